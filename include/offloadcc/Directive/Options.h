@@ -1,0 +1,34 @@
+// The command-line choices that change how directives are read and lowered.
+#ifndef OFFLOADCC_DIRECTIVE_OPTIONS_H
+#define OFFLOADCC_DIRECTIVE_OPTIONS_H
+
+#include <string>
+#include <vector>
+
+namespace offloadcc {
+
+enum class OffloadMode { Mandatory, Optional, None };
+
+struct Options {
+  /// Diagnose, and produce no source.
+  bool LintOnly = false;
+  /// Off under nvc's `-noacc`: the directives are ignored.
+  bool OpenACC = true;
+  /// Off under `-acc=noautopar`: only loops declared parallel are.
+  bool AutoParallel = true;
+  /// `-gpu=managed`.
+  bool Managed = false;
+  /// `-Minfo`: say on stderr what was copied and what runs in parallel.
+  bool Info = false;
+  /// `-qoffload=`.
+  OffloadMode Offload = OffloadMode::Mandatory;
+  /// `-qoffload-attribute-target=mic`.
+  bool MarkEverything = false;
+  /// The `-Woffload-NAME` switches in all their forms, in order and without
+  /// the `-W`: `no-offload-x`, `error=offload-x`.
+  std::vector<std::string> Warnings;
+};
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,45 @@
+// Turns one source file with directives into plain C or C++.
+#ifndef OFFLOADCC_TRANSLATE_TRANSLATE_H
+#define OFFLOADCC_TRANSLATE_TRANSLATE_H
+
+#include "offloadcc/Directive/Options.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class CompilerInvocation;
+class DiagnosticConsumer;
+} // namespace clang
+
+namespace offloadcc {
+
+struct Translation {
+  /// Stands in for the main file, under the same flags. Empty when the file
+  /// needs no rewriting, and under Options::LintOnly. It defines the macros of
+  /// predefinedMacros() itself. Kernels in it carry the annotation
+  /// "offloadcc.kernel".
+  std::string HostSource;
+  /// What device code is compiled from, when the file tests `__MIC__` or its
+  /// kin. Otherwise HostSource serves.
+  std::optional<std::string> DeviceSource;
+  /// Whether the file has a directive or a mark, and so carries device code.
+  bool HasDeviceCode = false;
+  /// Linkage names of the globals and functions that directives mark or name.
+  /// The file may neither define nor use some of them.
+  std::vector<std::string> DeviceGlobals, DeviceFunctions;
+};
+
+/// `NAME=VALUE` for each macro that announces a dialect.
+std::vector<std::string> predefinedMacros(const Options &Opts);
+
+/// Parses the invocation's one input, writing no file. Sends every warning and
+/// error about the user's code to \p Diagnostics, once, and returns nothing if
+/// there was an error.
+std::optional<Translation> translate(const clang::CompilerInvocation &Parse,
+                                     const Options &Opts,
+                                     clang::DiagnosticConsumer &Diagnostics);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,22 @@
+# Clang's own CMake package insists on tools that we do not need installed.
+find_library(CLANG_CPP clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+add_library(offloadccClang INTERFACE)
+target_include_directories(offloadccClang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(offloadccClang INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/runtime/include)
+target_compile_definitions(offloadccClang INTERFACE FMT_HEADER_ONLY)
+target_link_libraries(offloadccClang INTERFACE ${CLANG_CPP} LLVM fmt::fmt-header-only)
+
+# Adds the library offloadcc<name>, made of the sources in the folder <name>.
+function(offloadcc_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "USES_AST" "" "DEPENDS")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(offloadcc${name} STATIC ${sources})
+  list(TRANSFORM arg_DEPENDS PREPEND offloadcc)
+  target_link_libraries(offloadcc${name} PUBLIC offloadccClang ${arg_DEPENDS})
+  if(name STREQUAL "Directive")
+    target_precompile_headers(offloadccDirective PRIVATE Precompiled.h)
+  elseif(arg_USES_AST)
+    target_precompile_headers(offloadcc${name} REUSE_FROM offloadccDirective)
+  endif()
+endfunction()

@@ -1,0 +1,306 @@
+/* The calls that rewritten source makes on the host. Stored objects depend on
+ * every layout and value here, so they change only with OFFLOADCC_ABI_VERSION.
+ *
+ * This file comes before the user's first line, in any C or C++ standard, so it
+ * includes no library header. */
+#ifndef OFFLOADCC_ABI_H
+#define OFFLOADCC_ABI_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OFFLOADCC_ABI_VERSION 1
+
+typedef __SIZE_TYPE__ offloadcc_size;
+typedef __PTRDIFF_TYPE__ offloadcc_index;
+
+/* Where a directive is written. Has static storage. */
+typedef struct offloadcc_site {
+  int abi_version;
+  int line;
+  const char *file;
+  const char *function;
+} offloadcc_site;
+
+/*===-- Data -------------------------------------------------------------===*/
+
+/* One [start:length:stride]. */
+typedef struct offloadcc_dim {
+  offloadcc_index start, length, stride;
+  /* Bytes from one index to the next. */
+  offloadcc_size pitch;
+  /* The declared bound, or -1 behind a pointer. After the first dimension, -1
+   * means that each element of the one before is a pointer to follow. */
+  offloadcc_index extent;
+} offloadcc_dim;
+
+/* Where a LEO variable's device copy lives. */
+enum offloadcc_storage {
+  /* In the shadow of the host function's frame. */
+  OFFLOADCC_LOCAL,
+  /* For good; kernels are given its address. */
+  OFFLOADCC_STATIC,
+  /* For good; device code names it, so a region that uses it needs an image. */
+  OFFLOADCC_GLOBAL
+};
+
+/* The variable that a LEO reference starts from: s in s.p[0:n]. A local is
+ * identified by its address and the text of its name. */
+typedef struct offloadcc_variable {
+  const char *name;
+  void *address;
+  offloadcc_size size;
+  int storage;
+} offloadcc_variable;
+
+/* Host data that a clause names. */
+typedef struct offloadcc_ref {
+  /* As the user wrote it, for messages. */
+  const char *text;
+  /* The element whose indices are all 0, or the object when rank is 0. */
+  void *data;
+  /* The size of one selected element, or of the object. */
+  offloadcc_size element_size;
+  const offloadcc_dim *dims;
+  int rank;
+  /* The address of the last pointer followed to reach data, or null. Its device
+   * copy, where it has one, is made to point at the device's data. */
+  void *pointer;
+  /* LEO only. With no pointer, data lies in it. A pointer that does not lie in
+   * it is part of some other item's buffer, as in s->p. */
+  const offloadcc_variable *variable;
+} offloadcc_ref;
+
+enum offloadcc_item_flags {
+  OFFLOADCC_IN = 1 << 0,
+  OFFLOADCC_OUT = 1 << 1,
+  /* No clause names the item. In OpenACC, a mapping that holds any of it, or
+   * its element 0, serves as it is, and implicit items that overlap each other
+   * share one mapping. */
+  OFFLOADCC_IMPLICIT = 1 << 2,
+
+  /* OpenACC. With none of these, an absent item is allocated. An item whose
+   * data is null, or that is empty, allocates nothing. */
+  OFFLOADCC_PRESENT = 1 << 3,
+  OFFLOADCC_NO_CREATE = 1 << 4,
+  OFFLOADCC_ZERO = 1 << 5,
+  /* attach or detach: only ref.pointer is acted on. */
+  OFFLOADCC_ATTACH = 1 << 6,
+  /* A pointer with no length stands for the mapping that it points into, or
+   * for one element when there is none. */
+  OFFLOADCC_BARE_POINTER = 1 << 7,
+  /* A member pointer that a region follows and no clause names. Only
+   * ref.pointer is set, and it may be null or absent, when nothing is done.
+   * While the region runs, the device's member is attached if its target is
+   * present, and otherwise following it is an error that gives ref.text. */
+  OFFLOADCC_FOLLOWED = 1 << 8,
+
+  /* LEO: the values of alloc_if and free_if, and the other modifiers. */
+  OFFLOADCC_ALLOC = 1 << 9,
+  OFFLOADCC_FREE = 1 << 10,
+  OFFLOADCC_TARGETPTR = 1 << 11,
+  OFFLOADCC_PREALLOCATED = 1 << 12,
+  /* A char pointer with no length: the string and its terminator. */
+  OFFLOADCC_STRING = 1 << 13
+};
+
+typedef struct offloadcc_item {
+  unsigned flags;
+  offloadcc_ref ref;
+  /* LEO's modifiers of the same names; null or 0 when not given. */
+  const offloadcc_ref *into;
+  const offloadcc_ref *alloc;
+  offloadcc_size align;
+} offloadcc_item;
+
+/*===-- Kernels ----------------------------------------------------------===*/
+
+/* One slot of a kernel's argument block. */
+typedef union offloadcc_arg {
+  void *address;
+  char bytes[8];
+} offloadcc_arg;
+
+typedef void (*offloadcc_kernel)(const offloadcc_arg *args);
+
+/* How the runtime fills a slot. When a region runs on the host, the kinds that
+ * look up a device address give the host's. */
+enum offloadcc_capture_kind {
+  /* The bytes themselves if they fit, and otherwise as OFFLOADCC_BY_COPY. */
+  OFFLOADCC_BY_VALUE,
+  /* The address of a device copy, taken at the directive, for this launch. */
+  OFFLOADCC_BY_COPY,
+  /* OpenACC: the device address of an object of which some part is present. */
+  OFFLOADCC_BY_OBJECT,
+  /* OpenACC: as OFFLOADCC_BY_OBJECT if present, else as OFFLOADCC_BY_COPY. */
+  OFFLOADCC_BY_READ,
+  /* OpenACC: host is a pointer's value, translated through the item of this
+   * construct that has it as data, else the latest mapping made through it,
+   * else the mapping that holds it. Null and device addresses stay. Following
+   * any other is an error that gives the name. */
+  OFFLOADCC_BY_POINTER,
+  /* The address of size bytes for each gang, not initialised. */
+  OFFLOADCC_BY_SCRATCH,
+  /* LEO: the address of a variable's device copy, by its storage. */
+  OFFLOADCC_BY_LOCAL,
+  OFFLOADCC_BY_STATIC
+};
+
+typedef struct offloadcc_capture {
+  int kind;
+  const char *name;
+  void *host;
+  offloadcc_size size;
+} offloadcc_capture;
+
+enum offloadcc_level {
+  OFFLOADCC_GANG = 1 << 0,
+  OFFLOADCC_WORKER = 1 << 1,
+  OFFLOADCC_VECTOR = 1 << 2
+};
+
+typedef struct offloadcc_launch {
+  /* The host's build of the kernel. A device runs its image's build of it, or
+   * this one in a program that has no image. */
+  offloadcc_kernel kernel;
+  /* One for each slot. */
+  const offloadcc_capture *captures;
+  int capture_count;
+  /* The levels that the kernel shares work over. A device uses one worker or
+   * one lane at a level that is missing, and by default one gang. */
+  unsigned levels;
+  /* What the user asked for; 0 leaves the choice to the device. */
+  offloadcc_index gangs[3], workers, lanes;
+  /* The iterations that the gangs share, and roughly how many operations each
+   * takes; 0 when not known. */
+  offloadcc_index iterations, cost;
+} offloadcc_launch;
+
+/*===-- OpenACC ----------------------------------------------------------===*/
+
+enum offloadcc_acc_flags {
+  /* if is false or self is true: no data moves, and a region runs in place. */
+  OFFLOADCC_ON_HOST = 1 << 0,
+  OFFLOADCC_FINALIZE = 1 << 1,
+  OFFLOADCC_IF_PRESENT = 1 << 2,
+  /* wait with no queue named. */
+  OFFLOADCC_WAIT_ALL = 1 << 3,
+  /* Built with -gpu=managed: absent data is used where it is. */
+  OFFLOADCC_MANAGED = 1 << 4
+};
+
+/* The values of acc_async_noval and acc_async_sync. */
+enum offloadcc_queue { OFFLOADCC_DEFAULT_QUEUE = -1, OFFLOADCC_NO_QUEUE = -2 };
+
+/* Nothing that it points at, but the site and strings, outlives the call. Items
+ * come in any order, and may name the same data twice. */
+typedef struct offloadcc_acc_directive {
+  const offloadcc_site *site;
+  unsigned flags;
+  const offloadcc_item *items;
+  int item_count;
+  int queue;
+  const int *waits;
+  int wait_count;
+  /* wait's devnum, or -1 for the current device. */
+  int wait_device;
+} offloadcc_acc_directive;
+
+typedef struct offloadcc_data_region offloadcc_data_region;
+
+/* data, kernels, and declare in a function. */
+offloadcc_data_region *
+offloadcc_acc_begin_data(const offloadcc_acc_directive *directive);
+/* Has the form of a cleanup attribute's function. */
+void offloadcc_acc_end_data(offloadcc_data_region **region);
+
+/* Enters the items, runs the kernel and exits them. */
+void offloadcc_acc_compute(const offloadcc_acc_directive *directive,
+                           const offloadcc_launch *launch);
+
+void offloadcc_acc_enter_data(const offloadcc_acc_directive *directive);
+void offloadcc_acc_exit_data(const offloadcc_acc_directive *directive);
+void offloadcc_acc_update(const offloadcc_acc_directive *directive);
+void offloadcc_acc_wait(const offloadcc_acc_directive *directive);
+
+/* declare at file scope: the items are present on every device from when it
+ * starts. Called from constructors, once by each file that has the directive. */
+void offloadcc_acc_declare(const offloadcc_acc_directive *directive);
+
+/* host_data: translates host as OFFLOADCC_BY_POINTER does. Absent data is an
+ * error unless the directive's flags excuse it. */
+void *offloadcc_acc_use_device(const offloadcc_acc_directive *directive,
+                               const char *name, void *host);
+
+/* type is an acc_device_t, or -1 when not given. number is null when not
+ * given. */
+void offloadcc_acc_init(const offloadcc_site *site, int type,
+                        const int *number);
+void offloadcc_acc_shutdown(const offloadcc_site *site, int type,
+                            const int *number);
+void offloadcc_acc_set_device(const offloadcc_site *site, int type,
+                              const int *number);
+void offloadcc_acc_set_default_async(const offloadcc_site *site, int queue);
+
+/*===-- LEO --------------------------------------------------------------===*/
+
+/* The device copies of one invocation's locals. Threads may share it. */
+typedef struct offloadcc_frame offloadcc_frame;
+
+offloadcc_frame *offloadcc_leo_begin_frame(void);
+/* Has the form of a cleanup attribute's function. */
+void offloadcc_leo_end_frame(offloadcc_frame **frame);
+
+enum offloadcc_leo_flags {
+  /* if is false. */
+  OFFLOADCC_DISABLED = 1 << 0,
+  OFFLOADCC_OPTIONAL = 1 << 1,
+  OFFLOADCC_HAS_SIGNAL = 1 << 2,
+  OFFLOADCC_HAS_STREAM = 1 << 3
+};
+
+/* Nothing that it points at, but the site, strings and user's data, outlives
+ * the call. Items come in any order. */
+typedef struct offloadcc_leo_directive {
+  const offloadcc_site *site;
+  unsigned flags;
+  offloadcc_frame *frame;
+  /* The n of mic:n, or -1. */
+  int device;
+  const offloadcc_item *items;
+  int item_count;
+  /* An _Offload_status, or null. */
+  void *status;
+  offloadcc_index signal, stream;
+  const offloadcc_index *waits;
+  int wait_count;
+} offloadcc_leo_directive;
+
+void offloadcc_leo_offload(const offloadcc_leo_directive *directive,
+                           const offloadcc_launch *launch);
+void offloadcc_leo_transfer(const offloadcc_leo_directive *directive);
+void offloadcc_leo_wait(const offloadcc_leo_directive *directive);
+
+/*===-- Called by kernels on the CPU device and the host -----------------===*/
+
+typedef struct offloadcc_gang_place {
+  offloadcc_index index[3], count[3];
+} offloadcc_gang_place;
+
+/* The calling thread's gang; outside a kernel, gang 0 of 1. */
+const offloadcc_gang_place *offloadcc_current_gang(void);
+
+/* Each gang calls this at most once. It is true for the last of the launch,
+ * which then sees what the others wrote before their calls. */
+int offloadcc_current_gang_is_last(void);
+
+/* Storage for a private array too large for the stack. Never null. */
+void *offloadcc_private_alloc(offloadcc_size size);
+void offloadcc_private_free(void *block);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

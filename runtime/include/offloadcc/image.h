@@ -1,0 +1,67 @@
+/* How a linked program or shared library hands its device images to the
+ * runtime. Stored objects and libraries depend on these layouts, so they change
+ * only with OFFLOADCC_IMAGE_VERSION. */
+#ifndef OFFLOADCC_IMAGE_H
+#define OFFLOADCC_IMAGE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OFFLOADCC_IMAGE_VERSION 1
+
+enum offloadcc_entry_kind {
+  OFFLOADCC_ENTRY_KERNEL,
+  /* A global that a directive marks or names. */
+  OFFLOADCC_ENTRY_GLOBAL,
+  /* A marked function, so that a pointer to it can be translated. */
+  OFFLOADCC_ENTRY_FUNCTION
+};
+
+/* Pairs a host symbol with an image's. The same entry may come from several
+ * objects. An image lacks the globals and functions that no kernel reaches. */
+typedef struct offloadcc_entry {
+  /* The name under which every image exports its counterpart. */
+  const char *symbol;
+  void *host;
+  /* A global's size; 0 where the object knows only an incomplete type. */
+  uint64_t size;
+  uint64_t kind;
+} offloadcc_entry;
+
+enum offloadcc_image_kind {
+  /* An ELF shared object. It exports `int offloadcc_image_device`, which the
+   * runtime sets to the device's number after loading. */
+  OFFLOADCC_IMAGE_CPU,
+  /* PTX text, with a terminating null. */
+  OFFLOADCC_IMAGE_CUDA
+};
+
+typedef struct offloadcc_image {
+  uint32_t kind;
+  /* For a CPU image, the x86-64 level (1 to 4) that it needs. The runtime loads
+   * the highest that the processor has. */
+  uint32_t level;
+  const void *bytes;
+  uint64_t size;
+} offloadcc_image;
+
+typedef struct offloadcc_module {
+  uint32_t version;
+  uint32_t image_count;
+  const offloadcc_image *images;
+  const offloadcc_entry *entries_begin, *entries_end;
+} offloadcc_module;
+
+/* Called before the module's other constructors, and after its destructors. */
+void offloadcc_register_module(const offloadcc_module *module);
+void offloadcc_unregister_module(const offloadcc_module *module);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
