@@ -24,3 +24,9 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(fmt REQUIRED)
 
 add_subdirectory(lib)
+
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,37 @@
+# Run through build/bin/lit, which says where the build and LLVM's tools are.
+import os
+import shlex
+import shutil
+
+import lit.formats
+
+build = lit_config.params["build"]
+source = os.path.dirname(os.path.dirname(__file__))
+
+config.name = "offloadcc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "bench", "unit"]
+config.test_source_root = os.path.join(source, "test")
+config.test_exec_root = os.path.join(build, "test", "lit")
+
+config.environment["PATH"] = os.pathsep.join(
+    [lit_config.params["llvm"], config.environment["PATH"]]
+)
+
+# A name comes before the names that are its prefixes.
+for name, path in [
+    ("%offloadcxx", f"{build}/bin/offloadc++"),
+    ("%offloadcc", f"{build}/bin/offloadcc"),
+    ("%{build}", build),
+    ("%{source}", source),
+    ("%{include}", f"{source}/runtime/include"),
+    ("%{lib}", f"{build}/lib"),
+]:
+    config.substitutions.append((name, shlex.quote(path)))
+
+# For REQUIRES lines.
+with open("/proc/cpuinfo") as cpuinfo:
+    config.available_features.update({"avx2", "avx512f"} & set(cpuinfo.read().split()))
+if shutil.which("ptxas", path="/usr/local/cuda/bin"):
+    config.available_features.add("cuda-toolkit")
