@@ -60,6 +60,20 @@ typedef struct offloadcc_module {
 void offloadcc_register_module(const offloadcc_module *module);
 void offloadcc_unregister_module(const offloadcc_module *module);
 
+/* A CPU image answers these calls itself, on whichever thread makes them. With
+ * d for its offloadcc_image_device:
+ *   _Offload_get_device_number()           d
+ *   acc_on_device(type)                    offloadcc_device_is(type)
+ *   _Offload_get_physical_device_number()  offloadcc_device_physical_number(d)
+ *   omp_get_num_procs()                    offloadcc_device_processors()
+ *   getenv(name)                           offloadcc_device_getenv(d, name)
+ *   exit(code)                             offloadcc_device_exit(d, code) */
+int offloadcc_device_is(int type);
+int offloadcc_device_physical_number(int device);
+int offloadcc_device_processors(void);
+char *offloadcc_device_getenv(int device, const char *name);
+void offloadcc_device_exit(int device, int code);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,147 @@
+// What a back end provides: it allocates, copies and launches. Mappings,
+// sections, queues and reports are written once, above it.
+//
+// Every member is thread-safe. A failure other than a lack of memory ends the
+// program through fatal(), which names the directive in progress.
+#ifndef OFFLOADCC_RUNTIME_CORE_DEVICE_H
+#define OFFLOADCC_RUNTIME_CORE_DEVICE_H
+
+#include "core/Range.h"
+#include "offloadcc/abi.h"
+#include "offloadcc/image.h"
+#include <array>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace offloadcc::rt {
+
+enum class Dialect { OpenAcc, Leo };
+
+enum class Direction { ToDevice, ToHost, OnDevice };
+
+/// A copy of Slices times Rows runs of Width bytes, none of them 0. A pitch is
+/// the distance between runs, and means nothing where the count is 1.
+struct Box {
+  Address To, From;
+  std::size_t Width;
+  std::size_t Rows = 1, ToRowPitch = 0, FromRowPitch = 0;
+  std::size_t Slices = 1, ToSlicePitch = 0, FromSlicePitch = 0;
+
+  std::size_t bytes() const { return Width * Rows * Slices; }
+};
+
+struct LaunchShape {
+  std::array<offloadcc_index, 3> Gangs = {1, 1, 1};
+  offloadcc_index Workers = 1, Lanes = 1;
+
+  offloadcc_index gangCount() const { return Gangs[0] * Gangs[1] * Gangs[2]; }
+};
+
+struct Launch {
+  /// From Image::find or Device::kernelWithoutImage.
+  Address Kernel;
+  std::span<const offloadcc_arg> Args;
+  LaunchShape Shape;
+  Dialect Source;
+  const offloadcc_site *Site;
+};
+
+/// A point in a stream.
+class Event {
+public:
+  virtual ~Event() = default;
+  virtual bool isDone() = 0;
+  virtual void wait() = 0;
+};
+
+/// Runs operations in order. Each may finish after its call returns, and keeps
+/// nothing from its arguments but the memory that a Box names.
+class Stream {
+public:
+  virtual ~Stream() = default;
+
+  virtual void copy(Direction Way, const Box &Bytes) = 0;
+  /// Sends \p Bytes as they are now.
+  virtual void write(Address To, std::span<const std::byte> Bytes) = 0;
+  virtual void zero(Range Bytes) = 0;
+  /// Stores \p New in the device pointer at \p Slot if that holds \p Old.
+  virtual void replacePointer(Address Slot, Address Old, Address New) = 0;
+  virtual void launch(const Launch &Kernel) = 0;
+  /// Runs \p Task on some host thread. It makes no call to a device.
+  virtual void call(std::function<void()> Task) = 0;
+
+  /// Marks the end of the work given so far.
+  virtual std::shared_ptr<Event> record() = 0;
+  /// Holds later work until \p Point, which may be another device's.
+  virtual void await(std::shared_ptr<Event> Point) = 0;
+  virtual void synchronize() = 0;
+  virtual bool isIdle() = 0;
+
+  /// For acc_get_cuda_stream and acc_set_cuda_stream.
+  virtual void *nativeHandle() { return nullptr; }
+  virtual void adoptNativeHandle(void *) {}
+};
+
+/// A module's code and globals on one device.
+class Image {
+public:
+  struct Symbol {
+    /// 0 when the image lacks it. For a kernel, any handle.
+    Address At = 0;
+    /// Of a global; 0 if the device cannot tell.
+    std::size_t Size = 0;
+    bool IsConstant = false;
+  };
+
+  virtual ~Image() = default;
+  virtual Symbol find(const offloadcc_entry &Entry) = 0;
+};
+
+enum class DeviceKind { Host, Cpu, Cuda };
+
+struct DeviceInfo {
+  DeviceKind Kind;
+  std::string Name, Vendor, Driver;
+  std::size_t Memory;
+  /// Whether kernels can follow host pointers, as -gpu=managed needs.
+  bool ReachesHostMemory;
+  /// Blocks of at least this size come from allocate() filled with zeros.
+  std::size_t ZeroedBlockSize = SIZE_MAX;
+};
+
+class Device {
+public:
+  static constexpr std::size_t BlockAlignment = 256;
+
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo &info() const = 0;
+
+  /// Returns 0 when there is no room. The pool makes these calls rare.
+  virtual Address allocate(std::size_t Size) = 0;
+  virtual void release(Range Block) = 0;
+  /// Whether \p At is device memory that did not come from allocate(), such as
+  /// a global's or another library's.
+  virtual bool ownsForeignAddress(Address At) = 0;
+
+  /// Returns null if \p Module has no image for this device.
+  virtual std::unique_ptr<Image> load(const offloadcc_module &Module) = 0;
+  /// What to launch for a kernel that no image has; 0 if nothing will do.
+  virtual Address kernelWithoutImage(offloadcc_kernel HostBuild) = 0;
+  virtual LaunchShape chooseShape(Address Kernel,
+                                  const offloadcc_launch &Request) = 0;
+
+  /// For synchronous directives, each of which ends with synchronize(). All
+  /// host threads use it, and none should wait for another's work.
+  virtual Stream &directStream() = 0;
+  virtual std::unique_ptr<Stream> createStream() = 0;
+
+  /// For acc_get_current_cuda_context.
+  virtual void *nativeContext() { return nullptr; }
+};
+
+} // namespace offloadcc::rt
+
+#endif
