@@ -20,3 +20,6 @@ function(offloadcc_library name)
     target_precompile_headers(offloadcc${name} REUSE_FROM offloadccDirective)
   endif()
 endfunction()
+
+offloadcc_library(Directive)
+offloadcc_library(Analysis USES_AST DEPENDS Directive)

@@ -12,6 +12,9 @@ enum class OffloadMode { Mandatory, Optional, None };
 struct Options {
   /// Diagnose, and produce no source.
   bool LintOnly = false;
+  /// `--emit-source`: generated code takes a line for each statement, where it
+  /// would otherwise share its directive's line.
+  bool Readable = false;
   /// Off under nvc's `-noacc`: the directives are ignored.
   bool OpenACC = true;
   /// Off under `-acc=noautopar`: only loops declared parallel are.

@@ -1,0 +1,29 @@
+// Loops whose trip count is known on entry.
+#ifndef OFFLOADCC_ANALYSIS_COUNTEDLOOP_H
+#define OFFLOADCC_ANALYSIS_COUNTEDLOOP_H
+
+#include "offloadcc/Directive/Program.h"
+#include "clang/AST/Expr.h"
+
+namespace offloadcc {
+
+/// `for (Index = First; Index < Bound; Index += Step)`, however it is spelled.
+/// The index is an integer, a pointer or a random-access iterator.
+struct CountedLoop {
+  const clang::ForStmt *For;
+  const clang::VarDecl *Index;
+  /// These keep their implicit conversions. A null Step is 1.
+  const clang::Expr *First, *Bound, *Step;
+  /// With the index on the left: LT, LE, GT, GE or NE.
+  clang::BinaryOperatorKind Comparison;
+  /// `--` or `-=`.
+  bool Subtracts;
+};
+
+/// Looks at the header alone: the body may still leave the loop, or write the
+/// index or the bound. \p S may be null.
+std::optional<CountedLoop> matchCountedLoop(const clang::Stmt *S);
+
+} // namespace offloadcc
+
+#endif

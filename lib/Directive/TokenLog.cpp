@@ -1,0 +1,105 @@
+#include "offloadcc/Directive/TokenLog.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/TokenConcatenation.h"
+
+using namespace clang;
+
+namespace offloadcc {
+
+unsigned TokenLog::indexOf(SourceLocation Location) const {
+  ByLocation.reserve(size());
+  for (; Indexed < size(); ++Indexed)
+    ByLocation.try_emplace(location(Indexed), Indexed);
+  if (auto Found = ByLocation.find(Location); Found != ByLocation.end())
+    return Found->second;
+  // The second half of a `>>`, or a word of some other pragma.
+  const SourceManager &Sources = PP.getSourceManager();
+  if (Location.isMacroID() &&
+      Sources.getImmediateExpansionRange(Location).isCharRange())
+    return indexOf(Sources.getImmediateExpansionRange(Location).getBegin());
+  auto After = llvm::partition_point(Entries, [&](const Entry &E) {
+    return !Sources.isBeforeInTranslationUnit(Location, E.Token.getLocation());
+  });
+  return After == Entries.begin() ? 0 : After - Entries.begin() - 1;
+}
+
+/// The statement with which \p S ends, or null if it holds none at its end.
+static const Stmt *trailingStatement(const Stmt *S) {
+  if (const auto *If = dyn_cast<IfStmt>(S))
+    return If->getElse() ? If->getElse() : If->getThen();
+  if (const auto *OpenMP = dyn_cast<OMPExecutableDirective>(S))
+    return OpenMP->isStandaloneDirective() ? nullptr : OpenMP->getRawStmt();
+  if (const auto *Loop = dyn_cast<OMPCanonicalLoop>(S))
+    return Loop->getLoopStmt();
+  if (!isa<ForStmt, CXXForRangeStmt, WhileStmt, SwitchStmt, SwitchCase,
+           LabelStmt, AttributedStmt>(S))
+    return nullptr;
+  const Stmt *Last = nullptr;
+  for (const Stmt *Child : S->children())
+    Last = Child;
+  return Last;
+}
+
+TokenRange TokenLog::statement(const Stmt *S) const {
+  unsigned First = indexOf(S->getBeginLoc());
+  while (Entries[First].Is != Role::Pragma && Entries[First].Is != Role::Code)
+    --First;
+  // Some pragmas leave no trace in the tree, but belong to what follows.
+  while (First && Entries[First - 1].Is == Role::Pragma &&
+         !StringRef(line(First - 1).Text).starts_with("omp"))
+    --First;
+
+  while (const Stmt *Inner = trailingStatement(S))
+    S = Inner;
+  unsigned Last = indexOf(S->getEndLoc());
+  if (Entries[Last].Is != Role::Code) {
+    while (Entries[Last].Is == Role::InDirective)
+      --Last;
+    return {First, pragma(Last).Last};
+  }
+  if (isa<CompoundStmt, NullStmt, DeclStmt, CXXTryStmt>(S))
+    return {First, Last};
+  unsigned Next = nextCode(Last);
+  return {First, Entries[Next].Token.is(tok::semi) ? Next : Last};
+}
+
+TokenRange TokenLog::pragma(unsigned Index) const {
+  unsigned Last = Index;
+  while (Last + 1 < size() && Entries[Last + 1].Is == Role::InDirective)
+    ++Last;
+  return {Index, Last};
+}
+
+unsigned TokenLog::nextCode(unsigned Index) const {
+  while (Index + 1 < size() && Entries[++Index].Is != Role::Code)
+    ;
+  return Index;
+}
+
+std::string TokenLog::spelling(unsigned Index) const {
+  return PP.getSpelling(Entries[Index].Token);
+}
+
+bool TokenLog::needsSpaceBefore(unsigned Index) const {
+  const Token &Current = Entries[Index].Token;
+  if (Current.hasLeadingSpace() || Current.isAtStartOfLine() || Index < 2)
+    return true;
+  return TokenConcatenation(PP).AvoidConcat(Entries[Index - 2].Token,
+                                            Entries[Index - 1].Token, Current);
+}
+
+std::string TokenLog::text(TokenRange Range) const {
+  std::string Text;
+  for (unsigned Index = Range.First; Index <= Range.Last; ++Index) {
+    if (Entries[Index].Is != Entries[Range.First].Is)
+      continue;
+    if (!Text.empty() && needsSpaceBefore(Index))
+      Text += ' ';
+    Text += spelling(Index);
+  }
+  return Text;
+}
+
+} // namespace offloadcc

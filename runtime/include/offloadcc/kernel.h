@@ -1,0 +1,244 @@
+/* What rewritten source uses inside kernels. Like abi.h, it comes before the
+ * user's first line and includes no library header. */
+#ifndef OFFLOADCC_KERNEL_H
+#define OFFLOADCC_KERNEL_H
+
+#include "abi.h"
+
+#ifdef __clang__
+#define OFFLOADCC_KERNEL __attribute__((annotate("offloadcc.kernel")))
+/* A GPU image replaces the body of each such function, which it finds by this
+ * annotation. Stored objects depend on the names and the signatures. */
+#define OFFLOADCC_PRIMITIVE(name)                                              \
+  static __inline__                                                            \
+      __attribute__((unused, annotate("offloadcc.primitive." #name)))
+#define OFFLOADCC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define OFFLOADCC_VECTORIZE _Pragma("clang loop vectorize(enable)")
+#else
+#define OFFLOADCC_KERNEL
+#define OFFLOADCC_PRIMITIVE(name) static __inline__ __attribute__((unused))
+#define OFFLOADCC_INDEPENDENT _Pragma("GCC ivdep")
+#define OFFLOADCC_VECTORIZE
+#endif
+#define OFFLOADCC_HELPER static __inline__ __attribute__((unused))
+
+/* An argument passed as OFFLOADCC_BY_VALUE. */
+#define OFFLOADCC_VALUE(type, arg)                                             \
+  (*(type *)(sizeof(type) <= sizeof(arg) ? (void *)(arg).bytes : (arg).address))
+
+/*===-- Where the calling thread is --------------------------------------===*/
+
+/* Beside offloadcc_level, where OFFLOADCC_GANG is the first dimension. */
+enum offloadcc_gang_dimension {
+  OFFLOADCC_GANG_2 = 1 << 3,
+  OFFLOADCC_GANG_3 = 1 << 4,
+  OFFLOADCC_GANGS = OFFLOADCC_GANG | OFFLOADCC_GANG_2 | OFFLOADCC_GANG_3,
+  OFFLOADCC_LANES = OFFLOADCC_WORKER | OFFLOADCC_VECTOR
+};
+
+/* How many threads differ from the caller only at these levels, itself too. */
+OFFLOADCC_PRIMITIVE(count) offloadcc_index offloadcc_count(unsigned levels) {
+  offloadcc_index count = 1;
+  if (levels & OFFLOADCC_GANGS) {
+    const offloadcc_gang_place *place = offloadcc_current_gang();
+    count *= levels & OFFLOADCC_GANG ? place->count[0] : 1;
+    count *= levels & OFFLOADCC_GANG_2 ? place->count[1] : 1;
+    count *= levels & OFFLOADCC_GANG_3 ? place->count[2] : 1;
+  }
+  return count;
+}
+
+/* The caller's number among them. Vector lanes are neighbours. */
+OFFLOADCC_PRIMITIVE(rank) offloadcc_index offloadcc_rank(unsigned levels) {
+  offloadcc_index rank = 0;
+  if (levels & OFFLOADCC_GANGS) {
+    const offloadcc_gang_place *place = offloadcc_current_gang();
+    if (levels & OFFLOADCC_GANG_3)
+      rank = place->index[2];
+    if (levels & OFFLOADCC_GANG_2)
+      rank = rank * place->count[1] + place->index[1];
+    if (levels & OFFLOADCC_GANG)
+      rank = rank * place->count[0] + place->index[0];
+  }
+  return rank;
+}
+
+/* Whether neighbouring threads should take neighbouring iterations, as on a
+ * GPU, and not a block each. */
+OFFLOADCC_PRIMITIVE(interleaves) int offloadcc_interleaves(void) { return 0; }
+
+/* Waits for every thread of the gang, and makes their writes visible. */
+OFFLOADCC_PRIMITIVE(barrier) void offloadcc_barrier(void) {}
+
+/* Every thread of the gang calls this. Copies size bytes at mine, in the thread
+ * whose rank at OFFLOADCC_LANES is from, to theirs. */
+OFFLOADCC_PRIMITIVE(read_lane)
+void offloadcc_read_lane(void *theirs, const void *mine, offloadcc_size size,
+                         offloadcc_index from) {
+  (void)from;
+  __builtin_memcpy(theirs, mine, size);
+}
+
+/* Every thread of a gang calls this, at most once. It is true in the gang that
+ * calls it last, which then sees what the others wrote before their calls. */
+OFFLOADCC_PRIMITIVE(gang_is_last) int offloadcc_gang_is_last(void) {
+  return offloadcc_current_gang_is_last();
+}
+
+/*===-- Loops ------------------------------------------------------------===*/
+
+/* The iterations of a loop that fall to the caller. */
+typedef struct offloadcc_share {
+  offloadcc_index next, end, stride;
+} offloadcc_share;
+
+/* The trips of a loop whose last possible index is distance past its first. */
+OFFLOADCC_HELPER offloadcc_index offloadcc_trips(offloadcc_index distance,
+                                                 offloadcc_index step) {
+  return step ? distance / step + 1 : 0;
+}
+
+OFFLOADCC_HELPER offloadcc_share offloadcc_share_of(offloadcc_index trips,
+                                                    unsigned levels) {
+  offloadcc_index rank = offloadcc_rank(levels);
+  offloadcc_index count = offloadcc_count(levels);
+  offloadcc_share share;
+  if (offloadcc_interleaves()) {
+    share.next = rank;
+    share.end = trips;
+    share.stride = count;
+  } else {
+    offloadcc_index each = trips / count, left = trips % count;
+    share.next = rank * each + (rank < left ? rank : left);
+    share.end = share.next + each + (rank < left);
+    share.stride = 1;
+  }
+  return share;
+}
+
+/* When the iterations are not independent, one thread takes them all. */
+OFFLOADCC_HELPER offloadcc_share offloadcc_share_if(int independent,
+                                                    offloadcc_index trips,
+                                                    unsigned levels) {
+  offloadcc_share share = offloadcc_share_of(trips, levels);
+  if (!independent) {
+    share.next = 0;
+    share.end = offloadcc_rank(levels) == 0 ? trips : 0;
+    share.stride = 1;
+  }
+  return share;
+}
+
+/* Collapsed loops run a row at a time, so that the innermost stays a plain
+ * loop. Takes from share the iterations in the row of its next one. */
+OFFLOADCC_HELPER offloadcc_share offloadcc_take_row(offloadcc_share *share,
+                                                    offloadcc_index width,
+                                                    offloadcc_index *row) {
+  offloadcc_share part;
+  *row = share->next / width;
+  part.next = share->next - *row * width;
+  part.stride = 1;
+  part.end = part.next + 1;
+  if (offloadcc_interleaves()) {
+    share->next += share->stride;
+  } else {
+    part.end = part.next + (share->end - share->next);
+    part.end = part.end < width ? part.end : width;
+    share->next += part.end - part.next;
+  }
+  return part;
+}
+
+/* Whether two half-open ranges of memory share no byte. */
+OFFLOADCC_HELPER int offloadcc_disjoint(const volatile void *begin,
+                                        const volatile void *end,
+                                        const volatile void *other_begin,
+                                        const volatile void *other_end) {
+  return (offloadcc_size)end <= (offloadcc_size)other_begin ||
+         (offloadcc_size)other_end <= (offloadcc_size)begin;
+}
+
+/*===-- Reductions -------------------------------------------------------===*/
+
+#define OFFLOADCC_ADD(a, b) ((a) + (b))
+#define OFFLOADCC_MULTIPLY(a, b) ((a) * (b))
+#define OFFLOADCC_MAX(a, b) ((a) < (b) ? (b) : (a))
+#define OFFLOADCC_MIN(a, b) ((b) < (a) ? (b) : (a))
+#define OFFLOADCC_BIT_AND(a, b) ((a) & (b))
+#define OFFLOADCC_BIT_OR(a, b) ((a) | (b))
+#define OFFLOADCC_BIT_XOR(a, b) ((a) ^ (b))
+#define OFFLOADCC_AND(a, b) ((a) && (b))
+#define OFFLOADCC_OR(a, b) ((a) || (b))
+
+/* The value that changes nothing. A template's type is not known when it is
+ * rewritten, so the extremes are worked out from how the type converts. */
+#define OFFLOADCC_ADD_IDENTITY(type) ((type)0)
+#define OFFLOADCC_MULTIPLY_IDENTITY(type) ((type)1)
+#define OFFLOADCC_MAX_IDENTITY(type)                                           \
+  (OFFLOADCC_IS_REAL(type) ? (type)(-__builtin_inf())                          \
+                           : (type)OFFLOADCC_LEAST(type))
+#define OFFLOADCC_MIN_IDENTITY(type)                                           \
+  (OFFLOADCC_IS_REAL(type) ? (type)__builtin_inf()                             \
+                           : (type)~OFFLOADCC_LEAST(type))
+#define OFFLOADCC_BIT_AND_IDENTITY(type) ((type)(-1))
+#define OFFLOADCC_BIT_OR_IDENTITY(type) ((type)0)
+#define OFFLOADCC_BIT_XOR_IDENTITY(type) ((type)0)
+#define OFFLOADCC_AND_IDENTITY(type) ((type)1)
+#define OFFLOADCC_OR_IDENTITY(type) ((type)0)
+#define OFFLOADCC_IS_REAL(type) ((type)0.5 > (type)0 && (type)0.5 < (type)1)
+#define OFFLOADCC_LEAST(type)                                                  \
+  ((__uint128_t)((type)(-1) < (type)0) << ((8 * sizeof(type) - 1) & 127))
+
+/* Every thread of the gang runs this, and ends with the gang's total. */
+#define OFFLOADCC_REDUCE_LANES(op, value)                                      \
+  do {                                                                         \
+    offloadcc_index offloadcc_lane = offloadcc_rank(OFFLOADCC_LANES);          \
+    offloadcc_index offloadcc_lanes = offloadcc_count(OFFLOADCC_LANES);        \
+    offloadcc_index offloadcc_gap = 1;                                         \
+    __typeof__(value) offloadcc_mine = (value), offloadcc_theirs = (value);    \
+    for (; offloadcc_gap < offloadcc_lanes; offloadcc_gap *= 2) {              \
+      int offloadcc_paired = offloadcc_lane + offloadcc_gap < offloadcc_lanes; \
+      offloadcc_read_lane(&offloadcc_theirs, &offloadcc_mine, sizeof(value),   \
+                          offloadcc_lane + offloadcc_paired * offloadcc_gap);  \
+      if (offloadcc_paired)                                                    \
+        offloadcc_mine = op(offloadcc_mine, offloadcc_theirs);                 \
+    }                                                                          \
+    offloadcc_read_lane(&offloadcc_theirs, &offloadcc_mine, sizeof(value), 0); \
+    (value) = offloadcc_theirs;                                                \
+  } while (0)
+
+/* Every thread of the last gang runs this. Folds each gang's value, stride
+ * bytes apart from first, into result. The order is fixed, so sums repeat
+ * exactly. */
+#define OFFLOADCC_REDUCE_GANGS(op, result, first, stride)                      \
+  do {                                                                         \
+    typedef __typeof__(first) offloadcc_part;                                  \
+    offloadcc_part offloadcc_total = op##_IDENTITY(offloadcc_part);            \
+    offloadcc_index offloadcc_gang = offloadcc_rank(OFFLOADCC_LANES);          \
+    for (; offloadcc_gang < offloadcc_count(OFFLOADCC_GANGS);                  \
+         offloadcc_gang += offloadcc_count(OFFLOADCC_LANES))                   \
+      offloadcc_total =                                                        \
+          op(offloadcc_total, *(offloadcc_part *)((char *)&(first) +           \
+                                                  offloadcc_gang * (stride))); \
+    OFFLOADCC_REDUCE_LANES(op, offloadcc_total);                               \
+    if (offloadcc_rank(OFFLOADCC_LANES) == 0)                                  \
+      (result) = op(result, offloadcc_total);                                  \
+  } while (0)
+
+#ifdef __cplusplus
+/* Lets each instantiation of a template pick the code that suits its types. */
+template <class First, class Second> struct offloadcc_same {
+  enum { value = 0 };
+};
+template <class Type> struct offloadcc_same<Type, Type> {
+  enum { value = 1 };
+};
+template <class Type> struct offloadcc_plain {
+  typedef Type type;
+};
+template <class Type> struct offloadcc_plain<const Type> {
+  typedef Type type;
+};
+#endif
+
+#endif
