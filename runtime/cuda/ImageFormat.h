@@ -1,0 +1,59 @@
+// What the compiler, the library inside a CUDA image and the runtime agree on.
+// It changes only with OFFLOADCC_IMAGE_VERSION.
+#ifndef OFFLOADCC_RUNTIME_CUDA_IMAGEFORMAT_H
+#define OFFLOADCC_RUNTIME_CUDA_IMAGEFORMAT_H
+
+#include <string>
+#include <string_view>
+
+namespace offloadcc::cuda {
+
+// A kernel has two parameters: the address of its stream's workspace, and as
+// much of the argument block as it reads. The gang is the block, the worker is
+// threadIdx.y and the lane is threadIdx.x.
+
+/// The workspace starts zeroed, and each kernel leaves it fit for the next.
+constexpr unsigned WorkspaceSize = 256;
+/// Parameters may take 4096 bytes.
+constexpr unsigned MaxArguments = 500;
+/// The block size of a kernel that needs an OpenMP team.
+constexpr unsigned TeamBlockSize = 256;
+
+/// The PTX opens with a line `// offloadcc: NAME NOTE` for each that applies.
+namespace note {
+/// The kernel calls malloc.
+constexpr std::string_view Heap = "heap";
+/// The kernel's calls may recurse.
+constexpr std::string_view Stack = "stack";
+constexpr std::string_view Printf = "printf";
+/// Block 0 runs the kernel on one thread, and the other blocks are its OpenMP
+/// team. All must be resident at once.
+constexpr std::string_view Team = "team";
+/// The global is read-only.
+constexpr std::string_view Constant = "constant";
+} // namespace note
+
+constexpr std::string_view NotePrefix = "// offloadcc: ";
+
+/// A kernel that constructs the image's globals, if any need it.
+constexpr std::string_view ConstructorName = "offloadcc_construct";
+/// After a marked function's name, that of a global which holds its address.
+constexpr std::string_view AddressSuffix = "$address";
+
+/// \p Symbol with each byte that PTX does not allow there written as `$XX`.
+inline std::string ptxName(std::string_view Symbol) {
+  std::string Name;
+  for (unsigned char C : Symbol) {
+    bool IsLetter = (C | 32) >= 'a' && (C | 32) <= 'z';
+    if (IsLetter || (C == '_' && Symbol.size() > 1) ||
+        (C >= '0' && C <= '9' && !Name.empty()))
+      Name += C;
+    else
+      Name += {'$', "0123456789abcdef"[C / 16], "0123456789abcdef"[C % 16]};
+  }
+  return Name;
+}
+
+} // namespace offloadcc::cuda
+
+#endif
