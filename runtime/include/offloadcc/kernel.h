@@ -158,6 +158,46 @@ OFFLOADCC_HELPER int offloadcc_disjoint(const volatile void *begin,
          (offloadcc_size)other_end <= (offloadcc_size)begin;
 }
 
+OFFLOADCC_HELPER offloadcc_index offloadcc_least(offloadcc_index a,
+                                                 offloadcc_index b) {
+  return a < b ? a : b;
+}
+
+OFFLOADCC_HELPER offloadcc_index offloadcc_greatest(offloadcc_index a,
+                                                    offloadcc_index b) {
+  return a < b ? b : a;
+}
+
+/* Whether count pointers, from table[first], are in order up or down and at
+ * least width bytes apart. */
+OFFLOADCC_HELPER int offloadcc_rows_apart(const void *table,
+                                          offloadcc_index first,
+                                          offloadcc_index count,
+                                          offloadcc_index width) {
+  const char *const *row = (const char *const *)table + first;
+  int up = 1, down = 1;
+  for (; count > 1; --count, ++row) {
+    offloadcc_index gap = (offloadcc_index)row[1] - (offloadcc_index)row[0];
+    up &= gap >= width;
+    down &= -gap >= width;
+  }
+  return up | down;
+}
+
+/* The highest or the lowest of those pointers, plus offset bytes. */
+OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
+                                                 offloadcc_index first,
+                                                 offloadcc_index count,
+                                                 int highest,
+                                                 offloadcc_index offset) {
+  const char *const *row = (const char *const *)table + first;
+  offloadcc_index edge = count > 0 ? (offloadcc_index)*row : 0;
+  for (; count > 0; --count, ++row)
+    edge = highest ? offloadcc_greatest(edge, (offloadcc_index)*row)
+                   : offloadcc_least(edge, (offloadcc_index)*row);
+  return (const void *)(edge + offset);
+}
+
 /*===-- Reductions -------------------------------------------------------===*/
 
 #define OFFLOADCC_ADD(a, b) ((a) + (b))

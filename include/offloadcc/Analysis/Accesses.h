@@ -1,0 +1,88 @@
+// Lists the memory that a piece of code reads and writes, by running it on
+// symbols. Follows calls to functions whose bodies it can see.
+#ifndef OFFLOADCC_ANALYSIS_ACCESSES_H
+#define OFFLOADCC_ANALYSIS_ACCESSES_H
+
+#include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/Analysis/Symbols.h"
+
+namespace offloadcc {
+
+/// One move from an object to a part of it, or through the pointer that it is.
+struct Selector {
+  enum { Element, Member, Follow } Kind = Element;
+  Polynomial Index = 0;
+  const clang::FieldDecl *Field = nullptr;
+  /// Whether the pointer that is followed is `restrict`.
+  bool Restricted = false;
+};
+
+/// Where accesses start from: a variable, or a pointer that does not change.
+struct Origin {
+  /// The variable itself, or null behind a pointer.
+  const clang::VarDecl *Object = nullptr;
+  /// The variable or field that holds the pointer, if any does.
+  const clang::ValueDecl *Holder = nullptr;
+  /// The object or the pointer as the code first names it. May be null.
+  const clang::Expr *Written = nullptr;
+  /// The address of element 0, for Symbols.
+  std::string Text = {};
+  bool Restricted = false;
+  /// A pointer into it went where the analysis cannot follow.
+  bool Lost = false;
+};
+
+struct Place {
+  /// Null when it could be anywhere, or is Local.
+  Origin *From = nullptr;
+  /// Behind a pointer and in an array, the first is an Element.
+  std::vector<Selector> Selectors = {};
+  /// In an object that the code itself declares.
+  bool Local = false;
+  /// Reached by arithmetic that may run from one row into the next.
+  bool Flattened = false;
+
+  bool isSameAs(const Place &Other) const;
+};
+
+struct Access {
+  Place Where;
+  /// In the code itself: the lvalue, or the call that leads to it.
+  const clang::Expr *Site;
+  clang::QualType Type;
+  /// The bounds of the loops around it, and its guards. A guard that tests only
+  /// stored data is taken to pass, and sets Conditional.
+  Paths When;
+  bool Writes, Atomic, Conditional;
+  /// Made by a called function, through a name of its own for the variable.
+  bool ByNameInCallee;
+  /// For a read of an integer at a fixed place, what stands for it in text.
+  std::string Leaf = {};
+
+  /// What holds on every path.
+  Facts facts() const;
+};
+
+struct AccessList {
+  Symbols Table;
+  std::deque<Origin> Origins;
+  /// In the order of execution. Local places are left out.
+  std::vector<Access> All;
+  /// The calls and statements whose effects are not known.
+  std::vector<const clang::Stmt *> Opaque;
+  /// For a loop, its index, if that could be described.
+  std::optional<SymbolId> Index;
+};
+
+/// Symbols that do not vary have their values from just before \p Region.
+std::unique_ptr<AccessList> findAccesses(const Program &P,
+                                         const clang::Stmt *Region);
+
+/// Leaves out what the `private` and `reduction` clauses of \p Own cover, which
+/// may be null.
+std::unique_ptr<AccessList>
+findAccesses(const Program &P, const CountedLoop &Loop, const Construct *Own);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,336 @@
+#include "offloadcc/Analysis/Symbols.h"
+#include "clang/AST/ExprCXX.h"
+#include <fmt/ranges.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+constexpr size_t MaxPaths = 32;
+
+bool isNegativeConstant(const Polynomial &Value) {
+  return Value.constant().value_or(0) < 0;
+}
+
+Paths limited(Paths All) {
+  if (All.size() <= MaxPaths)
+    return All;
+  Path Common{All.begin()->Holds, /*Exact=*/false};
+  for (const Path &Way : All)
+    std::erase_if(Common.Holds, [&](const Polynomial &Fact) {
+      return !Way.Holds.contains(Fact);
+    });
+  return {Common};
+}
+
+/// Whether every term with a symbol is negative.
+bool falls(const Polynomial &Value) {
+  return llvm::all_of(Value.terms(), [](const auto &Term) {
+    return Term.first.empty() || Term.second < 0;
+  });
+}
+
+void findFollowedPointers(const Stmt *S, std::vector<const Expr *> &Found) {
+  for (const Stmt *Child : S->children())
+    if (Child)
+      findFollowedPointers(Child, Found);
+  const Expr *Pointer = nullptr;
+  if (const auto *Member = dyn_cast<MemberExpr>(S); Member && Member->isArrow())
+    Pointer = Member->getBase();
+  else if (const auto *Unary = dyn_cast<UnaryOperator>(S);
+           Unary && Unary->getOpcode() == UO_Deref)
+    Pointer = Unary->getSubExpr();
+  if (Pointer && !isa<CXXThisExpr>(Pointer->IgnoreParenImpCasts()))
+    Found.push_back(Pointer->IgnoreParenImpCasts());
+}
+
+} // namespace
+
+Paths both(const Paths &First, const Paths &Second) {
+  Paths Result;
+  for (const Path &Before : First)
+    for (const Path &After : Second) {
+      Path Way{Before.Holds, Before.Exact && After.Exact};
+      bool Possible = true;
+      for (const Polynomial &Fact : After.Holds) {
+        Possible &= !isNegativeConstant(Fact) &&
+                    llvm::none_of(Way.Holds, [&](const Polynomial &Other) {
+                      return isNegativeConstant(Fact + Other);
+                    });
+        if (!Fact.constant())
+          Way.Holds.insert(Fact);
+      }
+      if (Possible)
+        Result.insert(Way);
+    }
+  return limited(Result);
+}
+
+Paths either(Paths First, const Paths &Second) {
+  First.insert(Second.begin(), Second.end());
+  return First.contains(Path()) ? always() : limited(First);
+}
+
+Test Test::atRunTime(std::string Text) {
+  Test Result = true;
+  Result.Conjuncts.push_back(std::move(Text));
+  return Result;
+}
+
+std::string Test::text() const {
+  if (Conjuncts.empty())
+    return Possible ? "1" : "0";
+  return fmt::format("{}", fmt::join(Conjuncts, " && "));
+}
+
+Test operator&(Test Left, const Test &Right) {
+  if (Left.isFalse() || Right.isFalse())
+    return false;
+  for (const std::string &Conjunct : Right.Conjuncts)
+    if (!llvm::is_contained(Left.Conjuncts, Conjunct))
+      Left.Conjuncts.push_back(Conjunct);
+  return Left;
+}
+
+Test operator|(const Test &Left, const Test &Right) {
+  if (Left.isTrue() || Right.isFalse())
+    return Left;
+  if (Right.isTrue() || Left.isFalse() || Left.Conjuncts == Right.Conjuncts)
+    return Right;
+  return Test::atRunTime(
+      fmt::format("(({}) || ({}))", Left.text(), Right.text()));
+}
+
+Polynomial Symbols::add(Symbol New) {
+  Table.push_back(std::move(New));
+  return Polynomial::of(Table.size() - 1);
+}
+
+Polynomial Symbols::invariant(const std::string &Text) {
+  // Nested operations can double the text at each level.
+  if (Text.size() > 4096)
+    return unknown(true);
+  auto [Entry, IsNew] = ByText.try_emplace(Text);
+  if (IsNew)
+    Entry->second = add({.Text = Text, .FromIndex = false});
+  return Entry->second;
+}
+
+Polynomial Symbols::quotient(const Polynomial &Dividend,
+                             const Polynomial &Divisor) {
+  if (varies(Dividend) || varies(Divisor) || Divisor == 0)
+    return unknown(fromIndex(Dividend) || fromIndex(Divisor));
+  if (Dividend.constant() && Divisor.constant())
+    return *Dividend.constant() / *Divisor.constant();
+  if (auto [Whole, Left] = Dividend.divide(Divisor); Left == 0)
+    return Whole;
+  if (Divisor.constant())
+    return invariant(fmt::format("({} / {})", text(Dividend), text(Divisor)));
+  return invariant(
+      fmt::format("({1} ? {0} / {1} : 0)", text(Dividend), text(Divisor)));
+}
+
+Polynomial Symbols::extreme(End Which, const Polynomial &A,
+                            const Polynomial &B) {
+  bool Least = Which == End::Least;
+  if (std::optional<int64_t> Gap = (A - B).constant())
+    return (*Gap < 0) == Least ? A : B;
+  if (!varies(A) && !varies(B))
+    return invariant(fmt::format("offloadcc_{}({}, {})",
+                                 Least ? "least" : "greatest",
+                                 text(std::min(A, B)), text(std::max(A, B))));
+  Symbol Choice{.FromIndex = fromIndex(A) || fromIndex(B)};
+  Choice.Cases = {{{Path{{B - A}}}, Least ? A : B},
+                  {{Path{{A - B - 1}}}, Least ? B : A}};
+  // In `min(tile + width, n)` the part that varies is the telling one.
+  (Least ? Choice.Greatest : Choice.Least) = varies(A) ? A : B;
+  return add(Choice);
+}
+
+std::optional<SymbolId> Symbols::innermost(const Polynomial &Value) const {
+  std::optional<SymbolId> Newest;
+  for (SymbolId Id : Value.symbols())
+    if (varies(Id))
+      Newest = Id;
+  return Newest;
+}
+
+bool Symbols::varies(const Polynomial &Value) const {
+  return innermost(Value).has_value();
+}
+
+bool Symbols::fromIndex(const Polynomial &Value) const {
+  return llvm::any_of(Value.symbols(),
+                      [&](SymbolId Id) { return Table[Id].FromIndex; });
+}
+
+std::string Symbols::leaf(const std::string &Key, const Expr *Spelling) {
+  auto [Entry, IsNew] = LeafByKey.try_emplace(Key, Leaves.size());
+  if (IsNew)
+    Leaves.push_back(nullptr);
+  if (!Leaves[Entry->second])
+    Leaves[Entry->second] = Spelling;
+  return fmt::format("@{};", Entry->second);
+}
+
+std::vector<unsigned> Symbols::leavesOf(const std::string &Text) const {
+  std::vector<unsigned> Found;
+  for (size_t At = Text.find('@'); At != std::string::npos;
+       At = Text.find('@', At + 1))
+    Found.push_back(std::strtoul(&Text[At + 1], nullptr, 10));
+  return Found;
+}
+
+void Symbols::respell(const std::string &Text, const Expr *Spelling) {
+  if (Text.starts_with("(offloadcc_index)@") && !canEvaluate(Text))
+    Leaves[leavesOf(Text).front()] = Spelling;
+}
+
+bool Symbols::canEvaluate(const std::string &Text) const {
+  return llvm::all_of(leavesOf(Text),
+                      [&](unsigned Leaf) { return Leaves[Leaf] != nullptr; });
+}
+
+std::string Symbols::text(const Polynomial &Value) const {
+  if (std::optional<SymbolId> Alone = Value.symbol())
+    return Table[*Alone].Text;
+  if (std::optional<int64_t> Constant = Value.constant(); Constant >= 0)
+    return std::to_string(*Constant);
+  std::string Text;
+  for (const auto &[Factors, Scale] : llvm::reverse(Value.terms())) {
+    std::vector<std::string> Parts;
+    if (std::abs(Scale) != 1 || Factors.empty())
+      Parts.push_back(std::to_string(std::abs(Scale)));
+    for (SymbolId Id : Factors)
+      Parts.push_back(Table[Id].Text);
+    if (!Text.empty())
+      Text += Scale < 0 ? " - " : " + ";
+    else if (Scale < 0)
+      Text = "-";
+    Text += fmt::format("{}", fmt::join(Parts, " * "));
+  }
+  return "(" + (Text.empty() ? "0" : Text) + ")";
+}
+
+Test Symbols::precondition(const std::string &Text) {
+  std::vector<const Expr *> Pointers;
+  for (unsigned Leaf : leavesOf(Text))
+    findFollowedPointers(Leaves[Leaf], Pointers);
+  Test Result = true;
+  for (const Expr *Pointer : Pointers) {
+    const auto *Use = dyn_cast<DeclRefExpr>(Pointer);
+    const void *Key = Use ? static_cast<const void *>(Use->getDecl()) : Pointer;
+    Result = Result &
+             Test::atRunTime(leaf(fmt::format("followed {}", Key), Pointer));
+  }
+  return Result;
+}
+
+Test Symbols::staysSigned(const std::string &Text) const {
+  Test Result = true;
+  for (unsigned Leaf : leavesOf(Text))
+    if (Leaves[Leaf]->getType()->isSpecificBuiltinType(BuiltinType::UInt))
+      Result = Result & Test::atRunTime(fmt::format("(int)@{}; >= 0", Leaf));
+  return Result;
+}
+
+Formula Symbols::formula(const std::string &Text) const {
+  Formula Result;
+  StringRef Rest = Text;
+  for (unsigned Leaf : leavesOf(Text)) {
+    auto [Before, After] = Rest.split('@');
+    Result.Pieces.insert(Result.Pieces.end(),
+                         {Before.str() + "(", Leaves[Leaf], std::string(")")});
+    Rest = After.split(';').second;
+  }
+  Result.Pieces.emplace_back(Rest.str());
+  return Result;
+}
+
+bool Symbols::proves(const Polynomial &NonNegative, const Facts &Known) const {
+  if (std::optional<int64_t> Constant = NonNegative.constant())
+    return *Constant >= 0;
+  // Rewrites the claim over symbols that start from zero.
+  Polynomial Shifted = NonNegative;
+  std::map<SymbolId, int64_t> Floors;
+  for (const Polynomial &Fact : Known) {
+    if ((NonNegative - Fact).constant() >= 0)
+      return true;
+    int64_t Floor = -Fact.constantTerm();
+    if (std::optional<SymbolId> Id = (Fact + Floor).symbol()) {
+      int64_t &Best = Floors.try_emplace(*Id, Floor).first->second;
+      Best = std::max(Best, Floor);
+    }
+  }
+  for (SymbolId Id : NonNegative.symbols()) {
+    if (!Floors.contains(Id))
+      return false;
+    Shifted = Shifted.substitute(Id, Polynomial::of(Id) + Floors[Id]);
+  }
+  return !Shifted.mentions(Polynomial::Anything) &&
+         llvm::all_of(Shifted.terms(),
+                      [](const auto &Term) { return Term.second > 0; });
+}
+
+Test Symbols::require(const Polynomial &NonNegative, const Facts &Known) const {
+  if (proves(NonNegative, Known))
+    return true;
+  if (varies(NonNegative) || proves(-NonNegative - 1, Known) ||
+      (falls(NonNegative) && NonNegative.constantTerm() < 8) ||
+      !canEvaluate(text(NonNegative)))
+    return false;
+  return Test::atRunTime(text(NonNegative) + " >= 0");
+}
+
+std::optional<Polynomial> Symbols::boundOfCases(End Which, SymbolId Id,
+                                                const Facts &Known,
+                                                Test &Assumed) {
+  std::optional<Polynomial> Result;
+  for (const auto &[When, Value] : Table[Id].Cases) {
+    // A chain of choices has exponentially many outcomes.
+    if (CasesLeft == 0)
+      return std::nullopt;
+    --CasesLeft;
+    std::optional<Polynomial> Bound = bound(Which, Value, Known, Assumed);
+    if (!Bound)
+      return std::nullopt;
+    Result = Result ? extreme(Which, *Result, *Bound) : Bound;
+  }
+  return Result;
+}
+
+std::optional<Polynomial> Symbols::bound(End Which, Polynomial Value,
+                                         const Facts &Known, Test &Assumed,
+                                         SymbolId Keep) {
+  while (std::optional<SymbolId> Id = innermost(Value)) {
+    if (*Id == Polynomial::Anything)
+      return std::nullopt;
+    if (*Id <= Keep)
+      break;
+    Polynomial Scale = Value.coefficient(*Id);
+    if (Scale.mentions(*Id))
+      return std::nullopt;
+    bool Rises = Scale.constant() ? *Scale.constant() > 0 : !falls(Scale);
+    auto Require = [&](const Polynomial &NonNegative) {
+      std::optional<Polynomial> Least =
+          bound(End::Least, NonNegative, Known, Assumed);
+      Assumed = Assumed & (Least ? require(*Least, Known) : Test(false));
+    };
+    Require(Rises ? Scale : -Scale);
+    const Symbol &Varying = Table[*Id];
+    Require(Varying.Provided);
+    bool NeedsLeast = Rises == (Which == End::Least);
+    std::optional<Polynomial> Limit =
+        NeedsLeast ? Varying.Least : Varying.Greatest;
+    if (!Limit)
+      Limit = boundOfCases(NeedsLeast ? End::Least : End::Greatest, *Id, Known,
+                           Assumed);
+    if (!Limit || Assumed.isFalse())
+      return std::nullopt;
+    Value = Value.substitute(*Id, *Limit);
+  }
+  return Value;
+}
+
+} // namespace offloadcc
