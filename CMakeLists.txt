@@ -24,6 +24,10 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(fmt REQUIRED)
 
 add_subdirectory(lib)
+if(TARGET offloadccTranslate)
+  target_link_libraries(offloadccDriver PUBLIC offloadccTranslate)
+  add_subdirectory(tools)
+endif()
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 if(BUILD_TESTING)

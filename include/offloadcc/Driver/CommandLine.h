@@ -1,0 +1,50 @@
+// Sorts a command line into what is ours and what is Clang's.
+#ifndef OFFLOADCC_DRIVER_COMMANDLINE_H
+#define OFFLOADCC_DRIVER_COMMANDLINE_H
+
+#include "offloadcc/Directive/Options.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace offloadcc {
+
+enum class Task { Build, EmitSource, Lint, Help };
+
+/// Whose compiler the command's name stands in for.
+enum class Vendor { None, Intel, Nvidia };
+
+enum class Severity { Ignored, Warning, Error };
+
+struct LinkOptions {
+  /// `--devices=`.
+  bool Cpu = true, Cuda = false;
+  /// `-Woffload-host-symbol`: device code uses what only the host defines.
+  Severity HostSymbols = Severity::Error;
+};
+
+struct CommandLine {
+  Task Goal = Task::Build;
+  Vendor StandsFor = Vendor::None;
+  Options Translation;
+  LinkOptions Link;
+  /// Arguments for Clang's driver, without the command's name.
+  std::vector<std::string> Clang;
+  /// Where Task::EmitSource writes.
+  std::string SourceOutput = "-";
+  bool PrintsVersion = false;
+  /// The user gave neither -O nor -g.
+  bool OptimisesKernels = false;
+  /// What is wrong with the command line, as sentences.
+  std::vector<std::string> Warnings, Errors;
+};
+
+/// \p Name is the command's file name. Response files in \p Args have been
+/// expanded.
+CommandLine parseCommandLine(llvm::StringRef Name,
+                             llvm::ArrayRef<const char *> Args);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,43 @@
+// The device code that one object file carries. docs/object-format.md describes
+// how it is stored.
+#ifndef OFFLOADCC_IMAGE_UNIT_H
+#define OFFLOADCC_IMAGE_UNIT_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace offloadcc {
+
+inline constexpr llvm::StringLiteral UnitSection = ".offloadcc.code";
+
+struct UnitOptions {
+  /// Linkage names of what directives name, beside what is annotated.
+  std::vector<std::string> Globals, Functions;
+  /// The level at which the unit's device code is optimised, 0 to 3.
+  unsigned OptLevel = 0;
+  /// The front end ran at -O0 only because the user gave no level.
+  bool OverridesOptNone = false;
+};
+
+/// Gives \p Host its entries, and a section with the bitcode of \p Device. Both
+/// are as the front end made them. \p Device is consumed.
+void embedUnit(llvm::Module &Host, llvm::Module &Device,
+               const UnitOptions &Opts);
+
+/// Wraps \p Bitcode in the header that lets a linker concatenate units.
+std::string makeUnitRecord(llvm::StringRef Bitcode);
+
+/// The bitcode of each distinct unit in the contents of a UnitSection.
+llvm::Expected<std::vector<llvm::StringRef>>
+splitUnitRecords(llvm::StringRef Section);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,157 @@
+// Clang's option table says where each of its arguments ends, so that the value
+// in `-o --lint` or `-Xlinker -V` is never taken for a flag of ours.
+#include "offloadcc/Driver/CommandLine.h"
+#include "VendorFlags.h"
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
+
+using namespace llvm;
+using namespace offloadcc::driver;
+namespace clang_options = clang::options;
+
+namespace offloadcc {
+namespace {
+
+Vendor vendorOf(StringRef Name) {
+  if (is_contained({"icc", "icpc"}, Name))
+    return Vendor::Intel;
+  if (is_contained({"nvc", "nvc++", "pgcc", "pgc++"}, Name))
+    return Vendor::Nvidia;
+  return Vendor::None;
+}
+
+void readDevices(StringRef List, CommandLine &Line) {
+  Line.Link.Cpu = Line.Link.Cuda = false;
+  for (StringRef Device : split(List, ','))
+    if (Device == "cpu")
+      Line.Link.Cpu = true;
+    else if (Device == "cuda")
+      Line.Link.Cuda = true;
+    else
+      Line.Errors.push_back("--devices takes cpu, cuda or cpu,cuda, not '" +
+                            Device.str() + "'");
+}
+
+/// \p Switch is what follows the -W.
+bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
+  StringRef Name = Switch;
+  Severity Level = Severity::Error;
+  if (Name.consume_front("no-error="))
+    Level = Severity::Warning;
+  else if (Name.consume_front("no-"))
+    Level = Severity::Ignored;
+  else
+    Name.consume_front("error=");
+  if (Name != "offload" && !Name.starts_with("offload-"))
+    return false;
+  if (Name == "offload-host-symbol")
+    Line.Link.HostSymbols = Level;
+  else
+    Line.Translation.Warnings.push_back(Switch.str());
+  return true;
+}
+
+bool readOwnFlag(StringRef Word, CommandLine &Line) {
+  if (Word == "--emit-source")
+    Line.Goal = Task::EmitSource;
+  else if (Word == "--lint")
+    Line.Goal = Task::Lint;
+  else if (Word == "--help" || Word == "-help")
+    Line.Goal = Task::Help;
+  else if (Word.consume_front("--devices="))
+    readDevices(Word, Line);
+  else
+    return Word.consume_front("-W") && readWarningSwitch(Word, Line);
+  return true;
+}
+
+/// Calls \p Visit with each of Clang's arguments in \p Args and its words,
+/// unless \p Intercept takes some words first. An argument that lacks its value
+/// comes as null.
+void forEachArgument(
+    ArrayRef<const char *> Args,
+    function_ref<unsigned(ArrayRef<const char *>)> Intercept,
+    function_ref<void(const opt::Arg *, ArrayRef<const char *>)> Visit) {
+  opt::InputArgList List(Args.begin(), Args.end());
+  for (unsigned Next = 0; Next < Args.size();) {
+    unsigned First = Next;
+    Next += Intercept(Args.drop_front(First));
+    if (Next != First)
+      continue;
+    std::unique_ptr<opt::Arg> Parsed = clang::getDriverOptTable().ParseOneArg(
+        List, Next, opt::Visibility(clang_options::ClangOption));
+    Visit(Parsed.get(), Args.drop_front(First).take_front(Next - First));
+  }
+}
+
+/// The steps that need the whole of Line.Clang, whatever it was spelled as.
+void finish(CommandLine &Line, bool IsCxx) {
+  std::vector<std::string> Given = std::exchange(Line.Clang, {});
+  std::vector<const char *> Words;
+  for (const std::string &Word : Given)
+    Words.push_back(Word.c_str());
+
+  bool OnlyParses = Line.Goal == Task::EmitSource || Line.Goal == Task::Lint;
+  bool ChoosesLevel = false;
+  std::vector<std::string> Kept;
+  forEachArgument(
+      Words, [](auto) { return 0; },
+      [&](const opt::Arg *Parsed, ArrayRef<const char *> Spelling) {
+        auto Is = [&](clang_options::ID Id) {
+          return Parsed && Parsed->getOption().matches(Id);
+        };
+        ChoosesLevel |=
+            Is(clang_options::OPT_O_Group) ||
+            (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
+        Line.PrintsVersion |= Is(clang_options::OPT__version);
+        if (OnlyParses && Is(clang_options::OPT_o))
+          Line.SourceOutput = Parsed->getValue();
+        else if (OnlyParses && Is(clang_options::OPT_Action_Group))
+          return;
+        else if (Line.StandsFor == Vendor::Intel &&
+                 Is(clang_options::OPT_UNKNOWN))
+          Line.Warnings.push_back("ignoring unknown option '" +
+                                  std::string(Spelling.front()) + "'");
+        else
+          Kept.insert(Kept.end(), Spelling.begin(), Spelling.end());
+      });
+
+  if (IsCxx)
+    Line.Clang.emplace_back("--driver-mode=g++");
+  if (OnlyParses)
+    append_values(Line.Clang, "-fsyntax-only", "-Qunused-arguments");
+  if (Line.StandsFor != Vendor::None) {
+    std::vector<std::string> Defaults = lenientArguments(Line.StandsFor);
+    if (!ChoosesLevel)
+      Defaults.emplace_back("-O2");
+    addQuietArguments(Line, Defaults);
+  }
+  Line.OptimisesKernels = !ChoosesLevel && Line.StandsFor == Vendor::None;
+  Line.Translation.LintOnly = Line.Goal == Task::Lint;
+  append_range(Line.Clang, Kept);
+}
+
+} // namespace
+
+CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
+  CommandLine Line;
+  Line.StandsFor = vendorOf(Name);
+  if (Line.StandsFor != Vendor::None)
+    for (const char *Switch :
+         {"no-error=offload-pointer-array", "no-error=offload-unknown-length"})
+      readWarningSwitch(Switch, Line);
+
+  forEachArgument(
+      Args,
+      [&](ArrayRef<const char *> Rest) {
+        return readOwnFlag(Rest.front(), Line) ? 1 : readVendorFlag(Rest, Line);
+      },
+      [&](const opt::Arg *, ArrayRef<const char *> Spelling) {
+        Line.Clang.insert(Line.Clang.end(), Spelling.begin(), Spelling.end());
+      });
+  finish(Line, Name.contains("++") || Name == "icpc");
+  return Line;
+}
+
+} // namespace offloadcc

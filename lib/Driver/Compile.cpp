@@ -1,0 +1,228 @@
+// Most files have no directive, and must cost and yield what they do with
+// Clang. So a file is compiled as it is, and translated only if that trips the
+// wire or fails. Diagnostics are held until it is known which pass counts.
+#include "Compile.h"
+#include "Generate.h"
+#include "Installation.h"
+#include "Messages.h"
+#include "Pass.h"
+#include "PrecompiledHeader.h"
+#include "Preprocess.h"
+#include "Tripwire.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/VerifyDiagnosticConsumer.h"
+#include "clang/FrontendTool/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace clang;
+
+namespace offloadcc::driver {
+namespace {
+
+bool parseArguments(CompilerInvocation &Invocation,
+                    ArrayRef<const char *> Args) {
+  DiagnosticOptions Opts;
+  TextDiagnosticPrinter Printer(llvm::errs(), Opts);
+  Printer.setPrefix(ProductName.str());
+  DiagnosticsEngine Diags(DiagnosticIDs::create(), Opts, &Printer,
+                          /*ShouldOwnClient=*/false);
+  return CompilerInvocation::CreateFromArgs(Invocation, Args, Diags,
+                                            llvmFile("bin/clang").c_str());
+}
+
+bool isSource(const FrontendInputFile &Input) {
+  return Input.getKind().getFormat() == InputKind::Source &&
+         llvm::is_contained({Language::C, Language::CXX},
+                            Input.getKind().getLanguage());
+}
+
+/// The macros come before the user's -D and -U, and the headers after the
+/// user's folders and before the system's.
+void announceDialects(CompilerInvocation &Invocation, const Options &Opts) {
+  auto &Macros = Invocation.getPreprocessorOpts().Macros;
+  for (const std::string &Definition : predefinedMacros(Opts))
+    if (llvm::none_of(Macros, [&](const auto &Given) {
+          return StringRef(Given.first).split('=').first ==
+                 StringRef(Definition).split('=').first;
+        }))
+      Macros.emplace_back(Definition, /*IsUndef=*/false);
+
+  auto &Folders = Invocation.getHeaderSearchOpts().UserEntries;
+  auto Builtin = llvm::find_if(Folders, [&](const auto &Folder) {
+    return StringRef(Folder.Path)
+        .starts_with(Invocation.getHeaderSearchOpts().ResourceDir);
+  });
+  Folders.emplace(Builtin, privateFile("include"), frontend::System,
+                  /*isFramework=*/false, /*ignoreSysRoot=*/true);
+}
+
+/// Runs \p Invocation as Clang would, under a tripwire if \p Tripped is given.
+bool compileAsWritten(const CompilerInvocation &Invocation,
+                      raw_ostream &Messages, bool *Tripped = nullptr) {
+  std::unique_ptr<CompilerInstance> Pass = createPass(Invocation, Messages);
+  if (Tripped)
+    onPreprocessor(*Pass, [&](Preprocessor &PP) { setTripwire(PP, *Tripped); });
+  bool Compiled = ExecuteCompilerInvocation(Pass.get());
+  if (Invocation.getFrontendOpts().DisableFree)
+    llvm::BuryPointer(std::move(Pass));
+  return Compiled;
+}
+
+/// Under `-Xclang -verify`, \p Passed says whether the diagnostics were the
+/// expected ones, and otherwise whether there is a result.
+std::optional<Translation> runTranslation(CompilerInvocation Parse,
+                                          const Options &Opts,
+                                          raw_ostream &Messages, bool &Passed) {
+  Parse.getDependencyOutputOpts() = {};
+  DiagnosticOptions Style = Parse.getDiagnosticOpts();
+  Parse.getDiagnosticOpts().VerifyDiagnostics = false;
+  TextDiagnosticPrinter Printer(Messages, Style);
+  if (!Style.VerifyDiagnostics) {
+    std::optional<Translation> Result = translate(Parse, Opts, Printer);
+    Passed = Result.has_value();
+    return Result;
+  }
+  DiagnosticsEngine Diags(DiagnosticIDs::create(), Style, &Printer,
+                          /*ShouldOwnClient=*/false);
+  VerifyDiagnosticConsumer Verifier(Diags);
+  std::optional<Translation> Result = translate(Parse, Opts, Verifier);
+  Passed = Verifier.getNumErrors() == 0;
+  return Result;
+}
+
+/// The rewritten source has swallowed some headers and added others, so the
+/// dependencies come from a pass over the user's own.
+bool writeDependencies(CompilerInvocation Invocation) {
+  const DependencyOutputOptions &Opts = Invocation.getDependencyOutputOpts();
+  if (Opts.OutputFile.empty() && !Opts.ShowHeaderIncludes)
+    return true;
+  silenceWarnings(Invocation);
+  Invocation.getFrontendOpts().ProgramAction = frontend::RunPreprocessorOnly;
+  return preprocess(Invocation);
+}
+
+bool emitSource(StringRef Text, const CompilerInvocation &Invocation,
+                const std::string &Path) {
+  if (llvm::sys::fs::equivalent(
+          Path, Invocation.getFrontendOpts().Inputs.front().getFile())) {
+    printError("'" + Path + "' is the input; name another file with -o");
+    return false;
+  }
+  return succeeded(llvm::writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Text;
+    return llvm::Error::success();
+  }));
+}
+
+bool finishTranslated(CompilerInvocation Invocation, const Translation &Result,
+                      const CommandLine &Line) {
+  if (!writeDependencies(Invocation))
+    return false;
+  Invocation.getDependencyOutputOpts() = {};
+  switch (Invocation.getFrontendOpts().ProgramAction) {
+  case frontend::ParseSyntaxOnly:
+    return true;
+  case frontend::GeneratePCH:
+    return succeeded(writeHeaderStub(Invocation));
+  case frontend::GenerateModuleInterface:
+  case frontend::GenerateReducedModuleInterface:
+  case frontend::GenerateHeaderUnit:
+    printError("directives cannot be precompiled into a C++ module; move them "
+               "to a module implementation unit or an ordinary source file");
+    return false;
+  default:
+    return generate(std::move(Invocation), Result, Line);
+  }
+}
+
+bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
+                   const CommandLine &Line) {
+  HeldOutput AsWritten(Invocation.getDiagnosticOpts());
+  bool Tripped = Line.Goal != Task::Build || Line.Translation.MarkEverything ||
+                 looksTranslated(Source) || usesHeaderStub(Invocation);
+  if (!Tripped && compileAsWritten(Invocation, AsWritten.stream(), &Tripped) &&
+      !Tripped) {
+    AsWritten.show();
+    return true;
+  }
+
+  CompilerInvocation Textual = Invocation;
+  includeHeaderAsText(Textual);
+  Textual.getFrontendOpts().DisableFree = false;
+  HeldOutput Translated(Invocation.getDiagnosticOpts());
+  bool Passed = false;
+  std::optional<Translation> Result =
+      runTranslation(Textual, Line.Translation, Translated.stream(), Passed);
+  bool IsPlain = Result && Result->HostSource.empty() && !Result->HasDeviceCode;
+  if (IsPlain && Line.Goal == Task::Build) {
+    if (Tripped)
+      return compileAsWritten(usesHeaderStub(Invocation) ? Textual : Invocation,
+                              llvm::errs());
+    AsWritten.show();
+    return false;
+  }
+
+  Translated.show();
+  if (!Passed || !Result || Line.Goal == Task::Lint)
+    return Passed;
+  if (Line.Goal == Task::EmitSource)
+    return writeDependencies(Textual) &&
+           emitSource(Result->HostSource.empty() ? Source : Result->HostSource,
+                      Invocation, Line.SourceOutput);
+  return finishTranslated(std::move(Textual), *Result, Line);
+}
+
+bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
+  FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  if (Frontend.Inputs.size() != 1 || !isSource(Frontend.Inputs.front()))
+    return compileAsWritten(Invocation, llvm::errs());
+  announceDialects(Invocation, Line.Translation);
+
+  FrontendInputFile &Input = Frontend.Inputs.front();
+  auto Source = llvm::MemoryBuffer::getFileOrSTDIN(Input.getFile());
+  if (!Source)
+    return succeeded(llvm::createFileError(Input.getFile(), Source.getError()));
+  // A pipe cannot be read again by the next pass.
+  if (Input.getFile() == "-")
+    Input = FrontendInputFile("<stdin>", Input.getKind());
+  if (!llvm::sys::fs::is_regular_file(Input.getFile()))
+    replaceInput(Invocation, **Source);
+
+  if (Frontend.ProgramAction == frontend::PrintPreprocessedInput ||
+      Frontend.ProgramAction == frontend::RunPreprocessorOnly) {
+    includeHeaderAsText(Invocation);
+    return preprocess(Invocation);
+  }
+  if (hasLostDeviceBranches((*Source)->getBuffer())) {
+    printError("'" + Input.getFile() +
+               "' was preprocessed, and has lost the code under __MIC__; "
+               "compile the source itself, without -E or -save-temps");
+    return false;
+  }
+  return compileSource(Invocation, (*Source)->getBuffer(), Line);
+}
+
+} // namespace
+
+bool compile(ArrayRef<const char *> Args, const CommandLine &Line,
+             Memory Policy) {
+  CompilerInvocation Invocation;
+  if (!parseArguments(Invocation, Args))
+    return false;
+  FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  Frontend.DisableFree &= Policy == Memory::MayLeak;
+  Invocation.getCodeGenOpts().DisableFree = Frontend.DisableFree;
+  if (Frontend.TimeTracePath.empty())
+    return run(Invocation, Line);
+
+  llvm::timeTraceProfilerInitialize(Frontend.TimeTraceGranularity, ProductName);
+  bool Compiled = run(Invocation, Line) &&
+                  succeeded(llvm::timeTraceProfilerWrite(Frontend.TimeTracePath,
+                                                         Frontend.OutputFile));
+  llvm::timeTraceProfilerCleanup();
+  return Compiled;
+}
+
+} // namespace offloadcc::driver

@@ -1,0 +1,146 @@
+// Clang's driver plans the jobs, exactly as for clang. We run them: compiles in
+// this process, the link with the device images, and the rest as they are.
+#include "offloadcc/Driver/Driver.h"
+#include "Compile.h"
+#include "Help.h"
+#include "Installation.h"
+#include "Link.h"
+#include "Messages.h"
+#include "clang/Basic/DiagnosticOptions.h"
+#include "clang/Driver/Compilation.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Driver/DriverDiagnostic.h"
+#include "clang/Driver/Tool.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+using namespace offloadcc::driver;
+using clang::driver::Command;
+using clang::driver::Compilation;
+
+namespace offloadcc {
+namespace {
+
+bool isCompile(const Command &Job) {
+  return !Job.getArguments().empty() &&
+         StringRef(Job.getArguments().front()) == "-cc1";
+}
+
+bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
+  bool IsLink = Job.getCreator().isLinkJob();
+  if (!isCompile(Job) && !IsLink) {
+    const Command *Failed = nullptr;
+    return Plan.ExecuteCommand(Job, Failed) == 0;
+  }
+  if (Plan.getArgs().hasArg(clang::options::OPT_v))
+    Job.Print(errs(), "\n", /*Quote=*/false);
+  if (IsLink)
+    return link(Job.getExecutable(), Job.getArguments(), Line.Link);
+  ArrayRef<const char *> Args = Job.getArguments();
+  bool IsOnlyCompile = count_if(Plan.getJobs(), isCompile) == 1;
+  return compile(Args.drop_front(), Line,
+                 IsOnlyCompile ? Memory::MayLeak : Memory::MustFree);
+}
+
+/// Like cc, goes on after a failure with the jobs that do not depend on it.
+bool runJobs(Compilation &Plan, const CommandLine &Line) {
+  for (const char *Path : Plan.getTempFiles())
+    sys::RemoveFileOnSignal(Path);
+  bool AllSucceeded = true;
+  StringSet<> Unmade;
+  for (const Command &Job : Plan.getJobs()) {
+    bool IsReady = none_of(Job.getInputInfos(), [&](const auto &Input) {
+      return Input.isFilename() && Unmade.contains(Input.getFilename());
+    });
+    if (IsReady && runJob(Plan, Job, Line))
+      continue;
+    AllSucceeded = false;
+    Unmade.insert_range(Job.getOutputFilenames());
+    if (IsReady)
+      Plan.CleanupFileMap(Plan.getResultFiles(),
+                          cast<clang::driver::JobAction>(&Job.getSource()));
+  }
+  return AllSucceeded;
+}
+
+/// Reports a task that does not suit the inputs.
+bool checkInputCount(const Compilation &Plan, const CommandLine &Line) {
+  size_t Sources = count_if(Plan.getJobs(), isCompile);
+  if (Line.Goal == Task::EmitSource && Sources != 1)
+    printError("--emit-source takes one C or C++ source file");
+  else if (Line.Goal == Task::Lint && Sources == 0)
+    printError("--lint found no C or C++ source file among its arguments");
+  else
+    return true;
+  return false;
+}
+
+int build(const CommandLine &Line) {
+  int CannotRun = Line.Goal == Task::Lint ? 2 : 1;
+  for (const std::string &Text : Line.Warnings)
+    printWarning(Text);
+  for (const std::string &Text : Line.Errors)
+    printError(Text);
+  if (!Line.Errors.empty())
+    return CannotRun;
+
+  std::string Clang = llvmFile("bin/clang");
+  std::vector<const char *> Args = {Clang.c_str()};
+  for (const std::string &Word : Line.Clang)
+    Args.push_back(Word.c_str());
+
+  std::unique_ptr<clang::DiagnosticOptions> DiagOpts =
+      clang::CreateAndPopulateDiagOpts(Args);
+  clang::TextDiagnosticPrinter Printer(errs(), *DiagOpts);
+  Printer.setPrefix(ProductName.str());
+  clang::DiagnosticsEngine Diags(clang::DiagnosticIDs::create(), *DiagOpts,
+                                 &Printer, /*ShouldOwnClient=*/false);
+  clang::ProcessWarningOptions(Diags, *DiagOpts, *vfs::getRealFileSystem(),
+                               /*ReportDiags=*/false);
+  clang::driver::Driver Planner(Clang, sys::getDefaultTargetTriple(), Diags);
+  if (Line.PrintsVersion) {
+    outs() << ProductName << " " << productVersion() << "\n";
+    if (none_of(Line.Clang,
+                [](StringRef Word) { return Word == "--version"; }) &&
+        all_of(Line.Clang,
+               [](StringRef Word) { return Word.starts_with("-"); }))
+      return 0;
+  }
+
+  std::unique_ptr<Compilation> Plan(Planner.BuildCompilation(Args));
+  if (Plan->containsError() || Diags.hasErrorOccurred())
+    return CannotRun;
+  if (Plan->getArgs().hasArg(clang::options::OPT__HASH_HASH_HASH)) {
+    Plan->getJobs().Print(errs(), "\n", /*Quote=*/true);
+    return 0;
+  }
+  if (!Line.PrintsVersion && !checkInputCount(*Plan, Line))
+    return CannotRun;
+  return runJobs(*Plan, Line) ? 0 : 1;
+}
+
+} // namespace
+
+int runDriver(ArrayRef<const char *> Argv) {
+  BumpPtrAllocator Strings;
+  SmallVector<const char *> Args(Argv.drop_front());
+  if (!succeeded(cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine)
+                     .expandResponseFiles(Args)))
+    return 1;
+
+  CommandLine Line = parseCommandLine(sys::path::filename(Argv.front()), Args);
+  if (Line.Goal == Task::Help) {
+    outs() << HelpText;
+    return 0;
+  }
+  return build(Line);
+}
+
+} // namespace offloadcc

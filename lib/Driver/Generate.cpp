@@ -1,0 +1,88 @@
+#include "Generate.h"
+#include "Pass.h"
+#include "offloadcc/Image/Unit.h"
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/FrontendTool/Utils.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace clang;
+
+namespace offloadcc::driver {
+namespace {
+
+struct EmbedUnitPass : llvm::PassInfoMixin<EmbedUnitPass> {
+  EmbedUnitPass(const UnitOptions &Opts, llvm::Module *Device)
+      : Opts(Opts), Device(Device) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &Host,
+                              llvm::ModuleAnalysisManager &) {
+    if (Device)
+      embedUnit(Host, *Device, Opts);
+    else
+      embedUnit(Host, *llvm::CloneModule(Host), Opts);
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  const UnitOptions &Opts;
+  /// Null when the host's code is the device's too.
+  llvm::Module *Device;
+};
+
+std::unique_ptr<llvm::Module> compileForDevice(CompilerInvocation Invocation,
+                                               StringRef Source,
+                                               llvm::LLVMContext &Context) {
+  auto Text = llvm::MemoryBuffer::getMemBuffer(Source);
+  replaceInput(Invocation, *Text);
+  Invocation.getCodeGenOpts().DisableLLVMPasses = true;
+  Invocation.getCodeGenOpts().OptRecordFile.clear();
+  EmitLLVMOnlyAction Action(&Context);
+  if (!createPass(Invocation, llvm::errs())->ExecuteAction(Action))
+    return nullptr;
+  return Action.takeModule();
+}
+
+bool makesCode(const CompilerInvocation &Invocation) {
+  return llvm::is_contained({frontend::EmitObj, frontend::EmitAssembly,
+                             frontend::EmitBC, frontend::EmitLLVM},
+                            Invocation.getFrontendOpts().ProgramAction);
+}
+
+} // namespace
+
+bool generate(CompilerInvocation Invocation, const Translation &Result,
+              const CommandLine &Line) {
+  silenceWarnings(Invocation);
+  auto Text = llvm::MemoryBuffer::getMemBuffer(Result.HostSource);
+  if (!Result.HostSource.empty())
+    replaceInput(Invocation, *Text);
+
+  CodeGenOptions &CodeGen = Invocation.getCodeGenOpts();
+  UnitOptions Unit{.Globals = Result.DeviceGlobals,
+                   .Functions = Result.DeviceFunctions,
+                   .OptLevel =
+                       Line.OptimisesKernels ? 2U : CodeGen.OptimizationLevel,
+                   .OverridesOptNone = Line.OptimisesKernels};
+  llvm::LLVMContext DeviceContext;
+  std::unique_ptr<llvm::Module> Device;
+  if (Result.HasDeviceCode && makesCode(Invocation)) {
+    if (Result.DeviceSource) {
+      Device =
+          compileForDevice(Invocation, *Result.DeviceSource, DeviceContext);
+      if (!Device)
+        return false;
+    }
+    // -save-temps would leave the passes, and so the unit, to a later job.
+    CodeGen.DisableLLVMPasses = false;
+    CodeGen.PassBuilderCallbacks.emplace_back([&](llvm::PassBuilder &Builder) {
+      Builder.registerPipelineStartEPCallback(
+          [&](llvm::ModulePassManager &Passes, llvm::OptimizationLevel) {
+            Passes.addPass(EmbedUnitPass(Unit, Device.get()));
+          });
+    });
+  }
+  return ExecuteCompilerInvocation(createPass(Invocation, llvm::errs()).get());
+}
+
+} // namespace offloadcc::driver

@@ -1,0 +1,34 @@
+#ifndef OFFLOADCC_DRIVER_HELP_H
+#define OFFLOADCC_DRIVER_HELP_H
+
+namespace offloadcc::driver {
+
+inline constexpr char HelpText[] =
+    R"(Usage: offloadcc [OPTION...] FILE...      (offloadc++ for C++)
+
+Compiles C and C++ with '#pragma offload' (Intel LEO) and '#pragma acc'
+(OpenACC). Both dialects are on. Every option of cc and clang works, and so do
+the usual options of icc and nvc.
+
+  --emit-source        Write the rewritten source to stdout or -o FILE, and stop
+  --lint               Diagnose only; exit 0 if there is no error, 1 if there is
+                       one, and 2 if the files could not be checked
+  --devices=cpu,cuda   The images to link (default: cpu)
+  -Minfo               Say what is copied implicitly and what runs in parallel
+  -Woffload-NAME       Switch a diagnostic on; also -Wno-offload-NAME,
+                       -Werror=offload-NAME and -Wno-error=offload-NAME
+  -noacc               Ignore '#pragma acc'
+  -qno-offload         Ignore '#pragma offload'
+  --version            Print the versions of offloadcc and Clang
+  --help               Print this text
+
+A program reads:
+  OFFLOADCC_DEVICE=cpu|cuda|host   Where regions run
+  OFFLOADCC_CPU_DEVICES=N          The number of CPU devices (default: 1)
+
+See 'man offloadcc' for more, and 'clang-22 --help' for Clang's options.
+)";
+
+} // namespace offloadcc::driver
+
+#endif

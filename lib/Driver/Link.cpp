@@ -1,0 +1,299 @@
+// Only the linker knows which archive members a program takes, and only the
+// finished program shows what link-time optimisation kept. So we link, read the
+// units in the output, build their images, and link again until the images are
+// those of the units. Starting from the units of the named objects makes once
+// enough for most programs.
+#include "Link.h"
+#include "Installation.h"
+#include "LinkLine.h"
+#include "Messages.h"
+#include "offloadcc/Image/ElfFile.h"
+#include "offloadcc/Image/Images.h"
+#include "offloadcc/Image/Unit.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+
+namespace offloadcc::driver {
+namespace {
+
+constexpr StringLiteral RuntimeName = "liboffloadcc.so";
+
+/// Empty if \p Path is no regular file; the linker reports that.
+std::unique_ptr<MemoryBuffer> readFile(const std::string &Path) {
+  if (sys::fs::is_regular_file(Path))
+    if (auto Bytes = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                           /*RequiresNullTerminator=*/false))
+      return std::move(*Bytes);
+  return MemoryBuffer::getMemBuffer("");
+}
+
+/// What regions may call without the user naming it.
+std::vector<std::string> impliedLibraries(const LinkLine &Line) {
+  std::vector<std::string> Paths = {
+      libraryFolder() + "/" + RuntimeName.str(), llvmFile("lib/libomp.so"),
+      Line.find("libm.so"), Line.find("libatomic.so")};
+  erase_if(Paths, [](StringRef Path) { return !sys::fs::exists(Path); });
+  return Paths;
+}
+
+void printCure(const Import &Missing) {
+  std::string Name = demangle(Missing.Symbol);
+  printNote("compile the file that defines '" + Name +
+            "' with offloadcc, and mark it there with " +
+            (Missing.IsFunction ? "'#pragma acc routine'"
+                                : "'#pragma acc declare create'") +
+            " or __attribute__((target(mic)))");
+}
+
+std::string describeUse(const Import &Used) {
+  return "device code uses '" + demangle(Used.Symbol) + "' (in '" + Used.User +
+         "')";
+}
+
+class Link {
+public:
+  Link(StringRef Linker, ArrayRef<const char *> Args, const LinkOptions &Opts)
+      : Linker(Linker), Line(Args), Opts(Opts) {}
+  Link(const Link &) = delete;
+  ~Link() {
+    if (!Scratch.empty())
+      sys::fs::remove_directories(Scratch);
+  }
+
+  bool run();
+  const std::string &output() const { return Line.Output; }
+
+private:
+  std::string unitsOfNamedObjects() const;
+  Error buildImagesOf(StringRef Section);
+  std::vector<std::string> arguments() const;
+  bool runLinker(std::vector<std::string> Args);
+  bool checkImports(StringRef Program) const;
+  Error strip(StringRef Program) const;
+  Expected<std::string> writeScratch(StringRef Name, StringRef Bytes);
+
+  StringRef Linker;
+  LinkLine Line;
+  const LinkOptions &Opts;
+  SmallString<128> Scratch;
+  bool HasRun = false, UsesRuntime = false;
+  /// The units whose images are in Registration, as their section's contents.
+  std::string Units;
+  std::string Registration;
+  std::vector<Import> Imports;
+};
+
+bool Link::run() {
+  std::string Named = unitsOfNamedObjects();
+  if (!Line.CanUseRuntime && !Line.IsPartial && !Named.empty()) {
+    printError("offloaded code needs a dynamically linked x86-64 program; "
+               "remove -static, or name single libraries after -Wl,-Bstatic");
+    return false;
+  }
+  if (!Line.CanUseRuntime || Line.IsPartial)
+    return runLinker(Line.Words);
+
+  // If this fails, the linker or the next round says why.
+  if (!Named.empty())
+    consumeError(buildImagesOf(Named));
+  while (runLinker(arguments())) {
+    std::unique_ptr<MemoryBuffer> Linked = readFile(Line.Output);
+    StringRef Program = Linked->getBuffer();
+    StringRef Found = unitSection(Program);
+    if (Found.size() > Units.size()) {
+      if (!succeeded(buildImagesOf(Found)))
+        return false;
+    } else if (!UsesRuntime && needsLibrary(Program, RuntimeName)) {
+      UsesRuntime = true;
+    } else {
+      return Found.empty() ||
+             (checkImports(Program) && succeeded(strip(Program)));
+    }
+  }
+  return false;
+}
+
+std::string Link::unitsOfNamedObjects() const {
+  std::string Section;
+  for (const std::string &Path : Line.Objects)
+    Section += unitSection(readFile(Path)->getBuffer());
+  return Section;
+}
+
+Error Link::buildImagesOf(StringRef Section) {
+  Expected<std::vector<StringRef>> Bitcode = splitUnitRecords(Section);
+  if (!Bitcode)
+    return Bitcode.takeError();
+  Expected<std::string> Path = writeScratch("offloadcc-images.o", "");
+  if (!Path)
+    return Path.takeError();
+
+  ImageOptions Wanted{.Cpu = Opts.Cpu,
+                      .Cuda = Opts.Cuda,
+                      .ExportsMarked = Line.ExportsSymbols,
+                      .StartFiles = {Line.find("crtbeginS.o")},
+                      .Libraries = {},
+                      .Scratch = Scratch.str().str()};
+  for (const std::string &Folder : Line.SearchFolders)
+    Wanted.Libraries.push_back("-L" + Folder);
+  append_range(Wanted.Libraries, Line.SharedLibraries);
+  append_range(Wanted.Libraries, impliedLibraries(Line));
+  // A static C++ library in the program is of no use to an image.
+  if (is_contained(Line.Archives, Line.find("libstdc++.a")))
+    append_values(Wanted.Libraries, "-lstdc++", "-lgcc_s");
+  append_values(Wanted.Libraries, "-lgcc", Line.find("crtendS.o"));
+
+  Expected<Images> Built = buildImages(*Bitcode, Wanted);
+  if (!Built)
+    return Built.takeError();
+  if (Error Failure = writeScratch("offloadcc-images.o", Built->Object)
+                          .moveInto(Registration))
+    return Failure;
+  Imports = std::move(Built->Imports);
+  Units = Section;
+  UsesRuntime = true;
+  return Error::success();
+}
+
+std::vector<std::string> Link::arguments() const {
+  std::vector<std::string> Objects, Libraries;
+  if (!Registration.empty())
+    Objects.push_back(Registration);
+  else
+    Libraries.push_back(privateFile("link-marker.a"));
+  // With -nostdlib, the user names every library.
+  if (UsesRuntime || is_contained(Line.Words, "-lc")) {
+    append_values(Libraries, "--push-state", "--as-needed", "-Bdynamic");
+    append_range(Libraries, impliedLibraries(Line));
+    append_values(Libraries, "--pop-state");
+  }
+  if (UsesRuntime)
+    append_values(Libraries, "-rpath", libraryFolder());
+  if (Opts.HostSymbols != Severity::Error)
+    for (const Import &Each : Imports)
+      Libraries.push_back("--export-dynamic-symbol=" + Each.Symbol);
+  return Line.with(Objects, Libraries);
+}
+
+bool Link::runLinker(std::vector<std::string> Args) {
+  std::vector<StringRef> Argv = {Linker};
+  append_range(Argv, Args);
+  if (!sys::commandLineFitsWithinSystemLimits(Linker, Argv)) {
+    std::string Text;
+    raw_string_ostream Out(Text);
+    for (const std::string &Word : Args) {
+      sys::printArg(Out, Word, /*Quote=*/true);
+      Out << '\n';
+    }
+    std::string Path;
+    if (!succeeded(writeScratch("arguments", Text).moveInto(Path)))
+      return false;
+    Args = {"@" + Path};
+    Argv = {Linker, Args.front()};
+  }
+
+  // The linker's warnings are shown once, however often it runs.
+  bool IsRepeat = std::exchange(HasRun, true);
+  std::string Log;
+  std::optional<StringRef> Redirects[3];
+  if (UsesRuntime) {
+    if (!succeeded(writeScratch("log", "").moveInto(Log)))
+      return false;
+    Redirects[2] = Log;
+  }
+  std::string Why;
+  int Status =
+      sys::ExecuteAndWait(Linker, Argv, std::nullopt, Redirects, 0, 0, &Why);
+  std::unique_ptr<MemoryBuffer> Said = readFile(Log);
+  if (Status != 0 || !IsRepeat)
+    errs() << Said->getBuffer();
+  if (Status == 0)
+    return true;
+
+  for (const Import &Each : Imports)
+    if (std::string Name = demangle(Each.Symbol);
+        Said->getBuffer().contains("reference to `" + Name + "'") ||
+        Said->getBuffer().contains("undefined symbol: " + Name + "\n")) {
+      printError(describeUse(Each) + ", which nothing defines");
+      printCure(Each);
+    }
+  printError(Status < 0 ? "cannot run the linker '" + Linker + "': " + Why
+                        : "linker command failed with exit code " +
+                              Twine(Status) + " (use -v to see invocation)");
+  return false;
+}
+
+/// The host's copy of a function would use the host's globals.
+bool Link::checkImports(StringRef Program) const {
+  if (Imports.empty() || Opts.HostSymbols == Severity::Ignored)
+    return true;
+  StringSet<> FromLibraries;
+  if (!succeeded(dynamicImports(Program).moveInto(FromLibraries)))
+    return false;
+  bool IsError = Opts.HostSymbols == Severity::Error, Found = false;
+  for (const Import &Each : Imports) {
+    // A sanitizer's runtime is linked into the program, and exported from it.
+    StringRef Name = Each.Symbol;
+    if (FromLibraries.contains(Name) ||
+        (Name.starts_with("__") && Name.contains("san")))
+      continue;
+    Found = true;
+    (IsError ? printError : printWarning)(
+        describeUse(Each) +
+        ", which is defined only for the host [-Woffload-host-symbol]");
+    printCure(Each);
+  }
+  if (Found && IsError)
+    printNote("for a library that you do not build, link its shared form, or "
+              "let the CPU device use the host's copy with "
+              "-Wno-error=offload-host-symbol");
+  return !(Found && IsError);
+}
+
+Error Link::strip(StringRef Program) const {
+  ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Line.Output);
+  if (!Mode)
+    return createFileError(Line.Output, Mode.getError());
+  if (Error Failure = writeToOutput(Line.Output, [&](raw_ostream &Out) {
+        return stripUnitSection(Program, Out);
+      }))
+    return Failure;
+  return errorCodeToError(sys::fs::setPermissions(Line.Output, *Mode));
+}
+
+Expected<std::string> Link::writeScratch(StringRef Name, StringRef Bytes) {
+  if (Scratch.empty())
+    if (std::error_code Failure =
+            sys::fs::createUniqueDirectory("offloadcc", Scratch))
+      return createFileError(Scratch, Failure);
+  std::string Path = (Scratch + "/" + Name).str();
+  sys::RemoveFileOnSignal(Path);
+  if (Error Failure = writeToOutput(Path, [&](raw_ostream &Out) {
+        Out << Bytes;
+        return Error::success();
+      }))
+    return Failure;
+  return Path;
+}
+
+} // namespace
+
+bool link(StringRef Linker, ArrayRef<const char *> Args,
+          const LinkOptions &Opts) {
+  Link Job(Linker, Args, Opts);
+  sys::RemoveFileOnSignal(Job.output());
+  bool Linked = Job.run();
+  sys::DontRemoveFileOnSignal(Job.output());
+  if (!Linked && sys::fs::is_regular_file(Job.output()))
+    sys::fs::remove(Job.output());
+  return Linked;
+}
+
+} // namespace offloadcc::driver

@@ -1,0 +1,52 @@
+#include "Pass.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace offloadcc::driver {
+
+std::unique_ptr<CompilerInstance>
+createPass(const CompilerInvocation &Invocation, raw_ostream &Messages) {
+  auto Pass = std::make_unique<CompilerInstance>(
+      std::make_shared<CompilerInvocation>(Invocation));
+  Pass->createVirtualFileSystem();
+  Pass->createDiagnostics(
+      new TextDiagnosticPrinter(Messages, Pass->getDiagnosticOpts()));
+  Pass->setVerboseOutputStream(Messages);
+  return Pass;
+}
+
+void replaceInput(CompilerInvocation &Invocation, llvm::MemoryBuffer &Text) {
+  StringRef Name = Invocation.getFrontendOpts().Inputs.front().getFile();
+  PreprocessorOptions &Opts = Invocation.getPreprocessorOpts();
+  llvm::erase_if(Opts.RemappedFileBuffers,
+                 [&](const auto &Remapped) { return Remapped.first == Name; });
+  Opts.addRemappedFile(Name, &Text);
+  Opts.RetainRemappedFileBuffers = true;
+}
+
+void silenceWarnings(CompilerInvocation &Invocation) {
+  DiagnosticOptions &Opts = Invocation.getDiagnosticOpts();
+  // -w alone would leave the warnings that are errors by default.
+  Opts.Warnings = {"no-everything"};
+  Opts.IgnoreWarnings = true;
+  Opts.Pedantic = Opts.PedanticErrors = Opts.VerifyDiagnostics = false;
+  Invocation.getHeaderSearchOpts().Verbose = false;
+}
+
+void onPreprocessor(CompilerInstance &Pass,
+                    std::function<void(Preprocessor &)> Attach) {
+  // A collector is the one thing that Clang shows a new preprocessor to,
+  // whatever the action.
+  struct Hook : DependencyCollector {
+    std::function<void(Preprocessor &)> Attach;
+    void attachToPreprocessor(Preprocessor &PP) override { Attach(PP); }
+    void attachToASTReader(ASTReader &) override {}
+  };
+  auto Collector = std::make_shared<Hook>();
+  Collector->Attach = std::move(Attach);
+  Pass.addDependencyCollector(std::move(Collector));
+}
+
+} // namespace offloadcc::driver

@@ -1,0 +1,38 @@
+// Notices, during an ordinary compile, that a file is not ordinary C or C++.
+// Marks and icc's extensions need no wire: to Clang they are errors.
+#ifndef OFFLOADCC_DRIVER_TRIPWIRE_H
+#define OFFLOADCC_DRIVER_TRIPWIRE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace offloadcc::driver {
+
+/// The pragmas that Clang would ignore and translate() reads.
+inline constexpr llvm::StringLiteral TranslatedPragmas[] = {
+    "acc",          "offload", "offload_attribute", "offload_transfer",
+    "offload_wait", "ivdep",   "novector",          "simd",
+    "vector"};
+
+/// The macros that only the device's pass over a file defines.
+inline constexpr llvm::StringLiteral DeviceMacros[] = {"__MIC__", "__KNC__",
+                                                       "__TARGET_ARCH_MIC"};
+
+/// Whether \p PP has met the name of one of DeviceMacros.
+bool sawDeviceMacro(const clang::Preprocessor &PP);
+
+/// Sets \p Tripped, and ends the compile with an error, at one of
+/// TranslatedPragmas or in a file that tests one of DeviceMacros.
+void setTripwire(clang::Preprocessor &PP, bool &Tripped);
+
+/// A quick guess that the wire would trip. It saves a parse of the headers, and
+/// a wrong guess costs only time.
+bool looksTranslated(llvm::StringRef Source);
+
+} // namespace offloadcc::driver
+
+#endif

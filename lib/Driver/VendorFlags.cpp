@@ -1,0 +1,378 @@
+#include "VendorFlags.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace offloadcc::driver {
+namespace {
+
+enum Form {
+  /// The spelling alone.
+  Exact,
+  /// The spelling, and then anything.
+  Prefix,
+  /// The spelling, and then perhaps `=`, `:` or `,` and a value.
+  MayHaveValue,
+  /// The same, but the value is otherwise the next word.
+  NeedsValue,
+  /// The spelling, and then numbers with commas between them.
+  Numbered
+};
+
+struct Flag {
+  StringLiteral Spelling;
+  Form Shape;
+  /// Clang's arguments that mean the same. With none and no Apply, the flag
+  /// tunes or reports, and changes no result.
+  StringLiteral Equivalent = "";
+  void (*Apply)(StringRef Value, CommandLine &Line) = nullptr;
+};
+
+SmallVector<StringRef> splitWords(StringRef Text, StringRef Separators) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words, Separators);
+  return Words;
+}
+
+void addArguments(CommandLine &Line, StringRef Words) {
+  for (StringRef Word : splitWords(Words, " "))
+    Line.Clang.push_back(Word.str());
+}
+
+void setOffloadMode(StringRef Value, CommandLine &Line) {
+  if (Value.empty() || Value == "mandatory")
+    Line.Translation.Offload = OffloadMode::Mandatory;
+  else if (Value == "optional")
+    Line.Translation.Offload = OffloadMode::Optional;
+  else if (Value == "none")
+    Line.Translation.Offload = OffloadMode::None;
+  else
+    Line.Errors.push_back("-qoffload takes mandatory, optional or none, not '" +
+                          Value.str() + "'");
+}
+
+void turnOffloadOff(StringRef, CommandLine &Line) {
+  Line.Translation.Offload = OffloadMode::None;
+}
+
+void markEverything(StringRef Value, CommandLine &Line) {
+  Line.Translation.MarkEverything = !Value.equals_insensitive("none");
+}
+
+/// The value is `mic,TOOL,OPTIONS`. Only macros could change a result unseen.
+void readDeviceOptions(StringRef Value, CommandLine &Line) {
+  auto [Tool, Words] = Value.split(',').second.split(',');
+  if (Tool != "compiler")
+    return;
+  for (StringRef Word : splitWords(Words, " \t\""))
+    if (Word.starts_with("-D") || Word.starts_with("-U"))
+      Line.Warnings.push_back("'" + Word.str() +
+                              "' in -qoffload-option has no effect; pass it to "
+                              "the whole compile, or test __MIC__");
+}
+
+void buildNatively(StringRef, CommandLine &Line) {
+  Line.Warnings.emplace_back(
+      "-mmic builds for this machine, with __MIC__ undefined");
+}
+
+void setFloatingPointModel(StringRef Value, CommandLine &Line) {
+  if (Value == "fast=2")
+    addArguments(Line, "-ffast-math -fno-finite-math-only");
+  else if (Value.starts_with("fast"))
+    addArguments(Line, "-fassociative-math -freciprocal-math -fno-math-errno "
+                       "-fno-signed-zeros -fno-trapping-math");
+  else if (Value == "strict")
+    addArguments(Line, "-ffp-model=strict");
+  else if (Value == "consistent")
+    addArguments(Line, "-fno-fast-math -ffp-contract=off");
+  else if (Value != "except" && Value != "no-except")
+    addArguments(Line, "-fno-fast-math");
+}
+
+void useMkl(StringRef, CommandLine &Line) {
+  if (auto Root = sys::Process::GetEnv("MKLROOT");
+      Root && sys::fs::exists(*Root + "/include/mkl.h")) {
+    std::string Folder = *Root + "/lib/intel64";
+    if (!sys::fs::is_directory(Folder))
+      Folder = *Root + "/lib";
+    addQuietArguments(Line, {"-isystem", *Root + "/include", "-L" + Folder,
+                             "-rpath", Folder, "-lmkl_rt"});
+  } else if (sys::fs::exists("/usr/include/mkl/mkl.h")) {
+    addQuietArguments(Line, {"-isystem", "/usr/include/mkl", "-lmkl_rt"});
+  } else {
+    Line.Warnings.emplace_back("-mkl: MKL is not installed, so it is left out; "
+                               "install libmkl-dev or set MKLROOT");
+  }
+}
+
+void useTbb(StringRef, CommandLine &Line) {
+  addQuietArguments(Line, {"-ltbb"});
+}
+
+void useCxxLibrary(StringRef, CommandLine &Line) {
+  addQuietArguments(Line, {"-lstdc++"});
+}
+
+void printVersion(StringRef, CommandLine &Line) { Line.PrintsVersion = true; }
+
+/// The sub-options of -acc, -ta, -gpu and -target. Code for `multicore` or
+/// `host` may count on sharing the host's memory, as code for `managed` does.
+void readAccelerator(StringRef Value, CommandLine &Line) {
+  Options &Opts = Line.Translation;
+  Opts.OpenACC = true;
+  for (StringRef Word : splitWords(Value, ",:"))
+    if (is_contained({"managed", "unified", "multicore", "host"}, Word))
+      Opts.Managed = true;
+    else if (is_contained({"nomanaged", "nounified", "separate"}, Word))
+      Opts.Managed = false;
+    else if (Word == "autopar" || Word == "noautopar")
+      Opts.AutoParallel = Word == "autopar";
+}
+
+void turnOpenAccOff(StringRef, CommandLine &Line) {
+  Line.Translation.OpenACC = false;
+}
+
+void readInfo(StringRef Value, CommandLine &Line) {
+  Line.Translation.Info |=
+      Value.empty() || any_of(splitWords(Value, ","), [](StringRef Word) {
+        return Word == "all" || Word.starts_with("acc");
+      });
+}
+
+void setProcessor(StringRef Value, CommandLine &Line) {
+  if (Value == "native" || Value == "host")
+    addArguments(Line, "-march=native");
+}
+
+void setCxxStandard(StringRef Year, CommandLine &Line) {
+  Line.Clang.push_back("-std=gnu++" + Year.str());
+}
+
+// The first row that matches is used. Intel's are given without the q.
+constexpr Flag Flags[] = {
+    {"-openmp", MayHaveValue, "-fopenmp"},
+    {"-openmp-simd", Exact, "-fopenmp-simd"},
+    {"-openmp-", Prefix},
+    {"-no-openmp", Exact, "-fno-openmp"},
+    {"-no-openmp-", Prefix},
+    {"-offload", MayHaveValue, "", setOffloadMode},
+    {"-no-offload", Exact, "", turnOffloadOff},
+    {"-offload-attribute-target", NeedsValue, "", markEverything},
+    {"-offload-option", NeedsValue, "", readDeviceOptions},
+    {"-offload-arch", NeedsValue},
+    {"-offload-build", Exact},
+    {"-offload-copts", NeedsValue},
+    {"-offload-ldopts", NeedsValue},
+    {"-mmic", Exact, "-march=native", buildNatively},
+    {"-mkl", MayHaveValue, "", useMkl},
+    {"-tbb", Exact, "", useTbb},
+    {"-cxxlib", MayHaveValue, "", useCxxLibrary},
+    {"-xHost", Exact, "-march=native"},
+    {"-xhost", Exact, "-march=native"},
+    {"-xHOST", Exact, "-march=native"},
+    {"-xSSE2", Exact},
+    {"-xSSE3", Exact, "-msse3"},
+    {"-xSSSE3", Exact, "-mssse3"},
+    {"-xSSE4.1", Exact, "-msse4.1"},
+    {"-xSSE4.2", Exact, "-msse4.2"},
+    {"-xsse4.2", Exact, "-msse4.2"},
+    {"-xAVX", Exact, "-mavx"},
+    {"-xavx", Exact, "-mavx"},
+    {"-xCORE-AVX-I", Exact, "-march=core-avx-i"},
+    {"-xAVX2", Exact, "-march=core-avx2"},
+    {"-xCORE-AVX2", Exact, "-march=core-avx2"},
+    {"-xcore-avx2", Exact, "-march=core-avx2"},
+    {"-xCORE-AVX512", Exact, "-march=x86-64-v4"},
+    {"-xCOMMON-AVX512", Exact, "-march=x86-64-v4"},
+    {"-xMIC-AVX512", Exact, "-march=x86-64-v4"},
+    {"-xmic-avx512", Exact, "-march=x86-64-v4"},
+    {"-ax", Prefix},
+    {"-fast", Exact, "-O3 -march=native -fno-math-errno"},
+    {"-fastsse", Exact, "-O3 -march=native -fno-math-errno"},
+    {"-fp-model", NeedsValue, "", setFloatingPointModel},
+    {"-fp-speculation", NeedsValue},
+    {"-fimf-", Prefix},
+    {"-fast-transcendentals", Exact},
+    {"-no-fast-transcendentals", Exact},
+    {"-no-prec-div", Exact, "-freciprocal-math"},
+    {"-no-prec-sqrt", Exact},
+    {"-prec-", Prefix},
+    {"-fma", Exact},
+    {"-no-fma", Exact, "-ffp-contract=off"},
+    {"-ftz", Exact},
+    {"-no-ftz", Exact},
+    {"-mp1", Exact},
+    {"-ansi-alias", Exact, "-fstrict-aliasing"},
+    {"-no-ansi-alias", Exact, "-fno-strict-aliasing"},
+    {"-fno-alias", Exact},
+    {"-fno-fnalias", Exact},
+    {"-fargument-noalias", Prefix},
+    {"-restrict", Exact, "-Drestrict=__restrict"},
+    {"-intel-extensions", Exact},
+    {"-traceback", Exact, "-fno-omit-frame-pointer"},
+    {"-debug", Exact, "-g"},
+    {"-opt-streaming-stores", NeedsValue},
+    {"-opt-report-file", NeedsValue},
+    {"-opt-report-phase", NeedsValue},
+    {"-opt-report-routine", NeedsValue},
+    {"-opt-", Prefix},
+    {"-no-opt-", Prefix},
+    {"-override-limits", Exact},
+    {"-vec", Exact},
+    {"-vec-", Prefix},
+    {"-no-vec", Exact, "-fno-vectorize"},
+    {"-simd", Exact},
+    {"-no-simd", Exact},
+    {"-parallel", Exact},
+    {"-par-", Prefix},
+    {"-guide", Prefix},
+    {"-unroll", Prefix},
+    {"-funroll-all-loops", Exact, "-funroll-loops"},
+    {"-inline-", Prefix},
+    {"-no-inline-", Prefix},
+    {"-ip", Exact},
+    {"-ipo", Prefix},
+    {"-no-ip", Prefix},
+    {"-align", Exact},
+    {"-mP2OPT_", Prefix},
+    {"-mP3OPT_", Prefix},
+    {"-mGLOB_", Prefix},
+    {"-mCG_", Prefix},
+    {"-static-intel", Exact},
+    {"-shared-intel", Exact},
+    {"-i-static", Exact},
+    {"-i-dynamic", Exact},
+    {"-diag-disable", NeedsValue},
+    {"-diag-enable", NeedsValue},
+    {"-diag-error", NeedsValue},
+    {"-diag-warning", NeedsValue},
+    {"-diag-remark", NeedsValue},
+    {"-watch", MayHaveValue},
+    {"-Wcheck", Exact},
+    {"-Wremarks", Exact},
+    {"-w0", Exact, "-w"},
+    {"-w", Numbered},
+    {"-wd", Numbered},
+    {"-we", Numbered},
+    {"-wn", Numbered},
+    {"-wr", Numbered},
+    {"-ww", Numbered},
+    {"-V", Exact, "", printVersion},
+
+    {"-acc", MayHaveValue, "", readAccelerator},
+    {"-gpu", MayHaveValue, "", readAccelerator},
+    {"-ta", NeedsValue, "", readAccelerator},
+    {"-target=", Prefix, "", readAccelerator},
+    {"-noacc", Exact, "", turnOpenAccOff},
+    {"-mp", MayHaveValue, "-fopenmp"},
+    {"-nomp", Exact, "-fno-openmp"},
+    {"-Minfo", MayHaveValue, "", readInfo},
+    {"-Muchar", Exact, "-funsigned-char"},
+    {"-Mfcon", Exact, "-cl-single-precision-constant"},
+    {"-Mnofma", Exact, "-ffp-contract=off"},
+    {"-tp", NeedsValue, "", setProcessor},
+    {"-O4", Exact, "-O3"},
+    {"-gopt", Exact, "-g"},
+    {"-cuda", Exact},
+    {"-cudalib", MayHaveValue},
+    {"-acclibs", Exact},
+    {"-nvmalloc", Exact},
+    {"-static-nvidia", Exact},
+    {"-Bstatic_pgi", Exact},
+    {"-c++libs", Exact, "", useCxxLibrary},
+    {"-pgc++libs", Exact, "", useCxxLibrary},
+    {"-Kieee", Exact},
+    {"-Knoieee", Exact},
+    {"-alias", MayHaveValue},
+    {"-c89", Exact, "-std=gnu89"},
+    {"-c99", Exact, "-std=gnu99"},
+    {"-c11", Exact, "-std=gnu11"},
+    {"-c17", Exact, "-std=gnu17"},
+    {"-c18", Exact, "-std=gnu17"},
+    {"--c++", Numbered, "", setCxxStandard},
+    {"--restrict", Exact, "-Drestrict=__restrict"},
+    {"--diag_suppress", NeedsValue},
+    {"--diag_warning", NeedsValue},
+    {"--display_error_number", Exact},
+    {"--gnu", Exact},
+
+    // GCC's, which CMake's FindOpenACC gives and Clang has another use for.
+    {"-fopenacc", Exact, "", readAccelerator},
+    {"-fno-openacc", Exact, "", turnOpenAccOff},
+};
+
+/// What follows the spelling, if \p Word is \p Row's flag.
+std::optional<StringRef> match(const Flag &Row, StringRef Word) {
+  if (!Word.consume_front(Row.Spelling))
+    return std::nullopt;
+  switch (Row.Shape) {
+  case Prefix:
+    return Word;
+  case Numbered:
+    if (!Word.empty() && Word.ltrim("0123456789,").empty())
+      return Word;
+    return std::nullopt;
+  case MayHaveValue:
+  case NeedsValue:
+    if (Word.find_first_of("=:,") == 0)
+      return Word.drop_front();
+    [[fallthrough]];
+  case Exact:
+    return Word.empty() ? std::optional(Word) : std::nullopt;
+  }
+  llvm_unreachable("unknown form");
+}
+
+} // namespace
+
+unsigned readVendorFlag(ArrayRef<const char *> Args, CommandLine &Line) {
+  StringRef Written = Args.front();
+  std::string Word =
+      Written.starts_with("-q") ? "-" + Written.substr(2).str() : Written.str();
+  for (const Flag &Row : Flags) {
+    std::optional<StringRef> Value = match(Row, Word);
+    if (!Value)
+      continue;
+    bool TakesNext = Row.Shape == NeedsValue && Word == Row.Spelling;
+    if (TakesNext && Args.size() == 1) {
+      Line.Errors.push_back("'" + Written.str() + "' needs a value");
+      return 1;
+    }
+    addArguments(Line, Row.Equivalent);
+    if (Row.Apply)
+      Row.Apply(TakesNext ? StringRef(Args[1]) : *Value, Line);
+    return TakesNext ? 2 : 1;
+  }
+  // nvc tunes with dozens of -Mword flags; cc's -M flags are in capitals.
+  return Written.size() > 2 && Written.starts_with("-M") && isLower(Written[2]);
+}
+
+std::vector<std::string> lenientArguments(Vendor Compiler) {
+  if (Compiler == Vendor::None)
+    return {};
+  std::vector<std::string> Words = {"-fcommon"};
+  for (const char *Warning :
+       {"implicit-function-declaration", "implicit-int", "int-conversion",
+        "incompatible-pointer-types", "incompatible-function-pointer-types",
+        "return-mismatch", "register", "c++11-narrowing",
+        "reserved-user-defined-literal", "dynamic-exception-spec",
+        "missing-template-arg-list-after-template-kw"})
+    Words.push_back(std::string("-Wno-error=") + Warning);
+  Words.emplace_back("-Wno-unknown-warning-option");
+  Words.emplace_back(Compiler == Vendor::Intel ? "-fdeclspec"
+                                               : "-Drestrict=__restrict");
+  return Words;
+}
+
+void addQuietArguments(CommandLine &Line, ArrayRef<std::string> Words) {
+  Line.Clang.emplace_back("--start-no-unused-arguments");
+  append_range(Line.Clang, Words);
+  Line.Clang.emplace_back("--end-no-unused-arguments");
+}
+
+} // namespace offloadcc::driver

@@ -1,0 +1,223 @@
+// The module is simplified once. Then each level is vectorised and compiled on
+// a thread of its own, and linked by lld in this process: starting a linker
+// for each would cost more than all the rest on a small program.
+#include "CpuImage.h"
+#include "CodeGen.h"
+#include "DeviceCalls.h"
+#include "Names.h"
+#include "Pipeline.h"
+#include "lld/Common/Driver.h"
+#include "offloadcc/Image/Images.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/ThreadPool.h"
+#include "llvm/Target/TargetMachine.h"
+
+LLD_HAS_DRIVER(elf)
+
+using namespace llvm;
+
+namespace offloadcc::image {
+namespace {
+
+/// The host's code may be built for a program; an image is a shared object.
+void makeSharedObject(Module &M) {
+  M.setModuleFlag(Module::Min, "PIC Level", PICLevel::BigPIC);
+  M.setModuleFlag(Module::Max, "PIE Level", PIELevel::Default);
+  M.setModuleFlag(Module::Max, "direct-access-external-data", 0u);
+  // The start files define it, for this object alone.
+  if (GlobalValue *Handle = M.getNamedValue("__dso_handle"))
+    Handle->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+/// Clang's own profile counters belong to the host's copy of the code.
+void dropProfileCounters(Module &M) {
+  for (Function &F : M)
+    if (F.getName().starts_with("llvm.instrprof."))
+      while (!F.use_empty())
+        cast<Instruction>(F.user_back())->eraseFromParent();
+}
+
+/// Marked symbols that another module defines are reached through a table, in
+/// which the runtime puts the addresses of that module's device copies.
+void routeImportsThroughTable(Module &M) {
+  std::vector<Constant *> Imports;
+  for (GlobalValue *Symbol : listedSymbols(M, SharedList))
+    if (Symbol->isDeclaration() && !Symbol->hasExternalWeakLinkage())
+      Imports.push_back(Symbol);
+  if (Imports.empty())
+    return;
+  convertUsersOfConstantsToInstructions(Imports);
+
+  auto *Pointer = PointerType::getUnqual(M.getContext());
+  std::vector<Constant *> Slots = Imports;
+  Slots.push_back(ConstantPointerNull::get(Pointer));
+  Constant *Initial = makeArray(Slots);
+  auto *Table = new GlobalVariable(M, Initial->getType(), /*isConstant=*/false,
+                                   GlobalValue::ExternalLinkage, Initial,
+                                   "offloadcc_image_imports");
+  for (auto [Index, Symbol] : enumerate(Imports)) {
+    DenseMap<Function *, Value *> Addresses;
+    for (Use &U : make_early_inc_range(Symbol->uses())) {
+      auto *Step = dyn_cast<Instruction>(U.getUser());
+      if (!Step)
+        continue;
+      Value *&Address = Addresses[Step->getFunction()];
+      if (!Address) {
+        BasicBlock &Entry = Step->getFunction()->getEntryBlock();
+        IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+        Address = Builder.CreateLoad(
+            Pointer, Builder.CreateConstGEP1_64(Pointer, Table, Index));
+      }
+      U.set(Address);
+    }
+  }
+}
+
+/// Whether the user left the choice of processor open.
+bool isForAnyProcessor(const Function &F) {
+  return !F.isDeclaration() &&
+         F.getFnAttribute("target-cpu").getValueAsString() == "x86-64";
+}
+
+bool gainsFromWiderVectors(const Function &F) {
+  if (!isForAnyProcessor(F) || F.hasOptNone())
+    return false;
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return !BackEdges.empty();
+}
+
+/// The host, built for any processor, rounds a*b+c twice. So must the device,
+/// or a program's answers would depend on where it runs. -ffp-contract=fast
+/// marks the operations themselves, and still fuses them.
+void splitMultiplyAdds(Module &M) {
+  for (Function &Declaration : M) {
+    if (Declaration.getIntrinsicID() != Intrinsic::fmuladd)
+      continue;
+    for (User *U : make_early_inc_range(Declaration.users())) {
+      auto *Call = cast<CallInst>(U);
+      const Function &Caller = *Call->getFunction();
+      if (!isForAnyProcessor(Caller) || Caller.getFnAttribute("target-features")
+                                            .getValueAsString()
+                                            .contains("+fma"))
+        continue;
+      IRBuilder<> Builder(Call);
+      Builder.setFastMathFlags(Call->getFastMathFlags());
+      Call->replaceAllUsesWith(Builder.CreateFAdd(
+          Builder.CreateFMul(Call->getArgOperand(0), Call->getArgOperand(1)),
+          Call->getArgOperand(2)));
+      Call->eraseFromParent();
+    }
+  }
+}
+
+void retarget(Module &M, unsigned Level) {
+  splitMultiplyAdds(M);
+  for (Function &F : M) {
+    if (!isForAnyProcessor(F))
+      continue;
+    F.addFnAttr("target-cpu", "x86-64-v" + std::to_string(Level));
+    if (!F.hasFnAttribute("prefer-vector-width"))
+      F.addFnAttr("prefer-vector-width", "512");
+  }
+}
+
+Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
+  LLVMContext Context;
+  Context.setDiscardValueNames(true);
+  std::unique_ptr<Module> M =
+      cantFail(parseBitcodeFile(MemoryBufferRef(Bitcode, "image"), Context));
+  if (Level > 1)
+    retarget(*M, Level);
+  std::unique_ptr<TargetMachine> Machine = createHostMachine(optLevel(*M));
+  {
+    ErrorLog Errors(Context);
+    optimise(*M, *Machine);
+    if (Error Failure = Errors.take())
+      return Failure;
+  }
+  routeImportsThroughTable(*M);
+  return emitObject(*M, *Machine);
+}
+
+Expected<std::string> linkSharedObject(StringRef Object,
+                                       const ImageOptions &Opts) {
+  std::string Input = Opts.Scratch + "/device-code.o";
+  std::string Output = Opts.Scratch + "/device-code.so";
+  sys::RemoveFileOnSignal(Input);
+  sys::RemoveFileOnSignal(Output);
+  if (Error Failure = writeToOutput(Input, [&](raw_ostream &Out) {
+        Out << Object;
+        return Error::success();
+      }))
+    return Failure;
+
+  std::vector<const char *> Args = {
+      "ld.lld",         "-shared",     "-Bsymbolic",
+      "--eh-frame-hdr", "--as-needed", "--hash-style=gnu",
+      "--threads=1",    "-o",          Output.c_str()};
+  for (const std::string &File : Opts.StartFiles)
+    Args.push_back(File.c_str());
+  Args.push_back(Input.c_str());
+  for (const std::string &Library : Opts.Libraries)
+    Args.push_back(Library.c_str());
+  std::string Log;
+  raw_string_ostream LogStream(Log);
+  if (lld::lldMain(Args, LogStream, LogStream, {{lld::Gnu, &lld::elf::link}})
+          .retCode != 0)
+    return createStringError("cannot link the device code:\n" +
+                             StringRef(Log).rtrim());
+
+  auto Linked = MemoryBuffer::getFile(Output);
+  if (!Linked)
+    return createFileError(Output, Linked.getError());
+  return (*Linked)->getBuffer().str();
+}
+
+} // namespace
+
+Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
+                                            const ImageOptions &Opts) {
+  makeSharedObject(Pruned);
+  defineDeviceCalls(Pruned);
+  dropProfileCounters(Pruned);
+  simplify(Pruned, *createHostMachine(optLevel(Pruned)));
+  std::vector<unsigned> Levels = {1};
+  if (any_of(Pruned, gainsFromWiderVectors))
+    Levels = {1, 3, 4};
+
+  std::string Bitcode = toBitcode(Pruned);
+  std::vector<std::optional<Expected<std::string>>> Objects(Levels.size());
+  {
+    DefaultThreadPool Threads(hardware_concurrency(Levels.size()));
+    for (size_t I = 0; I < Levels.size(); ++I)
+      Threads.async(
+          [&, I] { Objects[I].emplace(compileLevel(Bitcode, Levels[I])); });
+  }
+
+  std::vector<Image> Built;
+  Error Failure = Error::success();
+  for (auto [Level, Object] : zip(Levels, Objects)) {
+    Expected<std::string> Linked =
+        *Object ? linkSharedObject(**Object, Opts) : std::move(*Object);
+    if (Linked)
+      Built.push_back({OFFLOADCC_IMAGE_CPU, Level, std::move(*Linked)});
+    else if (Failure) // The other levels fail in the same words.
+      consumeError(Linked.takeError());
+    else
+      Failure = Linked.takeError();
+  }
+  if (Failure)
+    return Failure;
+  return Built;
+}
+
+} // namespace offloadcc::image

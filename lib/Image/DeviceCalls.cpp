@@ -1,0 +1,75 @@
+#include "DeviceCalls.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace offloadcc::image {
+namespace {
+
+struct DeviceCall {
+  StringLiteral Name;
+  /// Takes the caller's arguments. With none, the answer is the number itself.
+  StringLiteral Answerer;
+  bool TakesDeviceNumber;
+};
+
+constexpr DeviceCall DeviceCalls[] = {
+    {"_Offload_get_device_number", "", true},
+    {"_Offload_get_physical_device_number", "offloadcc_device_physical_number",
+     true},
+    {"acc_on_device", "offloadcc_device_is", false},
+    {"omp_get_num_procs", "offloadcc_device_processors", false},
+    {"getenv", "offloadcc_device_getenv", true},
+    {"exit", "offloadcc_device_exit", true},
+};
+
+void define(Function &Declared, const DeviceCall &Call,
+            GlobalVariable &Number) {
+  Module &M = *Declared.getParent();
+  // A new name keeps LLVM from treating it as the library's function.
+  Function *Defined = Function::Create(
+      FunctionType::get(Declared.getReturnType(),
+                        Declared.getFunctionType()->params(), false),
+      GlobalValue::InternalLinkage, Call.Name + ".device", M);
+  Defined->setUWTableKind(UWTableKind::Default);
+  Declared.replaceAllUsesWith(Defined);
+  Declared.eraseFromParent();
+
+  IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", Defined));
+  SmallVector<Value *> Arguments;
+  if (Call.TakesDeviceNumber)
+    Arguments.push_back(Builder.CreateLoad(Number.getValueType(), &Number));
+  for (Argument &Given : Defined->args())
+    Arguments.push_back(&Given);
+
+  Type *Result = Defined->getReturnType();
+  Value *Answer = nullptr;
+  if (Call.Answerer.empty()) {
+    Answer = Arguments.front();
+  } else {
+    auto Types =
+        map_to_vector(Arguments, [](Value *Each) { return Each->getType(); });
+    Answer = Builder.CreateCall(
+        M.getOrInsertFunction(Call.Answerer,
+                              FunctionType::get(Result, Types, false)),
+        Arguments);
+  }
+  Builder.CreateRet(Result->isVoidTy() ? nullptr : Answer);
+}
+
+} // namespace
+
+void defineDeviceCalls(Module &M) {
+  Type *Int = Type::getInt32Ty(M.getContext());
+  GlobalVariable *Number = M.getOrInsertGlobal("offloadcc_image_device", Int);
+  Number->setLinkage(GlobalValue::ExternalLinkage);
+  Number->setInitializer(ConstantInt::get(Int, 0));
+  for (const DeviceCall &Call : DeviceCalls)
+    if (Function *F = M.getFunction(Call.Name);
+        F && F->isDeclarationForLinker())
+      define(*F, Call, *Number);
+}
+
+} // namespace offloadcc::image

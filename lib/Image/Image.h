@@ -1,0 +1,18 @@
+#ifndef OFFLOADCC_IMAGE_IMAGE_H
+#define OFFLOADCC_IMAGE_IMAGE_H
+
+#include "offloadcc/image.h"
+#include <string>
+
+namespace offloadcc::image {
+
+/// One device's build of the pruned module; see offloadcc_image.
+struct Image {
+  offloadcc_image_kind Kind;
+  unsigned Level;
+  std::string Bytes;
+};
+
+} // namespace offloadcc::image
+
+#endif

@@ -1,0 +1,25 @@
+#include "Names.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace offloadcc::image {
+
+std::vector<GlobalValue *> listedSymbols(Module &M, StringRef List) {
+  SetVector<GlobalValue *> Symbols;
+  if (NamedMDNode *Names = M.getNamedMetadata(List))
+    for (const MDNode *Name : Names->operands())
+      if (GlobalValue *Symbol =
+              M.getNamedValue(cast<MDString>(Name->getOperand(0))->getString()))
+        Symbols.insert(Symbol);
+  return {Symbols.begin(), Symbols.end()};
+}
+
+void addToList(StringRef List, GlobalValue &Symbol) {
+  LLVMContext &Context = Symbol.getContext();
+  Symbol.getParent()->getOrInsertNamedMetadata(List)->addOperand(
+      MDNode::get(Context, MDString::get(Context, Symbol.getName())));
+}
+
+} // namespace offloadcc::image

@@ -1,0 +1,39 @@
+// The names through which a compile and a later link talk to each other.
+#ifndef OFFLOADCC_IMAGE_NAMES_H
+#define OFFLOADCC_IMAGE_NAMES_H
+
+#include "llvm/ADT/StringRef.h"
+#include <vector>
+
+namespace llvm {
+class GlobalValue;
+class Module;
+} // namespace llvm
+
+namespace offloadcc::image {
+
+inline constexpr llvm::StringLiteral EntrySection = "offloadcc_entries";
+
+/// Every unit's object refers to this and only our link defines it, so another
+/// linker's complaint names the cure.
+inline constexpr llvm::StringLiteral LinkMarker =
+    "link_offloaded_code_with_offloadcc_not_cc";
+
+inline constexpr llvm::StringLiteral OptLevelFlag = "offloadcc.opt-level";
+
+/// Named metadata that lists symbols. Merging modules concatenates the lists.
+inline constexpr llvm::StringLiteral KernelList = "offloadcc.kernels";
+/// What has an entry, or may have one in another unit.
+inline constexpr llvm::StringLiteral SharedList = "offloadcc.shared";
+/// What carries a target(mic) mark.
+inline constexpr llvm::StringLiteral MarkedList = "offloadcc.marked";
+
+/// The symbols in the list \p List that \p M still has, each once.
+std::vector<llvm::GlobalValue *> listedSymbols(llvm::Module &M,
+                                               llvm::StringRef List);
+
+void addToList(llvm::StringRef List, llvm::GlobalValue &Symbol);
+
+} // namespace offloadcc::image
+
+#endif

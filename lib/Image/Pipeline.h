@@ -1,0 +1,23 @@
+#ifndef OFFLOADCC_IMAGE_PIPELINE_H
+#define OFFLOADCC_IMAGE_PIPELINE_H
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace offloadcc::image {
+
+/// The highest level at which any of the module's units asks to be optimised.
+unsigned optLevel(const llvm::Module &M);
+
+/// The first half of LLVM's pipeline, which hardly depends on the processor.
+void simplify(llvm::Module &M, llvm::TargetMachine &Machine);
+
+/// The second half, which vectorises, and the sanitizers that the units were
+/// compiled for.
+void optimise(llvm::Module &M, llvm::TargetMachine &Machine);
+
+} // namespace offloadcc::image
+
+#endif

@@ -1,0 +1,98 @@
+#include "Registration.h"
+#include "CodeGen.h"
+#include "Names.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace offloadcc::image {
+namespace {
+
+/// After the sanitizers' constructors, and before any of the user's.
+constexpr int Priority = 50;
+
+GlobalVariable *hiddenByte(Module &M, const Twine &Name) {
+  auto *Symbol = cast<GlobalVariable>(
+      M.getOrInsertGlobal(Name.str(), Type::getInt8Ty(M.getContext())));
+  Symbol->setVisibility(GlobalValue::HiddenVisibility);
+  return Symbol;
+}
+
+/// Builds an offloadcc_module.
+Constant *describeModule(Module &M, ArrayRef<Image> Built) {
+  IRBuilder<> Builder(M.getContext());
+  std::vector<Constant *> Rows;
+  for (const Image &Each : Built) {
+    GlobalVariable *Bytes = addPrivateConstant(
+        M, ConstantDataArray::getString(M.getContext(), Each.Bytes, false),
+        "image");
+    Bytes->setAlignment(Align(16));
+    Rows.push_back(ConstantStruct::getAnon(
+        {Builder.getInt32(Each.Kind), Builder.getInt32(Each.Level), Bytes,
+         Builder.getInt64(Each.Bytes.size())}));
+  }
+  Constant *Table = ConstantPointerNull::get(Builder.getPtrTy());
+  if (!Rows.empty())
+    Table = addPrivateConstant(M, makeArray(Rows), "images");
+
+  // The linker defines a section's bounds only if some object has the section.
+  M.appendModuleInlineAsm(
+      (".section " + EntrySection + ",\"awR\",@progbits\n.text").str());
+  return addPrivateConstant(
+      M,
+      ConstantStruct::getAnon({Builder.getInt32(OFFLOADCC_IMAGE_VERSION),
+                               Builder.getInt32(Rows.size()), Table,
+                               hiddenByte(M, "__start_" + EntrySection),
+                               hiddenByte(M, "__stop_" + EntrySection)}),
+      "module");
+}
+
+Function *makeCaller(Module &M, StringRef Callee, Constant *Argument) {
+  IRBuilder<> Builder(M.getContext());
+  Function *Caller =
+      Function::Create(FunctionType::get(Builder.getVoidTy(), false),
+                       GlobalValue::InternalLinkage, Callee + ".call", M);
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Caller));
+  Builder.CreateCall(
+      M.getOrInsertFunction(Callee, Builder.getVoidTy(), Builder.getPtrTy()),
+      Argument);
+  Builder.CreateRetVoid();
+  return Caller;
+}
+
+} // namespace
+
+Expected<std::string> makeRegistration(ArrayRef<Image> Built,
+                                       ArrayRef<Import> Imports) {
+  LLVMContext Context;
+  std::unique_ptr<TargetMachine> Machine = createHostMachine(0);
+  Module M("device code", Context);
+  M.setTargetTriple(Machine->getTargetTriple());
+  M.setDataLayout(Machine->createDataLayout());
+  M.setPICLevel(PICLevel::BigPIC);
+
+  Constant *Description = describeModule(M, Built);
+  appendToGlobalCtors(
+      M, makeCaller(M, "offloadcc_register_module", Description), Priority);
+  appendToGlobalDtors(
+      M, makeCaller(M, "offloadcc_unregister_module", Description), Priority);
+
+  Type *Byte = Type::getInt8Ty(Context);
+  hiddenByte(M, LinkMarker)->setInitializer(ConstantInt::get(Byte, 0));
+
+  std::vector<Constant *> Addresses;
+  for (const Import &Each : Imports)
+    Addresses.push_back(M.getOrInsertGlobal(Each.Symbol, Byte));
+  if (!Addresses.empty()) {
+    GlobalVariable *Table = addPrivateConstant(M, makeArray(Addresses),
+                                               "offloadcc_used_by_device_code");
+    Table->setLinkage(GlobalValue::InternalLinkage);
+    appendToUsed(M, Table);
+  }
+  return emitObject(M, *Machine);
+}
+
+} // namespace offloadcc::image
