@@ -1,15 +1,60 @@
-# The build folder is laid out as an installed prefix is.
+# The build folder is laid out as an installed prefix is, and the command finds
+# its files from where it is in either.
+include(CMakePackageConfigHelpers)
+set(prefix ${PROJECT_BINARY_DIR})
 set(private lib/offloadcc)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/${private})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include
-  ${PROJECT_BINARY_DIR}/${private}/include SYMBOLIC)
-file(CREATE_LINK offloadcc ${PROJECT_BINARY_DIR}/bin/offloadc++ SYMBOLIC)
-
-add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
-set_target_properties(offloadccLinkMarker PROPERTIES
-  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${private}
-  OUTPUT_NAME link-marker PREFIX "" POSITION_INDEPENDENT_CODE ON)
+set(package lib/cmake/offloadcc)
+file(MAKE_DIRECTORY ${prefix}/bin ${prefix}/${private}/bin ${prefix}/${private}/ld)
 
 add_executable(offloadcc offloadcc/Main.cpp)
 target_link_libraries(offloadcc PRIVATE offloadccDriver)
-add_dependencies(offloadcc offloadccLinkMarker)
+set_target_properties(offloadcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
+set_target_properties(offloadccLinkMarker PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${prefix}/${private}
+  OUTPUT_NAME link-marker PREFIX "" POSITION_INDEPENDENT_CODE ON)
+add_dependencies(offloadcc offloadccLinkMarker offloadccRuntime)
+
+file(CREATE_LINK offloadcc ${prefix}/bin/offloadc++ SYMBOLIC)
+foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++
+    bin/pgcc bin/pgc++ ld/ld ld/ld.bfd ld/ld.gold ld/ld.lld ld/ld.mold)
+  file(CREATE_LINK ../../../bin/offloadcc ${prefix}/${private}/${name} SYMBOLIC)
+endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${prefix}/${private}/include
+  SYMBOLIC)
+
+foreach(name IN ITEMS openacc-config.cmake openacc-config-version.cmake)
+  configure_file(cmake/${name} ${prefix}/${private}/${name} COPYONLY)
+  install(FILES cmake/${name} DESTINATION ${private})
+endforeach()
+configure_file(cmake/offloadcc-config.cmake ${prefix}/${package}/ COPYONLY)
+write_basic_package_version_file(${prefix}/${package}/offloadcc-config-version.cmake
+  COMPATIBILITY SameMajorVersion)
+
+install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION ${private})
+install(FILES ${prefix}/bin/offloadc++ DESTINATION bin)
+install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${private})
+install(DIRECTORY ${prefix}/${package} DESTINATION lib/cmake)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/offloadcc.1 DESTINATION share/man/man1)
+file(CREATE_LINK offloadcc.1 ${CMAKE_CURRENT_BINARY_DIR}/offloadc++.1 SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/offloadc++.1 DESTINATION share/man/man1)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/offloadcc
+  PATTERN *.1 EXCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/offloadcc
+  RENAME copyright)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The offloadcc project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "C and C++ compiler for Intel LEO and OpenACC")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Builds programs that use #pragma offload or
+#pragma acc, and takes the arguments of cc, icc and nvc.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libomp-22-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libclang-rt-22-dev)
+include(CPack)

@@ -1,11 +1,13 @@
 // Clang's driver plans the jobs, exactly as for clang. We run them: compiles in
 // this process, the link with the device images, and the rest as they are.
 #include "offloadcc/Driver/Driver.h"
+#include "CMakeProbe.h"
 #include "Compile.h"
 #include "Help.h"
 #include "Installation.h"
 #include "Link.h"
 #include "Messages.h"
+#include "OtherTools.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -135,7 +137,15 @@ int runDriver(ArrayRef<const char *> Argv) {
                      .expandResponseFiles(Args)))
     return 1;
 
-  CommandLine Line = parseCommandLine(sys::path::filename(Argv.front()), Args);
+  StringRef Name = sys::path::filename(Argv.front());
+  if (std::optional<int> Status = runAsOtherTool(Name, Args))
+    return *Status;
+  // CMake gives a compiler launcher the command that it would have run.
+  if (Args.size() >= 2 && StringRef(Args.front()) == "--instead-of")
+    Args.erase(Args.begin(), Args.begin() + 2);
+  answerCMakeProbe(Args);
+
+  CommandLine Line = parseCommandLine(Name, Args);
   if (Line.Goal == Task::Help) {
     outs() << HelpText;
     return 0;

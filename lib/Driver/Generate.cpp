@@ -76,10 +76,15 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
     // -save-temps would leave the passes, and so the unit, to a later job.
     CodeGen.DisableLLVMPasses = false;
     CodeGen.PassBuilderCallbacks.emplace_back([&](llvm::PassBuilder &Builder) {
-      Builder.registerPipelineStartEPCallback(
-          [&](llvm::ModulePassManager &Passes, llvm::OptimizationLevel) {
-            Passes.addPass(EmbedUnitPass(Unit, Device.get()));
-          });
+      auto Embed = [&](llvm::ModulePassManager &Passes, auto...) {
+        Passes.addPass(EmbedUnitPass(Unit, Device.get()));
+      };
+      // Under --coverage the unit waits for gcov's counters, so that what a
+      // device runs is added to the host's counts.
+      if (CodeGen.CoverageDataFile.empty())
+        Builder.registerPipelineStartEPCallback(Embed);
+      else
+        Builder.registerPipelineEarlySimplificationEPCallback(Embed);
     });
   }
   return ExecuteCompilerInvocation(createPass(Invocation, llvm::errs()).get());

@@ -8,11 +8,16 @@ namespace offloadcc::driver {
 
 const char *productVersion() { return OFFLOADCC_VERSION; }
 
-std::string libraryFolder() {
-  static const std::string Command =
+const std::string &commandPath() {
+  static const std::string Path =
       sys::fs::getMainExecutable("offloadcc", nullptr);
-  return (sys::path::parent_path(sys::path::parent_path(Command)) + "/lib")
-      .str();
+  return Path;
+}
+
+std::string libraryFolder() {
+  StringRef Prefix =
+      sys::path::parent_path(sys::path::parent_path(commandPath()));
+  return Prefix.str() + "/lib";
 }
 
 std::string privateFile(const char *Name) {

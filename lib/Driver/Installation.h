@@ -9,6 +9,9 @@ namespace offloadcc::driver {
 
 const char *productVersion();
 
+/// This command, with links resolved.
+const std::string &commandPath();
+
 /// The folder of liboffloadcc.so.
 std::string libraryFolder();
 

@@ -9,8 +9,8 @@
 #include "Messages.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "offloadcc/Image/Images.h"
+#include "offloadcc/Image/ScratchFile.h"
 #include "offloadcc/Image/Unit.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -32,6 +32,14 @@ std::unique_ptr<MemoryBuffer> readFile(const std::string &Path) {
                                            /*RequiresNullTerminator=*/false))
       return std::move(*Bytes);
   return MemoryBuffer::getMemBuffer("");
+}
+
+/// A bare name, or a link to this command, stands for the linker on PATH.
+std::string findLinker(StringRef Given) {
+  if (sys::fs::equivalent(Given, commandPath()))
+    Given = sys::path::filename(Given);
+  ErrorOr<std::string> Found = sys::findProgramByName(Given);
+  return Found ? *Found : Given.str();
 }
 
 /// What regions may call without the user naming it.
@@ -60,12 +68,7 @@ std::string describeUse(const Import &Used) {
 class Link {
 public:
   Link(StringRef Linker, ArrayRef<const char *> Args, const LinkOptions &Opts)
-      : Linker(Linker), Line(Args), Opts(Opts) {}
-  Link(const Link &) = delete;
-  ~Link() {
-    if (!Scratch.empty())
-      sys::fs::remove_directories(Scratch);
-  }
+      : Linker(findLinker(Linker)), Line(Args), Opts(Opts) {}
 
   bool run();
   const std::string &output() const { return Line.Output; }
@@ -77,16 +80,14 @@ private:
   bool runLinker(std::vector<std::string> Args);
   bool checkImports(StringRef Program) const;
   Error strip(StringRef Program) const;
-  Expected<std::string> writeScratch(StringRef Name, StringRef Bytes);
 
-  StringRef Linker;
+  std::string Linker;
   LinkLine Line;
   const LinkOptions &Opts;
-  SmallString<128> Scratch;
   bool HasRun = false, UsesRuntime = false;
   /// The units whose images are in Registration, as their section's contents.
   std::string Units;
-  std::string Registration;
+  ScratchFile Registration;
   std::vector<Import> Imports;
 };
 
@@ -131,19 +132,23 @@ Error Link::buildImagesOf(StringRef Section) {
   Expected<std::vector<StringRef>> Bitcode = splitUnitRecords(Section);
   if (!Bitcode)
     return Bitcode.takeError();
-  Expected<std::string> Path = writeScratch("offloadcc-images.o", "");
-  if (!Path)
-    return Path.takeError();
+
+  // Device code calls LLVM's OpenMP runtime, which also serves GCC's code. With
+  // both in a program, omp_get_thread_num() would ask the wrong one.
+  Line.replaceLibrary("gomp", llvmFile("lib/libomp.so"));
 
   ImageOptions Wanted{.Cpu = Opts.Cpu,
                       .Cuda = Opts.Cuda,
                       .ExportsMarked = Line.ExportsSymbols,
                       .StartFiles = {Line.find("crtbeginS.o")},
-                      .Libraries = {},
-                      .Scratch = Scratch.str().str()};
+                      .Libraries = {}};
   for (const std::string &Folder : Line.SearchFolders)
     Wanted.Libraries.push_back("-L" + Folder);
   append_range(Wanted.Libraries, Line.SharedLibraries);
+  // Each module writes its own coverage counts.
+  for (StringRef Archive : Line.Archives)
+    if (Archive.contains("libclang_rt.profile"))
+      Wanted.Libraries.push_back(Archive.str());
   append_range(Wanted.Libraries, impliedLibraries(Line));
   // A static C++ library in the program is of no use to an image.
   if (is_contained(Line.Archives, Line.find("libstdc++.a")))
@@ -153,8 +158,7 @@ Error Link::buildImagesOf(StringRef Section) {
   Expected<Images> Built = buildImages(*Bitcode, Wanted);
   if (!Built)
     return Built.takeError();
-  if (Error Failure = writeScratch("offloadcc-images.o", Built->Object)
-                          .moveInto(Registration))
+  if (Error Failure = Registration.write(Built->Object))
     return Failure;
   Imports = std::move(Built->Imports);
   Units = Section;
@@ -164,8 +168,8 @@ Error Link::buildImagesOf(StringRef Section) {
 
 std::vector<std::string> Link::arguments() const {
   std::vector<std::string> Objects, Libraries;
-  if (!Registration.empty())
-    Objects.push_back(Registration);
+  if (!Registration.path().empty())
+    Objects.push_back(Registration.path());
   else
     Libraries.push_back(privateFile("link-marker.a"));
   // With -nostdlib, the user names every library.
@@ -185,6 +189,7 @@ std::vector<std::string> Link::arguments() const {
 bool Link::runLinker(std::vector<std::string> Args) {
   std::vector<StringRef> Argv = {Linker};
   append_range(Argv, Args);
+  ScratchFile ResponseFile, Log;
   if (!sys::commandLineFitsWithinSystemLimits(Linker, Argv)) {
     std::string Text;
     raw_string_ostream Out(Text);
@@ -192,26 +197,24 @@ bool Link::runLinker(std::vector<std::string> Args) {
       sys::printArg(Out, Word, /*Quote=*/true);
       Out << '\n';
     }
-    std::string Path;
-    if (!succeeded(writeScratch("arguments", Text).moveInto(Path)))
+    if (!succeeded(ResponseFile.write(Text)))
       return false;
-    Args = {"@" + Path};
+    Args = {"@" + ResponseFile.path()};
     Argv = {Linker, Args.front()};
   }
 
   // The linker's warnings are shown once, however often it runs.
   bool IsRepeat = std::exchange(HasRun, true);
-  std::string Log;
   std::optional<StringRef> Redirects[3];
   if (UsesRuntime) {
-    if (!succeeded(writeScratch("log", "").moveInto(Log)))
+    if (!succeeded(Log.write("")))
       return false;
-    Redirects[2] = Log;
+    Redirects[2] = Log.path();
   }
   std::string Why;
   int Status =
       sys::ExecuteAndWait(Linker, Argv, std::nullopt, Redirects, 0, 0, &Why);
-  std::unique_ptr<MemoryBuffer> Said = readFile(Log);
+  std::unique_ptr<MemoryBuffer> Said = readFile(Log.path());
   if (Status != 0 || !IsRepeat)
     errs() << Said->getBuffer();
   if (Status == 0)
@@ -268,21 +271,6 @@ Error Link::strip(StringRef Program) const {
   return errorCodeToError(sys::fs::setPermissions(Line.Output, *Mode));
 }
 
-Expected<std::string> Link::writeScratch(StringRef Name, StringRef Bytes) {
-  if (Scratch.empty())
-    if (std::error_code Failure =
-            sys::fs::createUniqueDirectory("offloadcc", Scratch))
-      return createFileError(Scratch, Failure);
-  std::string Path = (Scratch + "/" + Name).str();
-  sys::RemoveFileOnSignal(Path);
-  if (Error Failure = writeToOutput(Path, [&](raw_ostream &Out) {
-        Out << Bytes;
-        return Error::success();
-      }))
-    return Failure;
-  return Path;
-}
-
 } // namespace
 
 bool link(StringRef Linker, ArrayRef<const char *> Args,
@@ -292,7 +280,7 @@ bool link(StringRef Linker, ArrayRef<const char *> Args,
   bool Linked = Job.run();
   sys::DontRemoveFileOnSignal(Job.output());
   if (!Linked && sys::fs::is_regular_file(Job.output()))
-    sys::fs::remove(Job.output());
+    std::ignore = sys::fs::remove(Job.output());
   return Linked;
 }
 

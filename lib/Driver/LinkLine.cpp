@@ -100,6 +100,13 @@ std::vector<std::string> LinkLine::with(ArrayRef<std::string> Objects,
   return All;
 }
 
+void LinkLine::replaceLibrary(StringRef Name, const std::string &Path) {
+  std::string Flag = "-l" + Name.str(), File = "lib" + Name.str() + ".so";
+  for (std::string &Word : concat<std::string>(Words, SharedLibraries))
+    if (Word == Flag || sys::path::filename(Word).starts_with(File))
+      Word = Path;
+}
+
 std::string LinkLine::find(StringRef Name) const {
   for (const std::string &Folder : SearchFolders)
     if (std::string Path = Folder + "/" + Name.str(); sys::fs::exists(Path))

@@ -17,6 +17,9 @@ struct LinkLine {
   std::vector<std::string> with(llvm::ArrayRef<std::string> Objects,
                                 llvm::ArrayRef<std::string> Libraries) const;
 
+  /// Links the shared library \p Path wherever the line names lib\p Name.
+  void replaceLibrary(llvm::StringRef Name, const std::string &Path);
+
   /// The first \p Name in the search folders, or an empty string.
   std::string find(llvm::StringRef Name) const;
 

@@ -8,15 +8,14 @@
 #include "Pipeline.h"
 #include "lld/Common/Driver.h"
 #include "offloadcc/Image/Images.h"
+#include "offloadcc/Image/ScratchFile.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -150,23 +149,17 @@ Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
 
 Expected<std::string> linkSharedObject(StringRef Object,
                                        const ImageOptions &Opts) {
-  std::string Input = Opts.Scratch + "/device-code.o";
-  std::string Output = Opts.Scratch + "/device-code.so";
-  sys::RemoveFileOnSignal(Input);
-  sys::RemoveFileOnSignal(Output);
-  if (Error Failure = writeToOutput(Input, [&](raw_ostream &Out) {
-        Out << Object;
-        return Error::success();
-      }))
+  ScratchFile Input, Output;
+  if (Error Failure = joinErrors(Input.write(Object), Output.write("")))
     return Failure;
 
   std::vector<const char *> Args = {
       "ld.lld",         "-shared",     "-Bsymbolic",
       "--eh-frame-hdr", "--as-needed", "--hash-style=gnu",
-      "--threads=1",    "-o",          Output.c_str()};
+      "--threads=1",    "-o",          Output.path().c_str()};
   for (const std::string &File : Opts.StartFiles)
     Args.push_back(File.c_str());
-  Args.push_back(Input.c_str());
+  Args.push_back(Input.path().c_str());
   for (const std::string &Library : Opts.Libraries)
     Args.push_back(Library.c_str());
   std::string Log;
@@ -176,9 +169,9 @@ Expected<std::string> linkSharedObject(StringRef Object,
     return createStringError("cannot link the device code:\n" +
                              StringRef(Log).rtrim());
 
-  auto Linked = MemoryBuffer::getFile(Output);
+  auto Linked = MemoryBuffer::getFile(Output.path());
   if (!Linked)
-    return createFileError(Output, Linked.getError());
+    return createFileError(Output.path(), Linked.getError());
   return (*Linked)->getBuffer().str();
 }
 

@@ -137,6 +137,7 @@ void prune(Module &M, const ImageOptions &Opts) {
     for (const Constructor &Each :
          concat<Constructor>(Constructors, Destructors))
       if (Marked.contains(Each.Subject) ||
+          Each.Code->getName().starts_with("__llvm_gcov_init") ||
           (Each.Subject != Each.Code && Kept.has(*Each.Subject)))
         Kept.add(*Each.Code);
     for (GlobalValue *Symbol : Shared)

@@ -17,8 +17,6 @@ struct ImageOptions {
   bool ExportsMarked = false;
   /// Linker arguments that come before and after a CPU image's own code.
   std::vector<std::string> StartFiles, Libraries;
-  /// A folder for temporary files, which the caller removes.
-  std::string Scratch;
 };
 
 /// A symbol that device code uses, and that neither a unit nor a system library
