@@ -139,7 +139,8 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
   Line.StandsFor = vendorOf(Name);
   if (Line.StandsFor != Vendor::None)
     for (const char *Switch :
-         {"no-error=offload-pointer-array", "no-error=offload-unknown-length"})
+         {"no-error=offload-pointer-array", "no-error=offload-unknown-length",
+          "no-error=offload-host-symbol"})
       readWarningSwitch(Switch, Line);
 
   forEachArgument(
