@@ -14,7 +14,11 @@ add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
 set_target_properties(offloadccLinkMarker PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${prefix}/${private}
   OUTPUT_NAME link-marker PREFIX "" POSITION_INDEPENDENT_CODE ON)
-add_dependencies(offloadcc offloadccLinkMarker offloadccRuntime)
+add_dependencies(offloadcc offloadccLinkMarker)
+if(TARGET offloadccRuntime)
+  add_dependencies(offloadcc offloadccRuntime)
+  install(TARGETS offloadccRuntime LIBRARY DESTINATION lib)
+endif()
 
 file(CREATE_LINK offloadcc ${prefix}/bin/offloadc++ SYMBOLIC)
 foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++
@@ -28,12 +32,13 @@ foreach(name IN ITEMS openacc-config.cmake openacc-config-version.cmake)
   configure_file(cmake/${name} ${prefix}/${private}/${name} COPYONLY)
   install(FILES cmake/${name} DESTINATION ${private})
 endforeach()
-configure_file(cmake/offloadcc-config.cmake ${prefix}/${package}/ COPYONLY)
+configure_file(cmake/offloadcc-config.cmake ${prefix}/${package}/offloadcc-config.cmake
+  COPYONLY)
 write_basic_package_version_file(${prefix}/${package}/offloadcc-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 
-install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker
-  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION ${private})
+install(TARGETS offloadcc offloadccLinkMarker
+  RUNTIME DESTINATION bin ARCHIVE DESTINATION ${private})
 install(FILES ${prefix}/bin/offloadc++ DESTINATION bin)
 install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${private})
