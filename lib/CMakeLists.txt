@@ -25,6 +25,12 @@ offloadcc_library(Directive)
 offloadcc_library(Analysis USES_AST DEPENDS Directive)
 
 offloadcc_library(Image)
+add_subdirectory(../runtime/cuda/library GpuLibrary)
+file(GLOB gpuSources CONFIGURE_DEPENDS Image/Gpu/*.cpp)
+target_sources(offloadccImage PRIVATE ${gpuSources})
+set_source_files_properties(${gpuSources} PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime)
+target_link_libraries(offloadccImage PRIVATE offloadccGpuLibrary)
 find_library(LLD_ELF lldELF PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(LLD_COMMON lldCommon PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)

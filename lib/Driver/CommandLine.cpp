@@ -47,6 +47,8 @@ bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
     return false;
   if (Name == "offload-host-symbol")
     Line.Link.HostSymbols = Level;
+  else if (Name == "offload-cpu-only")
+    Line.Link.CpuOnly = Switch == Name ? Severity::Warning : Level;
   else
     Line.Translation.Warnings.push_back(Switch.str());
   return true;
@@ -61,6 +63,8 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
     Line.Goal = Task::Help;
   else if (Word.consume_front("--devices="))
     readDevices(Word, Line);
+  else if (Word.consume_front("--cuda-path="))
+    Line.Link.CudaPath = Word;
   else
     return Word.consume_front("-W") && readWarningSwitch(Word, Line);
   return true;
@@ -104,6 +108,7 @@ void finish(CommandLine &Line, bool IsCxx) {
         ChoosesLevel |=
             Is(clang_options::OPT_O_Group) ||
             (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
+        Line.Link.KeepsPtx |= Is(clang_options::OPT_save_temps_EQ);
         Line.PrintsVersion |= Is(clang_options::OPT__version);
         if (OnlyParses && Is(clang_options::OPT_o))
           Line.SourceOutput = Parsed->getValue();

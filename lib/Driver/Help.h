@@ -14,6 +14,7 @@ the usual options of icc and nvc.
   --lint               Diagnose only; exit 0 if there is no error, 1 if there is
                        one, and 2 if the files could not be checked
   --devices=cpu,cuda   The images to link (default: cpu)
+  --cuda-path=FOLDER   The CUDA toolkit whose libdevice gives GPUs their libm
   -Minfo               Say what is copied implicitly and what runs in parallel
   -Woffload-NAME       Switch a diagnostic on; also -Wno-offload-NAME,
                        -Werror=offload-NAME and -Wno-error=offload-NAME

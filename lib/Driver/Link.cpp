@@ -79,6 +79,7 @@ private:
   std::vector<std::string> arguments() const;
   bool runLinker(std::vector<std::string> Args);
   bool checkImports(StringRef Program) const;
+  bool checkGpuCode() const;
   Error strip(StringRef Program) const;
 
   std::string Linker;
@@ -89,6 +90,8 @@ private:
   std::string Units;
   ScratchFile Registration;
   std::vector<Import> Imports;
+  std::string Ptx;
+  std::vector<std::string> GpuObstacles;
 };
 
 bool Link::run() {
@@ -114,8 +117,8 @@ bool Link::run() {
     } else if (!UsesRuntime && needsLibrary(Program, RuntimeName)) {
       UsesRuntime = true;
     } else {
-      return Found.empty() ||
-             (checkImports(Program) && succeeded(strip(Program)));
+      return Found.empty() || (checkImports(Program) && checkGpuCode() &&
+                               succeeded(strip(Program)));
     }
   }
   return false;
@@ -139,6 +142,7 @@ Error Link::buildImagesOf(StringRef Section) {
 
   ImageOptions Wanted{.Cpu = Opts.Cpu,
                       .Cuda = Opts.Cuda,
+                      .CudaPath = Opts.CudaPath,
                       .ExportsMarked = Line.ExportsSymbols,
                       .StartFiles = {Line.find("crtbeginS.o")},
                       .Libraries = {}};
@@ -161,6 +165,8 @@ Error Link::buildImagesOf(StringRef Section) {
   if (Error Failure = Registration.write(Built->Object))
     return Failure;
   Imports = std::move(Built->Imports);
+  Ptx = std::move(Built->Ptx);
+  GpuObstacles = std::move(Built->GpuObstacles);
   Units = Section;
   UsesRuntime = true;
   return Error::success();
@@ -258,6 +264,26 @@ bool Link::checkImports(StringRef Program) const {
               "let the CPU device use the host's copy with "
               "-Wno-error=offload-host-symbol");
   return !(Found && IsError);
+}
+
+bool Link::checkGpuCode() const {
+  if (Opts.KeepsPtx && !Ptx.empty())
+    return succeeded(
+        writeToOutput((sys::path::filename(Line.Output) + ".ptx").str(),
+                      [&](raw_ostream &Out) {
+                        Out << Ptx;
+                        return Error::success();
+                      }));
+  bool IsError = Opts.CpuOnly == Severity::Error || !Opts.Cpu;
+  if (GpuObstacles.empty() || (!IsError && Opts.CpuOnly == Severity::Ignored))
+    return true;
+  for (const std::string &Obstacle : GpuObstacles)
+    (IsError ? printError : printWarning)(
+        Obstacle + "; a GPU cannot run that [-Woffload-cpu-only]");
+  printNote(Twine(IsError ? "" : "every region will run on the CPU device; ") +
+            "for a GPU, move such code out of the regions, or put it under 'if "
+            "(!acc_on_device(acc_device_nvidia))'");
+  return !IsError;
 }
 
 Error Link::strip(StringRef Program) const {

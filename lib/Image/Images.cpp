@@ -1,6 +1,7 @@
 #include "offloadcc/Image/Images.h"
 #include "CodeGen.h"
 #include "CpuImage.h"
+#include "Gpu/CudaImage.h"
 #include "Prune.h"
 #include "Registration.h"
 #include "offloadcc/Image/ElfFile.h"
@@ -66,14 +67,22 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
   Expected<std::unique_ptr<Module>> Program = merge(Units, Context);
   if (!Program)
     return Program.takeError();
+  if (Opts.Cuda)
+    keepGpuAnnotations(**Program);
   prune(**Program, Opts);
 
   std::vector<Image> Built;
   std::vector<Import> Imports;
   // Each device's builder starts from the pruned module. The CPU's consumes it,
   // and so comes last.
-  if (Opts.Cuda)
-    return createStringError("this offloadcc cannot build CUDA images");
+  CudaCode ForGpu;
+  if (Opts.Cuda) {
+    if (Error Failure =
+            buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu))
+      return Failure;
+    if (!ForGpu.Ptx.empty())
+      Built.push_back({OFFLOADCC_IMAGE_CUDA, 0, ForGpu.Ptx + '\0'});
+  }
   if (Opts.Cpu) {
     Imports = listDeclarations(**Program);
     ErrorLog Errors(Context);
@@ -92,7 +101,8 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
   Expected<std::string> Object = makeRegistration(Built, Imports);
   if (!Object)
     return Object.takeError();
-  return Images{std::move(*Object), std::move(Imports)};
+  return Images{std::move(*Object), std::move(Imports), std::move(ForGpu.Ptx),
+                std::move(ForGpu.Obstacles)};
 }
 
 } // namespace offloadcc

@@ -58,6 +58,14 @@ unsigned optLevel(const Module &M) {
       ->getZExtValue();
 }
 
+void runPasses(Module &M, TargetMachine &Machine, const char *Pipeline) {
+  run(M, Machine, [&](PassBuilder &Builder, OptimizationLevel) {
+    ModulePassManager Passes;
+    cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+    return Passes;
+  });
+}
+
 void simplify(Module &M, TargetMachine &Machine) {
   run(M, Machine, [](PassBuilder &Builder, OptimizationLevel Level) {
     return Level == OptimizationLevel::O0

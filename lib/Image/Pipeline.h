@@ -18,6 +18,10 @@ void simplify(llvm::Module &M, llvm::TargetMachine &Machine);
 /// compiled for.
 void optimise(llvm::Module &M, llvm::TargetMachine &Machine);
 
+/// \p Pipeline is as opt's -passes takes it.
+void runPasses(llvm::Module &M, llvm::TargetMachine &Machine,
+               const char *Pipeline);
+
 } // namespace offloadcc::image
 
 #endif

@@ -8,6 +8,8 @@
 
 namespace offloadcc::cuda {
 
+// Every name below is in the PTX as ptxName() gives it.
+//
 // A kernel has two parameters: the address of its stream's workspace, and as
 // much of the argument block as it reads. The gang is the block, the worker is
 // threadIdx.y and the lane is threadIdx.x.
@@ -37,16 +39,18 @@ constexpr std::string_view NotePrefix = "// offloadcc: ";
 
 /// A kernel that constructs the image's globals, if any need it.
 constexpr std::string_view ConstructorName = "offloadcc_construct";
+/// An int that takes the device's number, if the image asks for that.
+constexpr std::string_view DeviceNumberName = "offloadcc_image_device";
 /// After a marked function's name, that of a global which holds its address.
-constexpr std::string_view AddressSuffix = "$address";
+constexpr std::string_view AddressSuffix = ".address";
 
-/// \p Symbol with each byte that PTX does not allow there written as `$XX`.
+/// The prefix keeps clear of PTX's own names, and `$XX` stands for each byte
+/// that PTX does not allow.
 inline std::string ptxName(std::string_view Symbol) {
-  std::string Name;
+  std::string Name = "d_";
   for (unsigned char C : Symbol) {
-    bool IsLetter = (C | 32) >= 'a' && (C | 32) <= 'z';
-    if (IsLetter || (C == '_' && Symbol.size() > 1) ||
-        (C >= '0' && C <= '9' && !Name.empty()))
+    if (((C | 32) >= 'a' && (C | 32) <= 'z') || (C >= '0' && C <= '9') ||
+        C == '_')
       Name += C;
     else
       Name += {'$', "0123456789abcdef"[C / 16], "0123456789abcdef"[C % 16]};

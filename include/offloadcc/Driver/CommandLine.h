@@ -22,6 +22,11 @@ struct LinkOptions {
   bool Cpu = true, Cuda = false;
   /// `-Woffload-host-symbol`: device code uses what only the host defines.
   Severity HostSymbols = Severity::Error;
+  /// `-Woffload-cpu-only`: device code does what a GPU cannot.
+  Severity CpuOnly = Severity::Warning;
+  std::string CudaPath;
+  /// `-save-temps`.
+  bool KeepsPtx = false;
 };
 
 struct CommandLine {

@@ -13,6 +13,8 @@ namespace offloadcc {
 struct ImageOptions {
   /// `--devices=`.
   bool Cpu = true, Cuda = false;
+  /// `--cuda-path=`, or empty.
+  std::string CudaPath;
   /// Other modules may use what this one marks, so none of it is pruned.
   bool ExportsMarked = false;
   /// Linker arguments that come before and after a CPU image's own code.
@@ -33,6 +35,9 @@ struct Images {
   /// It refers to each of the imports.
   std::string Object;
   std::vector<Import> Imports;
+  /// The CUDA image, or else what keeps the program off a GPU, as sentences.
+  std::string Ptx;
+  std::vector<std::string> GpuObstacles;
 };
 
 /// \p Units is bitcode, from splitUnitRecords().

@@ -1,0 +1,84 @@
+#include "Steps.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace offloadcc::image::gpu {
+
+// linkLibrary() binds the declaration by its name.
+CallInst *callLibrary(IRBuilder<> &Builder, StringRef Name, Type *Result,
+                      ArrayRef<Value *> Args) {
+  auto Types =
+      to_vector(map_range(Args, [](Value *Arg) { return Arg->getType(); }));
+  Module &M = *Builder.GetInsertBlock()->getModule();
+  return Builder.CreateCall(
+      M.getOrInsertFunction((LibraryPrefix + Name).str(),
+                            FunctionType::get(Result, Types, false)),
+      Args);
+}
+
+std::vector<CallInst *> callsStartingWith(Module &M, StringRef Prefix) {
+  std::vector<CallInst *> Calls;
+  for (Function &F : M)
+    if (F.isDeclaration() && F.getName().starts_with(Prefix))
+      for (Use &U : F.uses())
+        if (auto *Call = dyn_cast<CallInst>(U.getUser());
+            Call && Call->isCallee(&U))
+          Calls.push_back(Call);
+  return Calls;
+}
+
+StringRef calleeName(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  const auto *Callee =
+      Call ? dyn_cast<Function>(Call->getCalledOperand()) : nullptr;
+  return Callee ? Callee->getName() : "";
+}
+
+/// Whether a pointer to \p F may be stored, here or by the host. One that is
+/// only an argument of our own or OpenMP's functions is followed from there.
+static bool mayBeCalledIndirectly(const Function &F) {
+  return any_of(F.uses(), [](const Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    if (!Call)
+      return true;
+    StringRef Callee = calleeName(*Call);
+    return !Call->isCallee(&U) && !Callee.starts_with("__kmpc_") &&
+           !Callee.starts_with(LibraryPrefix);
+  });
+}
+
+Reach::Reach(Function &Root) {
+  Callers[&Root] = nullptr;
+  for (size_t Next = 0; Next < Callers.size(); ++Next) {
+    Function *From = Callers.begin()[Next].first;
+    bool CallsIndirectly = false;
+    for (Instruction &Step : instructions(*From)) {
+      auto *Call = dyn_cast<CallBase>(&Step);
+      if (!Call)
+        continue;
+      CallsIndirectly |=
+          Call->isIndirectCall() && !From->getName().starts_with(LibraryPrefix);
+      for (Value *Operand : Call->operands())
+        if (auto *To = dyn_cast<Function>(Operand))
+          Callers.insert({To, From});
+    }
+    if (CallsIndirectly)
+      for (Function &To : *Root.getParent())
+        if (mayBeCalledIndirectly(To))
+          Callers.insert({&To, From});
+  }
+}
+
+bool Reach::has(StringRef Name) const {
+  return any_of(functions(),
+                [&](const Function *F) { return F->getName() == Name; });
+}
+
+bool Reach::hasAnyStartingWith(StringRef Prefix) const {
+  return any_of(functions(), [&](const Function *F) {
+    return F->getName().starts_with(Prefix);
+  });
+}
+
+} // namespace offloadcc::image::gpu

@@ -1,0 +1,111 @@
+#include "CudaImage.h"
+#include "../CodeGen.h"
+#include "../Names.h"
+#include "../Pipeline.h"
+#include "Steps.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace offloadcc::image::gpu;
+
+namespace offloadcc::image {
+namespace {
+
+/// The driver compiles this for any later GPU. Volta is the first whose threads
+/// may wait for each other within a warp, as locks need.
+std::unique_ptr<TargetMachine> createGpuMachine() {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  Triple Gpu("nvptx64-nvidia-cuda");
+  std::string Why;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(Gpu, Why)->createTargetMachine(
+          Gpu, "sm_70", "+ptx70", {}, std::nullopt, std::nullopt,
+          CodeGenOptLevel::Aggressive));
+}
+
+std::string emitPtx(Module &M, TargetMachine &Machine) {
+  SmallString<0> Text;
+  raw_svector_ostream Out(Text);
+  legacy::PassManager Passes;
+  Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
+  Machine.addPassesToEmitFile(Passes, Out, nullptr,
+                              CodeGenFileType::AssemblyFile);
+  Passes.run(M);
+  return std::string(Text);
+}
+
+} // namespace
+
+void keepGpuAnnotations(Module &M) {
+  GlobalVariable *Table = M.getNamedGlobal("llvm.global.annotations");
+  if (!Table)
+    return;
+  for (Value *Row : Table->getInitializer()->operands()) {
+    auto *Annotation = cast<Constant>(Row);
+    auto *F = dyn_cast<Function>(Annotation->getOperand(0));
+    StringRef Text, File;
+    if (!F || !getConstantStringInfo(Annotation->getOperand(1), Text))
+      continue;
+    if (Text.consume_front("offloadcc.primitive."))
+      F->addFnAttr(PrimitiveAttribute, Text);
+    else if (Text == "offloadcc.kernel" &&
+             getConstantStringInfo(Annotation->getOperand(2), File))
+      F->addFnAttr(
+          PlaceAttribute,
+          (File + ":" +
+           Twine(cast<ConstantInt>(Annotation->getOperand(3))->getZExtValue()))
+              .str());
+  }
+}
+
+Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
+  ErrorLog Errors(Pruned.getContext());
+  std::unique_ptr<TargetMachine> Machine = createGpuMachine();
+  std::unique_ptr<Module> Copy = CloneModule(Pruned);
+  Module &M = *Copy;
+  stripHostDetails(M);
+  setGpuTarget(M, Machine->createDataLayout());
+  M.addModuleFlag(Module::Max, OptLevelFlag, 3);
+  exportFunctionAddresses(M);
+  Tasks Parallel = lowerOpenMp(M);
+  moveLocalsToHeap(M);
+  lowerPrintf(M);
+  addEntryPoints(M, Parallel);
+  if (Error Failure = linkLibrary(M))
+    return joinErrors(std::move(Failure), Errors.take());
+  raiseMathCalls(M);
+
+  // Optimising decides which obstacles are real, but loses the way to them.
+  Obstacles Traced = findObstacles(M);
+  StripDebugInfo(M);
+  runPasses(M, *Machine, "thinlto-pre-link<O2>");
+  if (Error Failure = linkMath(M, CudaPath))
+    return joinErrors(std::move(Failure), Errors.take());
+  runPasses(M, *Machine, "default<O3>");
+  CudaCode Code;
+  for (auto &[Obstacle, Message] : findObstacles(M))
+    Code.Obstacles.push_back(Traced.contains(Obstacle) ? Traced[Obstacle]
+                                                       : Message);
+  if (!Code.Obstacles.empty())
+    return Code;
+
+  trimArgumentBlocks(M);
+  prepareForPtx(M);
+  Code.Ptx = writeNotes(M);
+  Code.Ptx += emitPtx(M, *Machine);
+  if (Error Failure = Errors.take())
+    return Failure;
+  return Code;
+}
+
+} // namespace offloadcc::image

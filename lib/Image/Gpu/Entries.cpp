@@ -1,0 +1,201 @@
+// What the runtime launches and looks up; see runtime/cuda/ImageFormat.h.
+#include "../Constructors.h"
+#include "../Names.h"
+#include "Steps.h"
+#include "cuda/ImageFormat.h"
+#include "offloadcc/abi.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace offloadcc::image::gpu {
+namespace {
+
+constexpr StringLiteral TeamAttribute = "offloadcc-team";
+
+Attribute argumentBlock(LLVMContext &Context, uint64_t Slots) {
+  return Attribute::getWithByValType(
+      Context, ArrayType::get(Type::getInt64Ty(Context), Slots));
+}
+
+Function *addFunction(Module &M, ArrayRef<Type *> Parameters) {
+  Function *F = Function::Create(
+      FunctionType::get(Type::getVoidTy(M.getContext()), Parameters, false),
+      GlobalValue::InternalLinkage, "", M);
+  F->setConvergent();
+  return F;
+}
+
+/// Makes `void (number, arguments)`, which runs any task that is \p Reached.
+Function *makeDispatcher(Module &M, const Tasks &Parallel,
+                         const Reach &Reached) {
+  IRBuilder<> Builder(M.getContext());
+  Function *Run = addFunction(M, {Builder.getInt32Ty(), Builder.getPtrTy()});
+  Run->addFnAttr(Attribute::AlwaysInline);
+  auto AddBlock = [&] { return BasicBlock::Create(M.getContext(), "", Run); };
+  Builder.SetInsertPoint(AddBlock());
+  SwitchInst *Switch = Builder.CreateSwitch(Run->getArg(0), AddBlock());
+  Builder.SetInsertPoint(Switch->getDefaultDest());
+  Builder.CreateUnreachable();
+  for (auto [Index, Task] : enumerate(Parallel)) {
+    if (!is_contained(Reached.functions(), Task))
+      continue;
+    Builder.SetInsertPoint(AddBlock());
+    Switch->addCase(Builder.getInt32(Index + 1), Builder.GetInsertBlock());
+    Builder.CreateCall(Task, Run->getArg(1));
+    Builder.CreateRetVoid();
+  }
+  return Run;
+}
+
+void addEntryPoint(Function &Kernel, const Tasks &Parallel) {
+  Module &M = *Kernel.getParent();
+  IRBuilder<> Builder(M.getContext());
+  Function *Entry = addFunction(M, {Builder.getPtrTy(), Builder.getPtrTy()});
+  Entry->takeName(&Kernel);
+  Entry->setLinkage(GlobalValue::ExternalLinkage);
+  Entry->setCallingConv(CallingConv::PTX_Kernel);
+  Entry->addParamAttr(1, argumentBlock(M.getContext(), cuda::MaxArguments));
+  Entry->addParamAttr(1, Attribute::getWithAlignment(
+                             M.getContext(), Align(alignof(offloadcc_arg))));
+  Entry->addFnAttr(PlaceAttribute,
+                   Kernel.getFnAttribute(PlaceAttribute).getValueAsString());
+  Kernel.setLinkage(GlobalValue::InternalLinkage);
+  Kernel.addFnAttr(Attribute::AlwaysInline);
+
+  Reach Reached(Kernel);
+  auto Calls = [&](StringRef Name) {
+    return Reached.has((LibraryPrefix + Name).str());
+  };
+  Value *Workspace = Entry->getArg(0), *Args = Entry->getArg(1);
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Entry));
+  // Among OpenACC's gangs, each thread runs its OpenMP constructs alone.
+  if (Calls("fork") && !Calls("rank") &&
+      Entry->getName() != StringRef(cuda::ConstructorName)) {
+    Entry->addFnAttr(TeamAttribute);
+    callLibrary(
+        Builder, "run_with_team", Builder.getVoidTy(),
+        {Workspace, Args, &Kernel, makeDispatcher(M, Parallel, Reached)});
+  } else {
+    if (Calls("fork") || Reached.hasAnyStartingWith("__kmpc_") ||
+        Reached.hasAnyStartingWith("omp_"))
+      callLibrary(Builder, "begin_without_team", Builder.getVoidTy(), {});
+    if (Calls("gang_is_last"))
+      callLibrary(Builder, "begin_gangs", Builder.getVoidTy(), {Workspace});
+    Builder.CreateCall(&Kernel, Args);
+  }
+  Builder.CreateRetVoid();
+}
+
+Function *mergeConstructors(Module &M) {
+  std::multimap<int, Function *> Constructors;
+  for (const Constructor &Each : takeConstructors(M, "llvm.global_ctors"))
+    Constructors.emplace(Each.Priority, Each.Code);
+  if (Constructors.empty())
+    return nullptr;
+  Function *All = addFunction(M, {PointerType::getUnqual(M.getContext())});
+  All->setName(cuda::ConstructorName);
+  IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", All));
+  for (Function *Code : make_second_range(Constructors))
+    Builder.CreateCall(Code);
+  Builder.CreateRetVoid();
+  return All;
+}
+
+/// The end of the bytes that are read through \p Address, which is \p Offset
+/// into the argument block.
+uint64_t bytesRead(const Value &Address, int64_t Offset,
+                   const DataLayout &Layout) {
+  uint64_t End = 0;
+  for (const User *By : Address.users()) {
+    APInt Further(64, 0);
+    const auto *Element = dyn_cast<GetElementPtrInst>(By);
+    if (isa<LoadInst>(By))
+      End = std::max<uint64_t>(End,
+                               Offset + Layout.getTypeStoreSize(By->getType()));
+    else if (Element && Element->accumulateConstantOffset(Layout, Further))
+      End = std::max(
+          End, bytesRead(*Element, Offset + Further.getSExtValue(), Layout));
+    else
+      return UINT64_MAX;
+  }
+  return End;
+}
+
+bool isEntryPoint(const Function &F) {
+  return F.getCallingConv() == CallingConv::PTX_Kernel;
+}
+
+/// The functions that recurse or call through a pointer.
+DenseSet<const Function *> findUnboundedStacks(Module &M) {
+  DenseSet<const Function *> Found;
+  CallGraph Graph(M);
+  for (auto Part = scc_begin(&Graph); !Part.isAtEnd(); ++Part)
+    if (Part.hasCycle())
+      for (const CallGraphNode *Node : *Part)
+        Found.insert(Node->getFunction());
+  for (Function &F : M)
+    for (Instruction &Step : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&Step);
+          Call && Call->isIndirectCall())
+        Found.insert(&F);
+  return Found;
+}
+
+} // namespace
+
+void exportFunctionAddresses(Module &M) {
+  std::vector<GlobalValue *> Kernels = listedSymbols(M, KernelList);
+  for (Function &F : M) {
+    if (F.isDeclaration() || F.hasLocalLinkage() || is_contained(Kernels, &F))
+      continue;
+    F.setLinkage(GlobalValue::InternalLinkage);
+    new GlobalVariable(M, F.getType(), /*isConstant=*/true,
+                       GlobalValue::ExternalLinkage, &F,
+                       F.getName() + cuda::AddressSuffix);
+  }
+}
+
+void addEntryPoints(Module &M, const Tasks &Parallel) {
+  for (GlobalValue *Kernel : listedSymbols(M, KernelList))
+    if (!Kernel->isDeclaration())
+      addEntryPoint(*cast<Function>(Kernel), Parallel);
+  if (Function *Constructors = mergeConstructors(M))
+    addEntryPoint(*Constructors, Parallel);
+}
+
+void trimArgumentBlocks(Module &M) {
+  for (Function &F : make_filter_range(M, isEntryPoint)) {
+    uint64_t Bytes =
+        std::clamp<uint64_t>(bytesRead(*F.getArg(1), 0, M.getDataLayout()), 1,
+                             cuda::MaxArguments * sizeof(offloadcc_arg));
+    F.removeParamAttr(1, Attribute::ByVal);
+    F.addParamAttr(1, argumentBlock(M.getContext(),
+                                    divideCeil(Bytes, sizeof(offloadcc_arg))));
+  }
+}
+
+std::string writeNotes(Module &M) {
+  std::string Notes;
+  auto Note = [&](bool Applies, const GlobalValue &Symbol, StringRef Text) {
+    if (Applies)
+      Notes += (cuda::NotePrefix + Symbol.getName() + " " + Text + "\n").str();
+  };
+  DenseSet<const Function *> Unbounded = findUnboundedStacks(M);
+  auto MayRecurse = [&](const Function *F) { return Unbounded.contains(F); };
+  for (Function &F : make_filter_range(M, isEntryPoint)) {
+    Reach Reached(F);
+    Note(Reached.has("malloc"), F, cuda::note::Heap);
+    Note(Reached.has("vprintf"), F, cuda::note::Printf);
+    Note(any_of(Reached.functions(), MayRecurse), F, cuda::note::Stack);
+    Note(F.hasFnAttribute(TeamAttribute), F, cuda::note::Team);
+  }
+  for (const GlobalVariable &Global : M.globals())
+    Note(Global.isConstant() && !Global.hasLocalLinkage(), Global,
+         cuda::note::Constant);
+  return Notes;
+}
+
+} // namespace offloadcc::image::gpu

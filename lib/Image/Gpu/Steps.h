@@ -1,0 +1,113 @@
+// The steps of buildCudaImage(), in order.
+#ifndef OFFLOADCC_IMAGE_GPU_STEPS_H
+#define OFFLOADCC_IMAGE_GPU_STEPS_H
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include <map>
+
+namespace offloadcc::image::gpu {
+
+/// Function attributes that carry a primitive's name and a kernel's file:line.
+inline constexpr llvm::StringLiteral PrimitiveAttribute = "offloadcc-primitive";
+inline constexpr llvm::StringLiteral PlaceAttribute = "offloadcc-place";
+
+/// What the names in runtime/cuda/library start with.
+inline constexpr llvm::StringLiteral LibraryPrefix = "offloadcc.gpu.";
+/// Keeps the driver's functions apart from the C library's until the end.
+inline constexpr llvm::StringLiteral SystemPrefix = "offloadcc.system.";
+
+// Calls.cpp
+
+/// Calls the function that runtime/cuda/library provides as \p Name.
+llvm::CallInst *callLibrary(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
+                            llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Value *> Args);
+
+/// The direct calls of the functions whose names start with \p Prefix.
+std::vector<llvm::CallInst *> callsStartingWith(llvm::Module &M,
+                                                llvm::StringRef Prefix);
+
+/// Empty unless \p Step is a direct call.
+llvm::StringRef calleeName(const llvm::Instruction &Step);
+
+/// What running one function may run, itself included.
+class Reach {
+public:
+  explicit Reach(llvm::Function &Root);
+
+  /// In order of distance from the root.
+  auto functions() const { return llvm::make_first_range(Callers); }
+  bool has(llvm::StringRef Name) const;
+  bool hasAnyStartingWith(llvm::StringRef Prefix) const;
+  /// The next function toward the root; null for the root.
+  llvm::Function *callerOf(llvm::Function *F) const {
+    return Callers.lookup(F);
+  }
+
+private:
+  llvm::MapVector<llvm::Function *, llvm::Function *> Callers;
+};
+
+// Retarget.cpp
+
+/// Drops what only means something on the host, and binds the primitives.
+void stripHostDetails(llvm::Module &M);
+void setGpuTarget(llvm::Module &M, const llvm::DataLayout &Layout);
+/// Defines what it can of the module's declarations from our own library.
+llvm::Error linkLibrary(llvm::Module &M);
+/// Gives what the driver will see its PTX name, and atomics the GPU's scope.
+void prepareForPtx(llvm::Module &M);
+
+// OpenMp.cpp and WideTeams.cpp
+
+/// The bodies of the parallel constructs. A task's number is its place from 1.
+using Tasks = std::vector<llvm::Function *>;
+
+Tasks lowerOpenMp(llvm::Module &M);
+/// Whether the number of threads that run \p Body cannot change what it does.
+bool isBlindToTeamSize(llvm::Function &Body);
+/// The private variables in the list of a __kmpc_reduce call. One that is not a
+/// plain local is null.
+std::vector<llvm::AllocaInst *> reducedVariables(const llvm::CallInst &Reduce);
+
+// Frames.cpp
+
+/// Moves to the heap the locals that a GPU thread's stack cannot hold, and
+/// those that an OpenMP team must see.
+void moveLocalsToHeap(llvm::Module &M);
+
+// Entries.cpp
+
+/// Puts the address of each function that the host may point at in a global.
+void exportFunctionAddresses(llvm::Module &M);
+/// Gives each kernel, and the globals' constructors, an entry point.
+void addEntryPoints(llvm::Module &M, const Tasks &Parallel);
+/// Cuts each entry point's argument block down to the part that it reads.
+void trimArgumentBlocks(llvm::Module &M);
+/// The lines that open the PTX; see runtime/cuda/ImageFormat.h.
+std::string writeNotes(llvm::Module &M);
+
+// Printf.cpp
+
+/// Leaves the calls whose formats a GPU's printf does not take.
+void lowerPrintf(llvm::Module &M);
+
+// Math.cpp
+
+/// Lets the optimiser see through libm's calls.
+void raiseMathCalls(llvm::Module &M);
+llvm::Error linkMath(llvm::Module &M, llvm::StringRef CudaPath);
+
+// Obstacles.cpp
+
+/// For each thing that a GPU cannot do, a message that traces it from a region.
+using Obstacles = std::map<std::string, std::string>;
+
+Obstacles findObstacles(llvm::Module &M);
+
+} // namespace offloadcc::image::gpu
+
+#endif

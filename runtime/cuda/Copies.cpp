@@ -1,0 +1,190 @@
+#include "cuda/Copies.h"
+#include "core/ThreadState.h"
+#include <thread>
+
+namespace offloadcc::rt::cuda {
+namespace {
+
+/// A thread copies about a sixth of what PCIe 5 carries.
+constexpr std::size_t MaxCopyThreads = 10;
+/// What repays starting a thread.
+constexpr std::size_t MinBytesPerThread = std::size_t{4} << 20;
+
+/// The part of \p Whole that starts at the given slice, row and byte.
+Box from(Box Whole, std::size_t Slice, std::size_t Row, std::size_t Byte = 0) {
+  Whole.To += Slice * Whole.ToSlicePitch + Row * Whole.ToRowPitch + Byte;
+  Whole.From += Slice * Whole.FromSlicePitch + Row * Whole.FromRowPitch + Byte;
+  Whole.Slices -= Slice;
+  Whole.Rows -= Row;
+  Whole.Width -= Byte;
+  return Whole;
+}
+
+/// Cuts \p Whole into boxes of at most the given size.
+template <typename Visitor>
+void forEachPart(const Box &Whole, std::size_t Slices, std::size_t Rows,
+                 std::size_t Width, Visitor Visit) {
+  for (std::size_t Z = 0; Z < Whole.Slices; Z += Slices)
+    for (std::size_t Y = 0; Y < Whole.Rows; Y += Rows)
+      for (std::size_t X = 0; X < Whole.Width; X += Width) {
+        Box Part = from(Whole, Z, Y, X);
+        Part.Slices = std::min(Part.Slices, Slices);
+        Part.Rows = std::min(Part.Rows, Rows);
+        Part.Width = std::min(Part.Width, Width);
+        Visit(Part);
+      }
+}
+
+std::vector<Box> cutToBuffers(const Box &Whole) {
+  std::vector<Box> Parts;
+  constexpr std::size_t Room = PinnedBuffer::Size;
+  forEachPart(Whole,
+              std::max<std::size_t>(Room / (Whole.Width * Whole.Rows), 1),
+              std::max<std::size_t>(Room / Whole.Width, 1), Room,
+              [&](const Box &Part) { Parts.push_back(Part); });
+  return Parts;
+}
+
+void copyOnHost(const Box &Bytes) {
+  forEachPart(Bytes, 1, 1, Bytes.Width, [](const Box &Row) {
+    std::memcpy(pointerTo(Row.To), pointerTo(Row.From), Row.Width);
+  });
+}
+
+/// The first and the second leg of a copy that passes through a buffer.
+Box into(const PinnedBuffer &Buffer, Box Part) {
+  Part.To = Buffer.Begin;
+  Part.ToRowPitch = Part.Width;
+  Part.ToSlicePitch = Part.Width * Part.Rows;
+  return Part;
+}
+
+Box outOf(const PinnedBuffer &Buffer, Box Part) {
+  Part.From = Buffer.Begin;
+  Part.FromRowPitch = Part.Width;
+  Part.FromSlicePitch = Part.Width * Part.Rows;
+  return Part;
+}
+
+Result enqueueRun(StreamHandle *Queue, Direction Way, const Box &Run) {
+  if (Way == Direction::ToDevice)
+    return cuMemcpyHtoDAsync(Run.To, pointerTo(Run.From), Run.Width, Queue);
+  if (Way == Direction::ToHost)
+    return cuMemcpyDtoHAsync(pointerTo(Run.To), Run.From, Run.Width, Queue);
+  // Unlike cuMemcpyDtoDAsync, this is documented to cross between GPUs.
+  return cuMemcpyAsync(Run.To, Run.From, Run.Width, Queue);
+}
+
+CopyEnd endOf(Address At, bool OnHost, std::size_t Pitch, std::size_t Height) {
+  return {.Type = OnHost ? MemoryType::Host : MemoryType::Device,
+          .Host = OnHost ? pointerTo(At) : nullptr,
+          .Device = OnHost ? 0 : At,
+          .Pitch = Pitch,
+          .Height = Height};
+}
+
+// The 2-D call may refuse pitches that the driver did not choose.
+Result enqueuePitched(StreamHandle *Queue, Direction Way, const Box &Bytes) {
+  auto Height = [&](std::size_t SlicePitch, std::size_t RowPitch) {
+    return Bytes.Slices == 1 ? Bytes.Rows : SlicePitch / RowPitch;
+  };
+  Copy3D Copy = {endOf(Bytes.From, Way == Direction::ToDevice,
+                       Bytes.FromRowPitch,
+                       Height(Bytes.FromSlicePitch, Bytes.FromRowPitch)),
+                 endOf(Bytes.To, Way == Direction::ToHost, Bytes.ToRowPitch,
+                       Height(Bytes.ToSlicePitch, Bytes.ToRowPitch)),
+                 Bytes.Width, Bytes.Rows, Bytes.Slices};
+  return cuMemcpy3DAsync(&Copy, Queue);
+}
+
+/// One thread's share of copyNow(). It fills or empties one buffer while the
+/// GPU works on the other.
+void copyParts(Gpu &Owner, StreamHandle *Queue, Direction Way,
+               std::span<const Box> Parts) {
+  Owner.activate();
+  PinnedBuffer Buffers[] = {Owner.takeBuffer(), Owner.takeBuffer()};
+  for (std::size_t I = 0; I < Parts.size() + 2; ++I) {
+    const PinnedBuffer &Buffer = Buffers[I % 2];
+    if (I >= 2) {
+      Owner.check(cuEventSynchronize(Buffer.LastUse), "copy data");
+      if (Way == Direction::ToHost)
+        copyOnHost(outOf(Buffer, Parts[I - 2]));
+    }
+    if (I >= Parts.size())
+      continue;
+    if (Way == Direction::ToDevice)
+      copyOnHost(into(Buffer, Parts[I]));
+    enqueueCopy(Owner, Queue, Way,
+                Way == Direction::ToDevice ? outOf(Buffer, Parts[I])
+                                           : into(Buffer, Parts[I]));
+    Owner.check(cuEventRecord(Buffer.LastUse, Queue), "copy data");
+  }
+  for (PinnedBuffer Buffer : Buffers)
+    Owner.giveBack(Buffer);
+}
+
+} // namespace
+
+void enqueueCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
+                 const Box &Bytes) {
+  auto RowsFit = [&](std::size_t Pitch) {
+    return Bytes.Rows > 1 && Pitch >= Bytes.Width && Pitch <= Owner.maxPitch();
+  };
+  auto SlicesFit = [&](std::size_t SlicePitch, std::size_t RowPitch) {
+    return SlicePitch % RowPitch == 0 && SlicePitch / RowPitch >= Bytes.Rows &&
+           SlicePitch <= Owner.maxPitch();
+  };
+  bool TakesRows = RowsFit(Bytes.ToRowPitch) && RowsFit(Bytes.FromRowPitch);
+  bool TakesSlices = TakesRows &&
+                     SlicesFit(Bytes.ToSlicePitch, Bytes.ToRowPitch) &&
+                     SlicesFit(Bytes.FromSlicePitch, Bytes.FromRowPitch);
+  forEachPart(Bytes, TakesSlices ? Bytes.Slices : 1, TakesRows ? Bytes.Rows : 1,
+              Bytes.Width, [&](const Box &Part) {
+                Owner.check(TakesRows ? enqueuePitched(Queue, Way, Part)
+                                      : enqueueRun(Queue, Way, Part),
+                            "copy data");
+              });
+}
+
+void enqueueTask(Gpu &Owner, StreamHandle *Queue, std::function<void()> Task) {
+  using Closure = std::function<void()>;
+  auto Run = [](void *Data) {
+    (*std::unique_ptr<Closure>(static_cast<Closure *>(Data)))();
+  };
+  Owner.check(cuLaunchHostFunc(Queue, Run, new Closure(std::move(Task))),
+              "queue work for the host");
+}
+
+void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
+                       const Box &Bytes, PinnedBuffer Staging) {
+  for (const Box &Part : cutToBuffers(Bytes)) {
+    Box First = into(Staging, Part), Second = outOf(Staging, Part);
+    if (Way == Direction::ToDevice) {
+      enqueueTask(Owner, Queue, [First] { copyOnHost(First); });
+      enqueueCopy(Owner, Queue, Way, Second);
+    } else {
+      enqueueCopy(Owner, Queue, Way, First);
+      enqueueTask(Owner, Queue, [Second] { copyOnHost(Second); });
+    }
+  }
+}
+
+void copyNow(Gpu &Owner, StreamHandle *Queue, Direction Way, const Box &Bytes) {
+  static const std::size_t MaxThreads = std::clamp<std::size_t>(
+      std::thread::hardware_concurrency(), 1, MaxCopyThreads);
+  std::vector<Box> Parts = cutToBuffers(Bytes);
+  std::size_t Threads =
+      std::clamp<std::size_t>(Bytes.bytes() / MinBytesPerThread, 1, MaxThreads);
+  auto CopyShare = [&, Site = ThisThread.Site](std::size_t Share) {
+    SiteScope InDirective(Site);
+    copyParts(Owner, Queue, Way,
+              {Parts.data() + Parts.size() * Share / Threads,
+               Parts.data() + Parts.size() * (Share + 1) / Threads});
+  };
+  std::vector<std::jthread> Helpers;
+  for (std::size_t Share = 1; Share < Threads; ++Share)
+    Helpers.emplace_back(CopyShare, Share);
+  CopyShare(0);
+}
+
+} // namespace offloadcc::rt::cuda

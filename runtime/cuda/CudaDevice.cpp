@@ -1,0 +1,178 @@
+#include "cuda/CudaDevice.h"
+#include "core/Error.h"
+#include "core/Modules.h"
+#include "cuda/CudaImage.h"
+#include "cuda/CudaStream.h"
+#include "cuda/ImageFormat.h"
+
+namespace offloadcc::rt {
+namespace {
+
+using namespace rt::cuda;
+
+constexpr int MinCapability = 7;
+constexpr offloadcc_index WarpSize = 32, DefaultThreads = 256;
+constexpr offloadcc_index MaxGridHeight = 65535;
+/// Past this many full loads of the GPU, a gang takes several iterations.
+constexpr offloadcc_index MaxWaves = 1024;
+
+bool hasScratch(const offloadcc_launch &Request) {
+  return std::ranges::any_of(std::span(Request.captures, Request.capture_count),
+                             [](const offloadcc_capture &Each) {
+                               return Each.kind == OFFLOADCC_BY_SCRATCH;
+                             });
+}
+
+void chooseBlock(const offloadcc_launch &Request, offloadcc_index MaxThreads,
+                 LaunchShape &Shape) {
+  bool HasWorkers = Request.levels & OFFLOADCC_WORKER;
+  if (Request.levels & OFFLOADCC_VECTOR) {
+    offloadcc_index Default =
+        HasWorkers && Request.workers ? WarpSize : DefaultThreads;
+    Shape.Lanes = std::min(Request.lanes ? Request.lanes : Default, MaxThreads);
+  }
+  if (HasWorkers) {
+    offloadcc_index Default =
+        std::max<offloadcc_index>(DefaultThreads / Shape.Lanes, 1);
+    Shape.Workers = std::min(Request.workers ? Request.workers : Default,
+                             MaxThreads / Shape.Lanes);
+  }
+}
+
+class CudaDevice : public Device {
+public:
+  explicit CudaDevice(int Ordinal)
+      : Owner(Ordinal), Direct(createDirectCudaStream(Owner)) {}
+
+  bool isSupported() {
+    return Owner.attribute(DeviceAttribute::CapabilityMajor) >= MinCapability;
+  }
+
+  const DeviceInfo &info() const override { return Owner.info(); }
+
+  Address allocate(std::size_t Size) override {
+    Owner.activate();
+    DevicePointer Block = 0;
+    Result Status = cuMemAlloc(&Block, Size);
+    if (Status == Result::OutOfMemory)
+      return 0;
+    Owner.check(Status, "allocate memory");
+    return Block;
+  }
+
+  void release(Range Block) override {
+    Owner.activate();
+    Owner.checkUnlessGone(cuMemFree(Block.Begin), "free memory");
+  }
+
+  // Kernels can follow pinned and managed pointers as well.
+  bool ownsForeignAddress(Address At) override {
+    return Owner.memoryTypeOf(At).has_value();
+  }
+
+  std::unique_ptr<Image> load(const offloadcc_module &Module) override {
+    const char *Ptx = ptxOf(Module);
+    return Ptx ? loadCudaImage(Owner, Ptx, *Direct) : nullptr;
+  }
+
+  Address kernelWithoutImage(offloadcc_kernel) override { return 0; }
+
+  LaunchShape chooseShape(Address Handle,
+                          const offloadcc_launch &Request) override {
+    auto &Code = *static_cast<Kernel *>(pointerTo(Handle));
+    LaunchShape Shape;
+    if (Code.NeedsTeam) {
+      if (std::ranges::max(Request.gangs) > 1)
+        fatal(
+            "on a GPU, a region of several gangs cannot start OpenMP threads");
+      Shape.Lanes = offloadcc::cuda::TeamBlockSize;
+      Shape.Gangs[0] = Code.residentBlocks(Owner, Shape.Lanes);
+      return Shape;
+    }
+    chooseBlock(Request, Code.maxThreads(Owner), Shape);
+    Shape.Gangs[0] = Request.gangs[0] ? Request.gangs[0]
+                                      : chooseGangCount(Code, Request, Shape);
+    for (int I : {1, 2})
+      Shape.Gangs[I] =
+          std::clamp<offloadcc_index>(Request.gangs[I], 1, MaxGridHeight);
+    return Shape;
+  }
+
+  Stream &directStream() override { return *Direct; }
+  std::unique_ptr<Stream> createStream() override {
+    return createCudaStream(Owner);
+  }
+  void *nativeContext() override { return Owner.activate(); }
+
+private:
+  offloadcc_index chooseGangCount(Kernel &Code, const offloadcc_launch &Request,
+                                  const LaunchShape &Block) {
+    if (!(Request.levels & OFFLOADCC_GANG))
+      return 1;
+    offloadcc_index Threads = Block.Workers * Block.Lanes;
+    // Each thread that runs holds its own part of the heap.
+    offloadcc_index Most = Code.UsesHeap ? Owner.multiprocessors()
+                                         : Code.residentBlocks(Owner, Threads);
+    if (Request.iterations <= 0)
+      return Most;
+    // A reduction costs each gang a fixed amount, so it gets one wave.
+    if (!Code.UsesHeap && !hasScratch(Request))
+      Most *= MaxWaves;
+    return std::min(Most, (Request.iterations - 1) / Threads + 1);
+  }
+
+  Gpu Owner;
+  std::unique_ptr<Stream> Direct;
+};
+
+std::string &reason() {
+  static auto &Why = *new std::string;
+  return Why;
+}
+
+bool hasKernels(const offloadcc_module *Module) {
+  return std::any_of(Module->entries_begin, Module->entries_end,
+                     [](const offloadcc_entry &Entry) {
+                       return Entry.kind == OFFLOADCC_ENTRY_KERNEL;
+                     });
+}
+
+bool isBuiltForGpus() {
+  bool HasImage = false;
+  for (const offloadcc_module *Module : registeredModules()) {
+    if (ptxOf(*Module))
+      HasImage = true;
+    else if (hasKernels(Module))
+      return false;
+  }
+  return HasImage;
+}
+
+} // namespace
+
+std::vector<std::unique_ptr<Device>> openCudaDevices() {
+  std::vector<std::unique_ptr<Device>> Devices;
+  reason() =
+      isBuiltForGpus()
+          ? startDriver()
+          : "the program or one of its libraries has no GPU code: link with "
+            "--devices=cpu,cuda, and mend what the link then warns of";
+  if (!reason().empty())
+    return Devices;
+
+  int Count = 0;
+  if (Result Status = cuDeviceGetCount(&Count); Status != Result::Success) {
+    reason() = "the NVIDIA driver cannot count its GPUs: " + explain(Status);
+    return Devices;
+  }
+  for (int Ordinal = 0; Ordinal < Count; ++Ordinal)
+    if (auto Found = std::make_unique<CudaDevice>(Ordinal);
+        Found->isSupported())
+      Devices.push_back(std::move(Found));
+  reason() = "no GPU has compute capability 7.0 or later";
+  return Devices;
+}
+
+const std::string &whyNoCudaDevice() { return reason(); }
+
+} // namespace offloadcc::rt

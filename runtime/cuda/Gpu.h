@@ -1,0 +1,82 @@
+// One GPU's context, and what its streams and images share. Thread-safe.
+#ifndef OFFLOADCC_RUNTIME_CUDA_GPU_H
+#define OFFLOADCC_RUNTIME_CUDA_GPU_H
+
+#include "core/Device.h"
+#include "cuda/Driver.h"
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace offloadcc::rt::cuda {
+
+/// Page-locked memory, which the GPU copies from and to at full speed.
+struct PinnedBuffer {
+  static constexpr std::size_t Size = std::size_t{2} << 20;
+  Address Begin;
+  /// For its holder to record after each copy.
+  EventHandle *LastUse;
+};
+
+class Gpu {
+public:
+  explicit Gpu(int Ordinal);
+
+  const DeviceInfo &info() const { return Info; }
+  int ordinal() const { return Ordinal; }
+  int attribute(DeviceAttribute Which);
+  int multiprocessors() const { return Multiprocessors; }
+  std::size_t maxPitch() const { return MaxPitch; }
+
+  /// Makes the primary context, which CUDA's libraries share, the calling
+  /// thread's. It comes before any call that needs a context.
+  ContextHandle *activate();
+
+  /// Ends the program unless \p Status is success. \p Doing completes "cannot".
+  void check(Result Status, const char *Doing) {
+    if (Status != Result::Success)
+      fail(Status, Doing);
+  }
+  /// For waiting and freeing, which static destructors may ask for after the
+  /// driver has shut down.
+  void checkUnlessGone(Result Status, const char *Doing) {
+    if (Status != Result::Deinitialized)
+      check(Status, Doing);
+  }
+  /// The same for a query; true when the work is done.
+  bool isReady(Result Status);
+
+  /// A kernel's fault surfaces in some later call, whose error then names this.
+  void noteLaunch(const Launch &Kernel);
+
+  /// A failure includes the driver's compiler's log.
+  ModuleHandle *loadModule(const char *Ptx);
+  /// Does Stream::replacePointer, whose parameters it has.
+  FunctionHandle *pointerKernel();
+
+  /// Nothing for pageable host memory.
+  std::optional<MemoryType> memoryTypeOf(Address At);
+  EventHandle *createEvent();
+  PinnedBuffer takeBuffer();
+  void giveBack(PinnedBuffer Buffer);
+
+private:
+  [[noreturn]] void fail(Result Status, const char *Doing);
+
+  int Ordinal, Handle = 0;
+  DeviceInfo Info;
+  int Multiprocessors;
+  std::size_t MaxPitch;
+  std::once_flag Retained, HelperLoaded;
+  ContextHandle *Primary = nullptr;
+  FunctionHandle *PointerKernel = nullptr;
+
+  std::mutex Lock; // Guards what follows.
+  std::vector<PinnedBuffer> IdleBuffers;
+  const offloadcc_site *LastSite = nullptr;
+  std::vector<offloadcc_arg> LastArgs;
+};
+
+} // namespace offloadcc::rt::cuda
+
+#endif
