@@ -8,6 +8,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -33,15 +34,31 @@ std::unique_ptr<TargetMachine> createGpuMachine() {
           CodeGenOptLevel::Aggressive));
 }
 
-std::string emitPtx(Module &M, TargetMachine &Machine) {
-  SmallString<0> Text;
+/// The back end gives up by a fatal error, which here becomes an obstacle.
+CudaCode emitPtx(Module &M, TargetMachine &Machine) {
+  std::string Why;
+  ScopedFatalErrorHandler Handler(
+      [](void *Why, const char *Reason, bool) {
+        *static_cast<std::string *>(Why) = Reason;
+        CrashRecoveryContext::GetCurrent()->HandleExit(1);
+      },
+      &Why);
+  SmallString<0> Text(writeNotes(M));
   raw_svector_ostream Out(Text);
-  legacy::PassManager Passes;
-  Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
-  Machine.addPassesToEmitFile(Passes, Out, nullptr,
-                              CodeGenFileType::AssemblyFile);
-  Passes.run(M);
-  return std::string(Text);
+  CrashRecoveryContext::Enable();
+  bool Finished = CrashRecoveryContext().RunSafely([&] {
+    legacy::PassManager Passes;
+    Passes.add(new TargetLibraryInfoWrapperPass(M.getTargetTriple()));
+    Machine.addPassesToEmitFile(Passes, Out, nullptr,
+                                CodeGenFileType::AssemblyFile);
+    Passes.run(M);
+  });
+  CrashRecoveryContext::Disable();
+  if (!Finished)
+    return {
+        "",
+        {"device code uses what LLVM's NVPTX back end refuses (" + Why + ")"}};
+  return {std::string(Text), {}};
 }
 
 } // namespace
@@ -101,10 +118,9 @@ Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
 
   trimArgumentBlocks(M);
   prepareForPtx(M);
-  Code.Ptx = writeNotes(M);
-  Code.Ptx += emitPtx(M, *Machine);
+  Code = emitPtx(M, *Machine);
   if (Error Failure = Errors.take())
-    return Failure;
+    return CudaCode{"", {toString(std::move(Failure))}};
   return Code;
 }
 

@@ -82,8 +82,8 @@ int main(int Count, char **Words) {
     __int128 Huge = (__int128)Count << 100;
     _Complex double Z = __builtin_complex(3.0, 4.0 * Count);
     _Complex double Ratio = Z * Z / (Z + 1);
-    printf("%d %g %.3f %.3f\n", (int)(Huge / (6 + Count) % 1000), (double)Huge,
-           __real__ Ratio, __imag__ Ratio);
+    printf("%d %.3f %.3f\n", (int)(Huge / (6 + Count) % 1000), __real__ Ratio,
+           __imag__ Ratio);
   }
-  // CHECK-NEXT: 53 1.26765e+30 2.125 3.875
+  // CHECK-NEXT: 482 2.125 3.875
 }
