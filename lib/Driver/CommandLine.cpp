@@ -4,6 +4,7 @@
 #include "VendorFlags.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 
 using namespace llvm;
@@ -36,19 +37,23 @@ void readDevices(StringRef List, CommandLine &Line) {
 /// \p Switch is what follows the -W.
 bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
   StringRef Name = Switch;
-  Severity Level = Severity::Error;
+  std::optional<Severity> Level;
   if (Name.consume_front("no-error="))
     Level = Severity::Warning;
   else if (Name.consume_front("no-"))
     Level = Severity::Ignored;
-  else
-    Name.consume_front("error=");
-  if (Name != "offload" && !Name.starts_with("offload-"))
+  else if (Name.consume_front("error="))
+    Level = Severity::Error;
+  if (!Name.consume_front("offload-"))
     return false;
-  if (Name == "offload-host-symbol")
-    Line.Link.HostSymbols = Level;
-  else if (Name == "offload-cpu-only")
-    Line.Link.CpuOnly = Switch == Name ? Severity::Warning : Level;
+
+  auto OfLink = StringSwitch<Severity LinkOptions::*>(Name)
+                    .Case("host-symbol", &LinkOptions::HostSymbols)
+                    .Case("stale-global", &LinkOptions::StaleGlobals)
+                    .Case("cpu-only", &LinkOptions::CpuOnly)
+                    .Default(nullptr);
+  if (OfLink)
+    Line.Link.*OfLink = Level.value_or(LinkOptions().*OfLink);
   else
     Line.Translation.Warnings.push_back(Switch.str());
   return true;

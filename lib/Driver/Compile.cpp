@@ -9,6 +9,7 @@
 #include "PrecompiledHeader.h"
 #include "Preprocess.h"
 #include "Tripwire.h"
+#include "offloadcc/Image/Files.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/VerifyDiagnosticConsumer.h"
 #include "clang/FrontendTool/Utils.h"
@@ -110,10 +111,7 @@ bool emitSource(StringRef Text, const CompilerInvocation &Invocation,
     printError("'" + Path + "' is the input; name another file with -o");
     return false;
   }
-  return succeeded(llvm::writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Text;
-    return llvm::Error::success();
-  }));
+  return succeeded(writeFile(Path, Text));
 }
 
 bool finishTranslated(CompilerInvocation Invocation, const Translation &Result,

@@ -6,12 +6,12 @@
 #include "Link.h"
 #include "Installation.h"
 #include "LinkLine.h"
+#include "LinkReport.h"
 #include "Messages.h"
 #include "offloadcc/Image/ElfFile.h"
+#include "offloadcc/Image/Files.h"
 #include "offloadcc/Image/Images.h"
-#include "offloadcc/Image/ScratchFile.h"
 #include "offloadcc/Image/Unit.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -51,20 +51,6 @@ std::vector<std::string> impliedLibraries(const LinkLine &Line) {
   return Paths;
 }
 
-void printCure(const Import &Missing) {
-  std::string Name = demangle(Missing.Symbol);
-  printNote("compile the file that defines '" + Name +
-            "' with offloadcc, and mark it there with " +
-            (Missing.IsFunction ? "'#pragma acc routine'"
-                                : "'#pragma acc declare create'") +
-            " or __attribute__((target(mic)))");
-}
-
-std::string describeUse(const Import &Used) {
-  return "device code uses '" + demangle(Used.Symbol) + "' (in '" + Used.User +
-         "')";
-}
-
 class Link {
 public:
   Link(StringRef Linker, ArrayRef<const char *> Args, const LinkOptions &Opts)
@@ -78,8 +64,7 @@ private:
   Error buildImagesOf(StringRef Section);
   std::vector<std::string> arguments() const;
   bool runLinker(std::vector<std::string> Args);
-  bool checkImports(StringRef Program) const;
-  bool checkGpuCode() const;
+  Error keepPtx() const;
   Error strip(StringRef Program) const;
 
   std::string Linker;
@@ -89,9 +74,7 @@ private:
   /// The units whose images are in Registration, as their section's contents.
   std::string Units;
   ScratchFile Registration;
-  std::vector<Import> Imports;
-  std::string Ptx;
-  std::vector<std::string> GpuObstacles;
+  Images Built;
 };
 
 bool Link::run() {
@@ -117,8 +100,9 @@ bool Link::run() {
     } else if (!UsesRuntime && needsLibrary(Program, RuntimeName)) {
       UsesRuntime = true;
     } else {
-      return Found.empty() || (checkImports(Program) && checkGpuCode() &&
-                               succeeded(strip(Program)));
+      return Found.empty() ||
+             (checkDeviceCode(Built, Program, Opts) && succeeded(keepPtx()) &&
+              succeeded(strip(Program)));
     }
   }
   return false;
@@ -159,14 +143,10 @@ Error Link::buildImagesOf(StringRef Section) {
     append_values(Wanted.Libraries, "-lstdc++", "-lgcc_s");
   append_values(Wanted.Libraries, "-lgcc", Line.find("crtendS.o"));
 
-  Expected<Images> Built = buildImages(*Bitcode, Wanted);
-  if (!Built)
-    return Built.takeError();
-  if (Error Failure = Registration.write(Built->Object))
+  if (Error Failure = buildImages(*Bitcode, Wanted).moveInto(Built))
     return Failure;
-  Imports = std::move(Built->Imports);
-  Ptx = std::move(Built->Ptx);
-  GpuObstacles = std::move(Built->GpuObstacles);
+  if (Error Failure = Registration.write(Built.Object))
+    return Failure;
   Units = Section;
   UsesRuntime = true;
   return Error::success();
@@ -187,7 +167,7 @@ std::vector<std::string> Link::arguments() const {
   if (UsesRuntime)
     append_values(Libraries, "-rpath", libraryFolder());
   if (Opts.HostSymbols != Severity::Error)
-    for (const Import &Each : Imports)
+    for (const Import &Each : Built.Imports)
       Libraries.push_back("--export-dynamic-symbol=" + Each.Symbol);
   return Line.with(Objects, Libraries);
 }
@@ -226,64 +206,18 @@ bool Link::runLinker(std::vector<std::string> Args) {
   if (Status == 0)
     return true;
 
-  for (const Import &Each : Imports)
-    if (std::string Name = demangle(Each.Symbol);
-        Said->getBuffer().contains("reference to `" + Name + "'") ||
-        Said->getBuffer().contains("undefined symbol: " + Name + "\n")) {
-      printError(describeUse(Each) + ", which nothing defines");
-      printCure(Each);
-    }
+  explainUndefined(Built, Said->getBuffer());
   printError(Status < 0 ? "cannot run the linker '" + Linker + "': " + Why
                         : "linker command failed with exit code " +
                               Twine(Status) + " (use -v to see invocation)");
   return false;
 }
 
-/// The host's copy of a function would use the host's globals.
-bool Link::checkImports(StringRef Program) const {
-  if (Imports.empty() || Opts.HostSymbols == Severity::Ignored)
-    return true;
-  StringSet<> FromLibraries;
-  if (!succeeded(dynamicImports(Program).moveInto(FromLibraries)))
-    return false;
-  bool IsError = Opts.HostSymbols == Severity::Error, Found = false;
-  for (const Import &Each : Imports) {
-    // A sanitizer's runtime is linked into the program, and exported from it.
-    StringRef Name = Each.Symbol;
-    if (FromLibraries.contains(Name) ||
-        (Name.starts_with("__") && Name.contains("san")))
-      continue;
-    Found = true;
-    (IsError ? printError : printWarning)(
-        describeUse(Each) +
-        ", which is defined only for the host [-Woffload-host-symbol]");
-    printCure(Each);
-  }
-  if (Found && IsError)
-    printNote("for a library that you do not build, link its shared form, or "
-              "let the CPU device use the host's copy with "
-              "-Wno-error=offload-host-symbol");
-  return !(Found && IsError);
-}
-
-bool Link::checkGpuCode() const {
-  if (Opts.KeepsPtx && !Ptx.empty())
-    return succeeded(
-        writeToOutput((sys::path::filename(Line.Output) + ".ptx").str(),
-                      [&](raw_ostream &Out) {
-                        Out << Ptx;
-                        return Error::success();
-                      }));
-  bool IsError = Opts.CpuOnly == Severity::Error || !Opts.Cpu;
-  if (GpuObstacles.empty() || (!IsError && Opts.CpuOnly == Severity::Ignored))
-    return true;
-  for (const std::string &Obstacle : GpuObstacles)
-    (IsError ? printError : printWarning)(
-        Obstacle + "; a GPU cannot run that [-Woffload-cpu-only]");
-  printNote(Twine(IsError ? "" : "every region will run on the CPU device; ") +
-            "for a GPU, move such code out of the regions, or put it under 'if "
-            "(!acc_on_device(acc_device_nvidia))'");
-  return !IsError;
+Error Link::keepPtx() const {
+  if (!Opts.KeepsPtx || Built.Ptx.empty())
+    return Error::success();
+  return writeFile((sys::path::filename(Line.Output) + ".ptx").str(),
+                   Built.Ptx);
 }
 
 Error Link::strip(StringRef Program) const {

@@ -1,5 +1,6 @@
 #include "PrecompiledHeader.h"
 #include "Pass.h"
+#include "offloadcc/Image/Files.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
 
@@ -24,10 +25,7 @@ llvm::Error writeHeaderStub(const CompilerInvocation &Invocation) {
   const FrontendOptions &Files = Invocation.getFrontendOpts();
   SmallString<128> Header(Files.Inputs.front().getFile());
   llvm::sys::fs::make_absolute(Header);
-  return llvm::writeToOutput(Files.OutputFile, [&](raw_ostream &Out) {
-    Out << StubStart << Header;
-    return llvm::Error::success();
-  });
+  return writeFile(Files.OutputFile, (StubStart + Header).str());
 }
 
 bool usesHeaderStub(const CompilerInvocation &Invocation) {

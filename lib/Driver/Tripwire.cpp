@@ -38,6 +38,14 @@ public:
     If(Place, Condition, Value);
   }
 
+  /// Where Clang knows __declspec, it skips __declspec(target(mic)).
+  void EndOfMainFile() override {
+    const IdentifierTable &Names = PP.getIdentifierTable();
+    Tripped |= sawDeviceMacro(PP) || (PP.getLangOpts().DeclSpecKeyword &&
+                                      (Names.find("mic") != Names.end() ||
+                                       Names.find("MIC") != Names.end()));
+  }
+
 private:
   struct Handler : PragmaHandler {
     Handler(StringRef Name, Tripwire &Wire) : PragmaHandler(Name), Wire(Wire) {}

@@ -2,11 +2,11 @@
 #include "CodeGen.h"
 #include "CpuImage.h"
 #include "Gpu/CudaImage.h"
+#include "Names.h"
 #include "Prune.h"
 #include "Registration.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
@@ -41,7 +41,7 @@ std::string describeUser(const Value &Used) {
     if (const auto *Step = dyn_cast<Instruction>(By))
       Owner = Step->getFunction();
     if (Owner)
-      return demangle(Owner->getName().split('.').first);
+      return describeCode(*Owner);
     if (std::string Found = describeUser(*By); !Found.empty())
       return Found;
   }
@@ -69,7 +69,7 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
     return Program.takeError();
   if (Opts.Cuda)
     keepGpuAnnotations(**Program);
-  prune(**Program, Opts);
+  std::vector<StaleGlobal> Stale = prune(**Program, Opts);
 
   std::vector<Image> Built;
   std::vector<Import> Imports;
@@ -101,8 +101,8 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
   Expected<std::string> Object = makeRegistration(Built, Imports);
   if (!Object)
     return Object.takeError();
-  return Images{std::move(*Object), std::move(Imports), std::move(ForGpu.Ptx),
-                std::move(ForGpu.Obstacles)};
+  return Images{std::move(*Object), std::move(Imports), std::move(Stale),
+                std::move(ForGpu.Ptx), std::move(ForGpu.Obstacles)};
 }
 
 } // namespace offloadcc

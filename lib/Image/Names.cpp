@@ -1,5 +1,6 @@
 #include "Names.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -20,6 +21,14 @@ void addToList(StringRef List, GlobalValue &Symbol) {
   LLVMContext &Context = Symbol.getContext();
   Symbol.getParent()->getOrInsertNamedMetadata(List)->addOperand(
       MDNode::get(Context, MDString::get(Context, Symbol.getName())));
+}
+
+std::string sourceName(const GlobalValue &Symbol) {
+  return demangle(Symbol.getName().split('.').first);
+}
+
+std::string describeCode(const GlobalValue &Symbol) {
+  return "'" + sourceName(Symbol) + "'";
 }
 
 } // namespace offloadcc::image

@@ -34,6 +34,12 @@ std::vector<llvm::GlobalValue *> listedSymbols(llvm::Module &M,
 
 void addToList(llvm::StringRef List, llvm::GlobalValue &Symbol);
 
+/// What the user calls \p Symbol.
+std::string sourceName(const llvm::GlobalValue &Symbol);
+
+/// \p Symbol in quotes, or words for it if it is a kernel.
+std::string describeCode(const llvm::GlobalValue &Symbol);
+
 } // namespace offloadcc::image
 
 #endif

@@ -1,7 +1,7 @@
 #include "Prune.h"
 #include "Constructors.h"
 #include "Names.h"
-#include "offloadcc/Image/Images.h"
+#include "StaleGlobals.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -106,7 +106,7 @@ void internalise(Module &M, const DenseSet<GlobalValue *> &Exports) {
 
 } // namespace
 
-void prune(Module &M, const ImageOptions &Opts) {
+std::vector<StaleGlobal> prune(Module &M, const ImageOptions &Opts) {
   dropHostTables(M);
   std::vector<Constructor> Constructors =
       takeConstructors(M, "llvm.global_ctors");
@@ -152,12 +152,15 @@ void prune(Module &M, const ImageOptions &Opts) {
   };
   erase_if(Constructors, IsDropped);
   erase_if(Destructors, IsDropped);
+  std::vector<StaleGlobal> Stale = findStaleGlobals(
+      M, [&](const GlobalValue &Symbol) { return Kept.has(Symbol); });
   eraseUnreached(M, Kept);
   internalise(M, Exports);
   for (const Constructor &Each : Constructors)
     appendToGlobalCtors(M, Each.Code, Each.Priority);
   for (const Constructor &Each : Destructors)
     appendToGlobalDtors(M, Each.Code, Each.Priority);
+  return Stale;
 }
 
 } // namespace offloadcc::image

@@ -22,6 +22,8 @@ struct LinkOptions {
   bool Cpu = true, Cuda = false;
   /// `-Woffload-host-symbol`: device code uses what only the host defines.
   Severity HostSymbols = Severity::Error;
+  /// `-Woffload-stale-global`: it reads a global that only the host sets.
+  Severity StaleGlobals = Severity::Warning;
   /// `-Woffload-cpu-only`: device code does what a GPU cannot.
   Severity CpuOnly = Severity::Warning;
   std::string CudaPath;

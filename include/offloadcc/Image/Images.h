@@ -30,11 +30,18 @@ struct Import {
   std::string User;
 };
 
+/// A global whose device copy keeps its initial value, though the host's moves
+/// on. The strings are in the user's terms.
+struct StaleGlobal {
+  std::string Name, Reader, Writer;
+};
+
 struct Images {
   /// An object file that holds the images and registers them with the runtime.
   /// It refers to each of the imports.
   std::string Object;
   std::vector<Import> Imports;
+  std::vector<StaleGlobal> StaleGlobals;
   /// The CUDA image, or else what keeps the program off a GPU, as sentences.
   std::string Ptx;
   std::vector<std::string> GpuObstacles;

@@ -1,10 +1,13 @@
-#ifndef OFFLOADCC_IMAGE_SCRATCHFILE_H
-#define OFFLOADCC_IMAGE_SCRATCHFILE_H
+#ifndef OFFLOADCC_IMAGE_FILES_H
+#define OFFLOADCC_IMAGE_FILES_H
 
 #include "llvm/Support/Error.h"
 #include <string>
 
 namespace offloadcc {
+
+/// Writes all of \p Bytes or nothing. "-" is standard output.
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Bytes);
 
 /// A temporary file, which is removed with this object or by a signal.
 class ScratchFile {

@@ -1,4 +1,4 @@
-#include "offloadcc/Image/ScratchFile.h"
+#include "offloadcc/Image/Files.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
@@ -6,6 +6,13 @@
 using namespace llvm;
 
 namespace offloadcc {
+
+Error writeFile(StringRef Path, StringRef Bytes) {
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Bytes;
+    return Error::success();
+  });
+}
 
 ScratchFile::~ScratchFile() {
   if (Path.empty())
@@ -23,10 +30,7 @@ Error ScratchFile::write(StringRef Bytes) {
     Path = Made.str();
     sys::RemoveFileOnSignal(Path);
   }
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Bytes;
-    return Error::success();
-  });
+  return writeFile(Path, Bytes);
 }
 
 } // namespace offloadcc

@@ -1,0 +1,104 @@
+#include "LinkReport.h"
+#include "Messages.h"
+#include "offloadcc/Image/ElfFile.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+
+namespace offloadcc::driver {
+namespace {
+
+void report(Severity Level, const Twine &Text) {
+  (Level == Severity::Error ? printError : printWarning)(Text);
+}
+
+std::string describeUse(const Import &Used) {
+  return "device code uses '" + demangle(Used.Symbol) + "' (in " + Used.User +
+         ")";
+}
+
+void printCure(const Import &Missing) {
+  printNote("compile the file that defines '" + demangle(Missing.Symbol) +
+            "' with offloadcc, and mark it there with " +
+            (Missing.IsFunction ? "'#pragma acc routine'"
+                                : "'#pragma acc declare create'") +
+            " or __attribute__((target(mic)))");
+}
+
+/// The host's copy of a function would use the host's globals.
+bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level) {
+  if (Imports.empty() || Level == Severity::Ignored)
+    return true;
+  StringSet<> FromLibraries;
+  if (!succeeded(dynamicImports(Program).moveInto(FromLibraries)))
+    return false;
+  bool Found = false;
+  for (const Import &Each : Imports) {
+    // A sanitizer's runtime is linked into the program, and exported from it.
+    StringRef Name = Each.Symbol;
+    if (FromLibraries.contains(Name) ||
+        (Name.starts_with("__") && Name.contains("san")))
+      continue;
+    Found = true;
+    report(Level,
+           describeUse(Each) +
+               ", which is defined only for the host [-Woffload-host-symbol]");
+    printCure(Each);
+  }
+  if (!Found || Level != Severity::Error)
+    return true;
+  printNote("for a library that you do not build, link its shared form, or let "
+            "the CPU device use the host's copy with "
+            "-Wno-error=offload-host-symbol");
+  return false;
+}
+
+bool checkStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
+  if (Level == Severity::Ignored)
+    return true;
+  for (const StaleGlobal &Each : Globals) {
+    report(Level, "the host sets '" + Each.Name + "' (in " + Each.Writer +
+                      "), but device code reads a copy that no directive "
+                      "updates (in " +
+                      Each.Reader + ") [-Woffload-stale-global]");
+    printNote("give it '#pragma acc declare create(" + Each.Name +
+              ")' and 'update device(" + Each.Name +
+              ")', or __attribute__((target(mic))) and 'in(" + Each.Name +
+              ")'");
+  }
+  return Globals.empty() || Level != Severity::Error;
+}
+
+bool checkGpuCode(ArrayRef<std::string> Obstacles, const LinkOptions &Opts) {
+  Severity Level = Opts.Cpu ? Opts.CpuOnly : Severity::Error;
+  if (Obstacles.empty() || Level == Severity::Ignored)
+    return true;
+  for (const std::string &Obstacle : Obstacles)
+    report(Level, Obstacle + "; a GPU cannot run that [-Woffload-cpu-only]");
+  bool IsError = Level == Severity::Error;
+  printNote(Twine(IsError ? "" : "every region will run on the CPU device; ") +
+            "for a GPU, move such code out of the regions, or put it under 'if "
+            "(!acc_on_device(acc_device_nvidia))'");
+  return !IsError;
+}
+
+} // namespace
+
+void explainUndefined(const Images &Built, StringRef LinkerLog) {
+  for (const Import &Each : Built.Imports)
+    if (std::string Name = demangle(Each.Symbol);
+        LinkerLog.contains("reference to `" + Name + "'") ||
+        LinkerLog.contains("undefined symbol: " + Name + "\n")) {
+      printError(describeUse(Each) + ", which nothing defines");
+      printCure(Each);
+    }
+}
+
+bool checkDeviceCode(const Images &Built, StringRef Program,
+                     const LinkOptions &Opts) {
+  bool Passed = checkImports(Built.Imports, Program, Opts.HostSymbols);
+  Passed &= checkStaleGlobals(Built.StaleGlobals, Opts.StaleGlobals);
+  return checkGpuCode(Built.GpuObstacles, Opts) && Passed;
+}
+
+} // namespace offloadcc::driver
