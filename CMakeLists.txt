@@ -24,6 +24,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(fmt REQUIRED)
 
 add_subdirectory(lib)
+add_subdirectory(runtime)
 if(TARGET offloadccTranslate)
   target_link_libraries(offloadccDriver PUBLIC offloadccTranslate)
   add_subdirectory(tools)

@@ -97,6 +97,9 @@ public:
 
   virtual ~Image() = default;
   virtual Symbol find(const offloadcc_entry &Entry) = 0;
+  /// Passes each host address by which the image uses another module's symbol
+  /// through the function.
+  virtual void bindImports(const std::function<Address(Address)> &) {}
 };
 
 enum class DeviceKind { Host, Cpu, Cuda };

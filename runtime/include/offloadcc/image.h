@@ -34,7 +34,10 @@ typedef struct offloadcc_entry {
 
 enum offloadcc_image_kind {
   /* An ELF shared object. It exports `int offloadcc_image_device`, which the
-   * runtime sets to the device's number after loading. */
+   * runtime sets to the device's number after loading. It may export
+   * `void *offloadcc_image_imports[]`, the null-terminated host addresses of
+   * symbols that other modules define, which the runtime replaces with the
+   * device's where some image has them. */
   OFFLOADCC_IMAGE_CPU,
   /* PTX text, with a terminating null. */
   OFFLOADCC_IMAGE_CUDA

@@ -1,0 +1,187 @@
+// The calls that OpenACC directives become.
+#include "acc/Captures.h"
+#include "acc/Selection.h"
+#include "core/Error.h"
+#include "core/Monitor.h"
+#include <utility>
+
+using namespace offloadcc::rt;
+
+struct offloadcc_data_region {
+  const offloadcc_site *Site;
+  AccDevice &Target;
+  const Queue &On;
+  Pieces Data;
+};
+
+namespace {
+
+/// What every directive does first: it picks its device and queue, and waits.
+class Prologue : SiteScope {
+public:
+  explicit Prologue(const offloadcc_acc_directive &Directive)
+      : SiteScope(checked(Directive.site)), Target(currentDevice()),
+        On(Target.queue(Directive.queue)),
+        MovesData(!Target.isHost() && !(Directive.flags & OFFLOADCC_ON_HOST)) {
+    if (Directive.flags & OFFLOADCC_MANAGED && !IsMemoryManaged)
+      IsMemoryManaged = true;
+    if (IsMemoryManaged && !Target.context().device().info().ReachesHostMemory)
+      fatal("-gpu=managed needs a device that can read host memory, and {} "
+            "cannot{}",
+            Target.context().name(), note("run with OFFLOADCC_DEVICE=cpu"));
+    if (Directive.wait_count || Directive.flags & OFFLOADCC_WAIT_ALL)
+      wait(Directive);
+  }
+
+  AccDevice &Target;
+  const Queue &On;
+  const bool MovesData;
+
+private:
+  void wait(const offloadcc_acc_directive &Directive) {
+    AccDevice &Other = Directive.wait_device < 0 || Target.isHost()
+                           ? Target
+                           : deviceOfType(currentType(), Directive.wait_device);
+    if (Directive.flags & OFFLOADCC_WAIT_ALL)
+      await(On, Other.context().pendingWork());
+    for (int Id : std::span(Directive.waits, Directive.wait_count))
+      await(On, Other.pendingWork(Id));
+  }
+};
+
+acc_device_t typeOrCurrent(int Type) {
+  return Type < 0 ? currentType() : static_cast<acc_device_t>(Type);
+}
+
+} // namespace
+
+offloadcc_data_region *
+offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
+  Prologue Start(*Directive);
+  if (!Start.MovesData)
+    return nullptr;
+  announce({Action::EnterData, Start.On});
+  auto *Region = new offloadcc_data_region{Directive->site, Start.Target,
+                                           Start.On, Pieces(*Directive)};
+  Start.Target.data(Start.On)->enter(Start.On, Region->Data,
+                                     Lifetime::Structured);
+  return Region;
+}
+
+void offloadcc_acc_end_data(offloadcc_data_region **Handle) {
+  std::unique_ptr<offloadcc_data_region> Region(std::exchange(*Handle, {}));
+  if (!Region)
+    return;
+  SiteScope InDirective(Region->Site);
+  announce({Action::ExitData, Region->On});
+  Region->Target.data(Region->On)->leave(Region->On, Region->Data);
+}
+
+void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
+                           const offloadcc_launch *Request) {
+  Prologue Start(*Directive);
+  const Queue &On = Start.On;
+  announce({Action::EnterCompute, On});
+  if (!Start.MovesData) {
+    if (On.IsAsync)
+      On.Work.synchronize();
+    bool IsAlone = Directive->flags & OFFLOADCC_ON_HOST || ThisThread.Kernel;
+    return (IsAlone ? runInPlace : runOnHost)(*Request, Dialect::OpenAcc);
+  }
+
+  Pieces Data(*Directive);
+  std::optional<AccDevice::Access> Present(std::in_place, Start.Target, On);
+  KernelCall Call(On, *Request, Dialect::OpenAcc);
+  (*Present)->enter(On, Data, Lifetime::Structured);
+  CaptureLocator Locator(**Present, Data, Call, On);
+  Call.bind(Locator);
+  Present.reset();
+
+  Call.launch();
+  Locator.scatter();
+  On.finish();
+  if (!Data.empty())
+    Start.Target.data(On)->leave(On, Data);
+}
+
+void offloadcc_acc_enter_data(const offloadcc_acc_directive *Directive) {
+  Prologue Start(*Directive);
+  if (!Start.MovesData)
+    return;
+  announce({Action::EnterData, Start.On});
+  Pieces Data(*Directive);
+  Start.Target.data(Start.On)->enter(Start.On, Data, Lifetime::Dynamic);
+}
+
+void offloadcc_acc_exit_data(const offloadcc_acc_directive *Directive) {
+  Prologue Start(*Directive);
+  if (!Start.MovesData)
+    return;
+  announce({Action::ExitData, Start.On});
+  Pieces Data(*Directive);
+  Start.Target.data(Start.On)->exitData(Start.On, Data, Directive->flags);
+}
+
+void offloadcc_acc_update(const offloadcc_acc_directive *Directive) {
+  Prologue Start(*Directive);
+  if (!Start.MovesData)
+    return;
+  announce({Action::Update, Start.On});
+  Pieces Data(*Directive);
+  Start.Target.data(Start.On)->update(Start.On, Data, Directive->flags);
+}
+
+void offloadcc_acc_wait(const offloadcc_acc_directive *Directive) {
+  if (!(Directive->flags & OFFLOADCC_ON_HOST))
+    Prologue Start(*Directive);
+}
+
+void offloadcc_acc_declare(const offloadcc_acc_directive *Directive) {
+  SiteScope InDirective(checked(Directive->site));
+  if (Directive->flags & OFFLOADCC_MANAGED)
+    IsMemoryManaged = true;
+  // An image may run the same constructors as the host.
+  if (ThisThread.Device < 0)
+    declareGlobals(*Directive);
+}
+
+void *offloadcc_acc_use_device(const offloadcc_acc_directive *Directive,
+                               const char *Name, void *Host) {
+  Prologue Start(*Directive);
+  if (!Start.MovesData)
+    return Host;
+  auto Present = Start.Target.data();
+  if (std::optional<Address> Found = Present->translate(addressOf(Host)))
+    return pointerTo(*Found);
+  if (!(Directive->flags & OFFLOADCC_IF_PRESENT))
+    Present->reportAbsent(Name, Range::of(Host, 1));
+  return Host;
+}
+
+void offloadcc_acc_init(const offloadcc_site *Site, int Type,
+                        const int *Number) {
+  offloadcc_acc_set_device(Site, Type, Number);
+  SiteScope InDirective(Site);
+  currentDevice().data();
+}
+
+void offloadcc_acc_shutdown(const offloadcc_site *Site, int Type,
+                            const int *Number) {
+  SiteScope InDirective(checked(Site));
+  if (Number)
+    return deviceOfType(typeOrCurrent(Type), *Number).shutDown();
+  for (AccDevice *Each : devicesOfType(typeOrCurrent(Type)))
+    Each->shutDown();
+}
+
+void offloadcc_acc_set_device(const offloadcc_site *Site, int Type,
+                              const int *Number) {
+  SiteScope InDirective(checked(Site));
+  selectDevice(typeOrCurrent(Type),
+               Number ? std::optional(*Number) : std::nullopt);
+}
+
+void offloadcc_acc_set_default_async(const offloadcc_site *Site, int Id) {
+  SiteScope InDirective(checked(Site));
+  setDefaultQueue(Id);
+}

@@ -1,0 +1,71 @@
+// A directive's data, cut into parts that each lie in one mapping.
+#ifndef OFFLOADCC_RUNTIME_ACC_PIECES_H
+#define OFFLOADCC_RUNTIME_ACC_PIECES_H
+
+#include "core/Mapping.h"
+#include "core/Section.h"
+#include "core/SmallVector.h"
+
+namespace offloadcc::rt {
+
+struct Piece : Part {
+  const char *Text;
+  /// Of offloadcc_item_flags.
+  unsigned Flags;
+  /// Of the array that Data starts; 0 behind a pointer, or for a non-array.
+  std::size_t ArraySize = 0;
+  bool IsOneElement = false;
+
+  /// The mapping on which the piece holds a reference, or null.
+  Mapping *Mapped = nullptr;
+  /// This directive made that mapping.
+  bool IsNew = false;
+  bool IsAttached = false;
+
+  bool has(unsigned Mask) const { return Flags & Mask; }
+  bool namesOnlyPointer() const {
+    return has(OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED);
+  }
+  /// The address from which the program reaches the piece.
+  Address origin() const { return Pointer ? loadPointer(Pointer) : Data; }
+  bool isWhollyMapped() const {
+    return Mapped && Mapped->Host.contains(Bytes.span());
+  }
+};
+
+class Pieces : public SmallVector<Piece, 6> {
+public:
+  explicit Pieces(const offloadcc_acc_directive &Directive) {
+    for (const offloadcc_item &Item :
+         std::span(Directive.items, Directive.item_count))
+      add(Item);
+  }
+
+  /// For a routine's arguments.
+  Pieces(Range Bytes, unsigned Flags, const void *Pointer = nullptr) {
+    push_back({{Bytes.Begin, addressOf(Pointer),
+                Section(Bytes.Begin ? Bytes : Range())},
+               "the data",
+               Flags});
+  }
+
+private:
+  void add(const offloadcc_item &Item) {
+    const offloadcc_ref &Ref = Item.ref;
+    if (Item.flags & (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED))
+      return push_back({{0, addressOf(Ref.pointer), Section(Range())},
+                        Ref.text,
+                        Item.flags});
+    std::size_t ArraySize = Ref.rank > 0 && Ref.dims->extent > 0
+                                ? Ref.dims->extent * Ref.dims->pitch
+                                : 0;
+    forEachPart(Ref, [&](const Part &Each) {
+      push_back({Each, Ref.text, Item.flags, Each.IsRow ? 0 : ArraySize,
+                 Each.Bytes.span().size() == Ref.element_size});
+    });
+  }
+};
+
+} // namespace offloadcc::rt
+
+#endif

@@ -1,0 +1,97 @@
+#include "core/Context.h"
+#include "core/Error.h"
+#include "core/HostObjects.h"
+#include "core/Monitor.h"
+
+namespace offloadcc::rt {
+
+static std::string nameOf(DeviceKind Kind, int Number) {
+  if (Kind == DeviceKind::Host)
+    return "the host";
+  return fmt::format("{} device {}", Kind == DeviceKind::Cpu ? "cpu" : "cuda",
+                     Number);
+}
+
+void await(const Queue &On, const Events &Awaited) {
+  Observation Timed({Action::Wait, On});
+  for (const auto &Point : Awaited) {
+    if (On.IsAsync)
+      On.Work.await(Point);
+    else
+      Point->wait();
+  }
+}
+
+Context::Context(std::unique_ptr<Device> TheBackend, int Number)
+    : Backend(std::move(TheBackend)), Number(Number),
+      IsHost(Backend->info().Kind == DeviceKind::Host),
+      Name(nameOf(Backend->info().Kind, Number)), Memory(*Backend),
+      Images(*Backend),
+      Direct{*this, Backend->directStream(), "synchronous", false} {}
+
+Queue &Context::createQueue(std::string QueueName) {
+  std::scoped_lock Guard(Lock);
+  Streams.push_back(Backend->createStream());
+  Queues.push_back({*this, *Streams.back(), std::move(QueueName), true});
+  return Queues.back();
+}
+
+Events Context::pendingWork() {
+  std::scoped_lock Guard(Lock);
+  Events Ends;
+  for (const auto &Work : Streams)
+    if (!Work->isIdle())
+      Ends.push_back(Work->record());
+  return Ends;
+}
+
+void Context::synchronize() {
+  for (const auto &End : pendingWork())
+    End->wait();
+}
+
+Pool::Allocation Context::tryAllocate(std::size_t Size, const char *Variable) {
+  Pool::Allocation Result = Memory.allocate(Size);
+  if (!Result.Block.empty())
+    announce({Action::Allocate, Direct, Variable, Result.Block.size()});
+  return Result;
+}
+
+Pool::Allocation Context::allocate(std::size_t Size, const char *Variable) {
+  Pool::Allocation Result = tryAllocate(Size, Variable);
+  if (Result.Block.empty())
+    reportOutOfMemory(Size, Variable);
+  return Result;
+}
+
+void Context::reportOutOfMemory(std::size_t Size, const char *Variable) {
+  fatal("out of memory on {}: '{}' needs {} bytes, and {} of its {} are in use",
+        Name, Variable, Size, Memory.bytesInUse(), Backend->info().Memory);
+}
+
+void Context::release(Range Block, const char *Variable) {
+  announce({Action::Release, Direct, Variable, Block.size()});
+  Direct.finish();
+  Memory.release(Block, pendingWork());
+}
+
+bool Context::isDeviceAddress(Address At) {
+  return Memory.owns(At) || Backend->ownsForeignAddress(At);
+}
+
+void Context::onUnload(std::function<void(Range)> Listener) {
+  std::scoped_lock Guard(Lock);
+  UnloadListeners.push_back(std::move(Listener));
+}
+
+void Context::unload(const offloadcc_module &Module) {
+  synchronize();
+  std::unique_lock Guard(Lock);
+  auto Listeners = UnloadListeners;
+  Guard.unlock();
+  for (const auto &Listener : Listeners)
+    Listener(loadedObjectAt(addressOf(&Module)));
+  Images.unload(Module);
+}
+
+} // namespace offloadcc::rt

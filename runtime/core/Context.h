@@ -1,0 +1,82 @@
+// One device with its pool, images and queues, shared by both dialects.
+//
+// Locks are taken in this order: a dialect's, the context's, the images', the
+// pool's. A stream's tasks take only the images'.
+#ifndef OFFLOADCC_RUNTIME_CORE_CONTEXT_H
+#define OFFLOADCC_RUNTIME_CORE_CONTEXT_H
+
+#include "core/Modules.h"
+#include "core/Pool.h"
+#include <list>
+
+namespace offloadcc::rt {
+
+class Context;
+
+/// A stream, with the name that reports give it.
+struct Queue {
+  Context &Owner;
+  Stream &Work;
+  std::string Name;
+  bool IsAsync;
+
+  /// Ends a directive: waits for its work unless it is asynchronous.
+  void finish() const {
+    if (!IsAsync)
+      Work.synchronize();
+  }
+};
+
+/// Makes the later work of \p On follow \p Awaited.
+void await(const Queue &On, const Events &Awaited);
+
+class Context {
+public:
+  Context(std::unique_ptr<Device> Backend, int Number);
+
+  Device &device() { return *Backend; }
+  int number() const { return Number; }
+  bool isHost() const { return IsHost; }
+  /// Such as "cpu device 0".
+  const std::string &name() const { return Name; }
+  Pool &pool() { return Memory; }
+  LoadedImages &images() { return Images; }
+
+  Queue &direct() { return Direct; }
+  /// The queue lasts as long as the context.
+  Queue &createQueue(std::string QueueName);
+  /// The ends of the queues that have work.
+  Events pendingWork();
+  void synchronize();
+
+  /// The block is empty when there is no room.
+  Pool::Allocation tryAllocate(std::size_t Size, const char *Variable);
+  Pool::Allocation allocate(std::size_t Size, const char *Variable);
+  [[noreturn]] void reportOutOfMemory(std::size_t Size, const char *Variable);
+  /// \p Block is reused only after the work that is queued now, since a kernel
+  /// may reach it through a pointer that no clause names.
+  void release(Range Block, const char *Variable);
+  bool isDeviceAddress(Address At);
+
+  /// \p Listener is given the host addresses of each library that goes away.
+  void onUnload(std::function<void(Range)> Listener);
+  void unload(const offloadcc_module &Module);
+
+private:
+  std::unique_ptr<Device> Backend;
+  int Number;
+  bool IsHost;
+  std::string Name;
+  Pool Memory;
+  LoadedImages Images;
+  Queue Direct;
+
+  std::mutex Lock; // Guards what follows.
+  std::vector<std::unique_ptr<Stream>> Streams;
+  std::list<Queue> Queues;
+  std::vector<std::function<void(Range)>> UnloadListeners;
+};
+
+} // namespace offloadcc::rt
+
+#endif

@@ -1,0 +1,35 @@
+#include "core/Error.h"
+#include <cstdio>
+#include <unistd.h>
+
+namespace offloadcc::rt {
+
+std::string describe(const offloadcc_site *Site) {
+  if (!Site)
+    return "offloadcc";
+  return Site->file ? fmt::format("{}:{}", Site->file, Site->line)
+                    : Site->function;
+}
+
+std::string note(const offloadcc_site *Site, std::string_view Text) {
+  return fmt::format("\n{}: note: {}", describe(Site), Text);
+}
+
+std::string note(std::string_view Text) { return note(ThisThread.Site, Text); }
+
+void reportAndExit(fmt::string_view Format, fmt::format_args Args) {
+  // Only the first of several failing threads speaks.
+  static std::atomic_flag Reporting;
+  while (Reporting.test_and_set())
+    pause();
+  std::string Message =
+      fmt::format("{}: offload error: {}\n", describe(ThisThread.Site),
+                  fmt::vformat(Format, Args));
+  std::fflush(nullptr);
+  std::fputs(Message.c_str(), stderr);
+  std::fflush(stderr);
+  // Destructors could run directives, and this thread may hold their locks.
+  _exit(1);
+}
+
+} // namespace offloadcc::rt

@@ -1,0 +1,46 @@
+// Reports misuse, at the directive that the calling thread is in.
+#ifndef OFFLOADCC_RUNTIME_CORE_ERROR_H
+#define OFFLOADCC_RUNTIME_CORE_ERROR_H
+
+#include "core/ThreadState.h"
+#include <fmt/format.h>
+#include <string>
+
+template <>
+struct fmt::formatter<offloadcc::rt::Range> : formatter<std::string_view> {
+  auto format(offloadcc::rt::Range Bytes, format_context &Out) const {
+    return fmt::format_to(Out.out(), "[{:#x}, {:#x}) ({} bytes)", Bytes.Begin,
+                          Bytes.End, Bytes.size());
+  }
+};
+
+namespace offloadcc::rt {
+
+/// "file:line", or a routine's name.
+std::string describe(const offloadcc_site *Site);
+
+/// A line to append to a message.
+std::string note(const offloadcc_site *Site, std::string_view Text);
+std::string note(std::string_view Text);
+
+[[noreturn]] void reportAndExit(fmt::string_view Format, fmt::format_args Args);
+
+/// Prints an error after the program's pending output, and exits with status 1.
+template <typename... Ts>
+[[noreturn, gnu::cold, gnu::noinline]] void
+fatal(fmt::format_string<Ts...> Format, Ts &&...Args) {
+  reportAndExit(Format, fmt::make_format_args(Args...));
+}
+
+/// Refuses code built for another version of abi.h.
+inline const offloadcc_site *checked(const offloadcc_site *Site) {
+  if (Site->abi_version != OFFLOADCC_ABI_VERSION)
+    fatal("this program was built for runtime interface {}, but the library "
+          "has {}; rebuild it",
+          Site->abi_version, OFFLOADCC_ABI_VERSION);
+  return Site;
+}
+
+} // namespace offloadcc::rt
+
+#endif

@@ -1,0 +1,83 @@
+#include "core/HostObjects.h"
+#include "core/Error.h"
+#include <cerrno>
+#include <fcntl.h>
+#include <link.h>
+#include <unistd.h>
+
+namespace offloadcc::rt {
+namespace {
+
+struct Placement {
+  Address At;
+  Range Object{};
+  const char *File = nullptr;
+  bool IsReadOnly = false;
+  /// The part of At's segment that comes from the file, and where it is there.
+  Range Stored{};
+  std::size_t FileOffset = 0;
+};
+
+int examine(dl_phdr_info *Object, std::size_t, void *Result) {
+  Placement Found{static_cast<Placement *>(Result)->At};
+  Found.Object = {UINTPTR_MAX, 0};
+  for (const auto &Segment : std::span(Object->dlpi_phdr, Object->dlpi_phnum)) {
+    Range Bytes =
+        Range::of(Object->dlpi_addr + Segment.p_vaddr, Segment.p_memsz);
+    if (Segment.p_type == PT_GNU_RELRO && Bytes.contains(Found.At))
+      Found.IsReadOnly = true;
+    if (Segment.p_type != PT_LOAD)
+      continue;
+    Found.Object = Found.Object.joinedWith(Bytes);
+    if (!Bytes.contains(Found.At))
+      continue;
+    Found.File = *Object->dlpi_name ? Object->dlpi_name : "/proc/self/exe";
+    Found.IsReadOnly |= !(Segment.p_flags & PF_W);
+    Found.Stored = Range::of(Bytes.Begin, Segment.p_filesz);
+    Found.FileOffset = Segment.p_offset;
+  }
+  if (Found.File)
+    *static_cast<Placement *>(Result) = Found;
+  return Found.File != nullptr;
+}
+
+Placement locate(Address At) {
+  Placement Result{At};
+  dl_iterate_phdr(examine, &Result);
+  return Result;
+}
+
+} // namespace
+
+Range loadedObjectAt(Address At) { return locate(At).Object; }
+
+bool isReadOnly(Address At) { return locate(At).IsReadOnly; }
+
+std::vector<std::byte> staticInitialValue(Range Bytes) {
+  Placement Where = locate(Bytes.Begin);
+  Range Stored = Bytes.clippedTo(Where.Stored);
+  if (Stored.empty())
+    return {};
+  std::vector<std::byte> Value(Stored.size());
+  if (Where.IsReadOnly) {
+    std::memcpy(Value.data(), pointerTo(Stored.Begin), Value.size());
+    return Value;
+  }
+
+  // The host may have changed its copy, but not the file's.
+  int File = open(Where.File, O_RDONLY | O_CLOEXEC);
+  std::size_t Start = Where.FileOffset + (Stored.Begin - Where.Stored.Begin);
+  for (std::size_t Done = 0; Done < Value.size();) {
+    ssize_t Count = File < 0 ? -1
+                             : pread(File, Value.data() + Done,
+                                     Value.size() - Done, Start + Done);
+    if (Count <= 0)
+      fatal("cannot read a static variable's first value from '{}': {}",
+            Where.File, std::strerror(errno));
+    Done += Count;
+  }
+  close(File);
+  return Value;
+}
+
+} // namespace offloadcc::rt

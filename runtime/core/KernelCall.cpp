@@ -1,0 +1,99 @@
+#include "core/KernelCall.h"
+#include "core/Error.h"
+#include "core/Monitor.h"
+#include "core/Platform.h"
+
+namespace offloadcc::rt {
+
+static void checkSizes(const offloadcc_launch &Request) {
+  constexpr offloadcc_index MaxGangs = INT32_MAX;
+  offloadcc_index Total = 1;
+  for (offloadcc_index Count : Request.gangs) {
+    if (Count < 0)
+      fatal("num_gangs is {}, but must be positive", Count);
+    if (Count > MaxGangs || (Total *= Count ? Count : 1) > MaxGangs)
+      fatal("num_gangs asks for more than {} gangs", MaxGangs);
+  }
+  if (Request.workers < 0)
+    fatal("num_workers is {}, but must be positive", Request.workers);
+  if (Request.lanes < 0)
+    fatal("vector_length is {}, but must be positive", Request.lanes);
+}
+
+KernelCall::KernelCall(const Queue &On, const offloadcc_launch &Request,
+                       Dialect Source)
+    : On(On), Request(Request), Source(Source),
+      Kernel(On.Owner.images().kernel(Request.kernel)) {
+  checkSizes(Request);
+  Shape = On.Owner.device().chooseShape(Kernel.Handle, Request);
+}
+
+KernelCall::~KernelCall() {
+  if (Temporaries.empty())
+    return;
+  Events LastUse;
+  if (On.IsAsync)
+    LastUse.push_back(On.Work.record());
+  for (Range Block : Temporaries)
+    On.Owner.pool().release(Block, LastUse);
+}
+
+Address KernelCall::temporary(std::size_t Size, const char *Name) {
+  Range Block = On.Owner.pool().allocate(Size).Block;
+  if (Block.empty())
+    On.Owner.reportOutOfMemory(Size, Name);
+  Temporaries.push_back(Block);
+  return Block.Begin;
+}
+
+Address KernelCall::copyOf(const offloadcc_capture &Capture) {
+  Address Copy = temporary(Capture.size, Capture.name);
+  if (Capture.size)
+    On.Work.write(Copy,
+                  {static_cast<const std::byte *>(Capture.host), Capture.size});
+  return Copy;
+}
+
+bool KernelCall::bindUnmapped(const offloadcc_capture &Capture,
+                              offloadcc_arg &Slot) {
+  switch (Capture.kind) {
+  case OFFLOADCC_BY_VALUE:
+    if (Capture.size <= sizeof Slot) {
+      std::memcpy(Slot.bytes, Capture.host, Capture.size);
+      return true;
+    }
+    [[fallthrough]];
+  case OFFLOADCC_BY_COPY:
+    Slot.address = pointerTo(copyOf(Capture));
+    return true;
+  case OFFLOADCC_BY_SCRATCH: {
+    std::size_t Size;
+    if (__builtin_mul_overflow(Capture.size, Shape.gangCount(), &Size))
+      Size = SIZE_MAX;
+    Slot.address = pointerTo(temporary(Size, Capture.name));
+    return true;
+  }
+  default:
+    return false;
+  }
+}
+
+void KernelCall::launch() {
+  Observation Timed({Action::Launch, On, "", 0, Shape});
+  On.Work.launch({Kernel.Handle, Args, Shape, Source, ThisThread.Site});
+}
+
+void runOnHost(const offloadcc_launch &Request, Dialect Source) {
+  KernelCall Call(hostContext().direct(), Request, Source);
+  Call.bind(
+      [](const offloadcc_capture &Capture) { return addressOf(Capture.host); });
+  Call.launch();
+}
+
+void runInPlace(const offloadcc_launch &Request, Dialect Source) {
+  offloadcc_launch OneGang = Request;
+  std::ranges::fill(OneGang.gangs, 1);
+  runOnHost(OneGang, Source);
+}
+
+} // namespace offloadcc::rt

@@ -1,0 +1,56 @@
+// Fills a kernel's argument block and launches it.
+#ifndef OFFLOADCC_RUNTIME_CORE_KERNELCALL_H
+#define OFFLOADCC_RUNTIME_CORE_KERNELCALL_H
+
+#include "core/Context.h"
+#include "core/SmallVector.h"
+
+namespace offloadcc::rt {
+
+class KernelCall {
+public:
+  KernelCall(const Queue &On, const offloadcc_launch &Request, Dialect Source);
+  KernelCall(const KernelCall &) = delete;
+  /// Releases the temporaries. A synchronous queue has been finished by then.
+  ~KernelCall();
+
+  bool isFromImage() const { return Kernel.IsFromImage; }
+
+  /// \p Locate gives the device address for a capture that names mapped data.
+  template <typename Locator> void bind(Locator &&Locate) {
+    for (const offloadcc_capture &Capture :
+         std::span(Request.captures, Request.capture_count)) {
+      offloadcc_arg &Slot = Args.emplace_back();
+      if (!bindUnmapped(Capture, Slot))
+        Slot.address = pointerTo(Locate(Capture));
+    }
+  }
+
+  /// Device memory for this launch alone.
+  Address temporary(std::size_t Size, const char *Name);
+  /// A temporary that holds the captured object's present value.
+  Address copyOf(const offloadcc_capture &Capture);
+
+  void launch();
+
+private:
+  bool bindUnmapped(const offloadcc_capture &Capture, offloadcc_arg &Slot);
+
+  const Queue &On;
+  const offloadcc_launch &Request;
+  Dialect Source;
+  LoadedImages::Kernel Kernel;
+  LaunchShape Shape;
+  SmallVector<offloadcc_arg, 32> Args;
+  SmallVector<Range, 8> Temporaries;
+};
+
+/// Runs a region on the calling thread, as one gang, on the host's variables.
+void runInPlace(const offloadcc_launch &Request, Dialect Source);
+
+/// Like runInPlace, but with the gangs that the request allows.
+void runOnHost(const offloadcc_launch &Request, Dialect Source);
+
+} // namespace offloadcc::rt
+
+#endif

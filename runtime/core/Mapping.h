@@ -1,0 +1,50 @@
+// A host range's copy on one device, and the pointers set inside that copy.
+#ifndef OFFLOADCC_RUNTIME_CORE_MAPPING_H
+#define OFFLOADCC_RUNTIME_CORE_MAPPING_H
+
+#include "core/Range.h"
+#include "offloadcc/abi.h"
+#include <map>
+#include <memory>
+
+namespace offloadcc::rt {
+
+/// A pointer whose device copy differs from the host's. Copies go around it.
+struct Attachment {
+  Address HostValue, DeviceValue;
+  /// OpenACC's attachment counter. 0 for one that no clause asked for.
+  unsigned Count;
+};
+
+struct Mapping {
+  Range Host;
+  /// Added to a host address, modulo 2^64, it gives the device's.
+  Address Offset = 0;
+  /// In LEO, the regions that are running on it, and the count of alloc_if.
+  unsigned Structured = 0, Dynamic = 0;
+  /// It stays when the counts reach 0.
+  bool IsPermanent = false;
+  /// The device's copy is read-only, and already equal to the host's.
+  bool IsConstant = false;
+  bool IsFromMapData = false;
+  bool WasUsedAsync = false;
+
+  /// Empty when the memory is not the pool's.
+  Range Block{};
+  /// Held by each of the mappings that share Block, when there are several.
+  std::shared_ptr<void> Sharers{};
+  /// The pointer value through which it was made.
+  Address Origin = 0;
+  std::uint64_t Serial = 0;
+  const char *Name = "";
+  const offloadcc_site *Site = nullptr;
+  /// By the host address of the pointer.
+  std::map<Address, Attachment> Pointers{};
+
+  Address translate(Address At) const { return At + Offset; }
+  bool isReferenced() const { return Structured || Dynamic || IsPermanent; }
+};
+
+} // namespace offloadcc::rt
+
+#endif

@@ -1,0 +1,66 @@
+// The program's modules, and their images on one device.
+#ifndef OFFLOADCC_RUNTIME_CORE_MODULES_H
+#define OFFLOADCC_RUNTIME_CORE_MODULES_H
+
+#include "core/Device.h"
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+namespace offloadcc::rt {
+
+void addModule(const offloadcc_module &Module);
+void removeModule(const offloadcc_module &Module);
+std::vector<const offloadcc_module *> registeredModules();
+
+/// Thread-safe. Loads a module's image when first asked about anything after
+/// the module arrives.
+class LoadedImages {
+public:
+  struct Kernel {
+    Address Handle;
+    bool IsFromImage;
+  };
+  struct Global {
+    Range Host;
+    /// Has no address when no kernel reaches the global.
+    Image::Symbol OnDevice;
+  };
+
+  explicit LoadedImages(Device &Owner) : Owner(Owner) {}
+
+  /// Runs the constructors of images that are new. Call it before taking a lock
+  /// that directives need.
+  void update();
+  void unload(const offloadcc_module &Module);
+
+  /// It is an error if the device cannot run the kernel.
+  Kernel kernel(offloadcc_kernel HostBuild);
+  std::optional<Global> globalHolding(Address At);
+  /// 0 if no image has the function.
+  Address function(Address Host);
+  /// The reverse of function().
+  Address hostFunction(Address OnDevice);
+
+private:
+  void loadNewModules();
+  void index(const offloadcc_module &Module, Image *Code);
+  const Global *findGlobal(Address At) const;
+
+  Device &Owner;
+  std::atomic<unsigned> Generation = 0;
+  std::mutex Lock;
+  std::vector<std::pair<const offloadcc_module *, std::unique_ptr<Image>>>
+      Loaded;
+  /// Kernels and functions, by host address; 0 where an image lacks one.
+  std::unordered_map<Address, Address> Routines;
+  std::unordered_map<Address, Address> HostFunctions;
+  std::map<Address, Global> Globals;
+};
+
+} // namespace offloadcc::rt
+
+#endif

@@ -1,0 +1,85 @@
+// Tells the user what the runtime does: NV_ACC_NOTIFY, NV_ACC_TIME and
+// OFFLOADCC_TRACE. When none is set, each hook costs one test.
+#ifndef OFFLOADCC_RUNTIME_CORE_MONITOR_H
+#define OFFLOADCC_RUNTIME_CORE_MONITOR_H
+
+#include "core/Context.h"
+#include <chrono>
+
+namespace offloadcc::rt {
+
+enum class Action {
+  Launch,
+  Upload,
+  Download,
+  DeviceCopy,
+  EnterCompute,
+  EnterData,
+  ExitData,
+  Update,
+  Wait,
+  Allocate,
+  Release
+};
+
+/// Something done for the directive that the calling thread is in.
+struct Activity {
+  Action What;
+  const Queue &Where;
+  const char *Variable = "";
+  std::size_t Bytes = 0;
+  LaunchShape Shape{};
+};
+
+using Clock = std::chrono::steady_clock;
+
+/// A finished launch, copy or wait. It owns its text, since the library that
+/// had the directive may be gone when reports are written.
+struct Record {
+  Action What;
+  std::string File, Function, Variable;
+  int Line;
+  const Queue *Where;
+  /// Numbered from 1.
+  int HostThread;
+  std::size_t Bytes;
+  LaunchShape Shape;
+  Clock::time_point Start{}, End{};
+};
+
+/// Reads the environment; only the first call does anything.
+void startMonitor();
+
+inline std::atomic<bool> IsMonitoring = false;
+
+void announceNow(const Activity &Event);
+
+/// For an activity that takes no time on a stream.
+inline void announce(const Activity &Event) {
+  if (IsMonitoring.load(std::memory_order_acquire))
+    announceNow(Event);
+}
+
+/// Times the work that is given to the activity's queue within its scope.
+class Observation {
+public:
+  explicit Observation(const Activity &Event) {
+    if (IsMonitoring.load(std::memory_order_acquire))
+      begin(Event);
+  }
+  Observation(const Observation &) = delete;
+  ~Observation() {
+    if (Result)
+      end();
+  }
+
+private:
+  void begin(const Activity &Event);
+  void end();
+
+  std::shared_ptr<Record> Result;
+};
+
+} // namespace offloadcc::rt
+
+#endif

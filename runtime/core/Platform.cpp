@@ -1,0 +1,109 @@
+#include "core/Platform.h"
+#include "core/Environment.h"
+#include "core/Error.h"
+#include "core/Monitor.h"
+#include "cpu/CpuDevice.h"
+#include "cpu/CpuImage.h"
+#include <cstdlib>
+
+namespace offloadcc::rt {
+namespace {
+
+using DeviceList = std::vector<std::unique_ptr<Device>>;
+
+struct OpenContexts {
+  std::mutex Lock;
+  std::vector<Context *> All;
+};
+
+OpenContexts &openContexts() {
+  static auto &Contexts = *new OpenContexts;
+  return Contexts;
+}
+
+std::vector<Context *> allContexts() {
+  std::scoped_lock Guard(openContexts().Lock);
+  return openContexts().All;
+}
+
+std::atomic<bool> IsExiting = false;
+
+void finishQueuedWork() {
+  IsExiting = true;
+  // A kernel that calls exit would wait for itself.
+  if (ThisThread.Device < 0)
+    for (Context *Each : allContexts())
+      Each->synchronize();
+}
+
+std::vector<Context *> &adopt(DeviceList Devices) {
+  startMonitor();
+  std::atexit(finishQueuedWork);
+  auto &Contexts = *new std::vector<Context *>;
+  std::scoped_lock Guard(openContexts().Lock);
+  for (auto &Each : Devices) {
+    Contexts.push_back(new Context(std::move(Each), Contexts.size()));
+    openContexts().All.push_back(Contexts.back());
+  }
+  return Contexts;
+}
+
+DeviceList openCudaDevices() { return {}; }
+
+std::optional<DeviceKind> readRequestedKind() {
+  auto Request = readSetting({"OFFLOADCC_DEVICE"});
+  if (!Request)
+    return std::nullopt;
+  std::string Name = Request->lowerCase();
+  if (Name == "cpu")
+    return DeviceKind::Cpu;
+  if (Name == "host")
+    return DeviceKind::Host;
+  if (Name != "cuda")
+    Request->reject("cpu, cuda or host");
+  if (devicesOf(DeviceKind::Cuda).empty())
+    fatal("OFFLOADCC_DEVICE is 'cuda', but this program has no GPU to use{}",
+          note("it needs an NVIDIA driver, and linking with --devices=cuda"));
+  return DeviceKind::Cuda;
+}
+
+} // namespace
+
+std::optional<DeviceKind> requestedKind() {
+  static const std::optional<DeviceKind> Kind = readRequestedKind();
+  return Kind;
+}
+
+std::span<Context *const> devicesOf(DeviceKind Kind) {
+  if (Kind == DeviceKind::Cpu) {
+    static auto &Cpus = adopt(openCpuDevices());
+    return Cpus;
+  }
+  if (Kind == DeviceKind::Cuda) {
+    static auto &Gpus = adopt(openCudaDevices());
+    return Gpus;
+  }
+  static auto &Host = adopt(openHostDevice());
+  return Host;
+}
+
+bool isInDeviceCode(const offloadcc_site *Site) {
+  // A region's OpenMP threads are not marked, but their sites are the image's.
+  return ThisThread.Device >= 0 || isInCpuImage(addressOf(Site));
+}
+
+} // namespace offloadcc::rt
+
+using namespace offloadcc::rt;
+
+void offloadcc_register_module(const offloadcc_module *Module) {
+  addModule(*Module);
+}
+
+void offloadcc_unregister_module(const offloadcc_module *Module) {
+  removeModule(*Module);
+  if (IsExiting)
+    return finishQueuedWork();
+  for (Context *Each : allContexts())
+    Each->unload(*Module);
+}

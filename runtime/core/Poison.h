@@ -1,0 +1,23 @@
+// Keeps kernels from following host pointers, which would otherwise work on the
+// CPU device and fail on a GPU.
+#ifndef OFFLOADCC_RUNTIME_CORE_POISON_H
+#define OFFLOADCC_RUNTIME_CORE_POISON_H
+
+#include "core/Range.h"
+
+namespace offloadcc::rt {
+
+/// Moves an address into the kernel's half of the address space. Poisoned
+/// pointers keep their order and distances, and any access through one faults.
+inline constexpr Address PoisonBits = 0xffff'8000'0000'0000;
+
+/// Returns what a kernel gets in place of the unmapped pointer \p Host, and
+/// remembers its name.
+Address poison(Address Host, const char *Name);
+
+/// Ends the program, naming the pointer, if \p Fault came from poison().
+void reportIfPoisoned(Address Fault);
+
+} // namespace offloadcc::rt
+
+#endif

@@ -1,0 +1,156 @@
+#include "cpu/CpuDevice.h"
+#include "core/Environment.h"
+#include "cpu/CpuImage.h"
+#include "cpu/CpuStream.h"
+#include "cpu/Faults.h"
+#include "cpu/ThreadPool.h"
+#include <cstdlib>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace offloadcc::rt {
+namespace {
+
+constexpr std::size_t PageSize = 4096;
+constexpr std::size_t HugePageSize = std::size_t{2} << 20;
+/// Blocks of this size and more come straight from the kernel.
+constexpr std::size_t MappedBlockSize = std::size_t{256} << 10;
+
+/// In operations: what repays waking another thread.
+constexpr double MinGangWork = 16 << 10;
+/// In operations: enough that moving it to another core's cache costs little.
+constexpr double StealableGangWork = 1 << 20;
+constexpr offloadcc_index MaxGangsPerThread = 8;
+
+/// Huge pages are about four times as quick to fault in, and need alignment.
+Address mapBlock(std::size_t Size) {
+  Size = alignUp(Size, PageSize);
+  std::size_t Slack = Size >= HugePageSize ? HugePageSize : 0;
+  void *Pages = mmap(nullptr, Size + Slack, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Pages == MAP_FAILED)
+    return 0;
+  if (!Slack)
+    return addressOf(Pages);
+  Address Begin = alignUp(addressOf(Pages), HugePageSize);
+  std::size_t Before = Begin - addressOf(Pages);
+  if (Before)
+    munmap(Pages, Before);
+  munmap(pointerTo(Begin + Size), Slack - Before);
+  madvise(pointerTo(Begin), Size, MADV_HUGEPAGE);
+  return Begin;
+}
+
+offloadcc_index chooseGangCount(const offloadcc_launch &Request) {
+  if (!(Request.levels & OFFLOADCC_GANG))
+    return 1;
+  offloadcc_index Threads = ThreadPool::shared().threadCount();
+  if (Request.iterations <= 0)
+    return Threads;
+  offloadcc_index Count = Threads;
+  if (Request.cost > 0 && Threads > 1) {
+    double Work = static_cast<double>(Request.iterations) * Request.cost;
+    // Spare gangs even out triangular loops and cores of unequal speed.
+    auto Rounds = static_cast<offloadcc_index>(std::min<double>(
+        Work / (StealableGangWork * Threads), MaxGangsPerThread));
+    Count = Rounds > 1 ? Rounds * Threads
+                       : static_cast<offloadcc_index>(std::clamp<double>(
+                             Work / MinGangWork, 1, Threads));
+  }
+  return std::min(Count, Request.iterations);
+}
+
+class CpuDevice : public Device {
+public:
+  /// \p Number is -1 for the host.
+  CpuDevice(DeviceInfo Info, int Number)
+      : Info(std::move(Info)), Number(Number),
+        Direct(createDirectCpuStream(Number)) {}
+
+  const DeviceInfo &info() const override { return Info; }
+
+  Address allocate(std::size_t Size) override {
+    Address Block = 0;
+    if ((Allocated += Size) <= Info.Memory)
+      Block = Size >= MappedBlockSize
+                  ? mapBlock(Size)
+                  : addressOf(std::aligned_alloc(BlockAlignment, Size));
+    if (!Block)
+      Allocated -= Size;
+    return Block;
+  }
+
+  void release(Range Block) override {
+    if (Block.size() >= MappedBlockSize)
+      munmap(pointerTo(Block.Begin), Block.size());
+    else
+      std::free(pointerTo(Block.Begin));
+    Allocated -= Block.size();
+  }
+
+  bool ownsForeignAddress(Address At) override { return isInCpuImage(At); }
+
+  std::unique_ptr<Image> load(const offloadcc_module &Module) override {
+    return Number < 0 ? nullptr : loadCpuImage(Module, Number);
+  }
+
+  Address kernelWithoutImage(offloadcc_kernel HostBuild) override {
+    return reinterpret_cast<Address>(HostBuild);
+  }
+
+  LaunchShape chooseShape(Address, const offloadcc_launch &Request) override {
+    LaunchShape Shape;
+    for (int I = 0; I < 3; ++I)
+      Shape.Gangs[I] = std::max<offloadcc_index>(Request.gangs[I], 1);
+    if (Request.gangs[0] == 0)
+      Shape.Gangs[0] = chooseGangCount(Request);
+    return Shape;
+  }
+
+  Stream &directStream() override { return *Direct; }
+
+  std::unique_ptr<Stream> createStream() override {
+    return createCpuStream(Number);
+  }
+
+private:
+  DeviceInfo Info;
+  int Number;
+  std::unique_ptr<Stream> Direct;
+  std::atomic<std::size_t> Allocated = 0;
+};
+
+DeviceInfo describeProcessor(DeviceKind Kind, const char *Name) {
+  return {Kind,
+          Name,
+          "offloadcc",
+          OFFLOADCC_VERSION,
+          sysconf(_SC_PHYS_PAGES) * PageSize,
+          true,
+          MappedBlockSize};
+}
+
+} // namespace
+
+std::vector<std::unique_ptr<Device>> openCpuDevices() {
+  DeviceInfo Info = describeProcessor(DeviceKind::Cpu, "offloadcc CPU device");
+  if (auto Memory = readSetting({"OFFLOADCC_CPU_MEMORY"}))
+    Info.Memory = std::min(Memory->bytes(1), std::size_t{1} << 56);
+  auto Requested = readSetting({"OFFLOADCC_CPU_DEVICES"});
+  int Count = Requested ? Requested->integer(1, 64) : 1;
+  catchKernelFaults();
+
+  std::vector<std::unique_ptr<Device>> Devices(Count);
+  for (int Number = 0; Number < Count; ++Number)
+    Devices[Number] = std::make_unique<CpuDevice>(Info, Number);
+  return Devices;
+}
+
+std::vector<std::unique_ptr<Device>> openHostDevice() {
+  std::vector<std::unique_ptr<Device>> Devices;
+  Devices.push_back(std::make_unique<CpuDevice>(
+      describeProcessor(DeviceKind::Host, "host"), -1));
+  return Devices;
+}
+
+} // namespace offloadcc::rt

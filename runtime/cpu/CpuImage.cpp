@@ -1,0 +1,142 @@
+#include "cpu/CpuImage.h"
+#include "core/Error.h"
+#include "core/HostObjects.h"
+#include <cerrno>
+#include <dlfcn.h>
+#include <link.h>
+#include <mutex>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace offloadcc::rt {
+namespace {
+
+/// Where the images are. Every directive reads it, so readers take no lock;
+/// nodes are reused and never freed.
+struct ImageRange {
+  std::atomic<Address> Begin, End;
+  ImageRange *Next;
+};
+std::atomic<ImageRange *> ImageRanges = nullptr;
+
+ImageRange &publish(Range Bytes) {
+  static std::mutex Lock;
+  std::scoped_lock Guard(Lock);
+  for (ImageRange *Each = ImageRanges; Each; Each = Each->Next) {
+    if (Each->End == 0) {
+      Each->Begin = Bytes.Begin;
+      Each->End = Bytes.End;
+      return *Each;
+    }
+  }
+  return *(ImageRanges = new ImageRange{Bytes.Begin, Bytes.End, ImageRanges});
+}
+
+unsigned processorLevel() {
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("x86-64-v4")   ? 4
+         : __builtin_cpu_supports("x86-64-v3") ? 3
+         : __builtin_cpu_supports("x86-64-v2") ? 2
+                                               : 1;
+}
+
+class CpuImage : public Image {
+public:
+  CpuImage(const offloadcc_image &Stored, int DeviceNumber) {
+    File = memfd_create("offloadcc-image", MFD_CLOEXEC);
+    const auto *Bytes = static_cast<const char *>(Stored.bytes);
+    for (std::size_t Done = 0; Done < Stored.size;) {
+      ssize_t Count =
+          File < 0 ? -1 : write(File, Bytes + Done, Stored.size - Done);
+      if (Count < 0)
+        fatal("cannot unpack the device's code: {}", std::strerror(errno));
+      Done += Count;
+    }
+    // A debugger opens this path too, so it cannot go through /proc/self.
+    Path = fmt::format("/proc/{}/fd/{}", getpid(), File);
+    Override InDevice(ThisThread.Device, DeviceNumber);
+    Library = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void *Number = Library ? dlsym(Library, "offloadcc_image_device") : nullptr;
+    if (!Number)
+      fatal("cannot load the device's code: {}", dlerror());
+    *static_cast<int *>(Number) = DeviceNumber;
+    Bounds = loadedObjectAt(addressOf(Number));
+    Published = &publish(Bounds);
+  }
+
+  ~CpuImage() override {
+    dlclose(Library);
+    Published->End = 0;
+    // The loader knows a library by its path, so one that stays keeps it.
+    if (!dlopen(Path.c_str(), RTLD_NOW | RTLD_NOLOAD))
+      close(File);
+  }
+
+  Symbol find(const offloadcc_entry &Entry) override {
+    void *Found = lookUp(Entry.symbol);
+    if (!Found || Entry.kind != OFFLOADCC_ENTRY_GLOBAL)
+      return {addressOf(Found)};
+    std::size_t Size = Entry.size;
+    Dl_info Place;
+    void *Details = nullptr;
+    if (!Size && dladdr1(Found, &Place, &Details, RTLD_DL_SYMENT) && Details)
+      Size = static_cast<ElfW(Sym) *>(Details)->st_size;
+    return {addressOf(Found), Size, isReadOnly(addressOf(Found))};
+  }
+
+  void bindImports(const std::function<Address(Address)> &Translate) override {
+    auto *Import = static_cast<void **>(lookUp("offloadcc_image_imports"));
+    for (; Import && *Import; ++Import)
+      if (Address Bound = Translate(addressOf(*Import));
+          Bound != addressOf(*Import))
+        *Import = pointerTo(Bound);
+  }
+
+private:
+  /// dlsym also searches the libraries that the image needs.
+  void *lookUp(const char *Name) const {
+    void *Found = dlsym(Library, Name);
+    return Bounds.contains(addressOf(Found)) ? Found : nullptr;
+  }
+
+  int File;
+  std::string Path;
+  void *Library;
+  Range Bounds;
+  ImageRange *Published;
+};
+
+} // namespace
+
+std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,
+                                    int DeviceNumber) {
+  const offloadcc_image *Best = nullptr;
+  unsigned Lowest = UINT32_MAX;
+  for (const offloadcc_image &Each :
+       std::span(Module.images, Module.image_count)) {
+    if (Each.kind != OFFLOADCC_IMAGE_CPU)
+      continue;
+    Lowest = std::min(Lowest, Each.level);
+    if (Each.level <= processorLevel() && (!Best || Each.level > Best->level))
+      Best = &Each;
+  }
+  if (Best)
+    return std::make_unique<CpuImage>(*Best, DeviceNumber);
+  if (Lowest != UINT32_MAX)
+    fatal("the device's code needs {}, which this processor lacks{}",
+          Lowest >= 4   ? "AVX-512 (x86-64-v4)"
+          : Lowest == 3 ? "AVX2 (x86-64-v3)"
+                        : "SSE4.2 (x86-64-v2)",
+          note("build it without the -march option, or the intrinsics under "
+               "__MIC__, that ask for that"));
+  return nullptr;
+}
+
+bool isInCpuImage(Address At) {
+  for (ImageRange *Each = ImageRanges; Each; Each = Each->Next)
+    if (At < Each->End && At >= Each->Begin)
+      return true;
+  return false;
+}
+
+} // namespace offloadcc::rt

@@ -1,0 +1,132 @@
+#include "cpu/CpuStream.h"
+#include "cpu/Copy.h"
+#include "cpu/Gangs.h"
+#include "cpu/Worker.h"
+
+namespace offloadcc::rt {
+namespace {
+
+class WorkerEvent : public Event {
+public:
+  /// With no worker, it is done.
+  explicit WorkerEvent(Worker *Thread)
+      : Thread(Thread), Point(Thread ? Thread->lastTicket() : 0) {}
+
+  bool isDone() override { return !Thread || Thread->hasFinished(Point); }
+  void wait() override {
+    if (Thread)
+      Thread->waitFor(Point);
+  }
+
+private:
+  Worker *Thread;
+  Worker::Ticket Point;
+};
+
+class DirectStream final : public Stream {
+public:
+  explicit DirectStream(int Device) : Device(Device) {}
+
+  void copy(Direction, const Box &Bytes) override { copyBox(Bytes); }
+  void write(Address To, std::span<const std::byte> Bytes) override {
+    std::memcpy(pointerTo(To), Bytes.data(), Bytes.size());
+  }
+  void zero(Range Bytes) override { zeroBytes(Bytes); }
+  void replacePointer(Address Slot, Address Old, Address New) override {
+    if (loadPointer(Slot) == Old)
+      storePointer(Slot, New);
+  }
+  void launch(const Launch &Kernel) override { runKernel(Kernel, Device); }
+  void call(std::function<void()> Task) override { Task(); }
+
+  std::shared_ptr<Event> record() override {
+    return std::make_shared<WorkerEvent>(nullptr);
+  }
+  void await(std::shared_ptr<Event> Point) override { Point->wait(); }
+  void synchronize() override {}
+  bool isIdle() override { return true; }
+
+private:
+  int Device;
+};
+
+/// Queued work, on any stream, that will write host memory.
+std::atomic<long> PendingHostWrites = 0;
+
+class QueuedStream final : public Stream {
+public:
+  explicit QueuedStream(int Device) : Direct(Device) {}
+  ~QueuedStream() override { synchronize(); }
+
+  void copy(Direction Way, const Box &Bytes) override {
+    // CUDA reads a small upload at the call, and programs that reuse the source
+    // at once depend on that.
+    constexpr std::size_t MaxEagerSize = 64 << 10;
+    if (Way == Direction::ToDevice && Bytes.bytes() == Bytes.Width &&
+        Bytes.Width <= MaxEagerSize && PendingHostWrites == 0)
+      return write(Bytes.To, {static_cast<std::byte *>(pointerTo(Bytes.From)),
+                              Bytes.Width});
+    if (Way == Direction::ToHost)
+      return call([Bytes] { copyBox(Bytes); });
+    Thread.submit([Bytes] { copyBox(Bytes); });
+  }
+
+  void write(Address To, std::span<const std::byte> Bytes) override {
+    Thread.submit([this, To, Saved = std::vector(Bytes.begin(), Bytes.end())] {
+      Direct.write(To, Saved);
+    });
+  }
+
+  void zero(Range Bytes) override {
+    Thread.submit([Bytes] { zeroBytes(Bytes); });
+  }
+
+  void replacePointer(Address Slot, Address Old, Address New) override {
+    Thread.submit([=, this] { Direct.replacePointer(Slot, Old, New); });
+  }
+
+  void launch(const Launch &Kernel) override {
+    Thread.submit(
+        [this, Saved = Kernel,
+         Args = std::vector(Kernel.Args.begin(), Kernel.Args.end())]() mutable {
+          Saved.Args = Args;
+          Direct.launch(Saved);
+        });
+  }
+
+  void call(std::function<void()> Task) override {
+    ++PendingHostWrites;
+    Thread.submit([Task = std::move(Task)] {
+      Task();
+      --PendingHostWrites;
+    });
+  }
+
+  std::shared_ptr<Event> record() override {
+    return std::make_shared<WorkerEvent>(&Thread);
+  }
+
+  void await(std::shared_ptr<Event> Point) override {
+    if (!Point->isDone())
+      Thread.submit([Point = std::move(Point)] { Point->wait(); });
+  }
+
+  void synchronize() override { Thread.waitFor(Thread.lastTicket()); }
+  bool isIdle() override { return Thread.hasFinished(Thread.lastTicket()); }
+
+private:
+  DirectStream Direct;
+  Worker &Thread = Worker::start();
+};
+
+} // namespace
+
+std::unique_ptr<Stream> createDirectCpuStream(int Device) {
+  return std::make_unique<DirectStream>(Device);
+}
+
+std::unique_ptr<Stream> createCpuStream(int Device) {
+  return std::make_unique<QueuedStream>(Device);
+}
+
+} // namespace offloadcc::rt

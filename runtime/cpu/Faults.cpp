@@ -1,0 +1,56 @@
+#include "cpu/Faults.h"
+#include "core/Error.h"
+#include "core/Poison.h"
+#include "cpu/RegionStack.h"
+#include <csignal>
+#include <unistd.h>
+
+namespace offloadcc::rt {
+
+static struct sigaction PreviousActions[NSIG];
+
+static void passOn(int Signal, siginfo_t *Info, void *Registers) {
+  const struct sigaction &Previous = PreviousActions[Signal];
+  if (Previous.sa_handler == SIG_DFL || Previous.sa_handler == SIG_IGN) {
+    sigaction(Signal, &Previous, nullptr);
+    raise(Signal);
+  } else if (Previous.sa_flags & SA_SIGINFO) {
+    Previous.sa_sigaction(Signal, Info, Registers);
+  } else {
+    Previous.sa_handler(Signal);
+  }
+}
+
+static void onFault(int Signal, siginfo_t *Info, void *Registers) {
+  if (Signal == SIGSEGV && Info->si_code > 0) {
+    reportIfPoisoned(addressOf(Info->si_addr));
+    reportIfStackOverflow(addressOf(Info->si_addr));
+  }
+  if (ThisThread.Device >= 0 && ThisThread.Kernel) {
+    // The heap may be what is broken, so this allocates nothing.
+    const offloadcc_site &Site = *ThisThread.Kernel->Request->Site;
+    std::array<char, 1024> Text;
+    auto End = fmt::format_to_n(
+        Text.data(), Text.size(),
+        "{}:{}: offload error: the region on device {} was terminated by "
+        "signal {} (SIG{})\n",
+        Site.file, Site.line, ThisThread.Device, Signal, sigabbrev_np(Signal));
+    if (ftrylockfile(stdout) == 0) {
+      fflush_unlocked(stdout);
+      funlockfile(stdout);
+    }
+    [[maybe_unused]] ssize_t Written =
+        write(STDERR_FILENO, Text.data(), End.out - Text.data());
+  }
+  passOn(Signal, Info, Registers);
+}
+
+void catchKernelFaults() {
+  struct sigaction Action = {};
+  Action.sa_sigaction = onFault;
+  Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL})
+    sigaction(Signal, &Action, &PreviousActions[Signal]);
+}
+
+} // namespace offloadcc::rt

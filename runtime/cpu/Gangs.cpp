@@ -1,0 +1,59 @@
+#include "cpu/Gangs.h"
+#include "core/Error.h"
+#include "cpu/OpenMp.h"
+#include "cpu/ThreadPool.h"
+#include <cstdlib>
+
+namespace offloadcc::rt {
+
+static void runGang(const RunningKernel &Gang, int Device) {
+  // A region that runs in place leaves the thread on the device that it was on.
+  Override InKernel(ThisThread, {Gang.Request->Site, &Gang,
+                                 Device < 0 ? ThisThread.Device : Device});
+  reinterpret_cast<offloadcc_kernel>(Gang.Request->Kernel)(
+      Gang.Request->Args.data());
+}
+
+void runKernel(const Launch &Kernel, int Device) {
+  offloadcc_index Count = Kernel.Shape.gangCount();
+  if (Count == 1) {
+    RunningKernel Only{&Kernel, {{0, 0, 0}, {1, 1, 1}}, nullptr};
+    if (Kernel.Source == Dialect::Leo && Device >= 0)
+      return runWithFreshOpenMp(Device, [&] { runGang(Only, Device); });
+    return runGang(Only, Device);
+  }
+
+  alignas(64) std::atomic<offloadcc_index> Finished = 0;
+  auto [X, Y, Z] = Kernel.Shape.Gangs;
+  ThreadPool::shared().forEach(
+      Count, [=, &Kernel, &Finished](offloadcc_index Index) {
+        runGang({&Kernel,
+                 {{Index % X, Index / X % Y, Index / (X * Y)}, {X, Y, Z}},
+                 &Finished},
+                Device);
+      });
+}
+
+} // namespace offloadcc::rt
+
+using namespace offloadcc::rt;
+
+const offloadcc_gang_place *offloadcc_current_gang() {
+  static constexpr offloadcc_gang_place Alone = {{0, 0, 0}, {1, 1, 1}};
+  return ThisThread.Kernel ? &ThisThread.Kernel->Gang : &Alone;
+}
+
+int offloadcc_current_gang_is_last() {
+  const RunningKernel *Running = ThisThread.Kernel;
+  return !Running || !Running->FinishedGangs ||
+         ++*Running->FinishedGangs == Running->Request->Shape.gangCount();
+}
+
+void *offloadcc_private_alloc(offloadcc_size Size) {
+  void *Block = nullptr;
+  if (posix_memalign(&Block, 64, std::max<std::size_t>(Size, 1)))
+    fatal("out of memory: a private array needs {} bytes", Size);
+  return Block;
+}
+
+void offloadcc_private_free(void *Block) { std::free(Block); }

@@ -1,0 +1,228 @@
+#include "leo/Operation.h"
+#include "core/Error.h"
+#include "core/Poison.h"
+#include "core/Transfer.h"
+
+namespace offloadcc::rt {
+
+static bool isLocal(const Move &Each) {
+  return !Each.Pointer && Each.Ref->variable->storage == OFFLOADCC_LOCAL;
+}
+
+/// Whether the part is a small object whose bytes can be handled as a value.
+static bool isPlainValue(const Move &Each) {
+  return !Each.Pointer && !Each.Item->into && Each.Bytes.isContiguous() &&
+         Each.Bytes.bytes() <= MaxCapturedSize &&
+         Each.Mapped->Pointers.empty() && !Each.Mapped->IsConstant;
+}
+
+/// An integer that equals a marked function's address is taken for one too.
+static bool mayPointToFunction(const Move &Each) {
+  return isPlainValue(Each) && Each.Ref->rank == 0 &&
+         Each.Bytes.bytes() == sizeof(void *);
+}
+
+static void translateFunctionBack(LoadedImages &Images, Address Slot) {
+  if (Address Host = Images.hostFunction(loadPointer(Slot)))
+    storePointer(Slot, Host);
+}
+
+static std::span<std::byte> hostBytes(Range Bytes) {
+  return {static_cast<std::byte *>(pointerTo(Bytes.Begin)), Bytes.size()};
+}
+
+const Move *Operation::run(const offloadcc_launch *Region) {
+  Target.context().images().update();
+  Target.collect();
+  std::optional<KernelCall> Call;
+  if (Region)
+    Call.emplace(On, *Region, Dialect::Leo);
+  for (const Move &Each : Data)
+    if (const offloadcc_variable *Variable = Each.Ref->variable;
+        Call && !Call->isFromImage() && Variable &&
+        Variable->storage == OFFLOADCC_GLOBAL)
+      fatal("the region uses the device global '{}', but the program has no "
+            "device image{}",
+            Variable->name, note("compile and link it with offloadcc"));
+
+  std::unique_lock Guard = Target.lockBuffers();
+  if (const Move *TooLarge = locate())
+    return TooLarge;
+  Report = OffloadReport::begin(Target.number());
+  send();
+  if (Call) {
+    Call->bind([&](const offloadcc_capture &Capture) {
+      int Storage = Capture.kind == OFFLOADCC_BY_LOCAL ? OFFLOADCC_LOCAL
+                                                       : OFFLOADCC_STATIC;
+      return storageOf({Capture.name, Capture.host, Capture.size, Storage})
+          .translate(addressOf(Capture.host));
+    });
+    // Another thread's free_if must not take a buffer from under the region.
+    for (Move &Each : Data)
+      if (Each.Mapped)
+        ++Each.Mapped->Structured;
+    On.finish();
+    Guard.unlock();
+    launch(*Call);
+    Guard.lock();
+    for (Move &Each : Data)
+      if (Each.Mapped)
+        --Each.Mapped->Structured;
+  }
+  receive();
+  Guard.unlock();
+
+  if (Report)
+    On.Work.call([Report = Report, Sent = Sent, Received = Received] {
+      Report->finish(Sent, Received);
+    });
+  On.finish();
+  if (On.IsAsync) {
+    End = On.Work.record();
+    Target.keepUntil(End, std::move(Shadows));
+    if (CopiesFrameLater)
+      Directive.frame->outlive(End);
+  }
+  return nullptr;
+}
+
+void Operation::sendData(const Move &Each) {
+  const char *Text = Each.Item->ref.text;
+  Range Host = Each.HostBytes.span();
+  Address To = Each.Mapped->translate(Each.Bytes.span().Begin);
+  Address Function =
+      mayPointToFunction(Each)
+          ? Target.context().images().function(loadPointer(Host.Begin))
+          : 0;
+  if (Function || (isPlainValue(Each) && isLocal(Each))) {
+    Observation Timed({Action::Upload, On, Text, Host.size()});
+    On.Work.write(To, Function ? std::as_bytes(std::span(&Function, 1))
+                               : hostBytes(Host));
+  } else if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR)) {
+    transfer(On, Direction::ToDevice, Each.Bytes.movedBy(Each.Mapped->Offset),
+             Each.HostBytes, Text);
+  } else {
+    CopiesFrameLater |= isLocal(Each);
+    upload(On, *Each.Mapped, Each.Bytes, Text);
+  }
+}
+
+void Operation::send() {
+  if (Report)
+    Report->state("Start offload");
+  for (const Move &Each : Data) {
+    if (Report && !Each.IsRow && !Each.has(OFFLOADCC_FOLLOWED))
+      Report->variable(Each.Item->ref.text, Each.Item->flags,
+                       Each.Bytes.bytes());
+    if (Each.copies(OFFLOADCC_IN)) {
+      sendData(Each);
+      Sent += Each.HostBytes.bytes();
+    }
+  }
+  setPointers();
+
+  for (const Move &Each : Data) {
+    Mapping *Holder =
+        Each.has(OFFLOADCC_FOLLOWED) && Each.Pointer ? holderOf(Each) : nullptr;
+    Address Host = Holder ? loadPointer(Each.Pointer) : 0;
+    if (!Host || Target.context().isDeviceAddress(Host))
+      continue;
+    const Mapping *Pointee = Target.buffers().holding(Host);
+    redirectUnattached(On.Work, *Holder, Each.Pointer,
+                       Pointee ? Pointee->translate(Host)
+                               : poison(Host, Each.Ref->text));
+  }
+}
+
+void Operation::setPointers() {
+  PointerWriter Writer(On.Work);
+  for (const Move &Each : Data) {
+    if (!Each.Holder || Each.Holder->IsConstant)
+      continue;
+    Address Host = loadPointer(Each.Pointer);
+    Address OnDevice = Each.Mapped ? Each.Mapped->translate(Host) : 0;
+    Writer.set(Each.Holder->translate(Each.Pointer), OnDevice);
+    // A pointer variable is never copied, but an object that holds one may be.
+    if (Each.Holder->Host.size() > sizeof(void *) ||
+        std::ranges::find(Data, Each.Holder, &Move::Mapped) != Data.end())
+      Each.Holder->Pointers[Each.Pointer] = {Host, OnDevice, 1};
+  }
+}
+
+void Operation::launch(KernelCall &Call) {
+  if (!On.IsAsync)
+    Target.finishRegions();
+  if (Report) {
+    Report->state("Start target function");
+    On.Work.call([Report = Report] { Report->regionStarts(); });
+  }
+  Call.launch();
+  if (Report)
+    On.Work.call([Report = Report] { Report->regionEnds(); });
+  On.finish();
+}
+
+/// The host goes on changing its loop counters and sizes, and may return. So a
+/// local comes back only if the region changed it and the frame is still there.
+void Operation::receiveLocalLater(const Move &Each) {
+  struct Values {
+    std::array<std::byte, MaxCapturedSize> Before, After;
+  };
+  auto Saved = std::make_shared<Values>();
+  Range Host = Each.Bytes.span();
+  std::ranges::copy(hostBytes(Host), Saved->Before.begin());
+  transfer(On, Direction::ToHost,
+           Section(Range::of(Saved->After.data(), Host.size())),
+           Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
+  On.Work.call(
+      [Saved, Host, Life = Directive.frame->life(),
+       WasSent = Each.has(OFFLOADCC_IN),
+       Images = mayPointToFunction(Each) ? &On.Owner.images() : nullptr] {
+        if (Images)
+          translateFunctionBack(*Images, addressOf(Saved->After.data()));
+        std::scoped_lock Guard(Life->Lock);
+        if (!Life->IsOver &&
+            (!WasSent || std::memcmp(Saved->Before.data(), Saved->After.data(),
+                                     Host.size()) != 0))
+          std::memcpy(pointerTo(Host.Begin), Saved->After.data(), Host.size());
+      });
+}
+
+void Operation::receiveData(const Move &Each) {
+  if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR))
+    return transfer(On, Direction::ToHost, Each.HostBytes,
+                    Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
+  if (On.IsAsync && isLocal(Each) && isPlainValue(Each))
+    return receiveLocalLater(Each);
+  CopiesFrameLater |= isLocal(Each);
+  download(On, *Each.Mapped, Each.Bytes, Each.Ref->text);
+  if (mayPointToFunction(Each))
+    On.Work.call([&Images = On.Owner.images(), Slot = Each.Data] {
+      translateFunctionBack(Images, Slot);
+    });
+}
+
+void Operation::receive() {
+  for (Move &Each : Data) {
+    if (Each.isAllocatedByRegion())
+      adoptPreallocated(Each);
+    // A new targetptr's old value need not have pointed anywhere.
+    bool HasHostSide = Each.Item->into || !Each.has(OFFLOADCC_TARGETPTR);
+    if (Each.copies(OFFLOADCC_OUT) && HasHostSide) {
+      receiveData(Each);
+      Received += Each.Bytes.bytes();
+    }
+  }
+  On.finish();
+  for (const Move &Each : Data) {
+    if (!Each.Pointer || !Each.Mapped)
+      continue;
+    if (Each.has(OFFLOADCC_FREE) &&
+        (Each.IsCounted || !Each.has(OFFLOADCC_ALLOC)))
+      Target.buffers().release(*Each.Mapped);
+    else
+      Target.buffers().removeIfUnused(*Each.Mapped);
+  }
+}
+
+} // namespace offloadcc::rt

@@ -1,0 +1,60 @@
+// Carries out one offload or offload_transfer on a device.
+#ifndef OFFLOADCC_RUNTIME_LEO_OPERATION_H
+#define OFFLOADCC_RUNTIME_LEO_OPERATION_H
+
+#include "core/KernelCall.h"
+#include "leo/LeoDevice.h"
+#include "leo/Moves.h"
+#include "leo/Report.h"
+
+namespace offloadcc::rt {
+
+/// The tables change as it is issued; the queue does the rest in order.
+class Operation {
+public:
+  Operation(LeoDevice &Target, const Queue &On,
+            const offloadcc_leo_directive &Directive)
+      : Target(Target), On(On), Directive(Directive), Data(Directive) {}
+
+  /// \p Region is null for a transfer. If memory runs out it changes nothing,
+  /// and returns what did not fit.
+  const Move *run(const offloadcc_launch *Region);
+
+  std::size_t bytesSent() const { return Sent; }
+  std::size_t bytesReceived() const { return Received; }
+  /// The end of an asynchronous operation that has been run.
+  const std::shared_ptr<Event> &end() const { return End; }
+
+private:
+  const Move *locate();
+  void locateVariables();
+  bool allocate(Move &Each);
+  bool allocateOnDevice(Move &Each);
+  void findBuffer(Move &Each);
+  void adoptPreallocated(Move &Each);
+  Mapping &storageOf(const offloadcc_variable &Variable, std::size_t Align = 0,
+                     Range Overwritten = {});
+  Mapping *holderOf(const Move &Each, Range Overwritten = {});
+
+  void send();
+  void sendData(const Move &Each);
+  void setPointers();
+  void launch(KernelCall &Call);
+  void receive();
+  void receiveData(const Move &Each);
+  void receiveLocalLater(const Move &Each);
+
+  LeoDevice &Target;
+  const Queue &On;
+  const offloadcc_leo_directive &Directive;
+  Moves Data;
+  LeoDevice::Shadows Shadows;
+  std::shared_ptr<OffloadReport> Report;
+  std::shared_ptr<Event> End;
+  std::size_t Sent = 0, Received = 0;
+  bool CopiesFrameLater = false;
+};
+
+} // namespace offloadcc::rt
+
+#endif
