@@ -1,4 +1,6 @@
 # Adds the runtime as an object library. The tests build it with sanitizers too.
+# As one translation unit it builds several times as fast, and a launch is
+# inlined across files.
 function(offloadcc_runtime_objects name)
   set(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   file(GLOB sources CONFIGURE_DEPENDS ${root}/*/*.cpp)
@@ -6,14 +8,22 @@ function(offloadcc_runtime_objects name)
   target_include_directories(${name} PUBLIC ${root} ${root}/include)
   target_compile_definitions(${name} PRIVATE
     OFFLOADCC_VERSION="${PROJECT_VERSION}")
+  # Keeps fmt from linking in the C++ locales.
+  target_compile_definitions(${name} PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")
   target_compile_options(${name} PRIVATE
     -fno-semantic-interposition -ffunction-sections -fdata-sections)
   target_link_libraries(${name} PUBLIC fmt::fmt-header-only)
   set_target_properties(${name} PROPERTIES
-    POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
+    UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 offloadcc_runtime_objects(offloadccRuntimeObjects)
+
+# Gives editors and clang-tidy a command for each file.
+offloadcc_runtime_objects(offloadccRuntimeFiles)
+set_target_properties(offloadccRuntimeFiles PROPERTIES
+  UNITY_BUILD OFF EXCLUDE_FROM_ALL ON)
 
 add_library(offloadccRuntime SHARED)
 target_link_libraries(offloadccRuntime PRIVATE offloadccRuntimeObjects)

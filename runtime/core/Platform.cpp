@@ -4,6 +4,7 @@
 #include "core/Monitor.h"
 #include "cpu/CpuDevice.h"
 #include "cpu/CpuImage.h"
+#include "cuda/CudaDevice.h"
 #include <cstdlib>
 
 namespace offloadcc::rt {
@@ -48,8 +49,6 @@ std::vector<Context *> &adopt(DeviceList Devices) {
   return Contexts;
 }
 
-DeviceList openCudaDevices() { return {}; }
-
 std::optional<DeviceKind> readRequestedKind() {
   auto Request = readSetting({"OFFLOADCC_DEVICE"});
   if (!Request)
@@ -63,7 +62,7 @@ std::optional<DeviceKind> readRequestedKind() {
     Request->reject("cpu, cuda or host");
   if (devicesOf(DeviceKind::Cuda).empty())
     fatal("OFFLOADCC_DEVICE is 'cuda', but this program has no GPU to use{}",
-          note("it needs an NVIDIA driver, and linking with --devices=cuda"));
+          note(whyNoCudaDevice()));
   return DeviceKind::Cuda;
 }
 

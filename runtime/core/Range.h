@@ -12,6 +12,8 @@ namespace offloadcc::rt {
 /// An integer, because translated addresses often lie outside any object.
 using Address = std::uintptr_t;
 
+inline constexpr std::size_t PageSize = 4096;
+
 inline Address addressOf(const void *Pointer) {
   return reinterpret_cast<Address>(Pointer);
 }

@@ -5,20 +5,20 @@
 #include "cpu/Worker.h"
 #include <cstdlib>
 #include <map>
+#include <omp.h>
 
 // Null in a program without OpenMP.
-extern "C" {
-[[gnu::weak]] int omp_get_level();
-[[gnu::weak]] int omp_get_max_threads();
-[[gnu::weak]] void omp_set_num_threads(int);
-[[gnu::weak]] int omp_get_dynamic();
-[[gnu::weak]] void omp_set_dynamic(int);
-[[gnu::weak]] int omp_get_max_active_levels();
-[[gnu::weak]] void omp_set_max_active_levels(int);
-[[gnu::weak]] void omp_get_schedule(unsigned *, int *);
-[[gnu::weak]] void omp_set_schedule(unsigned, int);
-[[gnu::weak]] void kmp_set_defaults(const char *);
-}
+extern "C" void kmp_set_defaults(const char *);
+#pragma weak omp_get_level
+#pragma weak omp_get_max_threads
+#pragma weak omp_set_num_threads
+#pragma weak omp_get_dynamic
+#pragma weak omp_set_dynamic
+#pragma weak omp_get_max_active_levels
+#pragma weak omp_set_max_active_levels
+#pragma weak omp_get_schedule
+#pragma weak omp_set_schedule
+#pragma weak kmp_set_defaults
 
 namespace offloadcc::rt {
 namespace {
@@ -83,7 +83,9 @@ OpenMpSettings &storedSettings(int Device) {
 OpenMpSettings threadSettings() {
   OpenMpSettings Now{omp_get_max_threads(), omp_get_dynamic(),
                      omp_get_max_active_levels()};
-  omp_get_schedule(&Now.Schedule, &Now.Chunk);
+  omp_sched_t Kind;
+  omp_get_schedule(&Kind, &Now.Chunk);
+  Now.Schedule = Kind;
   return Now;
 }
 
@@ -95,7 +97,7 @@ void switchSettings(const OpenMpSettings &From, const OpenMpSettings &To) {
   if (To.ActiveLevels != From.ActiveLevels)
     omp_set_max_active_levels(To.ActiveLevels);
   if (To.Schedule != From.Schedule || To.Chunk != From.Chunk)
-    omp_set_schedule(To.Schedule, To.Chunk);
+    omp_set_schedule(static_cast<omp_sched_t>(To.Schedule), To.Chunk);
 }
 
 void runWithDeviceSettings(int Device, const std::function<void()> &Region) {

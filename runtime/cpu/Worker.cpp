@@ -2,7 +2,7 @@
 
 namespace offloadcc::rt {
 
-static constexpr std::chrono::microseconds Patience{50};
+static constexpr std::chrono::microseconds QueuePatience{50};
 static constexpr Worker::Ticket MaxBacklog = 4096;
 
 Worker &Worker::start() {
@@ -23,13 +23,13 @@ Worker::Ticket Worker::submit(std::function<void()> Task) {
 }
 
 void Worker::waitFor(Ticket Point) {
-  Progress.waitUntil(Patience, [&] { return hasFinished(Point); });
+  Progress.waitUntil(QueuePatience, [&] { return hasFinished(Point); });
 }
 
 void Worker::serve() {
   std::vector<std::function<void()>> Batch;
   for (;;) {
-    Arrivals.waitUntil(Patience, [this] { return Submitted > Finished; });
+    Arrivals.waitUntil(QueuePatience, [this] { return Submitted > Finished; });
     {
       std::scoped_lock Guard(Lock);
       Batch.swap(Pending);

@@ -4,8 +4,6 @@
 
 namespace offloadcc::rt {
 
-static constexpr std::size_t PageSize = 4096;
-
 Layout Layout::ofVariable(Range Host, std::size_t Align) {
   std::size_t Period = std::max(
       Align, Host.size() < PageSize ? Device::BlockAlignment : PageSize);

@@ -6,14 +6,14 @@
 namespace offloadcc::rt {
 namespace {
 
-struct Registry {
+struct StreamTable {
   std::mutex Lock;
   std::map<offloadcc_index, LeoStream> ByHandle;
   offloadcc_index LastHandle = 0;
 };
 
-Registry &streams() {
-  static auto &All = *new Registry;
+StreamTable &streams() {
+  static auto &All = *new StreamTable;
   return All;
 }
 
