@@ -4,8 +4,19 @@
 namespace offloadcc::rt {
 
 Address CaptureLocator::operator()(const offloadcc_capture &Capture) {
+  if (Capture.kind == OFFLOADCC_BY_CLOSURE)
+    return copyClosure(Capture);
   return Capture.kind == OFFLOADCC_BY_POINTER ? locatePointer(Capture)
                                               : locateObject(Capture);
+}
+
+Address CaptureLocator::copyClosure(const offloadcc_capture &Capture) {
+  std::vector<Address> Words(Capture.size / sizeof(Address) + 1);
+  std::memcpy(Words.data(), Capture.host, Capture.size);
+  for (Address &Word : std::span(Words).first(Words.size() - 1))
+    if (const Mapping *Reached = Present.table().reachedThrough(Word))
+      Word = Reached->translate(Word);
+  return Call.copyOf({Capture.kind, Capture.name, Words.data(), Capture.size});
 }
 
 Address CaptureLocator::locatePointer(const offloadcc_capture &Capture) {

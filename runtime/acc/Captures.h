@@ -23,6 +23,7 @@ public:
 private:
   Address locatePointer(const offloadcc_capture &Capture);
   Address locateObject(const offloadcc_capture &Capture);
+  Address copyClosure(const offloadcc_capture &Capture);
   Address assemble(const offloadcc_capture &Capture,
                    std::span<Mapping *const> Parts);
 

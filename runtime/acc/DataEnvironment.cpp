@@ -149,8 +149,11 @@ std::optional<Address> DataEnvironment::translate(Address Pointer) {
     return Function;
   if (IsMemoryManaged || Target.isDeviceAddress(Pointer))
     return Pointer;
+  // An end pointer lies just past its array.
   if (const Mapping *Ending = Table.holding(Pointer - 1))
     return Ending->translate(Pointer);
+  if (Target.isDeviceAddress(Pointer - 1))
+    return Pointer;
   return std::nullopt;
 }
 

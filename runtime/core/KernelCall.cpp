@@ -85,8 +85,10 @@ void KernelCall::launch() {
 
 void runOnHost(const offloadcc_launch &Request, Dialect Source) {
   KernelCall Call(hostContext().direct(), Request, Source);
-  Call.bind(
-      [](const offloadcc_capture &Capture) { return addressOf(Capture.host); });
+  Call.bind([&](const offloadcc_capture &Capture) {
+    return Capture.kind == OFFLOADCC_BY_CLOSURE ? Call.copyOf(Capture)
+                                                : addressOf(Capture.host);
+  });
   Call.launch();
 }
 

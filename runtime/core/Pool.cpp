@@ -68,7 +68,7 @@ bool Pool::owns(Address At) {
   if (After == Held.begin())
     return false;
   auto [Begin, Size] = *std::prev(After);
-  return At <= Begin + Size;
+  return At < Begin + Size;
 }
 
 std::size_t Pool::bytesInUse() {

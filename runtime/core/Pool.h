@@ -34,7 +34,7 @@ public:
   /// Gives back every block that is not in use.
   void trim();
 
-  /// Whether \p At is in or just past a block, in use or not.
+  /// Whether \p At is in a block, in use or not.
   bool owns(Address At);
   std::size_t bytesInUse();
   std::size_t bytesIdle();

@@ -21,10 +21,22 @@ static void passOn(int Signal, siginfo_t *Info, void *Registers) {
   }
 }
 
+/// A sanitizer's check faults first, at an address that the processor does not
+/// report. The pointer, or its eighth, is still in a register.
+static void reportPoisonInRegisters(const ucontext_t &Saved) {
+  constexpr Address SmallestNegativeInteger = -(Address{1} << 16);
+  for (int Shift : {3, 0})
+    for (Address Value : std::span(Saved.uc_mcontext.gregs, REG_RIP))
+      if (Value << Shift < SmallestNegativeInteger)
+        reportIfPoisoned(Value << Shift);
+}
+
 static void onFault(int Signal, siginfo_t *Info, void *Registers) {
   if (Signal == SIGSEGV && Info->si_code > 0) {
     reportIfPoisoned(addressOf(Info->si_addr));
     reportIfStackOverflow(addressOf(Info->si_addr));
+    if (Info->si_code == SI_KERNEL && ThisThread.Kernel)
+      reportPoisonInRegisters(*static_cast<ucontext_t *>(Registers));
   }
   if (ThisThread.Device >= 0 && ThisThread.Kernel) {
     // The heap may be what is broken, so this allocates nothing.

@@ -106,8 +106,9 @@ const Move *Operation::locate() {
         !Each.isAllocatedByRegion())
       Allocating.push_back(&Each);
   std::ranges::sort(Allocating, std::greater(), [](const Move *Each) {
-    return Each->Allocated.empty() ? Each->Bytes.span().End - Each->Data
-                                   : Each->Allocated.size();
+    return Each->Allocated.empty()
+               ? Each->Bytes.span().End - loadPointer(Each->Pointer)
+               : Each->Allocated.size();
   });
   for (Move *Each : Allocating) {
     if (allocate(*Each))

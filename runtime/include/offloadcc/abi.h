@@ -144,7 +144,10 @@ enum offloadcc_capture_kind {
   OFFLOADCC_BY_SCRATCH,
   /* LEO: the address of a variable's device copy, by its storage. */
   OFFLOADCC_BY_LOCAL,
-  OFFLOADCC_BY_STATIC
+  OFFLOADCC_BY_STATIC,
+  /* OpenACC: as OFFLOADCC_BY_COPY, with each aligned word that points into
+   * present data translated. For C++ closures. */
+  OFFLOADCC_BY_CLOSURE
 };
 
 typedef struct offloadcc_capture {
@@ -225,7 +228,8 @@ void offloadcc_acc_update(const offloadcc_acc_directive *directive);
 void offloadcc_acc_wait(const offloadcc_acc_directive *directive);
 
 /* declare at file scope: the items are present on every device from when it
- * starts. Called from constructors, once by each file that has the directive. */
+ * starts. Called from constructors, once by each file that has the directive.
+ */
 void offloadcc_acc_declare(const offloadcc_acc_directive *directive);
 
 /* host_data: translates host as OFFLOADCC_BY_POINTER does. Absent data is an

@@ -186,13 +186,21 @@ TEST_F(AccData, AFollowedMemberIsAttachedIfItsTargetIsPresent) {
 }
 
 TEST_F(AccData, AnUnmappedPointerMayBeComparedButNotFollowed) {
-  std::vector<int> A(1000), B(1000);
+  std::vector<int> A(1001), B(1001);
   Acc{}.run(Kernel([](int *Begin, int *End) { EXPECT_EQ(End - Begin, 1000); },
                    byPointer(A.data()), byPointer(A.data() + 1000)));
   EXPECT_MISUSE(
       Acc{}.run(Kernel([](int *, int *Q) { Q[900] = 1; },
                        byPointer(A.data(), "a"), byPointer(B.data(), "b"))),
       "user.c:[0-9]+: offload error: the region follows 'b'");
+}
+
+TEST_F(AccData, AClosuresPointersAreTranslated) {
+  int A[2] = {1, 2};
+  Holder Closure = {5, A + 1, 0};
+  Acc{{array(InOut, A)}}.run(Kernel([](Holder *H) { *H->Values += H->Count; },
+                                    capture(OFFLOADCC_BY_CLOSURE, Closure)));
+  EXPECT_THAT(A, ElementsAre(1, 7));
 }
 
 TEST_F(AccData, DeviceMemoryCanBeMappedAndCopied) {
