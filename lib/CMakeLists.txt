@@ -23,8 +23,10 @@ endfunction()
 
 offloadcc_library(Directive)
 offloadcc_library(Analysis USES_AST DEPENDS Directive)
+offloadcc_library(Lint USES_AST DEPENDS Analysis)
 
-offloadcc_library(Image)
+offloadcc_library(Check)
+offloadcc_library(Image DEPENDS Check)
 add_subdirectory(../runtime/cuda/library GpuLibrary)
 file(GLOB gpuSources CONFIGURE_DEPENDS Image/Gpu/*.cpp)
 target_sources(offloadccImage PRIVATE ${gpuSources})

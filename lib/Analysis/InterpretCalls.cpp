@@ -139,6 +139,7 @@ Interpreter::Value Interpreter::evaluateCall(const CallExpr &Call) {
       return *Result;
     }
   giveUpOn(&Call);
+  Found.Unseen.push_back(Callee);
   lose(This);
   for (const Value &Argument : Arguments)
     lose(Argument);

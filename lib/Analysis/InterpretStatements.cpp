@@ -31,6 +31,15 @@ Interpreter::Interpreter(const Program &P, const Stmt *Whole, AccessList &Found)
     : P(P), Found(Found), Table(Found.Table), Uses(findVariableUses(P, Whole)) {
 }
 
+Polynomial Interpreter::valueOf(const Expr *E) {
+  size_t Count = Found.All.size();
+  Value Result = evaluate(E);
+  if (E->isGLValue())
+    Result = load(Result, E);
+  Found.All.erase(Found.All.begin() + Count, Found.All.end());
+  return Result.Number;
+}
+
 void Interpreter::privatise(const Directive &Clauses) {
   Private.set_union(variablesIn(Clauses, ClauseKind::Private));
   Private.set_union(variablesIn(Clauses, ClauseKind::Reduction));
@@ -215,7 +224,24 @@ std::optional<SymbolId> Interpreter::runCounted(const CountedLoop &Loop) {
   return Current.Number.symbol();
 }
 
+void Interpreter::runOpenMP(const OMPExecutableDirective &Directive) {
+  giveUpOn(&Directive);
+  if (!Directive.hasAssociatedStmt())
+    return;
+  llvm::SaveAndRestore Outside(Private);
+  for (const OMPClause *Listed : Directive.clauses())
+    if (isa<OMPPrivateClause, OMPFirstprivateClause>(Listed))
+      for (const Stmt *Item : Listed->children())
+        if (const VarDecl *Variable = variableOf(dyn_cast_or_null<Expr>(Item));
+            Variable && !Variable->getType()->isPointerType() &&
+            (isa<OMPPrivateClause>(Listed) || Uses.Changed.contains(Variable) ||
+             !Variable->getType()->isScalarType()))
+          Private.insert(Variable);
+  run(Directive.getRawStmt());
+}
+
 void Interpreter::runConstruct(const Construct &C) {
+  Found.HasDirectives = true;
   llvm::SaveAndRestore Outside(Private);
   llvm::SaveAndRestore Target(AtomicTarget, C.Kind == DirectiveKind::Atomic
                                                 ? atomicTargetOf(P, C)
@@ -272,13 +298,15 @@ void Interpreter::run(const Stmt *S) {
     run(Case->getSubStmt());
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
     run(Attributed->getSubStmt());
+  } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
+ runOpenMP(*Directive);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     Value Result =
         Return->getRetValue() ? evaluate(Return->getRetValue()) : Value();
     if (!Frames.empty())
       Frames.back().Returned.push_back(Result);
   } else {
-    // Labels, OpenMP, `try`, assembly and range-based loops.
+    // Labels, `try`, assembly and range-based loops.
     giveUpOn(S);
     forgetChanged(S);
     guarded(inexact(), [&] {
@@ -313,9 +341,11 @@ Facts Access::facts() const {
   return Common;
 }
 
-std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region) {
+std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region, llvm::ArrayRef<const Expr *> Extras) {
   auto Found = std::make_unique<AccessList>();
-  Interpreter(P, Region, *Found).run(Region);
+  Interpreter Machine(P, Region, *Found);
+ for (const Expr *E : Extras) Found->Extras.push_back(Machine.valueOf(E));
+ Machine.run(Region);
   return Found;
 }
 

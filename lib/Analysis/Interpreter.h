@@ -5,6 +5,7 @@
 #include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtOpenMP.h"
 
 namespace offloadcc {
 
@@ -15,6 +16,8 @@ public:
   void run(const clang::Stmt *S);
   /// Gives the index's symbol, if the loop keeps to its header.
   std::optional<SymbolId> runCounted(const CountedLoop &Loop);
+  /// Leaves no access in the list.
+  Polynomial valueOf(const clang::Expr *E);
   void privatise(const Directive &Clauses);
 
 private:
@@ -45,6 +48,7 @@ private:
   void runLoop(const clang::Stmt *Whole, const clang::Expr *Condition,
                const clang::Stmt *Body, const clang::Stmt *Increment);
   void runConstruct(const Construct &C);
+  void runOpenMP(const clang::OMPExecutableDirective &Directive);
   void branch(const Outcome &Test, llvm::function_ref<void()> Then,
               llvm::function_ref<void()> Else);
   void guarded(const Paths &Guard, llvm::function_ref<void()> Run);

@@ -1,5 +1,6 @@
 #include "offloadcc/Directive/Diagnostics.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -20,6 +21,50 @@ const WarningInfo &infoOf(Warning Kind) {
 #include "offloadcc/Directive/Warnings.def"
   };
   return Table[static_cast<int>(Kind)];
+}
+
+/// Whether \p Lines has `Marker(..., Name, ...)`, with `*` as a wildcard.
+bool listsName(StringRef Lines, StringRef Marker, StringRef Name) {
+  while (Lines.contains(Marker)) {
+    Lines = Lines.split(Marker).second;
+    for (StringRef Listed : llvm::split(Lines.split(')').first, ','))
+      if (Listed = Listed.trim();
+          Listed.consume_back("*") ? Name.starts_with(Listed) : Name == Listed)
+        return true;
+  }
+  return false;
+}
+
+/// The line that holds \p Offset, with those that backslashes join to it.
+StringRef logicalLine(StringRef Text, size_t Offset) {
+  auto IsContinued = [&](size_t Newline) {
+    return Text.take_front(Newline).rtrim('\r').ends_with("\\");
+  };
+  size_t Begin = Text.rfind('\n', Offset), End = Text.find('\n', Offset);
+  while (Begin != StringRef::npos && IsContinued(Begin))
+    Begin = Text.rfind('\n', Begin);
+  while (End != StringRef::npos && IsContinued(End))
+    End = Text.find('\n', End + 1);
+  return Text.slice(Begin + 1, End);
+}
+
+/// Reads the comments that clang-tidy's users know, where a macro is used and
+/// where it is defined.
+bool isSilenced(const SourceManager &Sources, SourceLocation Where,
+                StringRef Name) {
+  if (Where.isInvalid())
+    return false;
+  for (auto [File, Offset] : {Sources.getDecomposedExpansionLoc(Where),
+                              Sources.getDecomposedSpellingLoc(Where)}) {
+    StringRef Text = Sources.getBufferData(File);
+    StringRef Line = logicalLine(Text, Offset);
+    size_t Start = Line.data() - Text.data();
+    if (listsName(Line, "NOLINT(", Name) ||
+        (Start > 0 &&
+         listsName(logicalLine(Text, Start - 1), "NOLINTNEXTLINE(", Name)))
+      return true;
+  }
+  return false;
 }
 
 } // namespace
@@ -64,7 +109,8 @@ void Diagnostics::error(SourceRange Where, const std::string &Message) {
 
 void Diagnostics::warn(Warning Kind, SourceRange Where,
                        const std::string &Message) {
-  report(severity(Kind), Where,
+  bool Silenced = isSilenced(Engine.getSourceManager(), Where.getBegin(), infoOf(Kind).Name);
+  report(Silenced ? Level::Ignored : severity(Kind), Where,
          fmt::format("{} [-W{}]", Message, infoOf(Kind).Name.str()));
 }
 

@@ -64,7 +64,9 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
     Line.Goal = Task::EmitSource;
   else if (Word == "--lint")
     Line.Goal = Task::Lint;
-  else if (Word == "--help" || Word == "-help")
+  else if (Word == "--check")
+Line.Checks = true;
+else if (Word == "--help" || Word == "-help")
     Line.Goal = Task::Help;
   else if (Word.consume_front("--devices="))
     readDevices(Word, Line);
@@ -73,6 +75,32 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
   else
     return Word.consume_front("-W") && readWarningSwitch(Word, Line);
   return true;
+}
+
+/// These mean something else, or nothing, without --lint. Gives the number of
+/// words that it took.
+unsigned readLintFlag(ArrayRef<const char *> Words, CommandLine &Line) {
+  StringRef Word = Words.front();
+  if (Word == "--fix") {
+    Line.Lint.Fixes = true;
+  } else if (Word == "--sarif" || Word.consume_front("--sarif=")) {
+    Line.Lint.Sarif = Word == "--sarif" ? "-" : Word;
+  } else if (Word.consume_front("-p=")) {
+    Line.Lint.Database = Word;
+  } else if (Word == "-p" && Words.size() > 1) {
+    Line.Lint.Database = Words[1];
+    return 2;
+  } else if (Word == "-p") {
+    Line.Errors.emplace_back("-p needs the folder of a compile_commands.json");
+  } else if (Word.consume_front("-j")) {
+    bool IsSeparate = Word.empty() && Words.size() > 1;
+    if (StringRef(IsSeparate ? Words[1] : Word).getAsInteger(10, Line.Lint.Threads))
+      Line.Errors.emplace_back("-j needs the number of files to check at once");
+    return 1 + IsSeparate;
+  } else {
+    return 0;
+  }
+  return 1;
 }
 
 /// Calls \p Visit with each of Clang's arguments in \p Args and its words,
@@ -138,7 +166,8 @@ void finish(CommandLine &Line, bool IsCxx) {
     addQuietArguments(Line, Defaults);
   }
   Line.OptimisesKernels = !ChoosesLevel && Line.StandsFor == Vendor::None;
-  Line.Translation.LintOnly = Line.Goal == Task::Lint;
+  if (Line.Checks && Line.Link.Cuda) Line.Errors.emplace_back("--check works on the CPU device; leave cuda out of --devices");
+Line.Translation.LintOnly = Line.Goal == Task::Lint;
   append_range(Line.Clang, Kept);
 }
 
@@ -153,9 +182,10 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
           "no-error=offload-host-symbol"})
       readWarningSwitch(Switch, Line);
 
-  forEachArgument(
-      Args,
-      [&](ArrayRef<const char *> Rest) {
+  bool Lints = is_contained(Args, StringRef("--lint"));
+  forEachArgument( Args, [&](ArrayRef<const char *> Rest) {
+ if (unsigned Taken = Lints ? readLintFlag(Rest, Line) : 0) return Taken;
+
         return readOwnFlag(Rest.front(), Line) ? 1 : readVendorFlag(Rest, Line);
       },
       [&](const opt::Arg *, ArrayRef<const char *> Spelling) {

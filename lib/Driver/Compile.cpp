@@ -16,6 +16,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/TimeProfiler.h"
+#include "offloadcc/Check/Check.h"
 
 using namespace clang;
 
@@ -172,11 +173,20 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
   return finishTranslated(std::move(Textual), *Result, Line);
 }
 
+/// The checks go in first, so that device code has them too.
+void requestChecks(CodeGenOptions &CodeGen) {
+  CodeGen.DiscardValueNames = false;
+  if (CodeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    CodeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  CodeGen.PassBuilderCallbacks.emplace_back(registerChecks);
+}
+
 bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
   if (Frontend.Inputs.size() != 1 || !isSource(Frontend.Inputs.front()))
     return compileAsWritten(Invocation, llvm::errs());
   announceDialects(Invocation, Line.Translation);
+if (Line.Checks) requestChecks(Invocation.getCodeGenOpts());
 
   FrontendInputFile &Input = Frontend.Inputs.front();
   auto Source = llvm::MemoryBuffer::getFileOrSTDIN(Input.getFile());
@@ -203,6 +213,19 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
 }
 
 } // namespace
+
+std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args, const Options &Opts) {
+  CompilerInvocation Invocation;
+  if (!parseArguments(Invocation, Args))
+    return std::nullopt;
+  announceDialects(Invocation, Opts);
+  includeHeaderAsText(Invocation);
+  Invocation.getFrontendOpts().DisableFree = false;
+  Invocation.getDependencyOutputOpts() = {};
+  FindingCollector Collector(Invocation.getDiagnosticOpts());
+  translate(Invocation, Opts, Collector);
+  return std::move(Collector.Findings);
+}
 
 bool compile(ArrayRef<const char *> Args, const CommandLine &Line,
              Memory Policy) {

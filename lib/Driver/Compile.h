@@ -2,6 +2,7 @@
 #define OFFLOADCC_DRIVER_COMPILE_H
 
 #include "offloadcc/Driver/CommandLine.h"
+#include "Findings.h"
 
 namespace offloadcc::driver {
 
@@ -11,6 +12,9 @@ enum class Memory { MayLeak, MustFree };
 /// Does the job of `clang -cc1` with \p Args, and prints its diagnostics.
 bool compile(llvm::ArrayRef<const char *> Args, const CommandLine &Line,
              Memory Policy);
+
+/// What the same job has to report, or nothing if it cannot run. Thread-safe.
+std::optional<std::vector<Finding>> diagnose(llvm::ArrayRef<const char *> Args, const Options &Opts);
 
 } // namespace offloadcc::driver
 

@@ -21,6 +21,7 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TargetParser/Host.h"
+#include "Lint.h"
 
 using namespace llvm;
 using namespace offloadcc::driver;
@@ -72,6 +73,14 @@ bool runJobs(Compilation &Plan, const CommandLine &Line) {
   return AllSucceeded;
 }
 
+std::vector<LintJob> lintJobs(const Compilation &Plan, const CommandLine &Line) {
+  std::vector<LintJob> Jobs;
+  for (const Command &Job : Plan.getJobs())
+    if (Line.Goal == Task::Lint && isCompile(Job))
+      Jobs.push_back({{Job.getArguments().begin() + 1, Job.getArguments().end()}, Line.Translation, Job.getInputInfos().front().getBaseInput()});
+  return Jobs;
+}
+
 /// Reports a task that does not suit the inputs.
 bool checkInputCount(const Compilation &Plan, const CommandLine &Line) {
   size_t Sources = count_if(Plan.getJobs(), isCompile);
@@ -90,8 +99,8 @@ int build(const CommandLine &Line) {
     printWarning(Text);
   for (const std::string &Text : Line.Errors)
     printError(Text);
-  if (!Line.Errors.empty())
-    return CannotRun;
+  if (!Line.Errors.empty()) return CannotRun;
+if (!Line.Lint.Database.empty()) return lintDatabase(Line);
 
   std::string Clang = llvmFile("bin/clang");
   std::vector<const char *> Args = {Clang.c_str()};
@@ -125,7 +134,9 @@ int build(const CommandLine &Line) {
   }
   if (!Line.PrintsVersion && !checkInputCount(*Plan, Line))
     return CannotRun;
-  return runJobs(*Plan, Line) ? 0 : 1;
+  std::vector<LintJob> Files = lintJobs(*Plan, Line);
+if (Files.size() > 1 || Line.Lint.Fixes || !Line.Lint.Sarif.empty()) return lintAll(Files, Line.Lint);
+return runJobs(*Plan, Line) ? 0 : 1;
 }
 
 } // namespace

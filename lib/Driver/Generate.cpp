@@ -5,6 +5,7 @@
 #include "clang/FrontendTool/Utils.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "offloadcc/Check/Check.h"
 
 using namespace clang;
 
@@ -70,8 +71,8 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
     if (Result.DeviceSource) {
       Device =
           compileForDevice(Invocation, *Result.DeviceSource, DeviceContext);
-      if (!Device)
-        return false;
+      if (!Device) return false;
+if (Line.Checks) addChecks(*Device);
     }
     // -save-temps would leave the passes, and so the unit, to a later job.
     CodeGen.DisableLLVMPasses = false;

@@ -13,6 +13,11 @@ the usual options of icc and nvc.
   --emit-source        Write the rewritten source to stdout or -o FILE, and stop
   --lint               Diagnose only; exit 0 if there is no error, 1 if there is
                        one, and 2 if the files could not be checked
+    -p FOLDER          Check the files of its compile_commands.json
+    -j N               Check N files at once (default: one for each processor)
+    --fix              Apply the fixes that are certain
+    --sarif[=FILE]     Also write SARIF 2.1, to stdout or FILE
+  --check              Build a program that reports wrong data clauses as it runs
   --devices=cpu,cuda   The images to link (default: cpu)
   --cuda-path=FOLDER   The CUDA toolkit whose libdevice gives GPUs their libm
   -Minfo               Say what is copied implicitly and what runs in parallel

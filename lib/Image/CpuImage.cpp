@@ -18,6 +18,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Target/TargetMachine.h"
+#include "offloadcc/Check/Check.h"
 
 LLD_HAS_DRIVER(elf)
 
@@ -181,6 +182,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
                                             const ImageOptions &Opts) {
   makeSharedObject(Pruned);
   defineDeviceCalls(Pruned);
+moveChecksToDevice(Pruned);
   dropProfileCounters(Pruned);
   simplify(Pruned, *createHostMachine(optLevel(Pruned)));
   std::vector<unsigned> Levels = {1};

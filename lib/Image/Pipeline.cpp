@@ -6,6 +6,7 @@
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 #include "llvm/Transforms/Instrumentation/MemorySanitizer.h"
 #include "llvm/Transforms/Instrumentation/ThreadSanitizer.h"
+#include "offloadcc/Check/Check.h"
 
 using namespace llvm;
 
@@ -23,7 +24,8 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
   PassBuilder Builder(&Machine, Tuning);
-  Builder.registerModuleAnalyses(Modules);
+  registerCheckOptimisations(Builder);
+Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);

@@ -2,6 +2,7 @@
 #include "core/Error.h"
 #include "core/HostObjects.h"
 #include "core/Monitor.h"
+#include "check/Hooks.h"
 
 namespace offloadcc::rt {
 
@@ -23,7 +24,7 @@ void await(const Queue &On, const Events &Awaited) {
 }
 
 Context::Context(std::unique_ptr<Device> TheBackend, int Number)
-    : Backend(std::move(TheBackend)), Number(Number),
+    : Backend(check::IsOn ? check::watch(std::move(TheBackend)) : std::move(TheBackend)), Number(Number),
       IsHost(Backend->info().Kind == DeviceKind::Host),
       Name(nameOf(Backend->info().Kind, Number)), Memory(*Backend),
       Images(*Backend),
@@ -51,7 +52,7 @@ void Context::synchronize() {
 }
 
 Pool::Allocation Context::tryAllocate(std::size_t Size, const char *Variable) {
-  Pool::Allocation Result = Memory.allocate(Size);
+  Pool::Allocation Result = check::IsOn && !IsHost ? check::allocate(Memory, Size) : Memory.allocate(Size);
   if (!Result.Block.empty())
     announce({Action::Allocate, Direct, Variable, Result.Block.size()});
   return Result;
@@ -72,7 +73,8 @@ void Context::reportOutOfMemory(std::size_t Size, const char *Variable) {
 void Context::release(Range Block, const char *Variable) {
   announce({Action::Release, Direct, Variable, Block.size()});
   Direct.finish();
-  Memory.release(Block, pendingWork());
+  if (!check::IsOn || !check::release(Block))
+Memory.release(Block, pendingWork());
 }
 
 bool Context::isDeviceAddress(Address At) {

@@ -1,6 +1,7 @@
 #include "leo/Frame.h"
 #include "core/Error.h"
 #include "leo/Buffers.h"
+#include "check/Hooks.h"
 #include <utility>
 
 using namespace offloadcc::rt;

@@ -2,6 +2,7 @@
 #include "core/Error.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
+#include "check/Hooks.h"
 
 namespace offloadcc::rt {
 
@@ -192,7 +193,7 @@ void Operation::receiveData(const Move &Each) {
   if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR))
     return transfer(On, Direction::ToHost, Each.HostBytes,
                     Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
-  if (On.IsAsync && isLocal(Each) && isPlainValue(Each))
+  if (On.IsAsync && isLocal(Each) && isPlainValue(Each) && !check::IsOn)
     return receiveLocalLater(Each);
   CopiesFrameLater |= isLocal(Each);
   download(On, *Each.Mapped, Each.Bytes, Each.Ref->text);

@@ -70,13 +70,19 @@ struct AccessList {
   std::vector<Access> All;
   /// The calls and statements whose effects are not known.
   std::vector<const clang::Stmt *> Opaque;
+  /// The functions behind those calls; null for a call through a pointer.
+  std::vector<const clang::FunctionDecl *> Unseen;
+  /// Whether the code, or a function that it calls, has a directive.
+  bool HasDirectives = false;
+  /// The values of the extra expressions that findAccesses() was given.
+  std::vector<Polynomial> Extras;
   /// For a loop, its index, if that could be described.
   std::optional<SymbolId> Index;
 };
 
 /// Symbols that do not vary have their values from just before \p Region.
 std::unique_ptr<AccessList> findAccesses(const Program &P,
-                                         const clang::Stmt *Region);
+                                         const clang::Stmt *Region, llvm::ArrayRef<const clang::Expr *> Extras = {});
 
 /// Leaves out what the `private` and `reduction` clauses of \p Own cover, which
 /// may be null.

@@ -31,11 +31,24 @@ struct LinkOptions {
   bool KeepsPtx = false;
 };
 
+struct LintOptions {
+  /// `-p`: a compilation database, or its folder.
+  std::string Database;
+  /// Where to write SARIF; `-` is stdout.
+  std::string Sarif;
+  bool Fixes = false;
+  /// `-j`; 0 is one for each processor.
+  unsigned Threads = 0;
+};
+
 struct CommandLine {
   Task Goal = Task::Build;
   Vendor StandsFor = Vendor::None;
   Options Translation;
   LinkOptions Link;
+LintOptions Lint;
+/// `--check`.
+bool Checks = false;
   /// Arguments for Clang's driver, without the command's name.
   std::vector<std::string> Clang;
   /// Where Task::EmitSource writes.

@@ -1,0 +1,25 @@
+// The functions of offloadcc/check.h, as the passes name them.
+#ifndef OFFLOADCC_CHECK_CALLS_H
+#define OFFLOADCC_CHECK_CALLS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace offloadcc::check {
+
+inline constexpr llvm::StringLiteral Prefix = "offloadcc_check_",
+                                     HostPrefix = "offloadcc_check_host_",
+                                     DevicePrefix = "offloadcc_check_device_";
+
+/// Calls the checker in a way that keeps few optimisations from the user's
+/// code: as far as LLVM knows, it touches none of the program's memory.
+llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, const llvm::Twine &Name,
+                         llvm::ArrayRef<llvm::Value *> Arguments);
+
+/// Whether \p Pointer leads to a constant, or to a local variable that no
+/// directive can have named.
+bool cannotBeMapped(const llvm::Value *Pointer,
+                    llvm::DenseMap<const llvm::Value *, bool> &Known);
+
+} // namespace offloadcc::check
+
+#endif

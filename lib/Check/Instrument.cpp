@@ -1,0 +1,294 @@
+#include "Calls.h"
+#include "offloadcc/Check/Check.h"
+#include "offloadcc/check.h"
+#include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace offloadcc::check;
+
+namespace offloadcc {
+
+CallInst *check::emitCall(IRBuilder<> &Builder, const Twine &Name,
+                          ArrayRef<Value *> Arguments) {
+  SmallVector<Type *> Types;
+  for (Value *Argument : Arguments)
+    Types.push_back(Argument->getType());
+  FunctionCallee Callee =
+      Builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+          Name.str(), FunctionType::get(Builder.getVoidTy(), Types, false));
+  auto *F = cast<Function>(Callee.getCallee());
+  F->setDoesNotThrow();
+  F->setWillReturn();
+  F->addFnAttr(Attribute::NoCallback);
+  F->addFnAttr(Attribute::NonLazyBind);
+  F->addParamAttr(0, Attribute::getWithCaptureInfo(F->getContext(),
+                                                   CaptureInfo::none()));
+  F->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
+  if (F->getName().ends_with("_loop"))
+    F->setMemoryEffects(F->getMemoryEffects() |
+                        MemoryEffects::argMemOnly(ModRefInfo::Ref));
+  return Builder.CreateCall(Callee, Arguments);
+}
+
+bool check::cannotBeMapped(const Value *Pointer,
+                           DenseMap<const Value *, bool> &Known) {
+  const Value *Object = getUnderlyingObject(Pointer);
+  if (const auto *Global = dyn_cast<GlobalVariable>(Object))
+    return Global->isConstant() && Global->hasLocalLinkage();
+  if (!isa<AllocaInst>(Object))
+    return Pointer->getType()->getPointerAddressSpace() != 0;
+  auto [Entry, IsNew] = Known.try_emplace(Object);
+  if (IsNew)
+    Entry->second = !PointerMayBeCaptured(Object, /*ReturnCaptures=*/true, 1000);
+  return Entry->second;
+}
+
+namespace {
+
+/// Defined beside each function that has checks.
+constexpr StringLiteral MarkerPrefix = "offloadcc.checked.";
+
+/// Clang names a variable's storage, and the address of a member, after them.
+std::string nameOf(const Value *Pointer, int Depth = 0) {
+  if (Depth > 8)
+    return "";
+  if (const auto *Load = dyn_cast<LoadInst>(Pointer))
+    return nameOf(Load->getPointerOperand(), Depth + 1);
+  StringRef Own = Pointer->getName();
+  if (const auto *Step = dyn_cast<GEPOperator>(Pointer)) {
+    std::string Base = nameOf(Step->getPointerOperand(), Depth + 1);
+    if (!Step->getSourceElementType()->isStructTy() ||
+        Step->getNumIndices() != 2 || Own.empty())
+      return Base;
+    // LLVM numbers a name that the function has used before.
+    std::string Member = Own.rtrim("0123456789").str();
+    if (Base.empty() || Base == "this")
+      return Member;
+    return Base + (isa<LoadInst>(Step->getPointerOperand()) ? "->" : ".") +
+           Member;
+  }
+  if (!isa<AllocaInst, GlobalVariable>(Pointer) || Own.starts_with("_Z") ||
+      Own.starts_with("offloadcc"))
+    return "";
+  return (isa<AllocaInst>(Pointer) ? Own.split('.').first : Own).str();
+}
+
+/// A store to a bit-field loads its neighbours only to put them back.
+bool onlyMergesBits(const LoadInst &Load) {
+  return Load.getName().starts_with("bf.load") &&
+         all_of(Load.users(),
+                [](const User *U) { return U->getName().starts_with("bf.clear"); }) &&
+         Load.hasOneUse() && Load.user_back()->hasOneUse() &&
+         Load.user_back()->user_back()->getName().starts_with("bf.set");
+}
+
+/// Whether a library function is known to leave the user's data alone.
+bool isHarmless(StringRef Name) {
+  for (StringRef Start : {"offloadcc_", "acc_", "_Offload_", "__kmpc_", "omp_",
+                          "__cxa_", "__assert"})
+    if (Name.starts_with(Start))
+      return true;
+  return is_contained({"printf", "fprintf", "__printf_chk", "__fprintf_chk",
+                       "puts", "fputs", "fwrite", "memcmp", "strlen", "strcmp"},
+                      Name);
+}
+
+class Instrumenter {
+public:
+  explicit Instrumenter(Module &M) : M(M), Builder(M.getContext()) {}
+
+  void instrument(Function &F);
+
+private:
+  void announce(Value *Pointer, Value *Size, int Flags);
+  void announce(Value *Pointer, Type *Accessed, bool Writes);
+  void visitCall(CallBase &Call);
+  bool visitAllocator(CallBase &Call, StringRef Name);
+  void visitLocal(AllocaInst &Local, ArrayRef<Instruction *> Returns);
+  Value *asSize(Value *Number) {
+    return Builder.CreateZExtOrTrunc(Number, Builder.getInt64Ty());
+  }
+  Constant *text(StringRef Text);
+
+  Module &M;
+  IRBuilder<> Builder;
+  DenseMap<const Value *, bool> Unmappable;
+  StringMap<Constant *> Texts;
+};
+
+Constant *Instrumenter::text(StringRef Text) {
+  Constant *&Known = Texts[Text];
+  if (!Known)
+    Known = Builder.CreateGlobalString(Text, "", 0, &M);
+  return Known;
+}
+
+void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
+  const DILocation *Where = Builder.getCurrentDebugLocation().get();
+  if (cannotBeMapped(Pointer, Unmappable))
+    return;
+  Constant *Fields = ConstantStruct::getAnon(
+      {text(Where ? Where->getFilename() : StringRef(M.getSourceFileName())),
+       text(nameOf(Pointer)), Builder.getInt32(Where ? Where->getLine() : 0),
+       Builder.getInt32(Flags)});
+  auto *Site = new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
+                                  GlobalValue::PrivateLinkage, Fields,
+                                  "offloadcc.site");
+  emitCall(Builder, HostPrefix + "access", {Pointer, asSize(Size), Site});
+}
+
+void Instrumenter::announce(Value *Pointer, Type *Accessed, bool Writes) {
+  announce(Pointer,
+           Builder.getInt64(M.getDataLayout().getTypeStoreSize(Accessed)), (Writes ? OFFLOADCC_ACCESS_WRITES : 0) | (Accessed->isPointerTy() ? OFFLOADCC_ACCESS_POINTER : 0));
+}
+
+bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
+  if (Call.arg_empty())
+    return false;
+  Value *First = Call.getArgOperand(0), *Size = nullptr;
+  bool Frees = is_contained({"free", "realloc", "munmap"}, Name) ||
+               Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
+  if (Frees && First->getType()->isPointerTy())
+    emitCall(Builder, Prefix + "freed", {First});
+  if (is_contained({"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmSt11align_val_t",
+                    "_ZnamSt11align_val_t"},
+                   Name))
+    Size = First;
+  else if (is_contained({"calloc", "realloc", "aligned_alloc", "memalign"}, Name) &&
+           Call.arg_size() == 2)
+    Size = Call.getArgOperand(1);
+  if (!Size || !Size->getType()->isIntegerTy() || !Call.getType()->isPointerTy())
+    return Frees;
+  if (Name == "calloc")
+    Size = Builder.CreateMul(asSize(First), asSize(Size));
+  if (auto After = Call.getInsertionPointAfterDef();
+      After && (isa<CallInst>(Call) ||
+                (*After)->getParent()->getSinglePredecessor())) {
+    Builder.SetInsertPoint(*After);
+    emitCall(Builder, HostPrefix + "allocated", {&Call, asSize(Size)});
+  }
+  return true;
+}
+
+void Instrumenter::visitCall(CallBase &Call) {
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
+    if (auto *Copy = dyn_cast<MemTransferInst>(Fill))
+      announce(Copy->getRawSource(), Copy->getLength(), 0);
+    return announce(Fill->getRawDest(), Fill->getLength(), OFFLOADCC_ACCESS_WRITES);
+  }
+  for (Use &Argument : Call.args())
+    if (Type *Copied = Call.getParamByValType(Argument.getOperandNo()))
+      announce(Argument, Copied, false);
+  auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (!Callee || visitAllocator(Call, Callee->getName()) ||
+      !Callee->isDeclarationForLinker() || Callee->onlyReadsMemory() ||
+      isHarmless(Callee->getName()) ||
+      (Callee->isIntrinsic() && !Callee->getName().contains("store")))
+    return;
+  for (Use &Argument : Call.args()) {
+    if (Argument->getType() != Builder.getPtrTy() ||
+        isa<ConstantData, Function>(Argument) ||
+        Call.isByValArgument(Argument.getOperandNo()) ||
+        cannotBeMapped(Argument, Unmappable))
+      continue;
+    auto *Marker = cast<GlobalVariable>(M.getOrInsertGlobal(
+        (MarkerPrefix + GlobalValue::dropLLVMManglingEscape(Callee->getName()))
+            .str(),
+        Builder.getInt8Ty()));
+    Marker->setLinkage(GlobalValue::ExternalWeakLinkage);
+    emitCall(Builder, Prefix + "lend", {Argument, Marker});
+  }
+}
+
+/// What the checker knows of a variable must not pass to the next one there.
+void Instrumenter::visitLocal(AllocaInst &Local,
+                              ArrayRef<Instruction *> Returns) {
+  if (cannotBeMapped(&Local, Unmappable))
+    return;
+  SmallVector<Instruction *> Places;
+  for (User *U : Local.users())
+    if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
+      Places.push_back(Marker->getIntrinsicID() == Intrinsic::lifetime_start
+                           ? Marker->getNextNode()
+                           : Marker);
+  if (Places.empty()) {
+    Instruction *After = &Local;
+    while (isa<AllocaInst>(After))
+      After = After->getNextNode();
+    Places.push_back(After);
+    if (Local.isStaticAlloca())
+      append_range(Places, Returns);
+  }
+  for (Instruction *Place : Places) {
+    Builder.SetInsertPoint(Place);
+    Value *Size = Builder.CreateMul(
+        asSize(Local.getArraySize()),
+        Builder.getInt64(
+            M.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
+    emitCall(Builder, Prefix + "forget", {&Local, Size});
+  }
+}
+
+void Instrumenter::instrument(Function &F) {
+  SmallVector<Instruction *> Steps(make_pointer_range(instructions(F)));
+  SmallVector<Instruction *> Returns;
+  for (Instruction *Step : Steps) {
+    Builder.SetInsertPoint(Step);
+    if (auto *Load = dyn_cast<LoadInst>(Step)) {
+      if (!onlyMergesBits(*Load))
+        announce(Load->getPointerOperand(), Load->getType(), false);
+    } else if (auto *Store = dyn_cast<StoreInst>(Step)) {
+      announce(Store->getPointerOperand(), getLoadStoreType(Store), true);
+    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step)) {
+      auto *Update = dyn_cast<AtomicRMWInst>(Step);
+      Type *Accessed = Step->getOperand(1)->getType();
+      if (!Update || Update->getOperation() != AtomicRMWInst::Xchg)
+        announce(Step->getOperand(0), Accessed, false);
+      announce(Step->getOperand(0), Accessed, true);
+    } else if (auto *Call = dyn_cast<CallBase>(Step)) {
+      visitCall(*Call);
+    } else if (isa<ReturnInst>(Step) &&
+               !Step->getParent()->getTerminatingMustTailCall()) {
+      Returns.push_back(Step);
+    }
+  }
+  for (Instruction *Step : Steps)
+    if (auto *Local = dyn_cast<AllocaInst>(Step))
+      visitLocal(*Local, Returns);
+  if (F.hasExternalLinkage() || F.hasWeakODRLinkage())
+    new GlobalVariable(
+        M, Builder.getInt8Ty(), /*isConstant=*/true, GlobalValue::WeakAnyLinkage,
+        Builder.getInt8(0),
+        MarkerPrefix + GlobalValue::dropLLVMManglingEscape(F.getName()));
+}
+
+} // namespace
+
+void addChecks(Module &M) {
+  Instrumenter Pass(M);
+  for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
+    if (!F->isDeclaration() && !F->hasFnAttribute(Attribute::Naked))
+      Pass.instrument(*F);
+
+  Function *Start = createSanitizerCtor(M, "offloadcc.check.start");
+  IRBuilder<> Builder(Start->getEntryBlock().getTerminator());
+  Builder.CreateCall(M.getOrInsertFunction((Prefix + "start").str(),
+                                           Builder.getVoidTy(),
+                                           Builder.getInt32Ty()),
+                     Builder.getInt32(OFFLOADCC_CHECK_VERSION));
+  appendToGlobalCtors(M, Start, /*Priority=*/0);
+}
+
+void moveChecksToDevice(Module &M) {
+  for (Function &F : M)
+    if (StringRef Rest = F.getName(); Rest.consume_front(HostPrefix))
+      F.setName((DevicePrefix + Rest).str());
+}
+
+} // namespace offloadcc

@@ -1,0 +1,299 @@
+// -Woffload-length-in-bytes and -Woffload-out-of-bounds.
+#include "Rules.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Lex/Lexer.h"
+#include "offloadcc/Analysis/Extent.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::rules {
+namespace {
+
+/// Null for what has no subscript.
+QualType elementOf(const ASTContext &Context, QualType Type) {
+  const ArrayType *Array = Context.getAsArrayType(Type);
+  return Array ? Array->getElementType() : Type->getPointeeType();
+}
+
+int64_t sizeOf(const ASTContext &Context, QualType Type) {
+  return Type.isNull() || Type->isIncompleteType() || !Type->isConstantSizeType()
+             ? 0
+             : Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+/// A `sizeof` that multiplies the whole of \p E.
+const UnaryExprOrTypeTraitExpr *findSizeFactor(const Expr *E) {
+  E = E->IgnoreParenCasts();
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
+    return Size->getKind() == UETT_SizeOf ? Size : nullptr;
+  const auto *Product = dyn_cast<BinaryOperator>(E);
+  if (!Product || Product->getOpcode() != BO_Mul)
+    return nullptr;
+  const UnaryExprOrTypeTraitExpr *Left = findSizeFactor(Product->getLHS());
+  return Left ? Left : findSizeFactor(Product->getRHS());
+}
+
+/// Removes a last or first factor that is written out in the directive.
+FixItHint removeFactor(const Program &P, const Expr *Length, const Expr *Size) {
+  const auto *Product = dyn_cast<BinaryOperator>(Length->IgnoreParenImpCasts());
+  if (!Product || Size->getBeginLoc().isMacroID() ||
+      Size->getEndLoc().isMacroID() || Product->getOperatorLoc().isMacroID())
+    return {};
+  for (auto [Dropped, Kept] : {std::pair(Product->getLHS(), Product->getRHS()),
+                               std::pair(Product->getRHS(), Product->getLHS())})
+    if (Dropped->IgnoreImpCasts() == Size) {
+      const SourceManager &Sources = P.Context.getSourceManager();
+      return FixItHint::CreateReplacement(
+          Sources.getExpansionRange(Product->getSourceRange()),
+          Lexer::getSourceText(Sources.getExpansionRange(Kept->getSourceRange()),
+                               Sources, P.Context.getLangOpts()));
+    }
+  return {};
+}
+
+/// Factors of the size of a new block, and the size in bytes of their unit.
+std::pair<std::vector<const Expr *>, int64_t>
+allocationSize(const ASTContext &Context, const Expr *Source) {
+  Source = Source->IgnoreParenCasts();
+  if (const auto *New = dyn_cast<CXXNewExpr>(Source);
+      New && New->getArraySize() && New->getNumPlacementArgs() == 0)
+    return {{*New->getArraySize()}, sizeOf(Context, New->getAllocatedType())};
+  const auto *Call = dyn_cast<CallExpr>(Source);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getBuiltinID() ||
+      !llvm::is_contained({"malloc", "calloc"}, Callee->getName()))
+    return {};
+  return {{Call->arg_begin(), Call->arg_end()}, 1};
+}
+
+/// Whether \p E would have the same value anywhere later in \p Scope.
+bool staysTheSame(const Program &P, const Expr *E, const Stmt *Scope) {
+  unsigned Start = P.Tokens.indexOf(E->getEndLoc());
+  bool Same = true;
+  forEachStatement(P, E, [&](const Stmt *S) {
+    Same &= !isa<CallExpr, MemberExpr, ArraySubscriptExpr, UnaryOperator>(S);
+  });
+  forEachStatement(P, Scope, [&](const Stmt *S) {
+    if (!isa<CallExpr>(S) && !assignedBy(S))
+      return;
+    if (P.Tokens.indexOf(S->getBeginLoc()) > Start)
+      for (const VarDecl *Variable : findVariableUses(P, S).Changed)
+        Same &= !mentionsVariable(E, Variable);
+  });
+  return Same;
+}
+
+/// A loop that ran only once would not have been written.
+Facts withSecondTrips(Facts Known) {
+  for (const Polynomial &Fact : Facts(Known))
+    Known.insert(Fact - 1);
+  return Known;
+}
+
+/// "past the end" or "before the start" if \p One must leave [Start, End).
+std::optional<std::string> leaves(Symbols &Table, const Access &One,
+                                  const Polynomial &Index,
+                                  const Polynomial &Start,
+                                  const Polynomial &End) {
+  if (One.Conditional || One.Where.Flattened)
+    return std::nullopt;
+  for (const Span &Reached :
+       exactSpans(Table, Index, One.When).value_or(std::vector<Span>())) {
+    Facts Known = withSecondTrips(Reached.When);
+    // A negative stride is possible, but no reason for a warning.
+    if (llvm::any_of(Reached.When, [](const Polynomial &Fact) {
+          return llvm::all_of(Fact.terms(),
+                              [](const auto &Term) { return Term.second < 0; });
+        }))
+      continue;
+    if (Table.proves(Reached.Last - End, Known))
+      return "past the end";
+    if ((Start - Reached.First).constant() > 0)
+      return "before the start";
+  }
+  return std::nullopt;
+}
+
+/// The one item that decides how much of \p Data is on the device.
+std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
+                                       const Expr *Data) {
+  std::vector<Listing> All = visibleListings(Region, Data);
+  if (All.empty() || Code.mayBeResident(Data, Region))
+    return std::nullopt;
+  const Listing &Item = All.back();
+  bool Allocates = Item.By->copiesIn() || Item.By->copiesOut() ||
+                   Item.By->Kind == ClauseKind::Create;
+  // LEO gives an array its whole size, and fills it over several directives.
+  if (!Allocates || !Item.isPlain() || !Item.length() ||
+      listingsOf(*Item.In, Data).size() != 1 ||
+      (Region.isLEO() && !Data->getType()->isPointerType()) ||
+      findVariableUses(Code.P, Item.In->Body).Changed.contains(variableOf(Data)))
+    return std::nullopt;
+  return Item;
+}
+
+void checkAgainstSection(Survey &Code, const Construct &Region,
+                         const Expr *Data, const Listing &Item) {
+  const Program &P = Code.P;
+  std::vector<const Expr *> Bounds = {Item.length()};
+  if (!Item.Ref->Dimensions.empty()) {
+    const Dimension &First = Item.Ref->Dimensions.front();
+    if (First.Stride)
+      return;
+    if (First.Start)
+      Bounds.push_back(First.Start.Value);
+  }
+  if (Item.In != &Region && !llvm::all_of(Bounds, [&](const Expr *E) {
+        return staysTheSame(P, E, Item.In->Body);
+      }))
+    return;
+  std::unique_ptr<AccessList> Found = findAccesses(P, Region.Body, Bounds);
+  Polynomial Start = Bounds.size() > 1 ? Found->Extras[1] : 0;
+  Polynomial Length = Found->Extras[0];
+  // These lengths only ask where data is that something else has sent.
+  if (Length == 0 || Length == 1 || Found->Table.varies(Start + Length))
+    return;
+  for (const Access &One : Found->All) {
+    if (!One.Where.From || !isOriginOf(*One.Where.From, Data) ||
+        One.Where.Selectors.empty())
+      continue;
+    if (auto Side = leaves(Found->Table, One, One.Where.Selectors[0].Index,
+                           Start, Start + Length)) {
+      P.Diags.warn(Warning::OutOfBounds, One.Site->getSourceRange(),
+                   fmt::format("'{}' goes {} of the part of '{}' that is on the "
+                               "device",
+                               P.text(One.Site), *Side, P.text(Data)));
+      Code.noteListing(Item);
+      P.Diags.note(Item.Ref->Range, "widen the section, which is [start:length], "
+                                    "or narrow the loop");
+      return;
+    }
+  }
+}
+
+} // namespace
+
+void checkLengthUnits(Survey &Code, const Listing &Item) {
+  const Program &P = Code.P;
+  const Expr *Length = Item.length();
+  QualType Element = Item.base()->getType();
+  for (const Dimension &Dim : Item.Ref->Dimensions)
+    if (!Element.isNull()) {
+      Element = elementOf(P.Context, Element);
+      Length = Dim.Length.Value;
+    }
+  if (Item.Ref->Dimensions.empty()) {
+    Element = elementOf(P.Context, Element);
+  }
+  int64_t Size = sizeOf(P.Context, Element);
+  if (!Length || Size <= 1)
+    return;
+  const Expr *Held = Code.onlyValueOf(Length, Item.In->Function);
+  const UnaryExprOrTypeTraitExpr *Factor = findSizeFactor(Held ? Held : Length);
+  if (!Factor)
+    return;
+  QualType Measured = Factor->getTypeOfArgument();
+  bool IsElement = P.Context.hasSameUnqualifiedType(Measured, Element);
+  if (!IsElement &&
+      !P.Context.hasSameUnqualifiedType(P.Context.getBaseElementType(Measured),
+                                        P.Context.getBaseElementType(Element)))
+    return;
+  // A block of that many elements may really have been allocated.
+  if (const Expr *Source = Code.onlyValueOf(Item.base(), Item.In->Function)) {
+    auto [Factors, Unit] = allocationSize(P.Context, Source);
+    if (Unit == Size && isSameExpression(Factors.front(), Length))
+      return;
+  }
+  P.Diags.warn(Warning::LengthInBytes, Length->getSourceRange(),
+               fmt::format("the length of '{}' is in bytes, so {} times too much "
+                           "is copied",
+                           P.text(Item.base()), Size));
+  // One `length` may serve several items of different types.
+  bool IsCertain = IsElement && !Held &&
+                   (!Item.Ref->Dimensions.empty() || Item.By->Refs.size() == 1);
+  P.Diags.note(Length->getSourceRange(),
+               "a length counts elements; leave out the 'sizeof'",
+               IsCertain ? removeFactor(P, Length, Factor) : FixItHint());
+}
+
+void checkSectionBounds(Survey &Code, const Listing &Item) {
+  const Program &P = Code.P;
+  const Expr *Data = Item.base(), *Length = Item.length();
+  int64_t Size = sizeOf(P.Context, elementOf(P.Context, Data->getType()));
+  if (!Length || Size == 0 || Item.By->With.Into ||
+      Item.By->Kind == ClauseKind::Present)
+    return;
+  std::vector<const Expr *> Parts;
+  int64_t Unit = 1;
+  const Expr *Source = Code.onlyValueOf(Data, Item.In->Function);
+  if (Data->getType()->isConstantArrayType()) {
+    // The last member of a struct may stand for a longer array.
+    Unit = isa<MemberExpr>(Data) ? 0 : sizeOf(P.Context, Data->getType());
+    if (Item.Ref->Dimensions.empty())
+      Size = sizeOf(P.Context, P.Context.getBaseElementType(Data->getType()));
+  } else if (Source) {
+    std::tie(Parts, Unit) = allocationSize(P.Context, Source);
+  } else {
+    return;
+  }
+  if (Unit == 0 || findSizeFactor(Length) ||
+      !llvm::all_of(Parts, [&](const Expr *E) {
+        return staysTheSame(P, E, Item.In->Function->getBody());
+      }))
+    return;
+  size_t Factors = Parts.size();
+  Parts.push_back(Length);
+  if (!Item.Ref->Dimensions.empty() && Item.Ref->Dimensions[0].Start)
+    Parts.push_back(Item.Ref->Dimensions[0].Start.Value);
+  std::unique_ptr<AccessList> Found = findAccesses(P, nullptr, Parts);
+  Polynomial Bytes = Unit, End = 0;
+  for (auto [Index, Value] : llvm::enumerate(Found->Extras))
+    if (Index < Factors)
+      Bytes = Bytes * Value;
+    else
+      End = End + Value;
+  int64_t Excess = (End * Size - Bytes).constant().value_or(0);
+  if (Excess <= 0 || Found->Extras[Factors] == 0)
+    return;
+  int64_t Elements = (Excess + Size - 1) / Size;
+  P.Diags.warn(Warning::OutOfBounds, Item.Ref->Range,
+               fmt::format("the section ends {} element{} past the end of '{}'",
+                           Elements, Elements == 1 ? "" : "s", P.text(Data)));
+  P.Diags.note(Factors ? Source->getSourceRange()
+                       : declarationOf(Data) ? declarationOf(Data)->getLocation()
+                                             : Data->getSourceRange(),
+               "it gets its size here");
+  P.Diags.note(Item.Ref->Range,
+               "shorten it; a section is [start:length], not [start:end]");
+}
+
+void checkLoopBounds(Survey &Code, const Construct &Region) {
+  const Program &P = Code.P;
+  std::unique_ptr<AccessList> Found = findAccesses(P, Region.Body);
+  for (const Origin &From : Found->Origins)
+    if (const Expr *Data = dataOf(From))
+      if (std::optional<Listing> Item = decidingListing(Code, Region, Data))
+        checkAgainstSection(Code, Region, Data, *Item);
+
+  llvm::SmallPtrSet<const VarDecl *, 4> Reported;
+  for (const Access &One : Found->All) {
+    const VarDecl *Array = One.Where.From ? One.Where.From->Object : nullptr;
+    const ConstantArrayType *Type =
+        Array ? P.Context.getAsConstantArrayType(Array->getType()) : nullptr;
+    if (!Type || One.Where.Selectors.empty() || Reported.contains(Array))
+      continue;
+    if (auto Side = leaves(Found->Table, One, One.Where.Selectors[0].Index, 0,
+                           Type->getSExtSize())) {
+      Reported.insert(Array);
+      P.Diags.warn(Warning::OutOfBounds, One.Site->getSourceRange(),
+                   fmt::format("'{}' goes {} of '{}'", P.text(One.Site), *Side,
+                               Array->getNameAsString()));
+      P.Diags.note(Array->getLocation(),
+                   fmt::format("it has {} elements; narrow the loop",
+                               Type->getSExtSize()));
+    }
+  }
+}
+
+} // namespace offloadcc::rules

@@ -1,0 +1,90 @@
+// What several rules want to know about a file, worked out once.
+#ifndef OFFLOADCC_LINT_SURVEY_H
+#define OFFLOADCC_LINT_SURVEY_H
+
+#include "offloadcc/Analysis/Accesses.h"
+#include "offloadcc/Analysis/Uses.h"
+
+namespace offloadcc::rules {
+
+/// One item of a data clause.
+struct Listing {
+  const Construct *In;
+  const Clause *By;
+  const DataRef *Ref;
+
+  const clang::Expr *base() const { return Ref->Base.Value; }
+  /// The number of elements in the first dimension, or null.
+  const clang::Expr *length() const;
+  /// Whether LEO's modifiers leave allocation and destination as they are.
+  bool isPlain() const;
+};
+
+std::vector<Listing> listingsOf(const Construct &C);
+/// The items of \p C that name \p Data.
+std::vector<Listing> listingsOf(const Construct &C, const clang::Expr *Data);
+/// Those of \p C and of the data constructs around it, the outermost last.
+std::vector<Listing> visibleListings(const Construct &C,
+                                     const clang::Expr *Data);
+
+/// The variable, or the last member, that \p E names. Canonical, or null.
+const clang::ValueDecl *declarationOf(const clang::Expr *E);
+
+/// Whether accesses from \p From are to the array that \p Data is, or to what
+/// the pointer \p Data points at.
+bool isOriginOf(const Origin &From, const clang::Expr *Data);
+
+/// The expression that a clause would name for \p From, or null.
+const clang::Expr *dataOf(const Origin &From);
+
+/// Whether a function cannot hold a directive or wait for a queue. \p Function
+/// may be null.
+bool isLibraryFunction(const Program &P, const clang::FunctionDecl *Function);
+
+/// How a function treats its own pointers.
+struct PointerUses {
+  VariableUses Variables;
+  /// Those from which it makes other pointers, and those that it points at
+  /// anything but a new block.
+  llvm::SmallPtrSet<const clang::ValueDecl *, 8> Copied, Redirected;
+  /// Those that it hands to code other than the library's.
+  llvm::SmallPtrSet<const clang::ValueDecl *, 8> Passed, PassedUnseen;
+  /// What each variable or member is initialised to or assigned.
+  llvm::DenseMap<const clang::ValueDecl *, std::vector<const clang::Expr *>>
+      Sources;
+};
+
+class Survey {
+public:
+  explicit Survey(const Program &P) : P(P) {}
+
+  const AccessList &accessesOf(const Construct &Region);
+  const PointerUses &usesIn(const clang::FunctionDecl *Function);
+  /// The one value that \p Function gives to a local variable, or null.
+  const clang::Expr *onlyValueOf(const clang::Expr *Variable,
+                                 const clang::FunctionDecl *Function);
+  /// Whether the file gives any sign that \p Data is on the device before the
+  /// constructs around \p C put it there.
+  bool mayBeResident(const clang::Expr *Data, const Construct &C);
+  /// Whether the file calls `acc_copyin` or one of its kin.
+  bool mapsByRoutine();
+
+  void noteListing(const Listing &Item);
+
+  const Program &P;
+
+private:
+  struct Residence {
+    llvm::SmallPtrSet<const clang::ValueDecl *, 8> Kept;
+    bool ByRoutine = false, AcrossCalls = false;
+  };
+  const Residence &residence();
+
+  std::map<const Construct *, std::unique_ptr<AccessList>> Accesses;
+  std::map<const clang::FunctionDecl *, PointerUses> Uses;
+  std::optional<Residence> Resident;
+};
+
+} // namespace offloadcc::rules
+
+#endif

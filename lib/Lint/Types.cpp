@@ -1,0 +1,209 @@
+// -Woffload-not-copyable and -Woffload-unsent-member: objects whose bytes are
+// not all that they are.
+#include "Rules.h"
+#include "clang/AST/ExprCXX.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::rules {
+namespace {
+
+bool isStandardOwner(const CXXRecordDecl &Class) {
+  return Class.isInStdNamespace() && Class.hasNonTrivialDestructor();
+}
+
+/// The first wanted class that an object of \p Type is or holds by value.
+const CXXRecordDecl *
+findClass(const ASTContext &Context, QualType Type,
+          llvm::function_ref<bool(const CXXRecordDecl &)> Wanted) {
+  const CXXRecordDecl *Class =
+      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return nullptr;
+  if (Wanted(*Class))
+    return Class;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const CXXRecordDecl *Found = findClass(Context, Base.getType(), Wanted))
+      return Found;
+  for (const FieldDecl *Field : Class->fields())
+    if (const CXXRecordDecl *Found = findClass(Context, Field->getType(), Wanted))
+      return Found;
+  return nullptr;
+}
+
+/// The first call, in a region of \p Scope, that needs more than the bytes of a
+/// part of \p Data.
+const CallExpr *findDependentCall(const Program &P, const Construct &Scope,
+                                  const Expr *Data) {
+  if (!Scope.isCompute()) {
+    for (const Construct *Child : Scope.Children)
+      if (const CallExpr *Found = findDependentCall(P, *Child, Data))
+        return Found;
+    return nullptr;
+  }
+  const CallExpr *Found = nullptr;
+  forEachStatement(P, Scope.Body, [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const auto *Method =
+        Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee()) : nullptr;
+    if (Found || !Method || Method->isStatic())
+      return;
+    const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
+    const Expr *Object =
+        Member ? Member->getImplicitObjectArgument() : Call->getArg(0);
+    const Expr *Root = Object ? rootOf(Object) : nullptr;
+    if (!Root || !isSameExpression(Root, Data))
+      return;
+    bool Dispatches =
+        Method->isVirtual() && !Method->getDevirtualizedMethod(Object, false);
+    bool ReachesHeap =
+        isStandardOwner(*Method->getParent()) &&
+        !llvm::is_contained({"size", "empty"}, Method->getNameAsString());
+    if (Dispatches || ReachesHeap)
+      Found = Call;
+  });
+  return Found;
+}
+
+void reportNotCopyable(const Program &P, SourceRange Where, const Expr *Data,
+                       QualType Type, const CallExpr *Use) {
+  const CXXRecordDecl *Owner = findClass(P.Context, Type, isStandardOwner);
+  if (Use && cast<CXXMethodDecl>(Use->getDirectCallee())->isVirtual())
+    Owner = nullptr;
+  P.Diags.warn(
+      Warning::NotCopyable, Where,
+      fmt::format("'{}' is copied byte for byte, but {}", P.text(Data),
+                  Owner ? "a 'std::" + Owner->getNameAsString() +
+                              "' keeps its contents elsewhere, on the host"
+                        : "its virtual functions are the host's"));
+  if (Use)
+    P.Diags.note(Use->getSourceRange(), "the device uses it here");
+  P.Diags.note(Where, Owner ? "take a pointer to its elements, as with 'data()', "
+                              "and map that with a length"
+                            : "send the data in a struct without virtual "
+                              "functions, or make the class 'final'");
+}
+
+/// Whether anything in the file could give \p Field a device address.
+bool mayBeSetForDevice(Survey &Code, const FieldDecl *Field) {
+  const Program &P = Code.P;
+  if (Code.mapsByRoutine())
+    return true;
+  for (const Construct &C : P.Constructs) {
+    for (const Listing &Item : listingsOf(C))
+      if (declarationOf(Item.base()) == Field ||
+          (Item.By->With.Into &&
+           declarationOf(Item.By->With.Into->Base.Value) == Field))
+        return true;
+    bool Assigned = false;
+    if (C.isCompute() || C.Kind == DirectiveKind::HostData)
+      forEachStatement(P, C.Body, [&](const Stmt *S) {
+        Assigned |= assignedBy(S) && declarationOf(assignedBy(S)) == Field;
+      });
+    if (Assigned || C.has(ClauseKind::DevicePtr))
+      return true;
+    if (C.isCompute() &&
+        llvm::any_of(Code.accessesOf(C).All, [&](const Access &One) {
+          return One.Writes && !One.Where.Selectors.empty() &&
+                 One.Where.Selectors.back().Field == Field;
+        }))
+      return true;
+  }
+  return false;
+}
+
+/// Whether the member's value is the host's own, as far as \p Function shows.
+bool holdsHostAddress(Survey &Code, const FieldDecl *Field,
+                      const Construct &Region) {
+  return llvm::all_of(
+      Code.usesIn(Region.Function).Sources.lookup(Field), [&](const Expr *E) {
+        E = E->IgnoreParenCasts();
+        if (const auto *Call = dyn_cast<CallExpr>(E))
+          return isLibraryFunction(Code.P, Call->getDirectCallee());
+        // OpenACC attaches a member whose target is present.
+        return Region.isLEO() || (visibleListings(Region, E).empty() &&
+                                  (isa<CXXNewExpr, DeclRefExpr>(E)));
+      });
+}
+
+} // namespace
+
+void checkCopyable(Survey &Code, const Listing &Item) {
+  const Program &P = Code.P;
+  const Expr *Data = Item.base();
+  if (!P.Context.getLangOpts().CPlusPlus || P.Opts.Managed ||
+      !(Item.By->copiesIn() || Item.By->copiesOut()))
+    return;
+  QualType Type = Data->getType();
+  if (Type->isPointerType())
+    Type = Type->getPointeeType();
+  const CXXRecordDecl *Class =
+      P.Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return;
+  // A class of the user's is often copied for the sake of its plain members.
+  const CallExpr *Use = findDependentCall(P, *Item.In, Data);
+  if (Use || isStandardOwner(*Class))
+    reportNotCopyable(P, Item.Ref->Range, Data, Type, Use);
+}
+
+void checkImplicitCopies(Survey &Code, const Construct &Region) {
+  const Program &P = Code.P;
+  if (!P.Context.getLangOpts().CPlusPlus)
+    return;
+  VariableSet Seen = findVariableUses(P, Region.Body).Declared;
+  forEachStatement(P, Region.Body, [&](const Stmt *S) {
+    const auto *Use = dyn_cast<DeclRefExpr>(S);
+    if (!Use || !variableOf(Use) || !Use->getType()->isRecordType() ||
+        !Seen.insert(variableOf(Use)) || !visibleListings(Region, Use).empty() ||
+        P.Marked.contains(variableOf(Use)) ||
+        P.Context.getSourceManager().isInSystemHeader(
+            Use->getDecl()->getLocation()))
+      return;
+    if (const CallExpr *Call = findDependentCall(P, Region, Use))
+      reportNotCopyable(P, Use->getSourceRange(), Use, Use->getType(), Call);
+  });
+}
+
+void checkMembersAreSent(Survey &Code, const Construct &Region) {
+  const Program &P = Code.P;
+  llvm::SmallPtrSet<const Origin *, 4> Seen;
+  for (const Access &One : Code.accessesOf(Region).All) {
+    const Origin *From = One.Where.From;
+    const auto *Member =
+        From ? dyn_cast_or_null<MemberExpr>(dataOf(*From)) : nullptr;
+    const auto *Field =
+        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    const Expr *Root = Field ? rootOf(Member) : nullptr;
+    if (!Root || One.Conditional || !Seen.insert(From).second)
+      continue;
+    std::vector<Listing> Holder = visibleListings(Region, Root);
+    // Only a copy made here shows that no other file has attached the member.
+    bool CopiedHere =
+        Holder.empty()
+            ? Root->getType()->isRecordType() &&
+                  Code.usesIn(Region.Function)
+                      .Variables.Declared.contains(variableOf(Root))
+            : Holder.back().By->copiesIn() && Holder.back().isPlain() &&
+                  !Holder.back().By->Name.starts_with("p");
+    if (!CopiedHere || (!Region.isLEO() && Code.mayBeResident(Root, Region)) ||
+        mayBeSetForDevice(Code, Field) || !holdsHostAddress(Code, Field, Region))
+      continue;
+    std::string Name = P.text(Member);
+    P.Diags.warn(Warning::UnsentMember, One.Site->getSourceRange(),
+                 fmt::format("the device follows '{}', but what it points to is "
+                             "never sent",
+                             Name));
+    if (!Holder.empty())
+      Code.noteListing(Holder.back());
+    P.Diags.note(Region.Location,
+                 fmt::format("copying '{}' copies only the pointer; add '{}' too",
+                             P.text(Root),
+                             Region.isLEO()
+                                 ? "inout(" + Name + " : length(count))"
+                                 : "copy(" + Name + "[0:count])"));
+  }
+}
+
+} // namespace offloadcc::rules

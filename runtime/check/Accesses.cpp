@@ -1,0 +1,114 @@
+// The quick tests that every load and store goes through.
+#include "check/Hooks.h"
+#include "check/Report.h"
+#include "check/Shadow.h"
+#include "core/Error.h"
+#include "acc/DataEnvironment.h"
+
+namespace offloadcc::rt::check {
+namespace {
+
+bool writes(const offloadcc_access_site &Site) {
+  return Site.flags & OFFLOADCC_ACCESS_WRITES;
+}
+
+/// The bits that call for a closer look.
+template <Side By> std::uint8_t alarming(const offloadcc_access_site &Site) {
+  std::uint8_t Bits = SuspectBit | ArrivingBit | (writes(Site) ? SharedBit : 0);
+  if (By == Side::Device && !IsMemoryManaged.load(std::memory_order_relaxed))
+    Bits |= HostBit | HeapBit;
+  return Bits;
+}
+
+inline std::uint8_t has(Address At, std::size_t Size, std::uint8_t Bits) {
+  if (Size - 1 >= 8)
+    return shadow::unionOf(Range::of(At, Size)) & Bits;
+  const std::uint8_t *States = shadow::find(At);
+  if (!States)
+    return 0;
+  std::uint64_t Eight;
+  std::memcpy(&Eight, States, sizeof Eight);
+  return (Eight & Bits * 0x0101010101010101) << (64 - 8 * Size) != 0;
+}
+
+template <Side By>
+void access(Address At, std::size_t Size, offloadcc_access_site &Site) {
+  if (has(At, Size, alarming<By>(Site))) [[unlikely]]
+    examine(By, Range::of(At, Size), Site);
+}
+
+/// Calls \p Visit on the bytes of a sweep, in as few pieces as it can, until it
+/// returns false.
+template <typename Function>
+bool allPieces(const offloadcc_sweep &Sweep, std::size_t Trips, Function Visit) {
+  Address First = addressOf(Sweep.first);
+  std::size_t Gap = std::abs(Sweep.stride);
+  if (Gap <= Sweep.size)
+    return Visit(std::min(First, First + (Trips - 1) * Sweep.stride),
+                 (Trips - 1) * Gap + Sweep.size);
+  for (std::size_t Trip = 0; Trip < Trips; ++Trip)
+    if (!Visit(First + Trip * Sweep.stride, Sweep.size))
+      return false;
+  return true;
+}
+
+template <Side By>
+void loop(std::span<const offloadcc_sweep> Sweeps, std::size_t Trips) {
+  auto IsQuiet = [&](const offloadcc_sweep &Sweep) {
+    std::uint8_t Bits = alarming<By>(*Sweep.site);
+    return allPieces(Sweep, Trips, [Bits](Address At, std::size_t Size) {
+      return !has(At, Size, Bits);
+    });
+  };
+  bool ReadsAreQuiet =
+      std::ranges::all_of(Sweeps, [&](const offloadcc_sweep &Sweep) {
+        return Sweep.site->flags & (OFFLOADCC_ACCESS_WRITES | OFFLOADCC_ACCESS_REPORTED) || IsQuiet(Sweep);
+      });
+  // A suspect read may follow a write of the same bytes, so order matters.
+  if (!ReadsAreQuiet) {
+    for (std::size_t Trip = 0; Trip < Trips; ++Trip)
+      for (const offloadcc_sweep &Sweep : Sweeps)
+        access<By>(addressOf(Sweep.first) + Trip * Sweep.stride, Sweep.size,
+                   *Sweep.site);
+    return;
+  }
+  for (const offloadcc_sweep &Sweep : Sweeps)
+    if (writes(*Sweep.site))
+      allPieces(Sweep, Trips, [&](Address At, std::size_t Size) {
+        access<By>(At, Size, *Sweep.site);
+        return true;
+      });
+}
+
+} // namespace
+
+extern "C" void offloadcc_check_start(int Version) {
+  if (Version != OFFLOADCC_CHECK_VERSION)
+    fatal("this program was built for checker interface {}, but the library "
+          "has {}; rebuild it",
+          Version, OFFLOADCC_CHECK_VERSION);
+  if (!std::exchange(IsOn, true))
+    shadow::reserve();
+}
+
+extern "C" void offloadcc_check_host_access(const void *At, size_t Size,
+                                 offloadcc_access_site *Site) {
+  access<Side::Host>(addressOf(At), Size, *Site);
+}
+
+extern "C" void offloadcc_check_device_access(const void *At, size_t Size,
+                                   offloadcc_access_site *Site) {
+  access<Side::Device>(addressOf(At), Size, *Site);
+}
+
+extern "C" void offloadcc_check_host_loop(const offloadcc_sweep *Sweeps, size_t Count,
+                               size_t Trips) {
+  loop<Side::Host>({Sweeps, Count}, Trips);
+}
+
+extern "C" void offloadcc_check_device_loop(const offloadcc_sweep *Sweeps, size_t Count,
+                                 size_t Trips) {
+  loop<Side::Device>({Sweeps, Count}, Trips);
+}
+
+} // namespace offloadcc::rt::check

@@ -1,0 +1,41 @@
+// What the rest of the runtime tells the data checker. When it is off, each
+// hook costs one test.
+#ifndef OFFLOADCC_RUNTIME_CHECK_HOOKS_H
+#define OFFLOADCC_RUNTIME_CHECK_HOOKS_H
+
+#include "core/Mapping.h"
+#include "core/Pool.h"
+
+namespace offloadcc::rt::check {
+
+/// Whether some object was built with --check. Set before any device opens.
+inline bool IsOn = false;
+
+/// The next three are called only when IsOn.
+///
+/// Makes \p Real finish each operation before the call returns, so that the
+/// checker sees them in one order, while it still seems asynchronous.
+std::unique_ptr<Device> watch(std::unique_ptr<Device> Real);
+
+/// A zeroed block between two guard zones.
+Pool::Allocation allocate(Pool &Memory, std::size_t Size);
+/// Keeps a block from allocate() out of use for a while. False for any other.
+bool release(Range Block);
+
+void recordMapped(const Mapping &New);
+void recordInitialised(const Mapping &Global);
+void recordUnmapped(const Mapping &Old);
+void recordSkippedCopy(const Mapping &Existing, Direction Way);
+
+/// \p New has its memory, and nothing has been copied to it.
+inline void mapped(const Mapping &New) { if (IsOn) recordMapped(New); }
+/// The device's copy has its initialiser's value.
+inline void initialised(const Mapping &Global) { if (IsOn) recordInitialised(Global); }
+/// Comes before its memory is released.
+inline void unmapped(const Mapping &Old) { if (IsOn) recordUnmapped(Old); }
+/// A reference count kept the current directive from copying.
+inline void skippedCopy(const Mapping &Existing, Direction Way) { if (IsOn) recordSkippedCopy(Existing, Way); }
+
+} // namespace offloadcc::rt::check
+
+#endif

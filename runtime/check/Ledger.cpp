@@ -1,0 +1,302 @@
+#include "check/Ledger.h"
+#include "check/Hooks.h"
+#include "core/Error.h"
+#include <bit>
+#include <mutex>
+
+namespace offloadcc::rt::check {
+namespace {
+
+using SharedRegion = std::shared_ptr<Region>;
+
+int sizeClassOf(const Region &One) {
+  return alignUp(std::bit_width(One.Host.size()), 4);
+}
+
+bool isMapped(State Host) { return Host & HostBit && Host != HostLost; }
+
+bool hasValue(State Device) {
+  return Device == DeviceChanged || Device & SharedBit;
+}
+
+/// Marks the bytes of \p Bytes that \p Applies to as \p Stale. \p InHost is the
+/// host address of the first.
+void makeStale(const Region &One, Range Bytes, Address InHost, State Stale,
+               bool (*Applies)(State)) {
+  shadow::forEachRun(Bytes, [&](Range Run, State Old) {
+    if (!Applies(Old))
+      return;
+    std::memcpy(One.before(InHost + (Run.Begin - Bytes.Begin)),
+                pointerTo(Run.Begin), Run.size());
+    shadow::set(Run, Stale);
+  });
+}
+
+void replace(Range Bytes, State Old, State New) {
+  shadow::forEachRun(Bytes, [&](Range Run, State Found) {
+    if (Found == Old)
+      shadow::set(Run, New);
+  });
+}
+
+/// Marks where the two copies differ, on the side of \p Bytes.
+bool markDifferences(Range Bytes, Address ToOther, State IfDifferent,
+                     State IfEqual) {
+  Address At = Bytes.Begin;
+  bool Any = false;
+  shadow::update(Bytes, [&](std::uint8_t Old) {
+    bool Differs = *static_cast<const char *>(pointerTo(At)) !=
+                   *static_cast<const char *>(pointerTo(At + ToOther));
+    ++At;
+    Any |= Differs;
+    return (Old & (HeapBit | ArrivingBit)) | (Differs ? IfDifferent : IfEqual);
+  });
+  return Any;
+}
+
+void dropEnded(Ledger &Book, Range Host) {
+  for (const SharedRegion &Old : Book.EndedOnHost.overlapping(Host)) {
+    replace(Old->Host, HostLost, Untracked);
+    if (Book.LiveOnHost.overlapping(Old->Host).empty())
+      replace(Old->Host, HostClobbered, Untracked);
+    Book.EndedOnHost.remove(*Old);
+    Old->Before.reset();
+  }
+}
+
+SharedRegion regionOf(const Mapping &Mapped) {
+  Range Device = Range::of(Mapped.translate(Mapped.Host.Begin), 1);
+  for (const SharedRegion &Found : ledger().LiveOnDevice.overlapping(Device))
+    if (Found->Host == Mapped.Host)
+      return Found;
+  return nullptr;
+}
+
+} // namespace
+
+void RegionIndex::add(SharedRegion New) {
+  Address Begin = rangeOf(*New).Begin;
+  BySize[sizeClassOf(*New)].emplace(Begin, std::move(New));
+}
+
+void RegionIndex::remove(const Region &Old) {
+  auto &Starts = BySize[sizeClassOf(Old)];
+  auto Next = Starts.lower_bound(rangeOf(Old).Begin);
+  while (Next->second.get() != &Old)
+    ++Next;
+  Starts.erase(Next);
+}
+
+std::vector<SharedRegion> RegionIndex::overlapping(Range Bytes) const {
+  std::vector<SharedRegion> Found;
+  forEach(Bytes, [&](const SharedRegion &One) { Found.push_back(One); });
+  return Found;
+}
+
+Ledger &ledger() {
+  static Ledger &Book = *new Ledger;
+  return Book;
+}
+
+void Ledger::deviceWrote(Range Bytes, const offloadcc_access_site *Site) {
+  LiveOnDevice.forEach(Bytes, [&](const SharedRegion &One) {
+    shadow::forEachRun(Bytes.clippedTo(One->device()), [&](Range Run, State Old) {
+      if (Old == DeviceOwn || Old == DeviceChanged)
+        return;
+      Range Host = One->toHost(Run);
+      makeStale(*One, Host, Host.Begin, HostStale, isMapped);
+      shadow::set(Run, DeviceChanged);
+      if (One->DeviceWriter.load(std::memory_order_relaxed) != Site)
+        One->DeviceWriter = Site;
+    });
+  });
+}
+
+void Ledger::hostWrote(Range Bytes, const offloadcc_access_site *Site) {
+  shadow::forEachRun(Bytes, [&](Range Run, State Old) {
+    if (!(Old & (SuspectBit | SharedBit)))
+      return;
+    State New = Untracked;
+    LiveOnHost.forEach(Run, [&](const SharedRegion &One) {
+      Range Host = Run.clippedTo(One->Host);
+      makeStale(*One, One->toDevice(Host), Host.Begin, DeviceStale, hasValue);
+      One->HostWriter.store(Site, std::memory_order_relaxed);
+      New = HostChanged;
+    });
+    shadow::set(Run, New);
+  });
+  if (shadow::unionOf(Bytes) & ArrivingBit)
+    shadow::update(Bytes, [](std::uint8_t Old) { return Old & ~ArrivingBit; });
+}
+
+void Ledger::forgive(const Region &One, Range Host, bool OnDevice) {
+  if (OnDevice) {
+    replace(One.toDevice(Host), DeviceUnset, DeviceValid);
+    replace(One.toDevice(Host), DeviceStale, DeviceValid);
+    return;
+  }
+  replace(Host, HostLost, Untracked);
+  replace(Host, HostClobbered, One.Ended.empty() ? HostValid : Untracked);
+  shadow::forEachRun(Host, [&](Range Run, State Old) {
+    if (Old != HostStale || !One.Ended.empty())
+      return;
+    shadow::set(Run, HostValid);
+    replace(One.toDevice(Run), DeviceChanged, DeviceValid);
+  });
+}
+
+void Ledger::copied(Direction Way, Range To, Range From) {
+  if (Way != Direction::ToHost) {
+    LiveOnDevice.forEach(To, [&](const SharedRegion &One) {
+      Range Part = To.clippedTo(One->device()), Host = One->toHost(Part);
+      if (Way == Direction::OnDevice || To.Begin != From.Begin + One->Offset)
+        return shadow::set(Part, DeviceValid);
+      shadow::set(Part, DeviceEqual);
+      shadow::set(Host, HostValid);
+      One->SkippedIn.clear();
+    });
+    return;
+  }
+
+  // Other devices' copies of these bytes may be meant to differ.
+  LiveOnHost.forEach(To, [&](const SharedRegion &One) {
+    Range Host = To.clippedTo(One->Host);
+    shadow::set(Host, HostValid);
+    if (From.Begin != To.Begin + One->Offset)
+      for (State Old : {DeviceEqual, DeviceChanged})
+        replace(One->toDevice(Host), Old, DeviceValid);
+  });
+  EndedOnHost.forEach(To, [&](const SharedRegion &One) {
+    forgive(*One, To.clippedTo(One->Host), /*OnDevice=*/false);
+  });
+  LiveOnDevice.forEach(From, [&](const SharedRegion &One) {
+    Range Part = From.clippedTo(One->device());
+    if (From.Begin != To.Begin + One->Offset)
+      return forgive(*One, One->toHost(Part), /*OnDevice=*/false);
+    One->SkippedOut.clear();
+    shadow::forEachRun(Part, [&](Range Run, State Old) {
+      Range Host = One->toHost(Run);
+      const auto *Bytes = static_cast<const char *>(pointerTo(Run.Begin));
+      // Fresh memory is zero, so anything else is a library's result.
+      if (Old != DeviceUnset ||
+          std::any_of(Bytes, Bytes + Run.size(), std::identity()))
+        return shadow::set(Run, DeviceEqual);
+      makeStale(*One, Host, Host.Begin, HostClobbered, isMapped);
+      One->CopiedBack = describe(ThisThread.Site);
+    });
+  });
+}
+
+void Ledger::filled(Range Device, bool IsPointer) {
+  LiveOnDevice.forEach(Device, [&](const SharedRegion &One) {
+    Range Part = Device.clippedTo(One->device()), Host = One->toHost(Part);
+    bool IsCopy = shadow::get(Host.Begin) & HostBit &&
+                  !std::memcmp(pointerTo(Host.Begin), pointerTo(Part.Begin),
+                               Part.size());
+    forgive(*One, Host, /*OnDevice=*/false);
+    shadow::set(Part, IsCopy      ? DeviceEqual
+                      : IsPointer ? DeviceOwn
+                                  : DeviceValid);
+    replace(Host, HostChanged, HostValid);
+  });
+}
+
+void Ledger::lent(Address At) {
+  Range First = Range::of(At, 1);
+  LiveOnDevice.forEach(First, [&](const SharedRegion &One) {
+    if (shadow::unionOf(One->device()) & SuspectBit)
+      forgive(*One, One->Host, /*OnDevice=*/true);
+  });
+  EndedOnHost.forEach(First, [&](const SharedRegion &One) {
+    forgive(*One, {At, One->Host.End}, /*OnDevice=*/false);
+  });
+  LiveOnHost.forEach(First, [&](const SharedRegion &One) {
+    Range Rest = {At, One->Host.End};
+    forgive(*One, Rest, /*OnDevice=*/false);
+    // Only where the copies were equal will a difference prove a write.
+    makeStale(*One, One->toDevice(Rest), At, DeviceStale,
+              [](State Old) { return Old == DeviceEqual; });
+    replace(Rest, HostValid, HostChanged);
+    One->HostWriter = nullptr;
+  });
+}
+
+void Ledger::forget(Range Bytes) {
+  dropEnded(*this, Bytes);
+  // A stale device copy has nothing left to be compared with.
+  LiveOnHost.forEach(Bytes, [&](const SharedRegion &One) {
+    replace(One->toDevice(Bytes.clippedTo(One->Host)), DeviceStale, DeviceValid);
+  });
+  shadow::clear(Bytes);
+}
+
+void recordMapped(const Mapping &New) {
+  // Memory that only the device has is mapped from no address, or to itself.
+if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 || New.IsConstant)
+    return;
+  Ledger &Book = ledger();
+  std::scoped_lock Guard(Book.Lock);
+  dropEnded(Book, New.Host);
+  std::shared_ptr<Region> One(new Region{
+      .Host = New.Host,
+      .Offset = New.Offset,
+      .Made = {describe(New.Site ? New.Site : ThisThread.Site), New.Name},
+      .Before = std::make_unique_for_overwrite<std::byte[]>(New.Host.size())});
+  Range Device = One->device();
+  if (New.Block.empty()) {
+    shadow::set(Device, DeviceValid);
+  } else {
+    replace(New.Block, DeviceOwn, DeviceOutside);
+    shadow::set(Device, DeviceUnset);
+  }
+  shadow::set(New.Host, HostValid);
+  Book.LiveOnHost.add(One);
+  Book.LiveOnDevice.add(One);
+}
+
+void recordInitialised(const Mapping &Global) {
+  std::scoped_lock Guard(ledger().Lock);
+  SharedRegion One = regionOf(Global);
+  if (One && markDifferences(One->device(), -One->Offset, DeviceStale, DeviceEqual))
+    std::memcpy(One->Before.get(), pointerTo(One->device().Begin), One->Host.size());
+}
+
+void recordUnmapped(const Mapping &Old) {
+  Ledger &Book = ledger();
+  std::scoped_lock Guard(Book.Lock);
+  SharedRegion One = regionOf(Old);
+  if (!One)
+    return;
+  Book.LiveOnHost.remove(*One);
+  Book.LiveOnDevice.remove(*One);
+  One->Ended = describe(ThisThread.Site);
+  bool Lost = false;
+  if (Book.LiveOnHost.overlapping(One->Host).empty())
+    shadow::forEachRun(One->Host, [&](Range Run, State Host) {
+      if (Host == HostStale)
+        Lost |= markDifferences(Run, One->Offset, HostLost, Untracked);
+      else if (Host == HostClobbered)
+        Lost = true;
+      else
+        shadow::set(Run, Untracked);
+    });
+  else
+    replace(One->Host, HostStale, HostValid);
+  if (Lost)
+    Book.EndedOnHost.add(One);
+  else
+    One->Before.reset();
+  if (Old.Block.empty())
+    return shadow::clear(One->device());
+  shadow::set(One->device(), DeviceFreed);
+  Book.EndedOnDevice.add(One);
+}
+
+void recordSkippedCopy(const Mapping &Existing, Direction Way) {
+  std::scoped_lock Guard(ledger().Lock);
+  if (SharedRegion One = regionOf(Existing))
+    (Way == Direction::ToHost ? One->SkippedOut : One->SkippedIn) =
+        describe(ThisThread.Site);
+}
+
+} // namespace offloadcc::rt::check

@@ -1,0 +1,106 @@
+// Keeps the states of each mapping's two copies in step.
+#ifndef OFFLOADCC_RUNTIME_CHECK_LEDGER_H
+#define OFFLOADCC_RUNTIME_CHECK_LEDGER_H
+
+#include "check/Shadow.h"
+#include "core/Device.h"
+#include "offloadcc/check.h"
+#include <map>
+#include <shared_mutex>
+#include <vector>
+
+namespace offloadcc::rt::check {
+
+/// Owns its text, since the library that had the directive may be unloaded.
+struct Directive {
+  std::string Place, Variable;
+};
+
+/// A mapping, kept after its end for as long as reports may need it.
+struct Region {
+  Range Host;
+  Address Offset;
+  Directive Made;
+  std::string Ended = {}, SkippedIn = {}, SkippedOut = {}, CopiedBack = {};
+  /// What each stale byte held when it became stale. If it holds something else
+  /// now, code that we cannot see has written it.
+  std::unique_ptr<std::byte[]> Before;
+  std::atomic<const offloadcc_access_site *> DeviceWriter = nullptr,
+                                             HostWriter = nullptr;
+
+  Range device() const { return toDevice(Host); }
+  Range toDevice(Range Part) const {
+    return {Part.Begin + Offset, Part.End + Offset};
+  }
+  Range toHost(Range Part) const {
+    return {Part.Begin - Offset, Part.End - Offset};
+  }
+  std::byte *before(Address InHost) const {
+    return &Before[InHost - Host.Begin];
+  }
+};
+
+/// Regions by where they start on one side. They may overlap.
+class RegionIndex {
+public:
+  explicit RegionIndex(bool ByDevice) : ByDevice(ByDevice) {}
+
+  void add(std::shared_ptr<Region> New);
+  void remove(const Region &Old);
+  std::vector<std::shared_ptr<Region>> overlapping(Range Bytes) const;
+
+  template <typename Function> void forEach(Range Bytes, Function Visit) const {
+    // Within a class of sizes, only so many bytes back can reach this far.
+    for (const auto &[Bits, Starts] : BySize) {
+      Address Reach = std::min(Bytes.Begin, Address{1} << Bits);
+      for (auto Next = Starts.lower_bound(Bytes.Begin - Reach);
+           Next != Starts.end() && Next->first < Bytes.End; ++Next)
+        if (rangeOf(*Next->second).overlaps(Bytes))
+          Visit(Next->second);
+    }
+  }
+
+private:
+  Range rangeOf(const Region &One) const {
+    return ByDevice ? One.device() : One.Host;
+  }
+
+  bool ByDevice;
+  std::map<int, std::multimap<Address, std::shared_ptr<Region>>> BySize;
+};
+
+/// A copy to the host that nobody has waited for.
+struct Arrival {
+  const Stream *Queue;
+  std::uint64_t Ticket;
+  std::vector<Range> Host;
+  Directive Started;
+};
+
+/// Change the indexes and Arrivals under the lock, and states under a share of
+/// it. Threads that race on a byte of data race on its state too.
+struct Ledger {
+  std::shared_mutex Lock;
+  RegionIndex LiveOnHost{false}, LiveOnDevice{true};
+  /// Those whose results were lost, and those whose memory is not yet reused.
+  RegionIndex EndedOnHost{false}, EndedOnDevice{true};
+  std::vector<Arrival> Arrivals;
+
+  void deviceWrote(Range Bytes, const offloadcc_access_site *Site);
+  void hostWrote(Range Bytes, const offloadcc_access_site *Site);
+  void copied(Direction Way, Range To, Range From);
+  /// The runtime has put a value of its own there.
+  void filled(Range Device, bool IsPointer);
+  /// Code that we cannot see may read or write the rest of the mapping.
+  void lent(Address At);
+  /// The host's object has ended.
+  void forget(Range Bytes);
+  /// Stops suspecting \p One's bytes on the host, or on the device.
+  static void forgive(const Region &One, Range Host, bool OnDevice);
+};
+
+Ledger &ledger();
+
+} // namespace offloadcc::rt::check
+
+#endif

@@ -1,0 +1,135 @@
+// Guard zones around device blocks, and the lifetimes of the host's objects.
+#include "check/Hooks.h"
+#include "check/Ledger.h"
+#include <unordered_map>
+
+namespace offloadcc::rt::check {
+namespace {
+
+constexpr std::size_t MinGuard = 1 << 10, MaxGuard = 1 << 20;
+constexpr std::size_t QuarantineLimit = std::size_t{64} << 20;
+/// How much of a host block is marked: programs reserve more than they touch.
+constexpr std::size_t MaxMarked = std::size_t{16} << 20;
+
+struct Guarded {
+  Pool *Owner;
+  Range Whole;
+};
+
+struct Blocks {
+  std::mutex Lock; // Guards what follows. Taken before the ledger's.
+  std::unordered_map<Address, Guarded> OnDevice;
+  std::deque<Guarded> Quarantine;
+  std::size_t QuarantinedBytes = 0;
+  std::unordered_map<Address, std::size_t> OnHost;
+};
+
+Blocks &blocks() {
+  static Blocks &All = *new Blocks;
+  return All;
+}
+
+void shrinkQuarantine(Blocks &All, std::size_t Limit, std::size_t Spared) {
+  while (All.QuarantinedBytes > Limit && All.Quarantine.size() > Spared) {
+    Guarded Oldest = All.Quarantine.front();
+    All.Quarantine.pop_front();
+    All.QuarantinedBytes -= Oldest.Whole.size();
+    std::scoped_lock Guard(ledger().Lock);
+    for (const auto &Old : ledger().EndedOnDevice.overlapping(Oldest.Whole))
+      ledger().EndedOnDevice.remove(*Old);
+    shadow::clear(Oldest.Whole);
+    Oldest.Owner->release(Oldest.Whole);
+  }
+}
+
+void forget(Range Bytes) {
+  if (!(shadow::unionOf(Bytes) & HostBit))
+    return shadow::clear(Bytes);
+  std::scoped_lock Guard(ledger().Lock);
+  ledger().forget(Bytes);
+}
+
+} // namespace
+
+Pool::Allocation allocate(Pool &Memory, std::size_t Size) {
+  // Whole pages, where the block may have been aligned to them.
+  std::size_t Guard = std::clamp(Size, MinGuard, MaxGuard);
+  Guard = alignUp(Guard, Guard < 4096 ? Device::BlockAlignment : 4096);
+  if (Size > SIZE_MAX / 2)
+    return {};
+  Blocks &All = blocks();
+  std::scoped_lock Locked(All.Lock);
+  Range Whole = Memory.allocate(Size + 2 * Guard).Block;
+  if (Whole.empty()) {
+    shrinkQuarantine(All, 0, 0);
+    Whole = Memory.allocate(Size + 2 * Guard).Block;
+  }
+  if (Whole.empty())
+    return {};
+  Range Block = Range::of(Whole.Begin + Guard, Size);
+  std::memset(pointerTo(Whole.Begin), 0, Whole.size());
+  shadow::update(Whole, [](std::uint8_t) { return DeviceOutside; });
+  shadow::set(Block, DeviceOwn);
+  All.OnDevice[Block.Begin] = {&Memory, Whole};
+  return {Block};
+}
+
+bool release(Range Block) {
+  Blocks &All = blocks();
+  std::scoped_lock Locked(All.Lock);
+  auto Found = All.OnDevice.extract(Block.Begin);
+  if (!Found)
+    return false;
+  shadow::set(Block, DeviceFreed);
+  All.Quarantine.push_back(Found.mapped());
+  All.QuarantinedBytes += Found.mapped().Whole.size();
+  // The latest few stay whatever their size.
+  shrinkQuarantine(All, QuarantineLimit, 2);
+  return true;
+}
+
+
+extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
+  if (!Block)
+    return;
+  forget(Range::of(Block, Size));
+  shadow::update(Range::of(Block, std::min(Size, MaxMarked)),
+                 [](std::uint8_t) { return HeapBit; });
+  std::scoped_lock Locked(blocks().Lock);
+  blocks().OnHost[addressOf(Block)] = Size;
+}
+
+extern "C" void offloadcc_check_device_allocated(const void *Block, size_t Size) {
+  if (Block)
+    forget(Range::of(Block, Size));
+}
+
+extern "C" void offloadcc_check_freed(const void *Block) {
+  std::unique_lock Locked(blocks().Lock);
+  auto Found = blocks().OnHost.extract(addressOf(Block));
+  Locked.unlock();
+  if (Found)
+    return forget(Range::of(Block, Found.mapped()));
+  // Someone else allocated it, so only its mappings tell how long it is.
+  if (!(shadow::get(addressOf(Block)) & HostBit))
+    return;
+  Ledger &Book = ledger();
+  std::scoped_lock Guard(Book.Lock);
+  for (const RegionIndex *Index : {&Book.LiveOnHost, &Book.EndedOnHost})
+    for (const auto &One : Index->overlapping(Range::of(Block, 1)))
+      Book.forget(One->Host);
+}
+
+extern "C" void offloadcc_check_forget(const void *At, size_t Size) {
+  forget(Range::of(At, Size));
+}
+
+extern "C" void offloadcc_check_lend(const void *At, const void *IsChecked) {
+  if (IsChecked ||
+      !(shadow::get(addressOf(At)) & (SuspectBit | SharedBit | DeviceBit)))
+    return;
+  std::shared_lock Guard(ledger().Lock);
+  ledger().lent(addressOf(At));
+}
+
+} // namespace offloadcc::rt::check

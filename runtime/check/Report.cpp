@@ -1,0 +1,334 @@
+#include "check/Report.h"
+#include "check/Hooks.h"
+#include "check/Ledger.h"
+#include "core/Error.h"
+#include "core/Poison.h"
+#include "acc/DataEnvironment.h"
+#include <set>
+#include <unistd.h>
+
+namespace offloadcc::rt::check {
+namespace {
+
+std::atomic<int> ReportCount = 0;
+
+struct Finding {
+  std::string Text;
+
+  Finding &note(const std::string &Place, std::string_view Note) {
+    if (!Place.empty())
+      Text += fmt::format("\n{}: note: {}", Place, Note);
+    return *this;
+  }
+  Finding &mappedAt(const Region &One) {
+    return note(One.Made.Place,
+                fmt::format("'{}' was mapped here", One.Made.Variable));
+  }
+};
+
+std::string placeOf(const offloadcc_access_site *Site) {
+  return Site ? fmt::format("{}:{}", Site->file, Site->line) : "";
+}
+
+bool differs(Range Bytes, const void *Other) {
+  return std::memcmp(pointerTo(Bytes.Begin), Other, Bytes.size()) != 0;
+}
+
+class Examiner {
+public:
+  Examiner(Range Bytes, const offloadcc_access_site &Site)
+      : Bytes(Bytes), Site(Site), Here(placeOf(&Site)),
+        Verb(Site.flags & OFFLOADCC_ACCESS_WRITES ? "writes" : "reads") {}
+
+  std::optional<Finding> onDevice(Side By);
+  std::optional<Finding> onHost();
+
+private:
+  bool writes() const { return Site.flags & OFFLOADCC_ACCESS_WRITES; }
+  /// Each side may rightly have a pointer of its own in the same variable.
+bool mayDiffer() const { return writes() || Site.flags & OFFLOADCC_ACCESS_POINTER; }
+bool isAll(State Wanted) const;
+  std::string nameOr(const Region *One) const;
+  const Region *find(const RegionIndex &Index, Range Where) const;
+  bool wasWrittenUnseen(const Region &One, bool OnDevice) const;
+
+  Finding hostPointer() const;
+  Finding outside(Address At) const;
+  Finding freed(Address At) const;
+  std::optional<Finding> unset() const;
+  std::optional<Finding> staleOnDevice(Range Run) const;
+  std::optional<Finding> arriving() const;
+  std::optional<Finding> staleOnHost(Range Run, State Found) const;
+
+  Ledger &Book = ledger();
+  Range Bytes;
+  const offloadcc_access_site &Site;
+  std::string Here;
+  const char *Verb;
+};
+
+/// A struct may be copied whole while only some of it has a value.
+bool Examiner::isAll(State Wanted) const {
+  bool All = true;
+  shadow::forEachRun(Bytes, [&](Range, State Found) { All &= Found == Wanted; });
+  return All;
+}
+
+std::string Examiner::nameOr(const Region *One) const {
+  if (One && !One->Made.Variable.empty())
+    return One->Made.Variable.substr(0, One->Made.Variable.rfind('['));
+  return *Site.name ? Site.name : "a pointer";
+}
+
+const Region *Examiner::find(const RegionIndex &Index, Range Where) const {
+  const Region *Found = nullptr;
+  Index.forEach(Where, [&](const auto &One) { Found = One.get(); });
+  return Found;
+}
+
+/// One byte that has changed shows that a library writes this data, and it may
+/// have left other bytes as they were.
+bool Examiner::wasWrittenUnseen(const Region &One, bool OnDevice) const {
+  bool Changed = false;
+  shadow::forEachRun(OnDevice ? One.device() : One.Host, [&](Range Run,
+                                                            State Found) {
+    const auto *First = static_cast<const char *>(pointerTo(Run.Begin));
+    if (Found == DeviceUnset)
+      Changed |= std::any_of(First, First + Run.size(), std::identity());
+    else if (Found & SuspectBit)
+      Changed |=
+          differs(Run, One.before((OnDevice ? One.toHost(Run) : Run).Begin));
+  });
+  if (Changed)
+    Ledger::forgive(One, One.Host, OnDevice);
+  return Changed;
+}
+
+Finding Examiner::hostPointer() const {
+  const Region *One = find(Book.LiveOnHost, Bytes);
+  std::string Name = *Site.name ? Site.name : nameOr(One);
+  Finding Result{fmt::format("the device {} through '{}', which points to the "
+                             "host's memory",
+                             Verb, Name)};
+  if (ThisThread.Kernel)
+    Result.note(describe(ThisThread.Kernel->Request->Site), "in this region");
+  if (One)
+    Result.mappedAt(*One);
+  return Result.note(Here, fmt::format("name '{}[0:count]' in a data clause, "
+                                       "after the object that holds the pointer",
+                                       Name));
+}
+
+Finding Examiner::outside(Address At) const {
+  // No other block's data is nearer than the guard zone's own.
+  const Region *Nearest = nullptr;
+  for (Address Reach = 64; !Nearest && Reach <= Address{4} << 20; Reach *= 2)
+    Nearest = find(Book.LiveOnDevice, {At - std::min(At, Reach), At + Reach});
+  if (!Nearest)
+    return Finding{fmt::format("the device {} outside the block that '{}' "
+                               "points to",
+                               Verb, nameOr(nullptr))}
+        .note(Here, "allocate more, or narrow the loop");
+  Range Section = Nearest->device();
+  bool Before = At < Section.Begin;
+  return Finding{fmt::format("the device {} '{}' {} bytes {} of its section of "
+                             "{} bytes",
+                             Verb, nameOr(Nearest),
+                             Before ? Section.Begin - At : At - Section.End,
+                             Before ? "before the start" : "past the end",
+                             Section.size())}
+      .mappedAt(*Nearest)
+      .note(Here, "widen the section, which is [start:length] in elements, or "
+                  "narrow the loop");
+}
+
+Finding Examiner::freed(Address At) const {
+  const Region *One = find(Book.EndedOnDevice, Range::of(At, 1));
+  Finding Result{fmt::format("the device {} '{}' after its device memory was "
+                             "freed",
+                             Verb, nameOr(One))};
+  if (One)
+    Result.mappedAt(*One).note(One->Ended, "it was freed here");
+  return Result.note(Here, "keep it until its last use: move the 'exit data' or "
+                           "'acc_free' later, or use 'free_if(0)'");
+}
+
+std::optional<Finding> Examiner::unset() const {
+  const Region *One = find(Book.LiveOnDevice, Bytes);
+  if (!One || !isAll(DeviceUnset) || wasWrittenUnseen(*One, true))
+    return std::nullopt;
+  return Finding{fmt::format("the device reads '{}', which was never sent or "
+                             "written there",
+                             nameOr(One))}
+      .mappedAt(*One)
+      .note(One->SkippedIn, "this copied nothing, since it was present already")
+      .note(Here, "send it first, with 'copyin', 'update device' or 'in'");
+}
+
+std::optional<Finding> Examiner::staleOnDevice(Range Run) const {
+  const Region *One = find(Book.LiveOnDevice, Run);
+  if (!One)
+    return std::nullopt;
+  Run = Run.clippedTo(One->device());
+  Range Host = One->toHost(Run);
+  if (!differs(Run, pointerTo(Host.Begin))) {
+    shadow::set(Run, DeviceEqual);
+    shadow::set(Host, HostValid);
+    return std::nullopt;
+  }
+  if (wasWrittenUnseen(*One, true))
+    return std::nullopt;
+  return Finding{fmt::format("the device reads '{}', which the host has changed "
+                             "since",
+                             nameOr(One))}
+      .mappedAt(*One)
+      .note(placeOf(One->HostWriter), "the host changed it here")
+      .note(One->SkippedIn, "this copied nothing, since it was present already")
+      .note(Here, "send it again first, with 'update device' or 'in'");
+}
+
+std::optional<Finding> Examiner::onDevice(Side By) {
+  std::optional<Finding> Result;
+  shadow::forEachRun(Bytes, [&](Range Run, State Found) {
+    if (Result)
+      return;
+    if (shadow::get(Run.Begin) & (HostBit | HeapBit)) {
+      if (By == Side::Device && !IsMemoryManaged)
+        Result = hostPointer();
+    } else if (Found == DeviceOutside) {
+      Result = outside(Run.Begin);
+    } else if (Found == DeviceFreed) {
+      Result = freed(Run.Begin);
+    } else if (Found == DeviceUnset && !writes()) {
+      Result = unset();
+    } else if (Found == DeviceStale && !mayDiffer()) {
+      Result = staleOnDevice(Run);
+    }
+  });
+  return Result;
+}
+
+std::optional<Finding> Examiner::arriving() const {
+  for (const Arrival &Copy : Book.Arrivals)
+    for (Range Host : Copy.Host) {
+      if (!Host.overlaps(Bytes))
+        continue;
+      const std::string &Name = Copy.Started.Variable;
+      Finding Result{fmt::format(
+          "the host reads '{}' before waiting for the transfer that fills it",
+          Name.empty() ? nameOr(nullptr) : Name.substr(0, Name.rfind('[')))};
+      if (const Region *One = find(Book.LiveOnHost, Bytes))
+        Result.mappedAt(*One);
+      return Result.note(Copy.Started.Place, "the transfer started here")
+          .note(Here, "wait for its queue or its signal first");
+    }
+  return std::nullopt;
+}
+
+std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
+  const Region *One = find(Book.EndedOnHost, Run);
+  if (Found != HostLost)
+    // Of several devices, the one that changed it.
+    Book.LiveOnHost.forEach(Run, [&](const auto &Live) {
+      State There = plain(shadow::get(Run.Begin + Live->Offset));
+      if (There == (Found == HostStale ? DeviceChanged : DeviceUnset))
+        One = Live.get();
+    });
+  if (!One || (Found == HostClobbered && !isAll(HostClobbered)))
+    return std::nullopt;
+  Run = Run.clippedTo(One->Host);
+  if (Found == HostStale &&
+      !differs(Run, pointerTo(Run.Begin + One->Offset))) {
+    Ledger::forgive(*One, Run, /*OnDevice=*/false);
+    return std::nullopt;
+  }
+  if (wasWrittenUnseen(*One, false))
+    return std::nullopt;
+  if (Found == HostClobbered)
+    return Finding{fmt::format("the host reads a part of '{}' that was copied "
+                               "back but never written on the device",
+                               nameOr(One))}
+        .mappedAt(*One)
+        .note(One->CopiedBack, "it was copied back here")
+        .note(Here, "send it too, with 'copy' or 'inout', or copy back less");
+  return Finding{fmt::format(Found == HostLost
+                                 ? fmt::runtime("the host reads '{}', but the "
+                                                "device's result was never "
+                                                "copied back")
+                                 : fmt::runtime("the host reads '{}', which the "
+                                                "device has changed since"),
+                             nameOr(One))}
+      .mappedAt(*One)
+      .note(placeOf(One->DeviceWriter), "the device changed it here")
+      .note(One->SkippedOut, "this copied nothing back, since another "
+                             "reference kept it on the device")
+      .note(One->Ended, "the device's copy was dropped here")
+      .note(Here, Found == HostLost && One->SkippedOut.empty()
+                      ? "return it with 'copy', 'copyout' or 'out'"
+                      : "fetch it first, with 'update self' or 'out'");
+}
+
+std::optional<Finding> Examiner::onHost() { if (mayDiffer())
+    return std::nullopt;
+  std::optional<Finding> Result;
+  if (shadow::unionOf(Bytes) & ArrivingBit)
+    Result = arriving();
+  shadow::forEachRun(Bytes, [&](Range Run, State Found) {
+    if (!Result && Found & HostBit && Found & SuspectBit)
+      Result = staleOnHost(Run, Found);
+  });
+  return Result;
+}
+
+/// Templates, macros and the two builds of a function make one line many sites.
+void print(offloadcc_access_site &Site, const Finding &Fault) {
+  static std::mutex Lock;
+  static auto &Said = *new std::set<std::pair<std::string, std::string>>;
+  std::scoped_lock Guard(Lock);
+  std::atomic_ref(Site.flags) |= OFFLOADCC_ACCESS_REPORTED;
+  std::string Headline = Fault.Text.substr(0, Fault.Text.find('\n'));
+  std::erase_if(Headline, [](char Letter) { return std::isdigit(Letter); });
+  if (!Said.emplace(placeOf(&Site) + Site.name, Headline).second)
+    return;
+  ++ReportCount;
+  std::fflush(stdout);
+  fmt::print(stderr, "{}: offload check: {}\n", placeOf(&Site), Fault.Text);
+}
+
+/// Runs after every other destructor of the library and of its users.
+[[gnu::destructor(101)]] void failIfReported() {
+  if (ReportCount == 0)
+    return;
+  std::fflush(nullptr);
+  fmt::print(stderr, "offload check: {} {}\n", ReportCount.load(),
+             ReportCount == 1 ? "fault" : "faults");
+  _exit(1);
+}
+
+} // namespace
+
+void examine(Side By, Range Bytes, offloadcc_access_site &Site) {
+  if ((Bytes.Begin & PoisonBits) == PoisonBits)
+    return;
+  Ledger &Book = ledger();
+  std::shared_lock Guard(Book.Lock);
+  std::uint8_t Bits = shadow::unionOf(Bytes);
+  // Host code that is given a device address stands in for a device library.
+  bool OnDevice = By == Side::Device || Bits & DeviceBit;
+  int Flags = std::atomic_ref(Site.flags);
+  bool Writes = Flags & OFFLOADCC_ACCESS_WRITES;
+  bool MayBeFault = OnDevice ? Bits & (HostBit | HeapBit) ||
+                                   (Bits & SuspectBit && (!Writes || Bits & ForbiddenBit))
+                             : !Writes;
+  if (MayBeFault && !(Flags & OFFLOADCC_ACCESS_REPORTED)) {
+    Examiner Judge(Bytes, Site);
+    if (auto Fault = OnDevice ? Judge.onDevice(By) : Judge.onHost())
+      print(Site, *Fault);
+  }
+  if (Writes && Bits & DeviceBit)
+    Book.deviceWrote(Bytes, &Site);
+  else if (Writes)
+    Book.hostWrote(Bytes, &Site);
+}
+
+} // namespace offloadcc::rt::check

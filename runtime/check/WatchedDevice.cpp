@@ -1,0 +1,182 @@
+// Does every operation at once, and remembers which of them the program has
+// waited for. What the checker reports then does not depend on timing.
+#include "check/Hooks.h"
+#include "check/Ledger.h"
+#include "core/Error.h"
+
+namespace offloadcc::rt::check {
+namespace {
+
+/// For each queue, how many of its operations something comes after.
+using Progress = std::map<const Stream *, std::uint64_t>;
+
+void join(Progress &Into, const Progress &Other) {
+  for (auto [Queue, Ticket] : Other)
+    Into[Queue] = std::max(Into[Queue], Ticket);
+}
+
+bool covers(const Progress &Reached, const Arrival &Copy) {
+  auto Found = Reached.find(Copy.Queue);
+  return Found != Reached.end() && Copy.Ticket <= Found->second;
+}
+
+void waitedFor(const Progress &Reached) {
+  std::scoped_lock Guard(ledger().Lock);
+  std::erase_if(ledger().Arrivals, [&](const Arrival &Copy) {
+    if (!covers(Reached, Copy))
+      return false;
+    for (Range Host : Copy.Host)
+      shadow::update(Host, [](std::uint8_t Old) { return Old & ~ArrivingBit; });
+    return true;
+  });
+}
+
+/// A routine that asks, such as acc_async_test, tells the program, and that is
+/// as good as a wait. The runtime's own questions are not.
+bool seemsDone(const Progress &Reached) {
+  if (ThisThread.Site && !ThisThread.Site->file)
+    waitedFor(Reached);
+  std::shared_lock Guard(ledger().Lock);
+  return std::ranges::none_of(ledger().Arrivals, [&](const Arrival &Copy) {
+    return covers(Reached, Copy);
+  });
+}
+
+struct WatchedEvent : Event {
+  explicit WatchedEvent(Progress Reached) : Reached(std::move(Reached)) {}
+  bool isDone() override { return seemsDone(Reached); }
+  void wait() override { waitedFor(Reached); }
+
+  Progress Reached;
+};
+
+class WatchedStream : public Stream {
+public:
+  WatchedStream(Stream &Real, bool IsAsync) : Real(Real), IsAsync(IsAsync) {}
+
+  void copy(Direction Way, const Box &Bytes) override;
+  void write(Address To, std::span<const std::byte> Bytes) override {
+    Real.write(To, Bytes);
+    filled(Range::of(To, Bytes.size()), Bytes.size() % sizeof(void *) == 0);
+  }
+  void zero(Range Bytes) override { Real.zero(Bytes); filled(Bytes, /*IsPointer=*/false); }
+  void replacePointer(Address Slot, Address Old, Address New) override {
+    Real.replacePointer(Slot, Old, New);
+    filled(Range::of(Slot, sizeof(void *)), /*IsPointer=*/true);
+  }
+  void launch(const Launch &Kernel) override {
+    Real.launch(Kernel);
+    Real.synchronize();
+  }
+  void call(std::function<void()> Task) override { Task(); }
+
+  std::shared_ptr<Event> record() override {
+    return std::make_shared<WatchedEvent>(progress());
+  }
+  void await(std::shared_ptr<Event> Point) override {
+    auto *Watched = dynamic_cast<WatchedEvent *>(Point.get());
+    if (!Watched || !IsAsync)
+      return Point->wait();
+    std::scoped_lock Guard(ledger().Lock);
+    join(Reached, Watched->Reached);
+  }
+  void synchronize() override {
+    if (IsAsync)
+      waitedFor(progress());
+  }
+  bool isIdle() override { return seemsDone(progress()); }
+
+private:
+  Progress progress() const {
+    std::shared_lock Guard(ledger().Lock);
+    return Reached;
+  }
+  static void filled(Range Device, bool IsPointer) {
+    std::scoped_lock Guard(ledger().Lock);
+    ledger().filled(Device, IsPointer);
+  }
+
+  Stream &Real;
+  bool IsAsync;
+  /// Guarded by the ledger's lock.
+  Progress Reached;
+};
+
+void WatchedStream::copy(Direction Way, const Box &Bytes) {
+  auto ForEachRow = [&](auto Visit) {
+    for (std::size_t Slice = 0; Slice < Bytes.Slices; ++Slice)
+      for (std::size_t Row = 0; Row < Bytes.Rows; ++Row)
+        Visit(Range::of(Bytes.To + Slice * Bytes.ToSlicePitch + Row * Bytes.ToRowPitch, Bytes.Width),
+              Range::of(Bytes.From + Slice * Bytes.FromSlicePitch + Row * Bytes.FromRowPitch, Bytes.Width));
+  };
+  Ledger &Book = ledger();
+  if (IsAsync && Way == Direction::ToHost) {
+    std::scoped_lock Guard(Book.Lock);
+    Arrival Copy{this, ++Reached[this], {}, {describe(ThisThread.Site), ""}};
+    Book.LiveOnDevice.forEach(Range::of(Bytes.From, 1), [&](const auto &One) {
+      Copy.Started.Variable = One->Made.Variable;
+    });
+    // Reading a byte that the copy leaves as it is does no harm.
+    ForEachRow([&](Range To, Range From) {
+      const auto *Old = static_cast<const char *>(pointerTo(To.Begin));
+      const auto *New = static_cast<const char *>(pointerTo(From.Begin));
+      shadow::update(To, [&](std::uint8_t Bits) {
+        return *Old++ == *New++ ? Bits : Bits | ArrivingBit;
+      });
+      Copy.Host.push_back(To);
+    });
+    Book.Arrivals.push_back(std::move(Copy));
+  }
+  Real.copy(Way, Bytes);
+  std::scoped_lock Guard(Book.Lock);
+  ForEachRow([&](Range To, Range From) { Book.copied(Way, To, From); });
+}
+
+class WatchedDevice : public Device {
+public:
+  explicit WatchedDevice(std::unique_ptr<Device> Backend)
+      : Real(std::move(Backend)), Direct(Real->directStream(), false) {}
+
+  const DeviceInfo &info() const override { return Real->info(); }
+  Address allocate(std::size_t Size) override {
+    Address Block = Real->allocate(Size);
+    if (Block)
+      offloadcc_check_device_allocated(pointerTo(Block), Size);
+    return Block;
+  }
+  void release(Range Block) override { Real->release(Block); }
+  bool ownsForeignAddress(Address At) override {
+    return Real->ownsForeignAddress(At);
+  }
+  std::unique_ptr<Image> load(const offloadcc_module &Module) override {
+    return Real->load(Module);
+  }
+  Address kernelWithoutImage(offloadcc_kernel HostBuild) override {
+    return Real->kernelWithoutImage(HostBuild);
+  }
+  LaunchShape chooseShape(Address Kernel,
+                          const offloadcc_launch &Request) override {
+    return Real->chooseShape(Kernel, Request);
+  }
+  Stream &directStream() override { return Direct; }
+  std::unique_ptr<Stream> createStream() override {
+    return std::make_unique<WatchedStream>(Real->directStream(), true);
+  }
+
+private:
+  std::unique_ptr<Device> Real;
+  WatchedStream Direct;
+};
+
+} // namespace
+
+std::unique_ptr<Device> watch(std::unique_ptr<Device> Real) {
+  if (Real->info().Kind == DeviceKind::Cuda)
+    fatal("a program with code built by --check cannot use a GPU{}",
+          note("set OFFLOADCC_DEVICE=cpu"));
+  if (Real->info().Kind == DeviceKind::Host)
+    return Real;
+  return std::make_unique<WatchedDevice>(std::move(Real));
+}
+
+} // namespace offloadcc::rt::check

@@ -1,0 +1,67 @@
+/* The calls that --check adds to a program. Stored objects depend on these
+ * layouts, so they change only with OFFLOADCC_CHECK_VERSION. */
+#ifndef OFFLOADCC_CHECK_H
+#define OFFLOADCC_CHECK_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OFFLOADCC_CHECK_VERSION 1
+
+enum offloadcc_access_flags {
+  OFFLOADCC_ACCESS_WRITES = 1 << 0,
+  OFFLOADCC_ACCESS_POINTER = 1 << 1,
+  /* Set by the runtime once it has reported the site. */
+  OFFLOADCC_ACCESS_REPORTED = 1 << 2
+};
+
+/* One load or store in the source. */
+typedef struct offloadcc_access_site {
+  const char *file;
+  /* The pointer or array that it goes through; may be empty. */
+  const char *name;
+  int line;
+  int flags;
+} offloadcc_access_site;
+
+/* An access that each iteration of a loop makes, stride bytes further on. */
+typedef struct offloadcc_sweep {
+  const char *first;
+  ptrdiff_t stride;
+  size_t size;
+  offloadcc_access_site *site;
+} offloadcc_sweep;
+
+/* Called by each object, before the program's own constructors. */
+void offloadcc_check_start(int version);
+
+/* Each comes just before what it announces. A CPU image calls the same with
+ * offloadcc_check_device_ in place of offloadcc_check_host_. */
+void offloadcc_check_host_access(const void *at, size_t size,
+                                 offloadcc_access_site *site);
+void offloadcc_check_host_loop(const offloadcc_sweep *sweeps, size_t count,
+                               size_t trips);
+/* Comes just after the allocation. block may be null. */
+void offloadcc_check_host_allocated(const void *block, size_t size);
+
+void offloadcc_check_device_access(const void *at, size_t size,
+                                   offloadcc_access_site *site);
+void offloadcc_check_device_loop(const offloadcc_sweep *sweeps, size_t count,
+                                 size_t trips);
+void offloadcc_check_device_allocated(const void *block, size_t size);
+
+void offloadcc_check_freed(const void *block);
+/* A local variable begins or ends. */
+void offloadcc_check_forget(const void *at, size_t size);
+/* A function is given a pointer. is_checked is null unless the function was
+ * itself built with --check. */
+void offloadcc_check_lend(const void *at, const void *is_checked);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
