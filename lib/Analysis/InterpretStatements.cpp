@@ -299,7 +299,7 @@ void Interpreter::run(const Stmt *S) {
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
     run(Attributed->getSubStmt());
   } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
- runOpenMP(*Directive);
+    runOpenMP(*Directive);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     Value Result =
         Return->getRetValue() ? evaluate(Return->getRetValue()) : Value();
@@ -341,11 +341,13 @@ Facts Access::facts() const {
   return Common;
 }
 
-std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region, llvm::ArrayRef<const Expr *> Extras) {
+std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region,
+                                         llvm::ArrayRef<const Expr *> Extras) {
   auto Found = std::make_unique<AccessList>();
   Interpreter Machine(P, Region, *Found);
- for (const Expr *E : Extras) Found->Extras.push_back(Machine.valueOf(E));
- Machine.run(Region);
+  for (const Expr *E : Extras)
+    Found->Extras.push_back(Machine.valueOf(E));
+  Machine.run(Region);
   return Found;
 }
 

@@ -27,8 +27,8 @@ CallInst *check::emitCall(IRBuilder<> &Builder, const Twine &Name,
   F->setWillReturn();
   F->addFnAttr(Attribute::NoCallback);
   F->addFnAttr(Attribute::NonLazyBind);
-  F->addParamAttr(0, Attribute::getWithCaptureInfo(F->getContext(),
-                                                   CaptureInfo::none()));
+  F->addParamAttr(
+      0, Attribute::getWithCaptureInfo(F->getContext(), CaptureInfo::none()));
   F->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   if (F->getName().ends_with("_loop"))
     F->setMemoryEffects(F->getMemoryEffects() |
@@ -45,7 +45,8 @@ bool check::cannotBeMapped(const Value *Pointer,
     return Pointer->getType()->getPointerAddressSpace() != 0;
   auto [Entry, IsNew] = Known.try_emplace(Object);
   if (IsNew)
-    Entry->second = !PointerMayBeCaptured(Object, /*ReturnCaptures=*/true, 1000);
+    Entry->second =
+        !PointerMayBeCaptured(Object, /*ReturnCaptures=*/true, 1000);
   return Entry->second;
 }
 
@@ -83,7 +84,9 @@ std::string nameOf(const Value *Pointer, int Depth = 0) {
 bool onlyMergesBits(const LoadInst &Load) {
   return Load.getName().starts_with("bf.load") &&
          all_of(Load.users(),
-                [](const User *U) { return U->getName().starts_with("bf.clear"); }) &&
+                [](const User *U) {
+                  return U->getName().starts_with("bf.clear");
+                }) &&
          Load.hasOneUse() && Load.user_back()->hasOneUse() &&
          Load.user_back()->user_back()->getName().starts_with("bf.set");
 }
@@ -137,15 +140,17 @@ void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
       {text(Where ? Where->getFilename() : StringRef(M.getSourceFileName())),
        text(nameOf(Pointer)), Builder.getInt32(Where ? Where->getLine() : 0),
        Builder.getInt32(Flags)});
-  auto *Site = new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
-                                  GlobalValue::PrivateLinkage, Fields,
-                                  "offloadcc.site");
+  auto *Site =
+      new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
+                         GlobalValue::PrivateLinkage, Fields, "offloadcc.site");
   emitCall(Builder, HostPrefix + "access", {Pointer, asSize(Size), Site});
 }
 
 void Instrumenter::announce(Value *Pointer, Type *Accessed, bool Writes) {
   announce(Pointer,
-           Builder.getInt64(M.getDataLayout().getTypeStoreSize(Accessed)), (Writes ? OFFLOADCC_ACCESS_WRITES : 0) | (Accessed->isPointerTy() ? OFFLOADCC_ACCESS_POINTER : 0));
+           Builder.getInt64(M.getDataLayout().getTypeStoreSize(Accessed)),
+           (Writes ? OFFLOADCC_ACCESS_WRITES : 0) |
+               (Accessed->isPointerTy() ? OFFLOADCC_ACCESS_POINTER : 0));
 }
 
 bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
@@ -156,20 +161,22 @@ bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
                Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
   if (Frees && First->getType()->isPointerTy())
     emitCall(Builder, Prefix + "freed", {First});
-  if (is_contained({"malloc", "valloc", "_Znwm", "_Znam", "_ZnwmSt11align_val_t",
-                    "_ZnamSt11align_val_t"},
+  if (is_contained({"malloc", "valloc", "_Znwm", "_Znam",
+                    "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"},
                    Name))
     Size = First;
-  else if (is_contained({"calloc", "realloc", "aligned_alloc", "memalign"}, Name) &&
+  else if (is_contained({"calloc", "realloc", "aligned_alloc", "memalign"},
+                        Name) &&
            Call.arg_size() == 2)
     Size = Call.getArgOperand(1);
-  if (!Size || !Size->getType()->isIntegerTy() || !Call.getType()->isPointerTy())
+  if (!Size || !Size->getType()->isIntegerTy() ||
+      !Call.getType()->isPointerTy())
     return Frees;
   if (Name == "calloc")
     Size = Builder.CreateMul(asSize(First), asSize(Size));
   if (auto After = Call.getInsertionPointAfterDef();
-      After && (isa<CallInst>(Call) ||
-                (*After)->getParent()->getSinglePredecessor())) {
+      After &&
+      (isa<CallInst>(Call) || (*After)->getParent()->getSinglePredecessor())) {
     Builder.SetInsertPoint(*After);
     emitCall(Builder, HostPrefix + "allocated", {&Call, asSize(Size)});
   }
@@ -180,7 +187,8 @@ void Instrumenter::visitCall(CallBase &Call) {
   if (auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
     if (auto *Copy = dyn_cast<MemTransferInst>(Fill))
       announce(Copy->getRawSource(), Copy->getLength(), 0);
-    return announce(Fill->getRawDest(), Fill->getLength(), OFFLOADCC_ACCESS_WRITES);
+    return announce(Fill->getRawDest(), Fill->getLength(),
+                    OFFLOADCC_ACCESS_WRITES);
   }
   for (Use &Argument : Call.args())
     if (Type *Copied = Call.getParamByValType(Argument.getOperandNo()))
@@ -227,10 +235,10 @@ void Instrumenter::visitLocal(AllocaInst &Local,
   }
   for (Instruction *Place : Places) {
     Builder.SetInsertPoint(Place);
-    Value *Size = Builder.CreateMul(
-        asSize(Local.getArraySize()),
-        Builder.getInt64(
-            M.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
+    Value *Size =
+        Builder.CreateMul(asSize(Local.getArraySize()),
+                          Builder.getInt64(M.getDataLayout().getTypeAllocSize(
+                              Local.getAllocatedType())));
     emitCall(Builder, Prefix + "forget", {&Local, Size});
   }
 }
@@ -262,10 +270,10 @@ void Instrumenter::instrument(Function &F) {
     if (auto *Local = dyn_cast<AllocaInst>(Step))
       visitLocal(*Local, Returns);
   if (F.hasExternalLinkage() || F.hasWeakODRLinkage())
-    new GlobalVariable(
-        M, Builder.getInt8Ty(), /*isConstant=*/true, GlobalValue::WeakAnyLinkage,
-        Builder.getInt8(0),
-        MarkerPrefix + GlobalValue::dropLLVMManglingEscape(F.getName()));
+    new GlobalVariable(M, Builder.getInt8Ty(), /*isConstant=*/true,
+                       GlobalValue::WeakAnyLinkage, Builder.getInt8(0),
+                       MarkerPrefix +
+                           GlobalValue::dropLLVMManglingEscape(F.getName()));
 }
 
 } // namespace

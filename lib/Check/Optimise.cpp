@@ -40,7 +40,11 @@ bool hasChecks(const Module &M) {
 
 bool mayWrite(const CallInst &Access) {
   const auto *Site = dyn_cast<GlobalVariable>(Access.getArgOperand(2));
-  return !Site || Site->getInitializer()->getAggregateElement(3)->getUniqueInteger().getZExtValue() & OFFLOADCC_ACCESS_WRITES;
+  return !Site || Site->getInitializer()
+                          ->getAggregateElement(3)
+                          ->getUniqueInteger()
+                          .getZExtValue() &
+                      OFFLOADCC_ACCESS_WRITES;
 }
 
 /// Inlining shows that more variables are purely local. A check would keep them
@@ -102,9 +106,10 @@ std::optional<Sweep> LoopHoister::describe(CallInst &Access) const {
                Evolution.getZero(Access.getArgOperand(1)->getType())};
   if (const auto *Moving = dyn_cast<SCEVAddRecExpr>(Result.First);
       Moving && Moving->getLoop() == &L && Moving->isAffine())
-    Result = {&Access, Moving->getStart(), Moving->getStepRecurrence(Evolution)};
-  if (!Evolution.isLoopInvariant(Result.First, &L) || !canExpand(Result.First) ||
-      !canExpand(Result.Stride))
+    Result = {&Access, Moving->getStart(),
+              Moving->getStepRecurrence(Evolution)};
+  if (!Evolution.isLoopInvariant(Result.First, &L) ||
+      !canExpand(Result.First) || !canExpand(Result.Stride))
     return std::nullopt;
   return Result;
 }
@@ -163,8 +168,10 @@ void LoopHoister::run() {
       Builder.CreateZExtOrTrunc(
           Expander.expandCodeFor(Repeats, Repeats->getType(), Before), Size),
       Builder.getInt64(1));
-  StringRef Side = calleeName(*Sweeps.front().Access).drop_back(strlen("access"));
-  emitCall(Builder, Side + "loop", {Table, Builder.getInt64(Sweeps.size()), Trips});
+  StringRef Side =
+      calleeName(*Sweeps.front().Access).drop_back(strlen("access"));
+  emitCall(Builder, Side + "loop",
+           {Table, Builder.getInt64(Sweeps.size()), Trips});
   for (const Sweep &One : Sweeps)
     One.Access->eraseFromParent();
 }
@@ -199,7 +206,9 @@ struct AddChecks : PassInfoMixin<AddChecks> {
 
 void registerChecks(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(AddChecks()); });
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(AddChecks());
+      });
   registerCheckOptimisations(Builder);
 }
 

@@ -109,7 +109,8 @@ void Diagnostics::error(SourceRange Where, const std::string &Message) {
 
 void Diagnostics::warn(Warning Kind, SourceRange Where,
                        const std::string &Message) {
-  bool Silenced = isSilenced(Engine.getSourceManager(), Where.getBegin(), infoOf(Kind).Name);
+  bool Silenced = isSilenced(Engine.getSourceManager(), Where.getBegin(),
+                             infoOf(Kind).Name);
   report(Silenced ? Level::Ignored : severity(Kind), Where,
          fmt::format("{} [-W{}]", Message, infoOf(Kind).Name.str()));
 }

@@ -65,8 +65,8 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
   else if (Word == "--lint")
     Line.Goal = Task::Lint;
   else if (Word == "--check")
-Line.Checks = true;
-else if (Word == "--help" || Word == "-help")
+    Line.Checks = true;
+  else if (Word == "--help" || Word == "-help")
     Line.Goal = Task::Help;
   else if (Word.consume_front("--devices="))
     readDevices(Word, Line);
@@ -94,7 +94,8 @@ unsigned readLintFlag(ArrayRef<const char *> Words, CommandLine &Line) {
     Line.Errors.emplace_back("-p needs the folder of a compile_commands.json");
   } else if (Word.consume_front("-j")) {
     bool IsSeparate = Word.empty() && Words.size() > 1;
-    if (StringRef(IsSeparate ? Words[1] : Word).getAsInteger(10, Line.Lint.Threads))
+    if (StringRef(IsSeparate ? Words[1] : Word)
+            .getAsInteger(10, Line.Lint.Threads))
       Line.Errors.emplace_back("-j needs the number of files to check at once");
     return 1 + IsSeparate;
   } else {
@@ -166,8 +167,10 @@ void finish(CommandLine &Line, bool IsCxx) {
     addQuietArguments(Line, Defaults);
   }
   Line.OptimisesKernels = !ChoosesLevel && Line.StandsFor == Vendor::None;
-  if (Line.Checks && Line.Link.Cuda) Line.Errors.emplace_back("--check works on the CPU device; leave cuda out of --devices");
-Line.Translation.LintOnly = Line.Goal == Task::Lint;
+  if (Line.Checks && Line.Link.Cuda)
+    Line.Errors.emplace_back(
+        "--check works on the CPU device; leave cuda out of --devices");
+  Line.Translation.LintOnly = Line.Goal == Task::Lint;
   append_range(Line.Clang, Kept);
 }
 
@@ -183,8 +186,11 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
       readWarningSwitch(Switch, Line);
 
   bool Lints = is_contained(Args, StringRef("--lint"));
-  forEachArgument( Args, [&](ArrayRef<const char *> Rest) {
- if (unsigned Taken = Lints ? readLintFlag(Rest, Line) : 0) return Taken;
+  forEachArgument(
+      Args,
+      [&](ArrayRef<const char *> Rest) {
+        if (unsigned Taken = Lints ? readLintFlag(Rest, Line) : 0)
+          return Taken;
 
         return readOwnFlag(Rest.front(), Line) ? 1 : readVendorFlag(Rest, Line);
       },

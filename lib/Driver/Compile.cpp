@@ -9,6 +9,7 @@
 #include "PrecompiledHeader.h"
 #include "Preprocess.h"
 #include "Tripwire.h"
+#include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Files.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/VerifyDiagnosticConsumer.h"
@@ -16,7 +17,6 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/TimeProfiler.h"
-#include "offloadcc/Check/Check.h"
 
 using namespace clang;
 
@@ -186,7 +186,8 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   if (Frontend.Inputs.size() != 1 || !isSource(Frontend.Inputs.front()))
     return compileAsWritten(Invocation, llvm::errs());
   announceDialects(Invocation, Line.Translation);
-if (Line.Checks) requestChecks(Invocation.getCodeGenOpts());
+  if (Line.Checks)
+    requestChecks(Invocation.getCodeGenOpts());
 
   FrontendInputFile &Input = Frontend.Inputs.front();
   auto Source = llvm::MemoryBuffer::getFileOrSTDIN(Input.getFile());
@@ -214,7 +215,8 @@ if (Line.Checks) requestChecks(Invocation.getCodeGenOpts());
 
 } // namespace
 
-std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args, const Options &Opts) {
+std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args,
+                                             const Options &Opts) {
   CompilerInvocation Invocation;
   if (!parseArguments(Invocation, Args))
     return std::nullopt;

@@ -1,8 +1,8 @@
 #ifndef OFFLOADCC_DRIVER_COMPILE_H
 #define OFFLOADCC_DRIVER_COMPILE_H
 
-#include "offloadcc/Driver/CommandLine.h"
 #include "Findings.h"
+#include "offloadcc/Driver/CommandLine.h"
 
 namespace offloadcc::driver {
 
@@ -14,7 +14,8 @@ bool compile(llvm::ArrayRef<const char *> Args, const CommandLine &Line,
              Memory Policy);
 
 /// What the same job has to report, or nothing if it cannot run. Thread-safe.
-std::optional<std::vector<Finding>> diagnose(llvm::ArrayRef<const char *> Args, const Options &Opts);
+std::optional<std::vector<Finding>> diagnose(llvm::ArrayRef<const char *> Args,
+                                             const Options &Opts);
 
 } // namespace offloadcc::driver
 

@@ -6,6 +6,7 @@
 #include "Help.h"
 #include "Installation.h"
 #include "Link.h"
+#include "Lint.h"
 #include "Messages.h"
 #include "OtherTools.h"
 #include "clang/Basic/DiagnosticOptions.h"
@@ -21,7 +22,6 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TargetParser/Host.h"
-#include "Lint.h"
 
 using namespace llvm;
 using namespace offloadcc::driver;
@@ -73,11 +73,15 @@ bool runJobs(Compilation &Plan, const CommandLine &Line) {
   return AllSucceeded;
 }
 
-std::vector<LintJob> lintJobs(const Compilation &Plan, const CommandLine &Line) {
+std::vector<LintJob> lintJobs(const Compilation &Plan,
+                              const CommandLine &Line) {
   std::vector<LintJob> Jobs;
   for (const Command &Job : Plan.getJobs())
     if (Line.Goal == Task::Lint && isCompile(Job))
-      Jobs.push_back({{Job.getArguments().begin() + 1, Job.getArguments().end()}, Line.Translation, Job.getInputInfos().front().getBaseInput()});
+      Jobs.push_back(
+          {{Job.getArguments().begin() + 1, Job.getArguments().end()},
+           Line.Translation,
+           Job.getInputInfos().front().getBaseInput()});
   return Jobs;
 }
 
@@ -99,8 +103,10 @@ int build(const CommandLine &Line) {
     printWarning(Text);
   for (const std::string &Text : Line.Errors)
     printError(Text);
-  if (!Line.Errors.empty()) return CannotRun;
-if (!Line.Lint.Database.empty()) return lintDatabase(Line);
+  if (!Line.Errors.empty())
+    return CannotRun;
+  if (!Line.Lint.Database.empty())
+    return lintDatabase(Line);
 
   std::string Clang = llvmFile("bin/clang");
   std::vector<const char *> Args = {Clang.c_str()};
@@ -135,8 +141,9 @@ if (!Line.Lint.Database.empty()) return lintDatabase(Line);
   if (!Line.PrintsVersion && !checkInputCount(*Plan, Line))
     return CannotRun;
   std::vector<LintJob> Files = lintJobs(*Plan, Line);
-if (Files.size() > 1 || Line.Lint.Fixes || !Line.Lint.Sarif.empty()) return lintAll(Files, Line.Lint);
-return runJobs(*Plan, Line) ? 0 : 1;
+  if (Files.size() > 1 || Line.Lint.Fixes || !Line.Lint.Sarif.empty())
+    return lintAll(Files, Line.Lint);
+  return runJobs(*Plan, Line) ? 0 : 1;
 }
 
 } // namespace

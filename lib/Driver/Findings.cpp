@@ -1,9 +1,9 @@
 #include "Findings.h"
 #include "Installation.h"
 #include "Messages.h"
+#include "offloadcc/Image/Files.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "offloadcc/Image/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -48,7 +48,8 @@ std::string asJsonText(StringRef Text) {
 json::Object artifactOf(StringRef Path) {
   SmallString<256> Here;
   std::ignore = llvm::sys::fs::real_path(".", Here);
-  std::string Uri = Path.consume_front(std::string(Here) + "/") ? "" : "file://";
+  std::string Uri =
+      Path.consume_front(std::string(Here) + "/") ? "" : "file://";
   for (char Byte : Path)
     if (llvm::isAlnum(Byte) || StringRef("/-._~").contains(Byte))
       Uri += Byte;
@@ -101,11 +102,14 @@ json::Object resultOf(const Finding &One, StringRef Rule) {
 
 llvm::Error rewrite(const std::string &Path, const std::set<Edit> &Edits) {
   auto Source = llvm::MemoryBuffer::getFile(Path);
-  llvm::ErrorOr<llvm::sys::fs::perms> Mode = llvm::sys::fs::getPermissions(Path);
+  llvm::ErrorOr<llvm::sys::fs::perms> Mode =
+      llvm::sys::fs::getPermissions(Path);
   if (!Source || !Mode)
-    return llvm::createFileError(Path, Source ? Mode.getError() : Source.getError());
+    return llvm::createFileError(Path,
+                                 Source ? Mode.getError() : Source.getError());
   if (!(*Mode & llvm::sys::fs::all_write))
-    return llvm::createStringError("'" + Path + "' is read-only, and was not fixed");
+    return llvm::createStringError("'" + Path +
+                                   "' is read-only, and was not fixed");
   StringRef Old = (*Source)->getBuffer();
   std::string New;
   size_t Done = 0;
@@ -145,7 +149,8 @@ void FindingCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
     Findings.back().Notes.push_back(What);
   } else {
     auto [Message, Switch] = StringRef(What.Message).rsplit(" [-Woffload-");
-    std::string Rule = Switch.consume_back("]") ? "offload-" + Switch.str() : "";
+    std::string Rule =
+        Switch.consume_back("]") ? "offload-" + Switch.str() : "";
     if (!Rule.empty())
       What.Message = Message.str();
     Findings.push_back({What, Level >= DiagnosticsEngine::Error, Rule});
@@ -180,12 +185,11 @@ std::string toSarif(llvm::ArrayRef<Finding> Findings, bool IsComplete) {
   json::Object Tool{{"name", ProductName},
                     {"version", std::string(productVersion())},
                     {"rules", std::move(Rules)}};
-  json::Object Run{
-      {"tool", json::Object{{"driver", std::move(Tool)}}},
-      {"columnKind", "unicodeCodePoints"},
-      {"invocations",
-       json::Array{json::Object{{"executionSuccessful", IsComplete}}}},
-      {"results", std::move(Results)}};
+  json::Object Run{{"tool", json::Object{{"driver", std::move(Tool)}}},
+                   {"columnKind", "unicodeCodePoints"},
+                   {"invocations", json::Array{json::Object{
+                                       {"executionSuccessful", IsComplete}}}},
+                   {"results", std::move(Results)}};
   json::Value Log = json::Object{
       {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
                   "schemas/sarif-schema-2.1.0.json"},

@@ -1,11 +1,11 @@
 #include "Generate.h"
 #include "Pass.h"
+#include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Unit.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/FrontendTool/Utils.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "offloadcc/Check/Check.h"
 
 using namespace clang;
 
@@ -71,8 +71,10 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
     if (Result.DeviceSource) {
       Device =
           compileForDevice(Invocation, *Result.DeviceSource, DeviceContext);
-      if (!Device) return false;
-if (Line.Checks) addChecks(*Device);
+      if (!Device)
+        return false;
+      if (Line.Checks)
+        addChecks(*Device);
     }
     // -save-temps would leave the passes, and so the unit, to a later job.
     CodeGen.DisableLLVMPasses = false;

@@ -15,7 +15,8 @@ namespace {
 /// Prints findings in the order of the files, each once, as the files finish.
 class Reporter {
 public:
-  explicit Reporter(ArrayRef<LintJob> Jobs) : Jobs(Jobs), Waiting(Jobs.size()) {}
+  explicit Reporter(ArrayRef<LintJob> Jobs)
+      : Jobs(Jobs), Waiting(Jobs.size()) {}
 
   void finished(size_t Job, std::vector<Finding> Found);
 
@@ -46,7 +47,8 @@ void Reporter::finished(size_t Job, std::vector<Finding> Found) {
            << sys::path::filename(Jobs[Job].File).take_front(60);
 }
 
-bool writeSarif(StringRef Text, const std::string &Path, ArrayRef<LintJob> Jobs) {
+bool writeSarif(StringRef Text, const std::string &Path,
+                ArrayRef<LintJob> Jobs) {
   if (any_of(Jobs, [&](const LintJob &Job) {
         return sys::fs::equivalent(Path, Job.File);
       })) {

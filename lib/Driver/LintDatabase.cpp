@@ -30,15 +30,36 @@ bool shapesTheSource(const opt::Option &Flag) {
   auto IsAnyOf = [&](std::initializer_list<ID> Ids) {
     return any_of(Ids, [&](ID Id) { return Flag.matches(Id); });
   };
-  return !IsAnyOf({OPT_M_Group, OPT_include_pch, OPT_Xpreprocessor, OPT_Wp_COMMA}) &&
-         IsAnyOf({OPT_Preprocessor_Group, OPT_D, OPT_U, OPT_I_Group,
-                  OPT_IncludePath_Group, OPT_clang_i_Group, OPT_std_EQ, OPT_ansi,
-                  OPT_x, OPT_driver_mode, OPT__sysroot_EQ, OPT_nostdinc,
-                  OPT_nostdincxx, OPT_stdlib_EQ, OPT_pthread, OPT_O_Group,
-                  OPT_fopenmp, OPT_fopenmp_EQ, OPT_fopenmp_simd, OPT_fsigned_char,
-                  OPT_funsigned_char, OPT_fms_extensions, OPT_fdeclspec,
-                  OPT_fgnu89_inline, OPT_fpermissive, OPT_fno_exceptions,
-                  OPT_march_EQ, OPT_m_x86_Features_Group});
+  return !IsAnyOf(
+             {OPT_M_Group, OPT_include_pch, OPT_Xpreprocessor, OPT_Wp_COMMA}) &&
+         IsAnyOf({OPT_Preprocessor_Group,
+                  OPT_D,
+                  OPT_U,
+                  OPT_I_Group,
+                  OPT_IncludePath_Group,
+                  OPT_clang_i_Group,
+                  OPT_std_EQ,
+                  OPT_ansi,
+                  OPT_x,
+                  OPT_driver_mode,
+                  OPT__sysroot_EQ,
+                  OPT_nostdinc,
+                  OPT_nostdincxx,
+                  OPT_stdlib_EQ,
+                  OPT_pthread,
+                  OPT_O_Group,
+                  OPT_fopenmp,
+                  OPT_fopenmp_EQ,
+                  OPT_fopenmp_simd,
+                  OPT_fsigned_char,
+                  OPT_funsigned_char,
+                  OPT_fms_extensions,
+                  OPT_fdeclspec,
+                  OPT_fgnu89_inline,
+                  OPT_fpermissive,
+                  OPT_fno_exceptions,
+                  OPT_march_EQ,
+                  OPT_m_x86_Features_Group});
 }
 
 /// Calls \p Visit with each argument and its words.
@@ -62,14 +83,16 @@ std::string absolutePath(StringRef Folder, StringRef Path) {
 }
 
 bool isCOrCxx(StringRef File) {
-  return is_contained({".c", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx", ".c++"},
-                      sys::path::extension(File));
+  return is_contained(
+      {".c", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx", ".c++"},
+      sys::path::extension(File));
 }
 
 /// \p Extra and \p Own come from our own command line.
 std::optional<LintJob> makeJob(const CompileCommand &Entry,
                                const std::string &File,
-                               ArrayRef<std::string> Extra, const Options &Own) {
+                               ArrayRef<std::string> Extra,
+                               const Options &Own) {
   ArrayRef<std::string> Words = Entry.CommandLine;
   if (Words.empty())
     return std::nullopt;
@@ -151,10 +174,12 @@ int lintDatabase(const CommandLine &Line) {
       std::move(Database), vfs::createPhysicalFileSystem());
   for (const CompileCommand &Listed : Expanded->getAllCompileCommands()) {
     std::string File = absolutePath(Listed.Directory, Listed.Filename);
-    if (!isCOrCxx(Listed.Filename) || (!Wanted.empty() && !Wanted.contains(File)))
+    if (!isCOrCxx(Listed.Filename) ||
+        (!Wanted.empty() && !Wanted.contains(File)))
       continue;
     Missing.erase(File);
-    if (std::optional<LintJob> Job = makeJob(Listed, File, Extra, Line.Translation)) {
+    if (std::optional<LintJob> Job =
+            makeJob(Listed, File, Extra, Line.Translation)) {
       Jobs.push_back(std::move(*Job));
     } else {
       printError("cannot check '" + File +
@@ -163,10 +188,12 @@ int lintDatabase(const CommandLine &Line) {
     }
   }
   for (const std::string &File : Missing)
-    printError("'" + File + "' is not a C or C++ source file in '" + Path + "'");
+    printError("'" + File + "' is not a C or C++ source file in '" + Path +
+               "'");
   if (Jobs.empty() && Missing.empty() && IsComplete)
     printError("'" + Path + "' lists no C or C++ source file");
-  return lintAll(Jobs, Line.Lint, IsComplete && Missing.empty() && !Jobs.empty());
+  return lintAll(Jobs, Line.Lint,
+                 IsComplete && Missing.empty() && !Jobs.empty());
 }
 
 } // namespace offloadcc::driver

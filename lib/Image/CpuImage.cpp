@@ -7,6 +7,7 @@
 #include "Names.h"
 #include "Pipeline.h"
 #include "lld/Common/Driver.h"
+#include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Files.h"
 #include "offloadcc/Image/Images.h"
 #include "llvm/Analysis/CFG.h"
@@ -18,7 +19,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Target/TargetMachine.h"
-#include "offloadcc/Check/Check.h"
 
 LLD_HAS_DRIVER(elf)
 
@@ -182,7 +182,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
                                             const ImageOptions &Opts) {
   makeSharedObject(Pruned);
   defineDeviceCalls(Pruned);
-moveChecksToDevice(Pruned);
+  moveChecksToDevice(Pruned);
   dropProfileCounters(Pruned);
   simplify(Pruned, *createHostMachine(optLevel(Pruned)));
   std::vector<unsigned> Levels = {1};

@@ -1,12 +1,12 @@
 #include "Pipeline.h"
 #include "Names.h"
+#include "offloadcc/Check/Check.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 #include "llvm/Transforms/Instrumentation/MemorySanitizer.h"
 #include "llvm/Transforms/Instrumentation/ThreadSanitizer.h"
-#include "offloadcc/Check/Check.h"
 
 using namespace llvm;
 
@@ -25,7 +25,7 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   Tuning.SLPVectorization = true;
   PassBuilder Builder(&Machine, Tuning);
   registerCheckOptimisations(Builder);
-Builder.registerModuleAnalyses(Modules);
+  Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);

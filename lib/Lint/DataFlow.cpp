@@ -166,7 +166,8 @@ void FlowChecker::forget(const Expr *Data, std::optional<Trouble> Kind) {
     const Expr *OldRoot = rootOf(Old.Data);
     return Old.Kind == Kind.value_or(Old.Kind) &&
            (!Root || !OldRoot || isSameExpression(Old.Data, Data) ||
-            isSameExpression(OldRoot, Data) || isSameExpression(Old.Data, Root));
+            isSameExpression(OldRoot, Data) ||
+            isSameExpression(Old.Data, Root));
   });
 }
 
@@ -186,7 +187,8 @@ void FlowChecker::hostAccesses(const AccessList &Found, const Concern &About) {
         (About.Kind == Trouble::InFlight
              // Other parts of a section may have arrived already.
              ? !About.Item || About.Item->Ref->Dimensions.empty() ||
-                   constantOf(P, About.Item->Ref->Dimensions[0].Start.Value) == 0 ||
+                   constantOf(P, About.Item->Ref->Dimensions[0].Start.Value) ==
+                       0 ||
                    !About.Item->Ref->Dimensions[0].Start
              : overlap(Code.accessesOf(*About.Cause).Table, *About.Write,
                        Found.Table, One)))
@@ -200,10 +202,11 @@ void FlowChecker::hostAccesses(const AccessList &Found, const Concern &About) {
   std::string Name = P.text(About.Data);
   bool IsLEO = About.Cause->isLEO();
   if (About.Kind == Trouble::InFlight) {
-    P.Diags.warn(Warning::MissingWait, Read->Site->getSourceRange(),
-                 fmt::format("'{}' is read before the transfer that fills it has "
-                             "been waited for",
-                             Name));
+    P.Diags.warn(
+        Warning::MissingWait, Read->Site->getSourceRange(),
+        fmt::format("'{}' is read before the transfer that fills it has "
+                    "been waited for",
+                    Name));
     P.Diags.note(queueOf(*About.Cause)->Range, "the transfer starts here");
     P.Diags.note(Read->Site->getSourceRange(),
                  IsLEO ? "put '#pragma offload_wait' for its signal before this"
@@ -214,7 +217,8 @@ void FlowChecker::hostAccesses(const AccessList &Found, const Concern &About) {
                fmt::format("the host reads '{}', but the device's result was "
                            "never copied back",
                            Name));
-  P.Diags.note(About.Write->Site->getSourceRange(), "the device writes it here");
+  P.Diags.note(About.Write->Site->getSourceRange(),
+               "the device writes it here");
   Code.noteListing(*About.Item);
   bool IsStillThere = !About.Item->In->takesStatement() ||
                       About.Item->By->Kind == ClauseKind::Present ||
@@ -232,10 +236,10 @@ void FlowChecker::hostCode(const Stmt *S) {
     Calls |= isa<CallExpr, CXXConstructExpr>(Part);
   });
   if (Open.empty() || (!Calls && llvm::none_of(Open, [&](const Concern &About) {
-                         const Expr *Root = rootOf(About.Data);
-                         return !Root || isa<CXXThisExpr>(Root) ||
-                                mentionsVariable(S, variableOf(Root));
-                       })))
+        const Expr *Root = rootOf(About.Data);
+        return !Root || isa<CXXThisExpr>(Root) ||
+               mentionsVariable(S, variableOf(Root));
+      })))
     return;
   std::unique_ptr<AccessList> Found = findAccesses(P, S);
   bool MayActOnDevice =
@@ -296,9 +300,11 @@ void FlowChecker::enter(const Listing &Item) {
       !Item.By->Name.starts_with("p") && listingsOf(C, Data).size() == 1 &&
       (!C.isLEO() || Data->getType()->isPointerType() ||
        (Pointers.Variables.Declared.contains(variableOf(Data)) && !InLoop &&
-        llvm::count_if(P.Constructs, [&](const Construct &Other) {
-          return mentionsVariable(Other.Marker, variableOf(Data));
-        }) == 1)) &&
+        llvm::count_if(P.Constructs,
+                       [&](const Construct &Other) {
+                         return mentionsVariable(Other.Marker,
+                                                 variableOf(Data));
+                       }) == 1)) &&
       !Code.mayBeResident(Data, C))
     add({Trouble::Unset, Data, &C, Item});
   if (C.Kind == DirectiveKind::EnterData && !isConditional(C))
@@ -325,17 +331,19 @@ void FlowChecker::leave(const Listing &Item) {
 
 void FlowChecker::reportUnset(const Concern &About, const Access &Read) {
   const Listing &Item = *About.Item;
-  P.Diags.warn(Warning::Uninitialized, Read.Site->getSourceRange(),
-               fmt::format("the device reads '{}' before anything has been sent "
-                           "or written there",
-                           P.text(About.Data)));
+  P.Diags.warn(
+      Warning::Uninitialized, Read.Site->getSourceRange(),
+      fmt::format("the device reads '{}' before anything has been sent "
+                  "or written there",
+                  P.text(About.Data)));
   Code.noteListing(Item);
-  std::string Better = Item.In->isLEO()        ? "inout"
+  std::string Better = Item.In->isLEO()       ? "inout"
                        : Item.By->copiesOut() ? "copy"
                                               : "copyin";
   SourceLocation Name = Item.By->Range.getBegin();
   P.Diags.note(Name, fmt::format("use '{}' to send the host's values", Better),
-               Item.By->Refs.size() == 1 && Item.By->copiesOut() && Name.isFileID()
+               Item.By->Refs.size() == 1 && Item.By->copiesOut() &&
+                       Name.isFileID()
                    ? FixItHint::CreateReplacement(Name, Better)
                    : FixItHint());
 }
@@ -366,13 +374,12 @@ void FlowChecker::deviceReads(const Construct &Region) {
       continue;
     // A guard or a triangular loop may skip the read until after some write.
     const Access &Read = *Uses.front();
-    bool ComesFirst =
-        !Read.Conditional &&
-        llvm::all_of(Read.facts(), [&](const Polynomial &Fact) {
-          return llvm::count_if(Fact.symbols(), [&](SymbolId Id) {
-                   return Found.Table.varies(Id);
-                 }) <= 1;
-        });
+    bool ComesFirst = !Read.Conditional &&
+                      llvm::all_of(Read.facts(), [&](const Polynomial &Fact) {
+                        return llvm::count_if(Fact.symbols(), [&](SymbolId Id) {
+                                 return Found.Table.varies(Id);
+                               }) <= 1;
+                      });
     if (ComesFirst)
       reportUnset(About, Read);
   }
@@ -382,7 +389,8 @@ void FlowChecker::resultOf(const Construct &Region, const Expr *Data,
                            const Access &Write) {
   std::vector<Listing> Items = visibleListings(Region, Data);
   const VarDecl *Variable = variableOf(Data);
-  bool IsReduced = variablesIn(Region, ClauseKind::Reduction).contains(Variable);
+  bool IsReduced =
+      variablesIn(Region, ClauseKind::Reduction).contains(Variable);
   bool IsScalar = Data->getType()->isArithmeticType();
   if (variablesIn(Region, ClauseKind::Private).contains(Variable) ||
       variablesIn(Region, ClauseKind::FirstPrivate).contains(Variable))
@@ -399,11 +407,13 @@ void FlowChecker::resultOf(const Construct &Region, const Expr *Data,
     return;
   }
   // The index of a loop is private, whatever the clauses say.
-  if (IsScalar && !Region.isLEO() && Data->getType()->isIntegerType() && !IsReduced)
+  if (IsScalar && !Region.isLEO() && Data->getType()->isIntegerType() &&
+      !IsReduced)
     return;
   if (llvm::none_of(Items, [](const Listing &Item) {
         return isConditional(*Item.In) || Item.By->With.Into ||
-               Item.By->With.TargetPtr || Item.By->Kind == ClauseKind::NoCreate ||
+               Item.By->With.TargetPtr ||
+               Item.By->Kind == ClauseKind::NoCreate ||
                Item.By->Kind == ClauseKind::DevicePtr;
       }))
     add({Trouble::Unreturned, Data, &Region, Items.back(), &Write});
@@ -480,8 +490,8 @@ void FlowChecker::walk(const Stmt *S) {
     llvm::SaveAndRestore Repeated(InLoop, true);
     const auto *For = dyn_cast<ForStmt>(S);
     if (For)
-      for (const Stmt *Part : {For->getInit(), cast_or_null<Stmt>(For->getCond()),
-                               For->getBody()})
+      for (const Stmt *Part :
+           {For->getInit(), cast_or_null<Stmt>(For->getCond()), For->getBody()})
         walk(Part);
     else
       for (const Stmt *Child : S->children())

@@ -1,8 +1,8 @@
 // -Woffload-length-in-bytes and -Woffload-out-of-bounds.
 #include "Rules.h"
+#include "offloadcc/Analysis/Extent.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
-#include "offloadcc/Analysis/Extent.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -17,7 +17,8 @@ QualType elementOf(const ASTContext &Context, QualType Type) {
 }
 
 int64_t sizeOf(const ASTContext &Context, QualType Type) {
-  return Type.isNull() || Type->isIncompleteType() || !Type->isConstantSizeType()
+  return Type.isNull() || Type->isIncompleteType() ||
+                 !Type->isConstantSizeType()
              ? 0
              : Context.getTypeSizeInChars(Type).getQuantity();
 }
@@ -46,8 +47,9 @@ FixItHint removeFactor(const Program &P, const Expr *Length, const Expr *Size) {
       const SourceManager &Sources = P.Context.getSourceManager();
       return FixItHint::CreateReplacement(
           Sources.getExpansionRange(Product->getSourceRange()),
-          Lexer::getSourceText(Sources.getExpansionRange(Kept->getSourceRange()),
-                               Sources, P.Context.getLangOpts()));
+          Lexer::getSourceText(
+              Sources.getExpansionRange(Kept->getSourceRange()), Sources,
+              P.Context.getLangOpts()));
     }
   return {};
 }
@@ -128,7 +130,8 @@ std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
   if (!Allocates || !Item.isPlain() || !Item.length() ||
       listingsOf(*Item.In, Data).size() != 1 ||
       (Region.isLEO() && !Data->getType()->isPointerType()) ||
-      findVariableUses(Code.P, Item.In->Body).Changed.contains(variableOf(Data)))
+      findVariableUses(Code.P, Item.In->Body)
+          .Changed.contains(variableOf(Data)))
     return std::nullopt;
   return Item;
 }
@@ -160,13 +163,15 @@ void checkAgainstSection(Survey &Code, const Construct &Region,
       continue;
     if (auto Side = leaves(Found->Table, One, One.Where.Selectors[0].Index,
                            Start, Start + Length)) {
-      P.Diags.warn(Warning::OutOfBounds, One.Site->getSourceRange(),
-                   fmt::format("'{}' goes {} of the part of '{}' that is on the "
-                               "device",
-                               P.text(One.Site), *Side, P.text(Data)));
+      P.Diags.warn(
+          Warning::OutOfBounds, One.Site->getSourceRange(),
+          fmt::format("'{}' goes {} of the part of '{}' that is on the "
+                      "device",
+                      P.text(One.Site), *Side, P.text(Data)));
       Code.noteListing(Item);
-      P.Diags.note(Item.Ref->Range, "widen the section, which is [start:length], "
-                                    "or narrow the loop");
+      P.Diags.note(Item.Ref->Range,
+                   "widen the section, which is [start:length], "
+                   "or narrow the loop");
       return;
     }
   }
@@ -205,10 +210,11 @@ void checkLengthUnits(Survey &Code, const Listing &Item) {
     if (Unit == Size && isSameExpression(Factors.front(), Length))
       return;
   }
-  P.Diags.warn(Warning::LengthInBytes, Length->getSourceRange(),
-               fmt::format("the length of '{}' is in bytes, so {} times too much "
-                           "is copied",
-                           P.text(Item.base()), Size));
+  P.Diags.warn(
+      Warning::LengthInBytes, Length->getSourceRange(),
+      fmt::format("the length of '{}' is in bytes, so {} times too much "
+                  "is copied",
+                  P.text(Item.base()), Size));
   // One `length` may serve several items of different types.
   bool IsCertain = IsElement && !Held &&
                    (!Item.Ref->Dimensions.empty() || Item.By->Refs.size() == 1);
@@ -260,9 +266,9 @@ void checkSectionBounds(Survey &Code, const Listing &Item) {
   P.Diags.warn(Warning::OutOfBounds, Item.Ref->Range,
                fmt::format("the section ends {} element{} past the end of '{}'",
                            Elements, Elements == 1 ? "" : "s", P.text(Data)));
-  P.Diags.note(Factors ? Source->getSourceRange()
-                       : declarationOf(Data) ? declarationOf(Data)->getLocation()
-                                             : Data->getSourceRange(),
+  P.Diags.note(Factors               ? Source->getSourceRange()
+               : declarationOf(Data) ? declarationOf(Data)->getLocation()
+                                     : Data->getSourceRange(),
                "it gets its size here");
   P.Diags.note(Item.Ref->Range,
                "shorten it; a section is [start:length], not [start:end]");

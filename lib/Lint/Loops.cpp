@@ -1,9 +1,9 @@
 // -Woffload-missing-reduction and -Woffload-repeated-transfer.
 #include "Rules.h"
+#include "offloadcc/Analysis/Dependence.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
-#include "offloadcc/Analysis/Dependence.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -47,8 +47,9 @@ void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
   bool Synchronises = false;
   forEachStatement(P, Loop->For, [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);
-    Synchronises |= isa<OMPExecutableDirective>(S) ||
-                    (Call && StringRef(P.text(Call->getCallee())).contains("lock"));
+    Synchronises |=
+        isa<OMPExecutableDirective>(S) ||
+        (Call && StringRef(P.text(Call->getCallee())).contains("lock"));
   });
   if (Synchronises)
     return;
@@ -62,10 +63,11 @@ void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
           Listed |= mentionsVariable(Item, Found.Variable);
     // The directive ends at its newline, which may come after a comment.
     if (!Listed)
-      reportMissingReduction(P, *Loop, Found, Directive.getBeginLoc(),
-                             Directive.getNumClauses() > 0
-                                 ? after(P, Directive.clauses().back()->getEndLoc())
-                                 : SourceLocation());
+      reportMissingReduction(
+          P, *Loop, Found, Directive.getBeginLoc(),
+          Directive.getNumClauses() > 0
+              ? after(P, Directive.clauses().back()->getEndLoc())
+              : SourceLocation());
   }
 }
 
@@ -103,7 +105,8 @@ bool isAccountedFor(const Program &P, const Construct &Loop,
           findVariableUses(P, Outer->Body).Declared.contains(Variable);
   }
   bool HasLanes = Loop.has(ClauseKind::Vector) || Loop.has(ClauseKind::Worker);
-  return IsGangPrivate && !HasLanes && (IsOutermost || Loop.has(ClauseKind::Gang));
+  return IsGangPrivate && !HasLanes &&
+         (IsOutermost || Loop.has(ClauseKind::Gang));
 }
 
 /// The host loop that runs \p C on each of its trips, or null.
@@ -160,10 +163,13 @@ void LoopScan::scan(const Stmt *S) {
     return scanConstruct(*C);
   if (const auto *Call = dyn_cast<CallExpr>(S)) {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    std::string Name = Callee ? StringRef(Callee->getNameAsString()).lower() : "";
+    std::string Name =
+        Callee ? StringRef(Callee->getNameAsString()).lower() : "";
     Needed |= !isLibraryFunction(Code.P, Callee) ||
               llvm::any_of(std::array{"time", "clock", "now", "mpi_"},
-                           [&](StringRef Word) { return StringRef(Name).contains(Word); });
+                           [&](StringRef Word) {
+                             return StringRef(Name).contains(Word);
+                           });
   }
   const Expr *Root = rootOf(Item.base());
   if (const auto *E = dyn_cast<Expr>(S))
@@ -207,7 +213,8 @@ void checkReductions(Survey &Code, const Construct &C) {
        classifyScalars(P, *Loop, C.Function).Reductions)
     if (!isAccountedFor(P, C, Found.Variable))
       reportMissingReduction(P, *Loop, Found, C.Location,
-                             Last.isFileID() ? after(P, Last) : SourceLocation());
+                             Last.isFileID() ? after(P, Last)
+                                             : SourceLocation());
 }
 
 void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
@@ -225,19 +232,19 @@ void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
       Pointers.Copied.contains(declarationOf(Data)) ||
       Pointers.Redirected.contains(declarationOf(Data)))
     return;
-  if (!IsUpdate &&
-      (Code.mayBeResident(Data, C) ||
-       (C.Parent && !visibleListings(*C.Parent, Data).empty())))
+  if (!IsUpdate && (Code.mayBeResident(Data, C) ||
+                    (C.Parent && !visibleListings(*C.Parent, Data).empty())))
     return;
   LoopScan Trips(Code, Item);
   Trips.scan(Loop);
   // Sending again undoes what the device wrote, which may be the purpose.
   if (Trips.Needed || (Trips.DeviceWrites && (Trips.OnlySends || IsUpdate)))
     return;
-  P.Diags.warn(Warning::RepeatedTransfer, Item.Ref->Range,
-               fmt::format("'{}' is copied on every trip of a loop in which the "
-                           "host never touches it",
-                           P.text(Data)));
+  P.Diags.warn(
+      Warning::RepeatedTransfer, Item.Ref->Range,
+      fmt::format("'{}' is copied on every trip of a loop in which the "
+                  "host never touches it",
+                  P.text(Data)));
   P.Diags.note(Loop->getBeginLoc(),
                IsUpdate    ? "update it once, before this loop"
                : C.isLEO() ? "send it once, with an 'offload_transfer' and "

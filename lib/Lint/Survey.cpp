@@ -15,7 +15,8 @@ const Expr *Listing::length() const {
 bool Listing::isPlain() const {
   const Modifiers &With = By->With;
   return !With.AllocIf && !With.FreeIf && !With.Into && !With.Alloc &&
-         With.Extent.empty() && !With.TargetPtr && By->Kind != ClauseKind::NoCopy;
+         With.Extent.empty() && !With.TargetPtr &&
+         By->Kind != ClauseKind::NoCopy;
 }
 
 std::vector<Listing> listingsOf(const Construct &C) {
@@ -158,9 +159,10 @@ const Survey::Residence &Survey::residence() {
     return *Resident;
   Residence &Found = Resident.emplace();
   for (StringRef Name :
-       {"acc_copyin", "acc_pcopyin", "acc_present_or_copyin", "acc_copyin_async",
-        "acc_create", "acc_pcreate", "acc_present_or_create", "acc_create_async",
-        "acc_map_data", "acc_attach", "acc_memcpy_to_device", "acc_deviceptr"})
+       {"acc_copyin", "acc_pcopyin", "acc_present_or_copyin",
+        "acc_copyin_async", "acc_create", "acc_pcreate",
+        "acc_present_or_create", "acc_create_async", "acc_map_data",
+        "acc_attach", "acc_memcpy_to_device", "acc_deviceptr"})
     for (const NamedDecl *D : P.Context.getTranslationUnitDecl()->lookup(
              &P.Context.Idents.get(Name)))
       Found.ByRoutine |= D->isReferenced();

@@ -27,7 +27,8 @@ findClass(const ASTContext &Context, QualType Type,
     if (const CXXRecordDecl *Found = findClass(Context, Base.getType(), Wanted))
       return Found;
   for (const FieldDecl *Field : Class->fields())
-    if (const CXXRecordDecl *Found = findClass(Context, Field->getType(), Wanted))
+    if (const CXXRecordDecl *Found =
+            findClass(Context, Field->getType(), Wanted))
       return Found;
   return nullptr;
 }
@@ -46,7 +47,8 @@ const CallExpr *findDependentCall(const Program &P, const Construct &Scope,
   forEachStatement(P, Scope.Body, [&](const Stmt *S) {
     const auto *Call = dyn_cast<CallExpr>(S);
     const auto *Method =
-        Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee()) : nullptr;
+        Call ? dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee())
+             : nullptr;
     if (Found || !Method || Method->isStatic())
       return;
     const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
@@ -79,10 +81,11 @@ void reportNotCopyable(const Program &P, SourceRange Where, const Expr *Data,
                         : "its virtual functions are the host's"));
   if (Use)
     P.Diags.note(Use->getSourceRange(), "the device uses it here");
-  P.Diags.note(Where, Owner ? "take a pointer to its elements, as with 'data()', "
-                              "and map that with a length"
-                            : "send the data in a struct without virtual "
-                              "functions, or make the class 'final'");
+  P.Diags.note(Where, Owner
+                          ? "take a pointer to its elements, as with 'data()', "
+                            "and map that with a length"
+                          : "send the data in a struct without virtual "
+                            "functions, or make the class 'final'");
 }
 
 /// Whether anything in the file could give \p Field a device address.
@@ -156,7 +159,8 @@ void checkImplicitCopies(Survey &Code, const Construct &Region) {
   forEachStatement(P, Region.Body, [&](const Stmt *S) {
     const auto *Use = dyn_cast<DeclRefExpr>(S);
     if (!Use || !variableOf(Use) || !Use->getType()->isRecordType() ||
-        !Seen.insert(variableOf(Use)) || !visibleListings(Region, Use).empty() ||
+        !Seen.insert(variableOf(Use)) ||
+        !visibleListings(Region, Use).empty() ||
         P.Marked.contains(variableOf(Use)) ||
         P.Context.getSourceManager().isInSystemHeader(
             Use->getDecl()->getLocation()))
@@ -188,21 +192,23 @@ void checkMembersAreSent(Survey &Code, const Construct &Region) {
             : Holder.back().By->copiesIn() && Holder.back().isPlain() &&
                   !Holder.back().By->Name.starts_with("p");
     if (!CopiedHere || (!Region.isLEO() && Code.mayBeResident(Root, Region)) ||
-        mayBeSetForDevice(Code, Field) || !holdsHostAddress(Code, Field, Region))
+        mayBeSetForDevice(Code, Field) ||
+        !holdsHostAddress(Code, Field, Region))
       continue;
     std::string Name = P.text(Member);
-    P.Diags.warn(Warning::UnsentMember, One.Site->getSourceRange(),
-                 fmt::format("the device follows '{}', but what it points to is "
-                             "never sent",
-                             Name));
+    P.Diags.warn(
+        Warning::UnsentMember, One.Site->getSourceRange(),
+        fmt::format("the device follows '{}', but what it points to is "
+                    "never sent",
+                    Name));
     if (!Holder.empty())
       Code.noteListing(Holder.back());
-    P.Diags.note(Region.Location,
-                 fmt::format("copying '{}' copies only the pointer; add '{}' too",
-                             P.text(Root),
-                             Region.isLEO()
-                                 ? "inout(" + Name + " : length(count))"
-                                 : "copy(" + Name + "[0:count])"));
+    P.Diags.note(
+        Region.Location,
+        fmt::format("copying '{}' copies only the pointer; add '{}' too",
+                    P.text(Root),
+                    Region.isLEO() ? "inout(" + Name + " : length(count))"
+                                   : "copy(" + Name + "[0:count])"));
   }
 }
 

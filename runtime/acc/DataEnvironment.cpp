@@ -1,8 +1,8 @@
 #include "acc/DataEnvironment.h"
+#include "check/Hooks.h"
 #include "core/Error.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
-#include "check/Hooks.h"
 
 namespace offloadcc::rt {
 
@@ -131,9 +131,9 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
     Each.Mapped->WasUsedAsync |= On.IsAsync;
     if (Each.IsNew && (Each.IsSpine || Each.has(OFFLOADCC_IN)))
       upload(On, *Each.Mapped, Each.Bytes, Each.Text);
-else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))
-check::skippedCopy(*Each.Mapped, Direction::ToDevice);
-}
+    else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))
+      check::skippedCopy(*Each.Mapped, Direction::ToDevice);
+  }
   PointerWriter Writer(On.Work);
   for (Piece &Each : Data)
     if (Each.Pointer && !Each.has(OFFLOADCC_FOLLOWED))
@@ -232,9 +232,10 @@ void DataEnvironment::finishExit(const Queue &On, Pieces &Data,
       if (IsLeaving(Each) && Each.has(OFFLOADCC_OUT) && !Each.IsSpine &&
           Each.isWhollyMapped())
         download(On, *Each.Mapped, Each.Bytes, Each.Text);
-else if (Each.Mapped && Each.has(OFFLOADCC_OUT) && !Each.has(OFFLOADCC_IMPLICIT))
-check::skippedCopy(*Each.Mapped, Direction::ToHost);
-if (Each.IsAttached)
+      else if (Each.Mapped && Each.has(OFFLOADCC_OUT) &&
+               !Each.has(OFFLOADCC_IMPLICIT))
+        check::skippedCopy(*Each.Mapped, Direction::ToHost);
+      if (Each.IsAttached)
         detach(Writer, Each, Flags);
     }
   }

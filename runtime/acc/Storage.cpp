@@ -1,7 +1,7 @@
 // Where a data environment's mappings get their memory, and give it up.
 #include "acc/DataEnvironment.h"
-#include "core/Error.h"
 #include "check/Hooks.h"
+#include "core/Error.h"
 
 namespace offloadcc::rt {
 
@@ -34,8 +34,8 @@ bool DataEnvironment::placeInImage(Mapping &New) {
           New.Host, Global->Host);
   New.Offset = Global->OnDevice.At - Global->Host.Begin;
   New.IsConstant = Global->OnDevice.IsConstant;
-check::mapped(New);
-check::initialised(New);
+  check::mapped(New);
+  check::initialised(New);
   return true;
 }
 
@@ -58,7 +58,7 @@ void DataEnvironment::create(std::span<Piece *> Absent) {
       Each->Offset = Block.Begin + Lead - Host.Begin;
       Each->Block = Block;
       Each->Sharers = Sharers;
-check::mapped(*Each);
+      check::mapped(*Each);
     }
     Group.clear();
   };
@@ -88,7 +88,7 @@ check::mapped(*Each);
 }
 
 void DataEnvironment::destroy(Mapping &Old) {
-check::unmapped(Old);
+  check::unmapped(Old);
   if (!Old.Block.empty() && Old.Sharers.use_count() <= 1)
     Target.release(Old.Block, Old.Name);
   Table.remove(Old);
@@ -118,7 +118,7 @@ void DataEnvironment::declare(Range Host, const char *Name,
         Work.write(Start, Value);
       if (Value.size() < Host.size())
         Work.zero({Start + Value.size(), Start + Host.size()});
-check::initialised(*Mapped);
+      check::initialised(*Mapped);
     }
   }
   Mapped->IsPermanent = true;
@@ -130,11 +130,13 @@ void DataEnvironment::mapData(Range Host, Address OnDevice) {
           noteOrigin(*Existing));
   if (!Target.isDeviceAddress(OnDevice))
     fatal("{:#x} is not an address on {}", OnDevice, Target.name());
-  check::mapped(Table.add({.Host = Host, .Offset = OnDevice - Host.Begin,
-             .IsPermanent = true,
-             .IsFromMapData = true,
-             .Origin = Host.Begin,
-             .Name = "the data", .Site = ThisThread.Site}));
+  check::mapped(Table.add({.Host = Host,
+                           .Offset = OnDevice - Host.Begin,
+                           .IsPermanent = true,
+                           .IsFromMapData = true,
+                           .Origin = Host.Begin,
+                           .Name = "the data",
+                           .Site = ThisThread.Site}));
 }
 
 void DataEnvironment::unmapData(Address Host) {

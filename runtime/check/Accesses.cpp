@@ -1,9 +1,9 @@
 // The quick tests that every load and store goes through.
+#include "acc/DataEnvironment.h"
 #include "check/Hooks.h"
 #include "check/Report.h"
 #include "check/Shadow.h"
 #include "core/Error.h"
-#include "acc/DataEnvironment.h"
 
 namespace offloadcc::rt::check {
 namespace {
@@ -40,7 +40,8 @@ void access(Address At, std::size_t Size, offloadcc_access_site &Site) {
 /// Calls \p Visit on the bytes of a sweep, in as few pieces as it can, until it
 /// returns false.
 template <typename Function>
-bool allPieces(const offloadcc_sweep &Sweep, std::size_t Trips, Function Visit) {
+bool allPieces(const offloadcc_sweep &Sweep, std::size_t Trips,
+               Function Visit) {
   Address First = addressOf(Sweep.first);
   std::size_t Gap = std::abs(Sweep.stride);
   if (Gap <= Sweep.size)
@@ -62,7 +63,9 @@ void loop(std::span<const offloadcc_sweep> Sweeps, std::size_t Trips) {
   };
   bool ReadsAreQuiet =
       std::ranges::all_of(Sweeps, [&](const offloadcc_sweep &Sweep) {
-        return Sweep.site->flags & (OFFLOADCC_ACCESS_WRITES | OFFLOADCC_ACCESS_REPORTED) || IsQuiet(Sweep);
+        return Sweep.site->flags &
+                   (OFFLOADCC_ACCESS_WRITES | OFFLOADCC_ACCESS_REPORTED) ||
+               IsQuiet(Sweep);
       });
   // A suspect read may follow a write of the same bytes, so order matters.
   if (!ReadsAreQuiet) {
@@ -92,22 +95,22 @@ extern "C" void offloadcc_check_start(int Version) {
 }
 
 extern "C" void offloadcc_check_host_access(const void *At, size_t Size,
-                                 offloadcc_access_site *Site) {
+                                            offloadcc_access_site *Site) {
   access<Side::Host>(addressOf(At), Size, *Site);
 }
 
 extern "C" void offloadcc_check_device_access(const void *At, size_t Size,
-                                   offloadcc_access_site *Site) {
+                                              offloadcc_access_site *Site) {
   access<Side::Device>(addressOf(At), Size, *Site);
 }
 
-extern "C" void offloadcc_check_host_loop(const offloadcc_sweep *Sweeps, size_t Count,
-                               size_t Trips) {
+extern "C" void offloadcc_check_host_loop(const offloadcc_sweep *Sweeps,
+                                          size_t Count, size_t Trips) {
   loop<Side::Host>({Sweeps, Count}, Trips);
 }
 
-extern "C" void offloadcc_check_device_loop(const offloadcc_sweep *Sweeps, size_t Count,
-                                 size_t Trips) {
+extern "C" void offloadcc_check_device_loop(const offloadcc_sweep *Sweeps,
+                                            size_t Count, size_t Trips) {
   loop<Side::Device>({Sweeps, Count}, Trips);
 }
 

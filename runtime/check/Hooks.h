@@ -28,13 +28,25 @@ void recordUnmapped(const Mapping &Old);
 void recordSkippedCopy(const Mapping &Existing, Direction Way);
 
 /// \p New has its memory, and nothing has been copied to it.
-inline void mapped(const Mapping &New) { if (IsOn) recordMapped(New); }
+inline void mapped(const Mapping &New) {
+  if (IsOn)
+    recordMapped(New);
+}
 /// The device's copy has its initialiser's value.
-inline void initialised(const Mapping &Global) { if (IsOn) recordInitialised(Global); }
+inline void initialised(const Mapping &Global) {
+  if (IsOn)
+    recordInitialised(Global);
+}
 /// Comes before its memory is released.
-inline void unmapped(const Mapping &Old) { if (IsOn) recordUnmapped(Old); }
+inline void unmapped(const Mapping &Old) {
+  if (IsOn)
+    recordUnmapped(Old);
+}
 /// A reference count kept the current directive from copying.
-inline void skippedCopy(const Mapping &Existing, Direction Way) { if (IsOn) recordSkippedCopy(Existing, Way); }
+inline void skippedCopy(const Mapping &Existing, Direction Way) {
+  if (IsOn)
+    recordSkippedCopy(Existing, Way);
+}
 
 } // namespace offloadcc::rt::check
 

@@ -100,15 +100,16 @@ Ledger &ledger() {
 
 void Ledger::deviceWrote(Range Bytes, const offloadcc_access_site *Site) {
   LiveOnDevice.forEach(Bytes, [&](const SharedRegion &One) {
-    shadow::forEachRun(Bytes.clippedTo(One->device()), [&](Range Run, State Old) {
-      if (Old == DeviceOwn || Old == DeviceChanged)
-        return;
-      Range Host = One->toHost(Run);
-      makeStale(*One, Host, Host.Begin, HostStale, isMapped);
-      shadow::set(Run, DeviceChanged);
-      if (One->DeviceWriter.load(std::memory_order_relaxed) != Site)
-        One->DeviceWriter = Site;
-    });
+    shadow::forEachRun(
+        Bytes.clippedTo(One->device()), [&](Range Run, State Old) {
+          if (Old == DeviceOwn || Old == DeviceChanged)
+            return;
+          Range Host = One->toHost(Run);
+          makeStale(*One, Host, Host.Begin, HostStale, isMapped);
+          shadow::set(Run, DeviceChanged);
+          if (One->DeviceWriter.load(std::memory_order_relaxed) != Site)
+            One->DeviceWriter = Site;
+        });
   });
 }
 
@@ -190,9 +191,9 @@ void Ledger::copied(Direction Way, Range To, Range From) {
 void Ledger::filled(Range Device, bool IsPointer) {
   LiveOnDevice.forEach(Device, [&](const SharedRegion &One) {
     Range Part = Device.clippedTo(One->device()), Host = One->toHost(Part);
-    bool IsCopy = shadow::get(Host.Begin) & HostBit &&
-                  !std::memcmp(pointerTo(Host.Begin), pointerTo(Part.Begin),
-                               Part.size());
+    bool IsCopy =
+        shadow::get(Host.Begin) & HostBit &&
+        !std::memcmp(pointerTo(Host.Begin), pointerTo(Part.Begin), Part.size());
     forgive(*One, Host, /*OnDevice=*/false);
     shadow::set(Part, IsCopy      ? DeviceEqual
                       : IsPointer ? DeviceOwn
@@ -225,14 +226,16 @@ void Ledger::forget(Range Bytes) {
   dropEnded(*this, Bytes);
   // A stale device copy has nothing left to be compared with.
   LiveOnHost.forEach(Bytes, [&](const SharedRegion &One) {
-    replace(One->toDevice(Bytes.clippedTo(One->Host)), DeviceStale, DeviceValid);
+    replace(One->toDevice(Bytes.clippedTo(One->Host)), DeviceStale,
+            DeviceValid);
   });
   shadow::clear(Bytes);
 }
 
 void recordMapped(const Mapping &New) {
   // Memory that only the device has is mapped from no address, or to itself.
-if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 || New.IsConstant)
+  if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 ||
+      New.IsConstant)
     return;
   Ledger &Book = ledger();
   std::scoped_lock Guard(Book.Lock);
@@ -257,8 +260,10 @@ if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 || New.IsConstant
 void recordInitialised(const Mapping &Global) {
   std::scoped_lock Guard(ledger().Lock);
   SharedRegion One = regionOf(Global);
-  if (One && markDifferences(One->device(), -One->Offset, DeviceStale, DeviceEqual))
-    std::memcpy(One->Before.get(), pointerTo(One->device().Begin), One->Host.size());
+  if (One &&
+      markDifferences(One->device(), -One->Offset, DeviceStale, DeviceEqual))
+    std::memcpy(One->Before.get(), pointerTo(One->device().Begin),
+                One->Host.size());
 }
 
 void recordUnmapped(const Mapping &Old) {

@@ -88,7 +88,6 @@ bool release(Range Block) {
   return true;
 }
 
-
 extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
   if (!Block)
     return;
@@ -99,7 +98,8 @@ extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
   blocks().OnHost[addressOf(Block)] = Size;
 }
 
-extern "C" void offloadcc_check_device_allocated(const void *Block, size_t Size) {
+extern "C" void offloadcc_check_device_allocated(const void *Block,
+                                                 size_t Size) {
   if (Block)
     forget(Range::of(Block, Size));
 }

@@ -1,9 +1,9 @@
 #include "check/Report.h"
+#include "acc/DataEnvironment.h"
 #include "check/Hooks.h"
 #include "check/Ledger.h"
 #include "core/Error.h"
 #include "core/Poison.h"
-#include "acc/DataEnvironment.h"
 #include <set>
 #include <unistd.h>
 
@@ -46,8 +46,10 @@ public:
 private:
   bool writes() const { return Site.flags & OFFLOADCC_ACCESS_WRITES; }
   /// Each side may rightly have a pointer of its own in the same variable.
-bool mayDiffer() const { return writes() || Site.flags & OFFLOADCC_ACCESS_POINTER; }
-bool isAll(State Wanted) const;
+  bool mayDiffer() const {
+    return writes() || Site.flags & OFFLOADCC_ACCESS_POINTER;
+  }
+  bool isAll(State Wanted) const;
   std::string nameOr(const Region *One) const;
   const Region *find(const RegionIndex &Index, Range Where) const;
   bool wasWrittenUnseen(const Region &One, bool OnDevice) const;
@@ -70,7 +72,8 @@ bool isAll(State Wanted) const;
 /// A struct may be copied whole while only some of it has a value.
 bool Examiner::isAll(State Wanted) const {
   bool All = true;
-  shadow::forEachRun(Bytes, [&](Range, State Found) { All &= Found == Wanted; });
+  shadow::forEachRun(Bytes,
+                     [&](Range, State Found) { All &= Found == Wanted; });
   return All;
 }
 
@@ -91,7 +94,7 @@ const Region *Examiner::find(const RegionIndex &Index, Range Where) const {
 bool Examiner::wasWrittenUnseen(const Region &One, bool OnDevice) const {
   bool Changed = false;
   shadow::forEachRun(OnDevice ? One.device() : One.Host, [&](Range Run,
-                                                            State Found) {
+                                                             State Found) {
     const auto *First = static_cast<const char *>(pointerTo(Run.Begin));
     if (Found == DeviceUnset)
       Changed |= std::any_of(First, First + Run.size(), std::identity());
@@ -114,9 +117,10 @@ Finding Examiner::hostPointer() const {
     Result.note(describe(ThisThread.Kernel->Request->Site), "in this region");
   if (One)
     Result.mappedAt(*One);
-  return Result.note(Here, fmt::format("name '{}[0:count]' in a data clause, "
-                                       "after the object that holds the pointer",
-                                       Name));
+  return Result.note(Here,
+                     fmt::format("name '{}[0:count]' in a data clause, "
+                                 "after the object that holds the pointer",
+                                 Name));
 }
 
 Finding Examiner::outside(Address At) const {
@@ -149,8 +153,9 @@ Finding Examiner::freed(Address At) const {
                              Verb, nameOr(One))};
   if (One)
     Result.mappedAt(*One).note(One->Ended, "it was freed here");
-  return Result.note(Here, "keep it until its last use: move the 'exit data' or "
-                           "'acc_free' later, or use 'free_if(0)'");
+  return Result.note(Here,
+                     "keep it until its last use: move the 'exit data' or "
+                     "'acc_free' later, or use 'free_if(0)'");
 }
 
 std::optional<Finding> Examiner::unset() const {
@@ -178,9 +183,10 @@ std::optional<Finding> Examiner::staleOnDevice(Range Run) const {
   }
   if (wasWrittenUnseen(*One, true))
     return std::nullopt;
-  return Finding{fmt::format("the device reads '{}', which the host has changed "
-                             "since",
-                             nameOr(One))}
+  return Finding{
+      fmt::format("the device reads '{}', which the host has changed "
+                  "since",
+                  nameOr(One))}
       .mappedAt(*One)
       .note(placeOf(One->HostWriter), "the host changed it here")
       .note(One->SkippedIn, "this copied nothing, since it was present already")
@@ -237,8 +243,7 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
   if (!One || (Found == HostClobbered && !isAll(HostClobbered)))
     return std::nullopt;
   Run = Run.clippedTo(One->Host);
-  if (Found == HostStale &&
-      !differs(Run, pointerTo(Run.Begin + One->Offset))) {
+  if (Found == HostStale && !differs(Run, pointerTo(Run.Begin + One->Offset))) {
     Ledger::forgive(*One, Run, /*OnDevice=*/false);
     return std::nullopt;
   }
@@ -251,13 +256,14 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
         .mappedAt(*One)
         .note(One->CopiedBack, "it was copied back here")
         .note(Here, "send it too, with 'copy' or 'inout', or copy back less");
-  return Finding{fmt::format(Found == HostLost
-                                 ? fmt::runtime("the host reads '{}', but the "
-                                                "device's result was never "
-                                                "copied back")
-                                 : fmt::runtime("the host reads '{}', which the "
-                                                "device has changed since"),
-                             nameOr(One))}
+  return Finding{
+      fmt::format(Found == HostLost
+                      ? fmt::runtime("the host reads '{}', but the "
+                                     "device's result was never "
+                                     "copied back")
+                      : fmt::runtime("the host reads '{}', which the "
+                                     "device has changed since"),
+                  nameOr(One))}
       .mappedAt(*One)
       .note(placeOf(One->DeviceWriter), "the device changed it here")
       .note(One->SkippedOut, "this copied nothing back, since another "
@@ -268,7 +274,8 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
                       : "fetch it first, with 'update self' or 'out'");
 }
 
-std::optional<Finding> Examiner::onHost() { if (mayDiffer())
+std::optional<Finding> Examiner::onHost() {
+  if (mayDiffer())
     return std::nullopt;
   std::optional<Finding> Result;
   if (shadow::unionOf(Bytes) & ArrivingBit)
@@ -317,9 +324,10 @@ void examine(Side By, Range Bytes, offloadcc_access_site &Site) {
   bool OnDevice = By == Side::Device || Bits & DeviceBit;
   int Flags = std::atomic_ref(Site.flags);
   bool Writes = Flags & OFFLOADCC_ACCESS_WRITES;
-  bool MayBeFault = OnDevice ? Bits & (HostBit | HeapBit) ||
-                                   (Bits & SuspectBit && (!Writes || Bits & ForbiddenBit))
-                             : !Writes;
+  bool MayBeFault =
+      OnDevice ? Bits & (HostBit | HeapBit) ||
+                     (Bits & SuspectBit && (!Writes || Bits & ForbiddenBit))
+               : !Writes;
   if (MayBeFault && !(Flags & OFFLOADCC_ACCESS_REPORTED)) {
     Examiner Judge(Bytes, Site);
     if (auto Fault = OnDevice ? Judge.onDevice(By) : Judge.onHost())

@@ -94,8 +94,9 @@ template <typename Function> void update(Range Bytes, Function Change) {
 
 /// Leaves HeapBit and ArrivingBit as they are.
 inline void set(Range Bytes, State New) {
-  update(Bytes,
-         [New](std::uint8_t Old) { return New | (Old & (HeapBit | ArrivingBit)); });
+  update(Bytes, [New](std::uint8_t Old) {
+    return New | (Old & (HeapBit | ArrivingBit));
+  });
 }
 
 void clear(Range Bytes);

@@ -59,7 +59,10 @@ public:
     Real.write(To, Bytes);
     filled(Range::of(To, Bytes.size()), Bytes.size() % sizeof(void *) == 0);
   }
-  void zero(Range Bytes) override { Real.zero(Bytes); filled(Bytes, /*IsPointer=*/false); }
+  void zero(Range Bytes) override {
+    Real.zero(Bytes);
+    filled(Bytes, /*IsPointer=*/false);
+  }
   void replacePointer(Address Slot, Address Old, Address New) override {
     Real.replacePointer(Slot, Old, New);
     filled(Range::of(Slot, sizeof(void *)), /*IsPointer=*/true);
@@ -106,8 +109,12 @@ void WatchedStream::copy(Direction Way, const Box &Bytes) {
   auto ForEachRow = [&](auto Visit) {
     for (std::size_t Slice = 0; Slice < Bytes.Slices; ++Slice)
       for (std::size_t Row = 0; Row < Bytes.Rows; ++Row)
-        Visit(Range::of(Bytes.To + Slice * Bytes.ToSlicePitch + Row * Bytes.ToRowPitch, Bytes.Width),
-              Range::of(Bytes.From + Slice * Bytes.FromSlicePitch + Row * Bytes.FromRowPitch, Bytes.Width));
+        Visit(Range::of(Bytes.To + Slice * Bytes.ToSlicePitch +
+                            Row * Bytes.ToRowPitch,
+                        Bytes.Width),
+              Range::of(Bytes.From + Slice * Bytes.FromSlicePitch +
+                            Row * Bytes.FromRowPitch,
+                        Bytes.Width));
   };
   Ledger &Book = ledger();
   if (IsAsync && Way == Direction::ToHost) {

@@ -1,8 +1,8 @@
 #include "core/Context.h"
+#include "check/Hooks.h"
 #include "core/Error.h"
 #include "core/HostObjects.h"
 #include "core/Monitor.h"
-#include "check/Hooks.h"
 
 namespace offloadcc::rt {
 
@@ -24,8 +24,9 @@ void await(const Queue &On, const Events &Awaited) {
 }
 
 Context::Context(std::unique_ptr<Device> TheBackend, int Number)
-    : Backend(check::IsOn ? check::watch(std::move(TheBackend)) : std::move(TheBackend)), Number(Number),
-      IsHost(Backend->info().Kind == DeviceKind::Host),
+    : Backend(check::IsOn ? check::watch(std::move(TheBackend))
+                          : std::move(TheBackend)),
+      Number(Number), IsHost(Backend->info().Kind == DeviceKind::Host),
       Name(nameOf(Backend->info().Kind, Number)), Memory(*Backend),
       Images(*Backend),
       Direct{*this, Backend->directStream(), "synchronous", false} {}
@@ -52,7 +53,9 @@ void Context::synchronize() {
 }
 
 Pool::Allocation Context::tryAllocate(std::size_t Size, const char *Variable) {
-  Pool::Allocation Result = check::IsOn && !IsHost ? check::allocate(Memory, Size) : Memory.allocate(Size);
+  Pool::Allocation Result = check::IsOn && !IsHost
+                                ? check::allocate(Memory, Size)
+                                : Memory.allocate(Size);
   if (!Result.Block.empty())
     announce({Action::Allocate, Direct, Variable, Result.Block.size()});
   return Result;
@@ -74,7 +77,7 @@ void Context::release(Range Block, const char *Variable) {
   announce({Action::Release, Direct, Variable, Block.size()});
   Direct.finish();
   if (!check::IsOn || !check::release(Block))
-Memory.release(Block, pendingWork());
+    Memory.release(Block, pendingWork());
 }
 
 bool Context::isDeviceAddress(Address At) {

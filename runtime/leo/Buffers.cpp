@@ -1,7 +1,7 @@
 #include "leo/Buffers.h"
+#include "check/Hooks.h"
 #include "core/Error.h"
 #include "core/HostObjects.h"
-#include "check/Hooks.h"
 
 namespace offloadcc::rt {
 
@@ -31,7 +31,8 @@ bool allocateZeroed(Context &Target, Mapping &New, Layout Where,
   New.Block = Block;
   New.Offset = Start - New.Host.Begin;
   check::mapped(New);
-if (IsZeroed || check::IsOn) return true;
+  if (IsZeroed || check::IsOn)
+    return true;
 
   Address End = Start + New.Host.size() + Where.Padding;
   Range Kept{End, End};
@@ -115,7 +116,8 @@ void Buffers::removeIfUnused(Mapping &Old) {
   if (Old.isReferenced() || Old.Host.empty())
     return;
   check::unmapped(Old);
-if (!Old.Block.empty()) Target.release(Old.Block, Old.Name);
+  if (!Old.Block.empty())
+    Target.release(Old.Block, Old.Name);
   (DeviceOnly.holding(Old.Host.Begin) == &Old ? DeviceOnly : Pointees)
       .remove(Old);
 }
@@ -127,18 +129,19 @@ Mapping &Buffers::addStatic(Range Host, const char *Name) {
   if (Global && Global->OnDevice.At) {
     New.Offset = Global->OnDevice.At - Global->Host.Begin;
     New.IsConstant = Global->OnDevice.IsConstant;
-check::mapped(New);
-check::initialised(New);
-return Statics.add(std::move(New));
+    check::mapped(New);
+    check::initialised(New);
+    return Statics.add(std::move(New));
   }
   std::vector<std::byte> Value = staticInitialValue(Host);
   if (!allocateZeroed(Target, New, Layout::ofVariable(Host, 0), {}))
     Target.reportOutOfMemory(Host.size(), Name);
   if (!Value.empty()) {
     Target.direct().Work.write(New.translate(Host.Begin), Value);
-    Target.direct().finish(); }
-check::initialised(New);
-return Statics.add(std::move(New));
+    Target.direct().finish();
+  }
+  check::initialised(New);
+  return Statics.add(std::move(New));
 }
 
 Mapping &Buffers::staticVariable(const offloadcc_variable &Variable) {
@@ -195,7 +198,8 @@ void Buffers::forget(Range Library) {
     for (Mapping *Each : Table->all()) {
       if (Library.overlaps(Each->Host)) {
         check::unmapped(*Each);
-if (!Each->Block.empty()) Target.release(Each->Block, Each->Name);
+        if (!Each->Block.empty())
+          Target.release(Each->Block, Each->Name);
         Table->remove(*Each);
       } else if (Library.contains(addressOf(Each->Site))) {
         Each->Site = nullptr;

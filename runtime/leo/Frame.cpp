@@ -1,7 +1,7 @@
 #include "leo/Frame.h"
+#include "check/Hooks.h"
 #include "core/Error.h"
 #include "leo/Buffers.h"
-#include "check/Hooks.h"
 #include <utility>
 
 using namespace offloadcc::rt;
@@ -16,6 +16,12 @@ Shadow::Shadow(Context &Owner, const offloadcc_variable &Variable,
   if (!allocateZeroed(Owner, *this, Layout::ofVariable(Host, Align),
                       Overwritten))
     Owner.reportOutOfMemory(Host.size(), Name);
+}
+
+Shadow::~Shadow() {
+  check::unmapped(*this);
+  if (!check::IsOn || !check::release(Block))
+    Owner.pool().release(Block);
 }
 
 offloadcc_frame::~offloadcc_frame() {

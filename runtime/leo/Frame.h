@@ -13,7 +13,7 @@ struct Shadow : Mapping {
   Shadow(Context &Owner, const offloadcc_variable &Variable, std::size_t Align,
          Range Overwritten);
   Shadow(const Shadow &) = delete;
-  ~Shadow() { Owner.pool().release(Block); }
+  ~Shadow();
 
   Context &Owner;
 };

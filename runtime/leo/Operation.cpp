@@ -1,8 +1,8 @@
 #include "leo/Operation.h"
+#include "check/Hooks.h"
 #include "core/Error.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
-#include "check/Hooks.h"
 
 namespace offloadcc::rt {
 

@@ -81,8 +81,9 @@ struct AccessList {
 };
 
 /// Symbols that do not vary have their values from just before \p Region.
-std::unique_ptr<AccessList> findAccesses(const Program &P,
-                                         const clang::Stmt *Region, llvm::ArrayRef<const clang::Expr *> Extras = {});
+std::unique_ptr<AccessList>
+findAccesses(const Program &P, const clang::Stmt *Region,
+             llvm::ArrayRef<const clang::Expr *> Extras = {});
 
 /// Leaves out what the `private` and `reduction` clauses of \p Own cover, which
 /// may be null.

@@ -46,9 +46,9 @@ struct CommandLine {
   Vendor StandsFor = Vendor::None;
   Options Translation;
   LinkOptions Link;
-LintOptions Lint;
-/// `--check`.
-bool Checks = false;
+  LintOptions Lint;
+  /// `--check`.
+  bool Checks = false;
   /// Arguments for Clang's driver, without the command's name.
   std::vector<std::string> Clang;
   /// Where Task::EmitSource writes.

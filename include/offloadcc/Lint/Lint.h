@@ -1,4 +1,5 @@
-// Finds data clauses that are probably wrong. docs/diagnostics.md has the rules.
+// Finds data clauses that are probably wrong. docs/diagnostics.md has the
+// rules.
 #ifndef OFFLOADCC_LINT_LINT_H
 #define OFFLOADCC_LINT_LINT_H
 
