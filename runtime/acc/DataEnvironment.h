@@ -44,6 +44,10 @@ public:
   /// not present. Null and device addresses stay.
   std::optional<Address> translate(Address Pointer);
 
+  /// Whether entering \p Item, which selects \p Bytes, would only allocate and
+  /// copy.
+  bool isPlainlyAbsent(const offloadcc_item &Item, Range Bytes);
+
   [[noreturn]] void reportAbsent(const char *Text, Range Bytes);
 
 private:

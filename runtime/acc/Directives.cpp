@@ -3,6 +3,7 @@
 #include "acc/Selection.h"
 #include "core/Error.h"
 #include "core/Monitor.h"
+#include "core/Tiling.h"
 #include <utility>
 
 using namespace offloadcc::rt;
@@ -89,15 +90,27 @@ void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
     return (IsAlone ? runInPlace : runOnHost)(*Request, Dialect::OpenAcc);
   }
 
-  Pieces Data(*Directive);
   std::optional<AccDevice::Access> Present(std::in_place, Start.Target, On);
+  std::span Items(Directive->items, Directive->item_count);
+  std::unique_ptr<Tiling> Tiles;
+  if (Request->pipeline && !On.IsAsync)
+    Tiles = Tiling::plan(On.Owner, Items, *Request, Dialect::OpenAcc,
+                         [&](const offloadcc_item &Item, Range Bytes) {
+                           return (*Present)->isPlainlyAbsent(Item, Bytes);
+                         });
+  Pieces Data(Tiles ? Tiles->residentItems() : Items);
   KernelCall Call(On, *Request, Dialect::OpenAcc);
   (*Present)->enter(On, Data, Lifetime::Structured);
   CaptureLocator Locator(**Present, Data, Call, On);
-  Call.bind(Locator);
+  Call.bind([&](const offloadcc_capture &Capture) {
+    return Tiles && Tiles->supplies(Capture) ? 0 : Locator(Capture);
+  });
   Present.reset();
 
-  Call.launch();
+  if (Tiles)
+    Tiles->run(Call);
+  else
+    Call.launch();
   Locator.scatter();
   On.finish();
   if (!Data.empty())

@@ -35,11 +35,12 @@ struct Piece : Part {
 
 class Pieces : public SmallVector<Piece, 6> {
 public:
-  explicit Pieces(const offloadcc_acc_directive &Directive) {
-    for (const offloadcc_item &Item :
-         std::span(Directive.items, Directive.item_count))
+  explicit Pieces(std::span<const offloadcc_item> Items) {
+    for (const offloadcc_item &Item : Items)
       add(Item);
   }
+  explicit Pieces(const offloadcc_acc_directive &Directive)
+      : Pieces(std::span(Directive.items, Directive.item_count)) {}
 
   /// For a routine's arguments.
   Pieces(Range Bytes, unsigned Flags, const void *Pointer = nullptr) {

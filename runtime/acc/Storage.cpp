@@ -87,6 +87,16 @@ void DataEnvironment::create(std::span<Piece *> Absent) {
   AllocateGroup();
 }
 
+bool DataEnvironment::isPlainlyAbsent(const offloadcc_item &Item, Range Bytes) {
+  constexpr unsigned Plain =
+      OFFLOADCC_IN | OFFLOADCC_OUT | OFFLOADCC_IMPLICIT | OFFLOADCC_ZERO;
+  return !(Item.flags & ~Plain) && !IsMemoryManaged &&
+         !Table.overlapping(Bytes) &&
+         !Table.reachedThrough(addressOf(Item.ref.data)) &&
+         !Table.holding(addressOf(Item.ref.pointer)) &&
+         !Target.isDeviceAddress(Bytes.Begin);
+}
+
 void DataEnvironment::destroy(Mapping &Old) {
   check::unmapped(Old);
   if (!Old.Block.empty() && Old.Sharers.use_count() <= 1)

@@ -38,6 +38,14 @@ Queue &Context::createQueue(std::string QueueName) {
   return Queues.back();
 }
 
+Queue &Context::tileQueue(std::size_t Index) {
+  std::scoped_lock Guard(TileLock);
+  while (TileQueues.size() <= Index)
+    TileQueues.push_back(
+        &createQueue(fmt::format("tiles-{}", TileQueues.size() + 1)));
+  return *TileQueues[Index];
+}
+
 Events Context::pendingWork() {
   std::scoped_lock Guard(Lock);
   Events Ends;

@@ -45,6 +45,8 @@ public:
   Queue &direct() { return Direct; }
   /// The queue lasts as long as the context.
   Queue &createQueue(std::string QueueName);
+  /// The queues that pipelined regions share.
+  Queue &tileQueue(std::size_t Index);
   /// The ends of the queues that have work.
   Events pendingWork();
   void synchronize();
@@ -70,6 +72,9 @@ private:
   Pool Memory;
   LoadedImages Images;
   Queue Direct;
+
+  std::mutex TileLock; // Guards TileQueues.
+  std::vector<Queue *> TileQueues;
 
   std::mutex Lock; // Guards what follows.
   std::vector<std::unique_ptr<Stream>> Streams;

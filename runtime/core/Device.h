@@ -46,6 +46,8 @@ struct Launch {
   LaunchShape Shape;
   Dialect Source;
   const offloadcc_site *Site;
+  /// Other tiles of the same loop are running beside it.
+  bool IsTile = false;
 };
 
 /// A point in a stream.

@@ -80,7 +80,7 @@ bool KernelCall::bindUnmapped(const offloadcc_capture &Capture,
 
 void KernelCall::launch() {
   Observation Timed({Action::Launch, On, "", 0, Shape});
-  On.Work.launch({Kernel.Handle, Args, Shape, Source, ThisThread.Site});
+  On.Work.launch(request());
 }
 
 void runOnHost(const offloadcc_launch &Request, Dialect Source) {

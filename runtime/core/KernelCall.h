@@ -4,6 +4,7 @@
 
 #include "core/Context.h"
 #include "core/SmallVector.h"
+#include "core/ThreadState.h"
 
 namespace offloadcc::rt {
 
@@ -31,6 +32,9 @@ public:
   /// A temporary that holds the captured object's present value.
   Address copyOf(const offloadcc_capture &Capture);
 
+  Launch request() const {
+    return {Kernel.Handle, Args, Shape, Source, ThisThread.Site};
+  }
   void launch();
 
 private:

@@ -19,7 +19,8 @@ void runKernel(const Launch &Kernel, int Device) {
   if (Count == 1) {
     RunningKernel Only{&Kernel, {{0, 0, 0}, {1, 1, 1}}, nullptr};
     if (Kernel.Source == Dialect::Leo && Device >= 0)
-      return runWithFreshOpenMp(Device, [&] { runGang(Only, Device); });
+      return runWithFreshOpenMp(Device, Kernel.IsTile ? 1 : 0,
+                                [&] { runGang(Only, Device); });
     return runGang(Only, Device);
   }
 

@@ -100,11 +100,12 @@ void switchSettings(const OpenMpSettings &From, const OpenMpSettings &To) {
     omp_set_schedule(static_cast<omp_sched_t>(To.Schedule), To.Chunk);
 }
 
-void runWithDeviceSettings(int Device, const std::function<void()> &Region) {
+void runWithDeviceSettings(int Device, int Threads,
+                           const std::function<void()> &Region) {
   OpenMpSettings Host = threadSettings();
   OpenMpSettings Before = openMpSettings(Device);
-  if (TeamSize)
-    Before.Threads = TeamSize;
+  if (Threads || TeamSize)
+    Before.Threads = Threads ? Threads : TeamSize;
   switchSettings(Host, Before);
   runOnRegionStack(Region);
   OpenMpSettings After = threadSettings();
@@ -155,16 +156,18 @@ void changeOpenMpSettings(int Device,
 
 void setThreadTeamSize(int Threads) { TeamSize = Threads; }
 
-void runWithFreshOpenMp(int Device, const std::function<void()> &Region) {
+void runWithFreshOpenMp(int Device, int Threads,
+                        const std::function<void()> &Region) {
   if (!omp_get_level)
     return runOnRegionStack(Region);
   static std::once_flag Tuned;
   std::call_once(Tuned, shortenIdleSpinning);
   if (omp_get_level() == 0)
-    return runWithDeviceSettings(Device, Region);
+    return runWithDeviceSettings(Device, Threads, Region);
 
   Worker &Helper = takeHelper();
-  Helper.waitFor(Helper.submit([&] { runWithDeviceSettings(Device, Region); }));
+  Helper.waitFor(
+      Helper.submit([&] { runWithDeviceSettings(Device, Threads, Region); }));
   std::scoped_lock Guard(shared().Lock);
   shared().IdleHelpers.push_back(&Helper);
 }

@@ -48,6 +48,9 @@ public:
   Mapping &find(const char *Text, Address Origin, Range Used);
   /// Null if no buffer or static variable holds \p At.
   Mapping *holding(Address At);
+  bool holdsAnyOf(Range Bytes) {
+    return Pointees.overlapping(Bytes) || findStatic(Bytes.Begin);
+  }
   /// free_if(1). A buffer may be freed twice by one directive.
   void release(Mapping &Old);
   void removeIfUnused(Mapping &Old);

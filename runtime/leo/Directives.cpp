@@ -26,7 +26,7 @@ static void await(const Queue &On, LeoDevice &Target,
 /// For OFFLOADCC_DEVICE=host. With one memory, only into has anything to move.
 static void runOnHostMemory(const offloadcc_leo_directive &Directive,
                             const offloadcc_launch *Region) {
-  Moves Data(Directive);
+  Moves Data(std::span(Directive.items, Directive.item_count));
   const Queue &Host = hostContext().direct();
   for (const Move &Each : Data) {
     if (Each.has(OFFLOADCC_TARGETPTR))
@@ -88,8 +88,8 @@ static void execute(const offloadcc_leo_directive &Directive,
   }
   await(*On, *Target, Directive);
 
-  Operation Work(*Target, *On, Directive);
-  if (const Move *TooLarge = Work.run(Region)) {
+  Operation Work(*Target, *On, Directive, Region);
+  if (const Move *TooLarge = Work.run()) {
     // The host must see what was awaited.
     On->Work.synchronize();
     if (!fallBack(Directive, Region,

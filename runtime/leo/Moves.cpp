@@ -4,9 +4,8 @@
 
 namespace offloadcc::rt {
 
-Moves::Moves(const offloadcc_leo_directive &Directive) {
-  for (const offloadcc_item &Item :
-       std::span(Directive.items, Directive.item_count))
+Moves::Moves(std::span<const offloadcc_item> Items) {
+  for (const offloadcc_item &Item : Items)
     add(Item);
 }
 

@@ -49,7 +49,7 @@ struct Move : Part {
 class Moves : public SmallVector<Move, 8> {
 public:
   /// Checks what can be checked without a device.
-  explicit Moves(const offloadcc_leo_directive &Directive);
+  explicit Moves(std::span<const offloadcc_item> Items);
 
 private:
   void add(const offloadcc_item &Item);

@@ -32,7 +32,35 @@ static std::span<std::byte> hostBytes(Range Bytes) {
   return {static_cast<std::byte *>(pointerTo(Bytes.Begin)), Bytes.size()};
 }
 
-const Move *Operation::run(const offloadcc_launch *Region) {
+Operation::Operation(LeoDevice &Target, const Queue &On,
+                     const offloadcc_leo_directive &Directive,
+                     const offloadcc_launch *Region)
+    : Target(Target), On(On), Directive(Directive), Region(Region),
+      Tiles(planTiles()),
+      Data(Tiles ? Tiles->residentItems()
+                 : std::span(Directive.items, Directive.item_count)) {}
+
+std::unique_ptr<Tiling> Operation::planTiles() const {
+  // A status and a report tell of the directive as it is written.
+  if (!Region || !Region->pipeline || On.IsAsync || Directive.status ||
+      OffloadReport::level() > 0)
+    return nullptr;
+  Target.context().images().update();
+  return Tiling::plan(
+      Target.context(), std::span(Directive.items, Directive.item_count),
+      *Region, Dialect::Leo, [&](const offloadcc_item &Item, Range Bytes) {
+        const offloadcc_ref &Ref = Item.ref;
+        std::unique_lock Guard = Target.lockBuffers();
+        return (Item.flags & ~(OFFLOADCC_IN | OFFLOADCC_OUT)) ==
+                   (OFFLOADCC_ALLOC | OFFLOADCC_FREE) &&
+               !Item.alloc && !Item.align && Ref.pointer &&
+               Ref.pointer == Ref.variable->address &&
+               Ref.variable->storage == OFFLOADCC_LOCAL &&
+               !Target.buffers().holdsAnyOf(Bytes);
+      });
+}
+
+const Move *Operation::run() {
   Target.context().images().update();
   Target.collect();
   std::optional<KernelCall> Call;
@@ -157,7 +185,10 @@ void Operation::launch(KernelCall &Call) {
     Report->state("Start target function");
     On.Work.call([Report = Report] { Report->regionStarts(); });
   }
-  Call.launch();
+  if (Tiles)
+    Tiles->run(Call);
+  else
+    Call.launch();
   if (Report)
     On.Work.call([Report = Report] { Report->regionEnds(); });
   On.finish();

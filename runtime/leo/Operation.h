@@ -2,7 +2,7 @@
 #ifndef OFFLOADCC_RUNTIME_LEO_OPERATION_H
 #define OFFLOADCC_RUNTIME_LEO_OPERATION_H
 
-#include "core/KernelCall.h"
+#include "core/Tiling.h"
 #include "leo/LeoDevice.h"
 #include "leo/Moves.h"
 #include "leo/Report.h"
@@ -12,13 +12,13 @@ namespace offloadcc::rt {
 /// The tables change as it is issued; the queue does the rest in order.
 class Operation {
 public:
+  /// \p Region is null for a transfer.
   Operation(LeoDevice &Target, const Queue &On,
-            const offloadcc_leo_directive &Directive)
-      : Target(Target), On(On), Directive(Directive), Data(Directive) {}
+            const offloadcc_leo_directive &Directive,
+            const offloadcc_launch *Region);
 
-  /// \p Region is null for a transfer. If memory runs out it changes nothing,
-  /// and returns what did not fit.
-  const Move *run(const offloadcc_launch *Region);
+  /// If memory runs out it changes nothing, and returns what did not fit.
+  const Move *run();
 
   std::size_t bytesSent() const { return Sent; }
   std::size_t bytesReceived() const { return Received; }
@@ -26,6 +26,7 @@ public:
   const std::shared_ptr<Event> &end() const { return End; }
 
 private:
+  std::unique_ptr<Tiling> planTiles() const;
   const Move *locate();
   void locateVariables();
   bool allocate(Move &Each);
@@ -47,6 +48,8 @@ private:
   LeoDevice &Target;
   const Queue &On;
   const offloadcc_leo_directive &Directive;
+  const offloadcc_launch *Region;
+  std::unique_ptr<Tiling> Tiles;
   Moves Data;
   LeoDevice::Shadows Shadows;
   std::shared_ptr<OffloadReport> Report;

@@ -19,14 +19,17 @@ static std::string seconds(Clock::duration Time) {
 
 void OffloadReport::enable(bool IsOn) { IsEnabled = IsOn; }
 
-std::shared_ptr<OffloadReport> OffloadReport::begin(int Device) {
+int OffloadReport::level() {
   static const int Level = [] {
     auto Given = readSetting({"OFFLOAD_REPORT"});
     return Given ? Given->integer(0, 3) : 0;
   }();
-  if (!Level || !IsEnabled)
-    return nullptr;
-  return std::make_shared<OffloadReport>(Device, Level);
+  return IsEnabled ? Level : 0;
+}
+
+std::shared_ptr<OffloadReport> OffloadReport::begin(int Device) {
+  int Level = level();
+  return Level ? std::make_shared<OffloadReport>(Device, Level) : nullptr;
 }
 
 OffloadReport::OffloadReport(int Device, int Level)

@@ -11,6 +11,8 @@ class OffloadReport {
 public:
   /// Prints the opening lines. Returns null when reports are off.
   static std::shared_ptr<OffloadReport> begin(int Device);
+  /// 0 when reports are off.
+  static int level();
   /// For _Offload_report.
   static void enable(bool IsOn);
 

@@ -163,6 +163,28 @@ enum offloadcc_level {
   OFFLOADCC_VECTOR = 1 << 2
 };
 
+/* With index i, a loop touches no elements of data but those from
+ * first + i * step to last + i * step. A step of 0 means any of them. */
+typedef struct offloadcc_footprint {
+  const void *data;
+  /* The size of an element. */
+  offloadcc_size pitch;
+  offloadcc_index first, last, step;
+} offloadcc_footprint;
+
+/* Says that a kernel is one loop of independent iterations, with no reduction,
+ * so that the runtime may run it in tiles and stream its arrays. */
+typedef struct offloadcc_pipeline {
+  /* The index runs from begin to end - 1. */
+  offloadcc_index begin, end;
+  /* They cover every access through a pointer or to an array. */
+  const offloadcc_footprint *footprints;
+  int footprint_count;
+  /* This slot and the next hold begin and end by value. The kernel runs only
+   * the iterations between them, and a tile is given its own. */
+  int slot;
+} offloadcc_pipeline;
+
 typedef struct offloadcc_launch {
   /* The host's build of the kernel. A device runs its image's build of it, or
    * this one in a program that has no image. */
@@ -178,6 +200,8 @@ typedef struct offloadcc_launch {
   /* The iterations that the gangs share, and roughly how many operations each
    * takes; 0 when not known. */
   offloadcc_index iterations, cost;
+  /* May be null. */
+  const offloadcc_pipeline *pipeline;
 } offloadcc_launch;
 
 /*===-- OpenACC ----------------------------------------------------------===*/

@@ -32,7 +32,7 @@ protected:
                                     offloadcc_kernel Code = hostCountUp) {
     std::array<int, 3> Result{};
     offloadcc_capture Slot = local(Result).Raw;
-    offloadcc_launch Region{Code, &Slot, 1, 0, {}, 0, 0, 0, 0};
+    offloadcc_launch Region{Code, &Slot, 1, 0, {}, 0, 0, 0, 0, nullptr};
     Items.push_back(object(Out, Result));
     Leo{Frame(), std::move(Items), 0, Device}.call(offloadcc_leo_offload,
                                                    &Region);
