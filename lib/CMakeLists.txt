@@ -40,3 +40,4 @@ target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 offloadcc_library(Driver USES_AST DEPENDS Image)
 set_source_files_properties(Driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "OFFLOADCC_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")
+offloadcc_library(Frontend USES_AST DEPENDS Directive)

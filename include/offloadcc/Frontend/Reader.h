@@ -1,0 +1,48 @@
+// Reads the directives and marks of both dialects while Clang parses.
+//
+// Clang's own OpenACC parser is not used: it drops clauses and loops that nvc
+// accepts, with errors that no flag disables. Each pragma is parsed here into a
+// Directive, and its expressions go back to Clang inside a marker (see
+// Program.h) to be type-checked in their scope.
+#ifndef OFFLOADCC_FRONTEND_READER_H
+#define OFFLOADCC_FRONTEND_READER_H
+
+#include "offloadcc/Directive/Program.h"
+
+namespace offloadcc {
+
+/// Tokens that other compilers need spelled differently.
+struct Respelling {
+  TokenRange Tokens;
+  std::string Text;
+};
+
+/// What was read. Complete once the parser has reached the end of the file.
+struct Reading {
+  explicit Reading(const clang::Preprocessor &PP) : Tokens(PP) {}
+
+  TokenLog Tokens;
+  std::deque<Directive> Directives;
+  std::vector<Respelling> Respellings;
+  /// What lies between `offload_attribute`'s push and pop.
+  std::vector<TokenRange> MarkedRanges;
+  /// Whether there is a `target(mic)` attribute or an `offload_attribute`.
+  bool HasMarks = false;
+  /// Whether the preprocessor asked about `__MIC__` or its kin.
+  bool TestsDeviceMacros = false;
+};
+
+/// The macros that only the device's pass defines.
+constexpr llvm::StringLiteral DeviceMacros[] = {"__MIC__", "__KNC__",
+                                                "__TARGET_ARCH_MIC"};
+
+/// Call before parsing. \p Result must outlive the parser.
+void startReading(clang::Preprocessor &PP, const Options &Opts,
+                  Diagnostics &Diags, Reading &Result);
+
+/// Ties what was read to the finished syntax tree.
+void bindDirectives(const Reading &Read, Program &Result);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,251 @@
+#include "TokenRecorder.h"
+#include "clang/Basic/FileManager.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using Role = TokenLog::Role;
+
+/// Reads ahead of the preprocessor, a directive's line at a time.
+class LineReader {
+public:
+  LineReader(Lexer &Real, const LangOptions &Language)
+      : Raw(SourceLocation::getFromRawEncoding(1), Language,
+            Real.getBuffer().begin(), Real.getBufferLocation(),
+            Real.getBuffer().end()) {}
+
+  /// The rest of this line, up to the end of its last token.
+  StringRef restOfLine() {
+    const char *Begin = nullptr, *End = Raw.getBufferLocation();
+    Raw.setParsingPreprocessorDirective(true);
+    for (Token Next;
+         Raw.LexFromRawLexer(Next), !Next.isOneOf(tok::eod, tok::eof);) {
+      End = Raw.getBufferLocation();
+      Begin = Begin ? Begin : End - Next.getLength();
+    }
+    return Begin ? StringRef(Begin, End - Begin) : StringRef(End, 0);
+  }
+
+  /// Whether an `acc` pragma comes before any code.
+  bool reachesOpenACC() {
+    for (Token Next; Raw.LexFromRawLexer(Next), Next.is(tok::hash);) {
+      StringRef Line = restOfLine();
+      if (Line.starts_with("el"))
+        return false;
+      if (Line.consume_front("pragma") && Line.ltrim().starts_with("acc"))
+        return true;
+    }
+    return false;
+  }
+
+private:
+  Lexer Raw;
+};
+
+/// Whether Clang insists that a loop comes straight after this pragma.
+bool needsLoop(StringRef Text, const LangOptions &Language) {
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Text, Words, " \t\r\n\\(");
+  auto Has = [&](StringRef Word) { return llvm::is_contained(Words, Word); };
+  if (Text.starts_with("omp"))
+    return (Language.OpenMP || Language.OpenMPSimd) &&
+           (Has("for") || Has("simd") || Has("loop") || Has("distribute") ||
+            Has("taskloop"));
+  return Has("unroll") || Has("nounroll") || (Has("clang") && Has("loop"));
+}
+
+bool isWord(const Token &Candidate, StringRef Word) {
+  return Candidate.is(tok::identifier) &&
+         Candidate.getIdentifierInfo()->getName() == Word;
+}
+
+} // namespace
+
+TokenRecorder::TokenRecorder(Preprocessor &PP, const Options &Opts,
+                             Diagnostics &Diags, Reading &Result)
+    : PP(PP), Opts(Opts), Diags(Diags), Result(Result) {
+  PP.setTokenWatcher([this](const Token &Current) { onToken(Current); });
+}
+
+unsigned TokenRecorder::addLine(Role Is, SourceLocation Location,
+                                TokenLog::Line Line) {
+  Token Placeholder;
+  Placeholder.startToken();
+  Placeholder.setLocation(Location);
+  unsigned Index = Line.Last = Result.Tokens.size();
+  Result.Tokens.Entries.push_back({Placeholder, Is});
+  Result.Tokens.Lines[Index] = std::move(Line);
+  return Index;
+}
+
+bool TokenRecorder::followsLoopDirective() const {
+  if (Result.Directives.empty() || !Result.Directives.back().HasLoop)
+    return false;
+  return llvm::none_of(
+      llvm::drop_begin(Result.Tokens.Entries, Result.Directives.back().Token),
+      [](const TokenLog::Entry &Entry) { return Entry.Is == Role::Code; });
+}
+
+void TokenRecorder::PragmaDirective(SourceLocation Location,
+                                    PragmaIntroducerKind Introducer) {
+  if (Introducer == PIK___pragma)
+    return;
+  const SourceManager &Sources = PP.getSourceManager();
+  auto &Real = *static_cast<Lexer *>(PP.getCurrentLexer());
+  LineReader Ahead(Real, PP.getLangOpts());
+  StringRef Text = Ahead.restOfLine();
+  SourceLocation End =
+      Introducer == PIK_HashPragma
+          ? Location.getLocWithOffset(Text.end() -
+                                      Sources.getCharacterData(Location))
+          : PP.getLocForEndOfToken(
+                Sources.getExpansionRange(Real.getFileLoc()).getEnd());
+  unsigned Index = addLine(Role::Pragma, Location, {Text.str(), End});
+
+  if (!Opts.OpenACC || !needsLoop(Text, PP.getLangOpts()) ||
+      !(followsLoopDirective() || Ahead.reachesOpenACC()))
+    return;
+  if (Text.starts_with("omp"))
+    Diags.warn(Warning::Dialect, Location,
+               "this OpenMP directive is ignored, as its loop has an OpenACC "
+               "directive too");
+  Result.Respellings.push_back({{Index, Index}, ""});
+  Real.seek(Text.end() - Real.getBuffer().begin(), /*IsAtStartOfLine=*/false);
+}
+
+void TokenRecorder::InclusionDirective(SourceLocation Hash, const Token &,
+                                       StringRef, bool Angled, CharSourceRange,
+                                       OptionalFileEntryRef File, StringRef,
+                                       StringRef, const Module *, bool,
+                                       SrcMgr::CharacteristicKind) {
+  if (!File)
+    return;
+  const SourceManager &Sources = PP.getSourceManager();
+  auto [Includer, Offset] = Sources.getDecomposedLoc(Hash);
+  StringRef Buffer = Sources.getBufferData(Includer);
+  Lexer Line(Sources.getLocForStartOfFile(Includer), PP.getLangOpts(),
+             Buffer.begin(), Buffer.begin() + Offset, Buffer.end());
+  StringRef Text = LineReader(Line, PP.getLangOpts()).restOfLine();
+  SmallString<256> Path(File->getName());
+  PP.getFileManager().makeAbsolutePath(Path);
+  addLine(Role::Include, Hash,
+          {.Text = Path.str().str(),
+           .End = Hash.getLocWithOffset(Text.size()),
+           .Angled = Angled});
+}
+
+void TokenRecorder::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                                     SrcMgr::CharacteristicKind,
+                                     FileID Previous, SourceLocation) {
+  TokenLog &Log = Result.Tokens;
+  const SourceManager &Sources = PP.getSourceManager();
+  if (Reason == LexedFileChangeReason::EnterFile) {
+    if (Sources.getIncludeLoc(File).isInvalid() || Log.Entries.empty() ||
+        Log.Entries.back().Is != Role::Include)
+      return;
+    OpenIncludes.push_back(Log.size() - 1);
+    Log.Lines[OpenIncludes.back()].Entered = File;
+  } else if (!OpenIncludes.empty() &&
+             Log.line(OpenIncludes.back()).Entered == Previous) {
+    unsigned Last =
+        addLine(Role::EndOfInclude, Sources.getLocForEndOfFile(Previous), {});
+    Log.Lines[OpenIncludes.back()].Last = Last;
+    OpenIncludes.pop_back();
+  }
+}
+
+void TokenRecorder::onToken(const Token &Current) {
+  if (Current.isAnnotation()) {
+    InOpenMP = Current.is(tok::annot_pragma_openmp) ||
+               (InOpenMP && Current.isNot(tok::annot_pragma_openmp_end));
+    return;
+  }
+  if (Current.is(tok::eod))
+    return;
+  Result.Tokens.Entries.push_back(
+      {Current, InOpenMP ? Role::InDirective : Role::Code});
+  if (isWord(Current, "_Cilk_shared") || isWord(Current, "_Cilk_offload") ||
+      isWord(Current, "_Cilk_offload_to")) {
+    Diags.error(Current.getLocation(),
+                fmt::format("'{}' is not supported", PP.getSpelling(Current)));
+    Diags.note(Current.getLocation(),
+               "use '#pragma offload' with 'in' and 'out' clauses");
+  }
+  followBraces(Current);
+  followAttributes(Current);
+}
+
+void TokenRecorder::followBraces(const Token &Current) {
+  const TokenLog &Log = Result.Tokens;
+  if (Current.is(tok::l_brace)) {
+    bool IsLinkage =
+        Log.size() > 1 && Log[Log.size() - 2].Token.is(tok::string_literal);
+    Braces.push_back(IsLinkage ? Brace::Namespace : NextBrace);
+  } else if (Current.is(tok::r_brace) && !Braces.empty()) {
+    Braces.pop_back();
+  }
+  if (Current.isOneOf(tok::kw_namespace, tok::l_brace, tok::semi))
+    NextBrace = Current.is(tok::kw_namespace) ? Brace::Namespace : Brace::Other;
+}
+
+void TokenRecorder::showParser(const Token &Current, Token Instead) {
+  // A tentative parse has a copy of the token, to read again.
+  if (PP.IsPreviousCachedToken(Current))
+    PP.ReplacePreviousCachedToken(Instead);
+  const_cast<Token &>(Current) = Instead;
+}
+
+/// Shows the parser `annotate("offloadcc.mic")` for `target(mic)`, and
+/// `aligned` for icc's `align`.
+void TokenRecorder::followAttributes(const Token &Current) {
+  if (Current.is(tok::kw___attribute))
+    AttributeDepth = 0;
+  if (AttributeDepth < 0)
+    return;
+  const TokenLog &Log = Result.Tokens;
+  unsigned Index = Log.size() - 1;
+  auto IsMic = [](const Token &Candidate) {
+    return isWord(Candidate, "mic") || isWord(Candidate, "MIC");
+  };
+  Token Instead = Current;
+  if (Current.is(tok::l_paren)) {
+    ++AttributeDepth;
+  } else if (Current.is(tok::r_paren)) {
+    if (--AttributeDepth == 2 && OpenTarget) {
+      if (*OpenTarget + 2 < Index && IsMic(Log[*OpenTarget + 2].Token))
+        Result.Respellings.push_back({{*OpenTarget, Index}, ""});
+      OpenTarget.reset();
+    }
+    AttributeDepth = AttributeDepth ? AttributeDepth : -1;
+  } else if (AttributeDepth == 2 && isWord(Current, "align")) {
+    Result.Respellings.push_back({{Index, Index}, "aligned"});
+    Instead.setIdentifierInfo(PP.getIdentifierInfo("aligned"));
+    showParser(Current, Instead);
+  } else if (AttributeDepth == 2 && isWord(Current, "target")) {
+    const SourceManager &Sources = PP.getSourceManager();
+    std::optional<Token> Next = Current;
+    for (int Step = 0; Step < 2 && Next; ++Step)
+      Next = Lexer::findNextToken(Sources.getSpellingLoc(Next->getLocation()),
+                                  Sources, PP.getLangOpts());
+    if (Next && Next->is(tok::string_literal))
+      return;
+    OpenTarget = Index;
+    Instead.setIdentifierInfo(PP.getIdentifierInfo("annotate"));
+    showParser(Current, Instead);
+  } else if (OpenTarget && IsMic(Current)) {
+    Result.HasMarks = true;
+    Instead.startToken();
+    Instead.setKind(tok::string_literal);
+    PP.CreateString(fmt::format("\"{}\"", MarkAnnotation.str()), Instead,
+                    Current.getLocation(), Current.getLocation());
+    showParser(Current, Instead);
+  } else if (OpenTarget && Current.is(tok::colon)) {
+    Instead.setKind(tok::comma);
+    showParser(Current, Instead);
+  }
+}
+
+} // namespace offloadcc

@@ -1,0 +1,76 @@
+// Fills the TokenLog, and follows what can be told from tokens alone.
+#ifndef OFFLOADCC_FRONTEND_TOKENRECORDER_H
+#define OFFLOADCC_FRONTEND_TOKENRECORDER_H
+
+#include "offloadcc/Frontend/Reader.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace offloadcc {
+
+/// What a `target(mic)` attribute is shown to the parser as an annotation of.
+constexpr llvm::StringLiteral MarkAnnotation = "offloadcc.mic";
+
+class TokenRecorder : public clang::PPCallbacks {
+public:
+  TokenRecorder(clang::Preprocessor &PP, const Options &Opts,
+                Diagnostics &Diags, Reading &Result);
+
+  /// Whether the next token lies outside every function and class.
+  bool atFileScope() const { return !llvm::is_contained(Braces, Brace::Other); }
+
+  void PragmaDirective(clang::SourceLocation Location,
+                       clang::PragmaIntroducerKind Introducer) override;
+
+protected:
+  clang::Preprocessor &PP;
+  const Options &Opts;
+  Diagnostics &Diags;
+  Reading &Result;
+
+private:
+  enum class Brace { Namespace, Other };
+
+  void InclusionDirective(clang::SourceLocation Hash, const clang::Token &,
+                          llvm::StringRef Name, bool Angled,
+                          clang::CharSourceRange NameRange,
+                          clang::OptionalFileEntryRef File, llvm::StringRef,
+                          llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind) override;
+  void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
+                        clang::SrcMgr::CharacteristicKind,
+                        clang::FileID Previous, clang::SourceLocation) override;
+  void SourceRangeSkipped(clang::SourceRange Range,
+                          clang::SourceLocation) override {
+    Result.Tokens.Skipped.push_back(Range);
+  }
+  void MacroDefined(const clang::Token &,
+                    const clang::MacroDirective *) override {
+    Result.Tokens.MacroChanges.push_back(Result.Tokens.size());
+  }
+  void MacroUndefined(const clang::Token &, const clang::MacroDefinition &,
+                      const clang::MacroDirective *) override {
+    Result.Tokens.MacroChanges.push_back(Result.Tokens.size());
+  }
+
+  unsigned addLine(TokenLog::Role Is, clang::SourceLocation Location,
+                   TokenLog::Line Line);
+  void onToken(const clang::Token &Current);
+  void followBraces(const clang::Token &Current);
+  void followAttributes(const clang::Token &Current);
+  void showParser(const clang::Token &Current, clang::Token Instead);
+  bool followsLoopDirective() const;
+
+  std::vector<Brace> Braces;
+  /// The Include entries of the files being read, innermost last.
+  std::vector<unsigned> OpenIncludes;
+  Brace NextBrace = Brace::Other;
+  bool InOpenMP = false;
+  /// Parentheses open since `__attribute__`, or -1 outside one.
+  int AttributeDepth = -1;
+  /// The entry of the `target` whose arguments are being read.
+  std::optional<unsigned> OpenTarget;
+};
+
+} // namespace offloadcc
+
+#endif
