@@ -22,8 +22,11 @@ function(offloadcc_library name)
 endfunction()
 
 offloadcc_library(Directive)
+offloadcc_library(Frontend USES_AST DEPENDS Directive)
 offloadcc_library(Analysis USES_AST DEPENDS Directive)
 offloadcc_library(Lint USES_AST DEPENDS Analysis)
+offloadcc_library(Rewrite USES_AST DEPENDS Analysis)
+offloadcc_library(Translate USES_AST DEPENDS Frontend Rewrite)
 
 offloadcc_library(Check)
 offloadcc_library(Image DEPENDS Check)
@@ -40,4 +43,3 @@ target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 offloadcc_library(Driver USES_AST DEPENDS Image)
 set_source_files_properties(Driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "OFFLOADCC_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")
-offloadcc_library(Frontend USES_AST DEPENDS Directive)

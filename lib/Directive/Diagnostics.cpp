@@ -95,6 +95,7 @@ void Diagnostics::report(Level Severity, SourceRange Where,
   if (!LastShown)
     return;
   Failed |= Severity == Level::Error;
+  Errors += Severity == Level::Error;
   // severity() has already weighed -Werror against -Wno-error=.
   bool AsErrors = Engine.getWarningsAsErrors();
   Engine.setWarningsAsErrors(false);

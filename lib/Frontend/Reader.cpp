@@ -48,6 +48,10 @@ private:
     TokenRecorder::PragmaDirective(Location, Introducer);
   }
 
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    Result.UsesDeclspec |= Name.getIdentifierInfo()->isStr("__declspec");
+  }
   void Ifdef(SourceLocation, const Token &Name,
              const MacroDefinition &) override {
     noteTest(Name);

@@ -33,6 +33,10 @@ public:
   void printInformation(llvm::raw_ostream &Out) const;
 
   bool failed() const { return Failed || Engine.hasErrorOccurred(); }
+  /// For a fault that another pass has reported.
+  void fail() { Failed = true; }
+  /// Ours, as against Clang's.
+  unsigned errorCount() const { return Errors; }
 
 private:
   clang::DiagnosticsEngine::Level severity(Warning Kind) const;
@@ -45,6 +49,7 @@ private:
   llvm::MapVector<std::string, std::multimap<unsigned, std::string>,
                   std::map<std::string, unsigned>>
       Informed;
+  unsigned Errors = 0;
   bool LastShown = false, Failed = false;
 };
 

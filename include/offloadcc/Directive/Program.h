@@ -48,6 +48,9 @@ struct Program {
   /// Each `routine`, by the canonical declaration of its function or template
   /// pattern.
   llvm::MapVector<const clang::FunctionDecl *, const Directive *> Routines = {};
+  std::vector<const Construct *> Declares = {};
+  /// The variables that some data clause lists, whole or as a section.
+  llvm::SetVector<const clang::VarDecl *> Mapped = {};
   /// Canonical declarations with LEO's `target(mic)`.
   llvm::SetVector<const clang::ValueDecl *> Marked = {};
 

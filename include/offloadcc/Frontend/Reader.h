@@ -28,6 +28,7 @@ struct Reading {
   std::vector<TokenRange> MarkedRanges;
   /// Whether there is a `target(mic)` attribute or an `offload_attribute`.
   bool HasMarks = false;
+  bool UsesDeclspec = false;
   /// Whether the preprocessor asked about `__MIC__` or its kin.
   bool TestsDeviceMacros = false;
 };

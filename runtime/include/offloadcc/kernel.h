@@ -26,6 +26,18 @@
 #define OFFLOADCC_VALUE(type, arg)                                             \
   (*(type *)(sizeof(type) <= sizeof(arg) ? (void *)(arg).bytes : (arg).address))
 
+#define OFFLOADCC_EXTENT(array)                                                \
+  ((offloadcc_index)(sizeof((array)[0]) ? sizeof(array) / sizeof((array)[0])   \
+                                        : 0))
+
+/* Has the type of object, without its qualifiers. */
+#ifdef __cplusplus
+template <class Type> Type offloadcc_rvalue(const volatile Type &);
+#define OFFLOADCC_RVALUE(object) offloadcc_rvalue(object)
+#else
+#define OFFLOADCC_RVALUE(object) ((void)0, object)
+#endif
+
 /*===-- Where the calling thread is --------------------------------------===*/
 
 /* Beside offloadcc_level, where OFFLOADCC_GANG is the first dimension. */
@@ -264,21 +276,5 @@ OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
     if (offloadcc_rank(OFFLOADCC_LANES) == 0)                                  \
       (result) = op(result, offloadcc_total);                                  \
   } while (0)
-
-#ifdef __cplusplus
-/* Lets each instantiation of a template pick the code that suits its types. */
-template <class First, class Second> struct offloadcc_same {
-  enum { value = 0 };
-};
-template <class Type> struct offloadcc_same<Type, Type> {
-  enum { value = 1 };
-};
-template <class Type> struct offloadcc_plain {
-  typedef Type type;
-};
-template <class Type> struct offloadcc_plain<const Type> {
-  typedef Type type;
-};
-#endif
 
 #endif

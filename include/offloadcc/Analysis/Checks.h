@@ -1,0 +1,27 @@
+// The checks that every compile makes.
+#ifndef OFFLOADCC_ANALYSIS_CHECKS_H
+#define OFFLOADCC_ANALYSIS_CHECKS_H
+
+#include "offloadcc/Directive/Program.h"
+
+namespace offloadcc {
+
+/// Where directives stand, what follows them, and the types of their operands.
+/// No plan can be made for a program that fails this.
+void checkStructure(const Program &P);
+
+/// Clauses that cannot move what the user means them to.
+void checkData(const Program &P);
+
+/// Reports it if copying the elements of \p Array, which have type \p Element,
+/// would give the device pointers that it cannot follow.
+void checkPointerArray(const Program &P, const Construct &Where,
+                       const clang::Expr *Array, clang::QualType Element);
+
+/// Reports the globals that OpenACC routines use and that no directive gives to
+/// the device.
+void checkRoutineGlobals(const Program &P);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,170 @@
+// The plan for one kernel: what it runs, how its loops are shared out, and how
+// each variable reaches it.
+#ifndef OFFLOADCC_ANALYSIS_KERNEL_H
+#define OFFLOADCC_ANALYSIS_KERNEL_H
+
+#include "offloadcc/Analysis/Bounds.h"
+#include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/Analysis/Usage.h"
+
+namespace offloadcc {
+
+/// The values of OFFLOADCC_GANG and its kin in kernel.h.
+enum Level : unsigned {
+  Gang = 1 << 0,
+  Worker = 1 << 1,
+  Vector = 1 << 2,
+  Gang2 = 1 << 3,
+  Gang3 = 1 << 4,
+  AnyGang = Gang | Gang2 | Gang3,
+  AnyLane = Worker | Vector
+};
+
+/// Data of which each thread has its own copy.
+struct Private {
+  /// Null for a member.
+  const clang::VarDecl *Variable = nullptr;
+  /// Null when no clause lists it.
+  const DataRef *Ref = nullptr;
+  /// `firstprivate`.
+  bool Initialised = false;
+
+  clang::QualType type() const {
+    return Variable ? objectType(Variable) : Ref->Base.Value->getType();
+  }
+  /// An array, or a section behind a pointer.
+  bool isArray() const {
+    return type()->isArrayType() || (Ref && !Ref->Dimensions.empty());
+  }
+  /// Whether \p U names this data.
+  bool isNamedBy(const Use &U) const {
+    return Variable ? U.Variable == Variable
+                    : isSameExpression(U.Where, Ref->Base.Value);
+  }
+  bool isSameAs(const Private &Other) const {
+    return Variable || Other.Variable
+               ? Variable == Other.Variable
+               : isSameExpression(Ref->Base.Value, Other.Ref->Base.Value);
+  }
+};
+
+struct Reduction : Private {
+  ReductionOperator Operator;
+};
+
+struct LoopPlan {
+  const clang::Stmt *Loop;
+  /// Its `loop` directive, or null.
+  const Construct *Written = nullptr;
+  const LoopPlan *Parent = nullptr;
+  /// The loops that run as one, outermost first. Empty when the iterations have
+  /// to run in order.
+  std::vector<CountedLoop> Nest = {};
+  /// The threads that share the iterations. With none, each thread that gets
+  /// here runs them all.
+  unsigned Levels = 0;
+  /// See Independence::Condition.
+  Formula Condition = {};
+  std::vector<Private> Privates = {};
+  /// All that it reduces. Those that Kernel::Reductions lacks are accumulated
+  /// in place, in a variable that no other gang has.
+  std::vector<Reduction> Reductions = {};
+  /// Whether those that Kernel::Reductions has get their private copies here.
+  bool ReducesAcrossGangs = false;
+  enum { NoHint, Vectorize, AssumeIndependent } Hint = NoHint;
+};
+
+/// An outer variable that a kernel uses.
+struct Capture {
+  const clang::VarDecl *Variable;
+  /// One of its uses, or null when only another pass or branch has one.
+  const clang::Expr *Sample;
+  /// The enumerator of offloadcc_capture_kind, without its prefix.
+  llvm::StringRef Kind;
+  enum {
+    /// A local variable, set from the argument.
+    Value,
+    /// A local variable, set from the device's copy.
+    Loaded,
+    /// The same, and stored there again at the end.
+    WrittenBack,
+    /// The device's copy itself.
+    InPlace,
+    /// No argument: a constant of the enclosing function, declared again.
+    Constant
+  } Form;
+};
+
+/// Data that a region moves though no clause lists it.
+struct ImplicitItem {
+  /// One of these is set: a variable, or else `this` or a member.
+  const clang::VarDecl *Variable = nullptr;
+  const clang::Expr *Expression = nullptr;
+  bool In = true, Out = false;
+  bool MustBePresent = false;
+  /// See OFFLOADCC_FOLLOWED.
+  bool Followed = false;
+  std::optional<InferredSection> Section = {};
+};
+
+struct Kernel {
+  const Construct *Region;
+  /// Neighbours in one block.
+  std::vector<const clang::Stmt *> Statements;
+  TokenRange Tokens = {};
+  Uses Used = {};
+  /// Each comes before the loops inside it.
+  std::deque<LoopPlan> Loops = {};
+  /// The levels that the launch asks for.
+  unsigned Levels = 0;
+  /// Whether more than one gang may run it.
+  bool ManyGangs = false;
+  /// Private to the whole kernel.
+  std::vector<Private> Privates = {};
+  /// Combined across the gangs at the end. The first ReducedThroughout are
+  /// private to the whole kernel, and the others to the loops that list them.
+  std::vector<Reduction> Reductions = {};
+  unsigned ReducedThroughout = 0;
+
+  std::vector<Capture> Captures = {};
+  /// What this launch moves.
+  std::vector<ImplicitItem> Items = {};
+
+  /// The private copy that \p U names, or null if it names the original.
+  const Private *privateFor(const Program &P, const Use &U) const;
+  /// Whether the code has its own declaration of \p Variable.
+  bool declares(const clang::VarDecl *Variable) const {
+    return Used.Declared.contains(Variable);
+  }
+};
+
+/// A template has one text for all its instantiations. Where their best plans
+/// differ, they are made again with these off.
+struct Liberties {
+  bool AutoParallel = true;
+  bool UseTypes = true;
+};
+
+struct RegionPlan {
+  /// One, except for `kernels`, where the host runs what lies between them.
+  std::deque<Kernel> Kernels;
+  /// Present from the start of the region to its end.
+  std::vector<ImplicitItem> Items;
+};
+
+/// \p Region is `parallel`, `serial` or `kernels`.
+RegionPlan planOpenACC(const Program &P, const Construct &Region,
+                       Liberties Allowed);
+
+/// \p Region is an `offload`. \p AlsoUsed names the variables that the device's
+/// pass found in it.
+RegionPlan planOffload(const Program &P, const Construct &Region,
+                       llvm::ArrayRef<std::string> AlsoUsed);
+
+/// The plan for a `loop` outside every region, with those inside it.
+Kernel planOrphanedLoop(const Program &P, const Construct &Loop,
+                        Liberties Allowed);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,250 @@
+#include "Planning.h"
+#include "offloadcc/Analysis/Checks.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using CK = ClauseKind;
+
+bool isZero(const Program &P, const Expr *E) {
+  bool Value = true;
+  return E && E->EvaluateAsBooleanCondition(Value, P.Context) && !Value;
+}
+
+/// A pointer member of \p Type, however deeply it is nested, or null.
+const FieldDecl *findPointerMember(QualType Type) {
+  const RecordDecl *Record =
+      Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (!Record)
+    return nullptr;
+  for (const FieldDecl *Field : Record->fields()) {
+    if (isDataPointer(
+            QualType(Field->getType()->getBaseElementTypeUnsafe(), 0)))
+      return Field;
+    if (const FieldDecl *Inner = findPointerMember(Field->getType()))
+      return Inner;
+  }
+  return nullptr;
+}
+
+/// Whether some clause in the file lists what such elements point at.
+bool innerPointersAreListed(const Program &P, QualType Element) {
+  if (const IdentifierInfo &Attach = P.Context.Idents.get("acc_attach");
+      llvm::any_of(P.Context.getTranslationUnitDecl()->lookup(&Attach),
+                   [](const Decl *D) { return D->isUsed(); }))
+    return true;
+  for (const Construct &D : P.Constructs)
+    for (const Clause &C : D.Clauses)
+      for (const DataRef &Ref : C.Refs) {
+        const Expr *Part = Ref.Base.Value;
+        if (!C.mapsData() || !isDataPointer(Part->getType()))
+          continue;
+        if (Ref.Dimensions.size() > 1 &&
+            P.Context.hasSameUnqualifiedType(Part->getType()->getPointeeType(),
+                                             Element))
+          return true;
+        if (isa<ArraySubscriptExpr>(Part) &&
+            P.Context.hasSameUnqualifiedType(Part->getType(), Element))
+          return true;
+        const auto *Member = dyn_cast<MemberExpr>(Part);
+        const auto *Field =
+            Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+        const FieldDecl *Held = findPointerMember(Element);
+        if (Field && Held &&
+            (Field->getParent() == Held->getParent() ||
+             Field->getParent() == Element->getAsRecordDecl()))
+          return true;
+      }
+  return false;
+}
+
+bool indexes(const Program &P, const Stmt *S, const Expr *Pointer) {
+  if (!S)
+    return false;
+  if (P.Markers.contains(S))
+    return indexes(P, markedStatement(S), Pointer);
+  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+    return indexes(P, Captured->getCapturedStmt(), Pointer);
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
+      Element && isSameExpression(Element->getBase(), Pointer) &&
+      !isZero(P, Element->getIdx()))
+    return true;
+  if (const auto *Sum = dyn_cast<BinaryOperator>(S);
+      Sum && Sum->getOpcode() == BO_Add &&
+      isSameExpression(Sum->getLHS(), Pointer))
+    return true;
+  return llvm::any_of(S->children(), [&](const Stmt *Child) {
+    return indexes(P, Child, Pointer);
+  });
+}
+
+std::string exampleWithLength(const Construct &D, const Clause &C,
+                              const std::string &Name) {
+  return D.isLEO() ? fmt::format("{}({} : length(count))", C.Name, Name)
+                   : Name + "[0:count]";
+}
+
+void checkLength(const Program &P, const Construct &D, const Clause &C,
+                 const DataRef &Ref) {
+  const Expr *Base = Ref.Base.Value;
+  QualType Type = Base->getType();
+  bool FindsOnly = C.Kind == CK::Present || C.Kind == CK::DevicePtr ||
+                   C.Kind == CK::Attach || C.Kind == CK::Detach ||
+                   C.Kind == CK::UseDevice || C.Kind == CK::Delete ||
+                   C.Kind == CK::Link;
+  auto Report = [&](SourceRange Where, bool CanGuess) {
+    std::string Message =
+        fmt::format("cannot tell how many elements of '{}' to {}", P.text(Base),
+                    C.copiesIn() || C.copiesOut() ? "copy" : "allocate");
+    if (CanGuess)
+      P.Diags.warn(Warning::UnknownLength, Where, Message);
+    else
+      P.Diags.error(Where, Message);
+    P.Diags.note(Where, fmt::format("give a length, as in '{}'",
+                                    exampleWithLength(D, C, P.text(Base))));
+  };
+  for (const Dimension &Dim : Ref.Dimensions) {
+    bool Open = Type->isPointerType() || Type->isIncompleteArrayType();
+    if (Open && !Dim.Length && !Dim.IsIndex && !FindsOnly)
+      return Report(Ref.Range, false);
+    Type = Type->isPointerType()
+               ? Type->getPointeeType()
+               : P.Context.getAsArrayType(Type)->getElementType();
+  }
+  if (!Ref.Dimensions.empty() || C.With.Length || FindsOnly ||
+      C.Kind == CK::NoCopy || !D.Function)
+    return;
+  if (Type->isIncompleteArrayType())
+    return Report(Ref.Range, false);
+  if (!C.mapsData() || !isDataPointer(Type) || isa<CXXThisExpr>(Base) ||
+      (C.With.AllocIf && isZero(P, C.With.AllocIf->Base.Value)) ||
+      (D.isLEO() && C.Kind == CK::CopyIn &&
+       Type->getPointeeType()->isCharType()) ||
+      (D.Parent && findVisibleClause(P, *D.Parent, {variableOf(Base), &Ref})))
+    return;
+  if (indexes(P, D.Body, Base) || (D.Kind == DirectiveKind::EnterData &&
+                                   Type->getPointeeType()->isArithmeticType()))
+    Report(Ref.Range, true);
+}
+
+void checkElements(const Program &P, const Construct &D, const Clause &C,
+                   const DataRef &Ref) {
+  if (!(C.copiesIn() || C.copiesOut()) || D.Kind == DirectiveKind::Update ||
+      D.Kind == DirectiveKind::ExitData || !C.With.Extent.empty() ||
+      isZero(P, C.With.Length.Value) || !D.Function)
+    return;
+  QualType Type = Ref.Base.Value->getType();
+  auto IsOne = [&](const Expr *Length) {
+    std::optional<llvm::APSInt> Value =
+        Length->getIntegerConstantExpr(P.Context);
+    return Value && *Value == 1;
+  };
+  bool IsMany = C.With.Length ? !IsOne(C.With.Length.Value) : false;
+  for (const Dimension &Dim : Ref.Dimensions) {
+    if (isZero(P, Dim.Length.Value))
+      return;
+    IsMany |= !Dim.IsIndex && !(Dim.Length && IsOne(Dim.Length.Value));
+    Type = Type->isPointerType()
+               ? Type->getPointeeType()
+               : P.Context.getAsArrayType(Type)->getElementType();
+  }
+  if (Ref.Dimensions.empty() && isDataPointer(Type))
+    Type = Type->getPointeeType();
+  if (IsMany || Type->isArrayType() || isDataPointer(Type))
+    checkPointerArray(P, D, Ref.Base.Value, P.Context.getBaseElementType(Type));
+}
+
+class RoutineGlobals {
+public:
+  explicit RoutineGlobals(const Program &P) : P(P) {}
+
+  void visitCalls(const Uses &Used) {
+    for (const auto &[Call, Callee] : Used.Calls)
+      visit(Callee);
+  }
+
+  void visit(const FunctionDecl *Function) {
+    const FunctionDecl *Defined =
+        Function ? Function->getDefinition() : nullptr;
+    if (!Defined || Defined->isTemplated() || !Seen.insert(Defined).second ||
+        P.Context.getSourceManager().isInSystemHeader(Defined->getLocation()))
+      return;
+    if (const Directive *Routine = P.routineOf(Defined);
+        Routine && Routine->has(CK::Bind))
+      return;
+    Uses Used = collectUses(P, Defined->getBody());
+    for (const Use &U : Used.Variables) {
+      if (!U.Variable->isFileVarDecl() || !U.Where || needsNoCapture(P, U) ||
+          U.How == Effect::Unevaluated || isEverMapped(P, U.Variable) ||
+          U.Variable->getType().isConstant(P.Context) ||
+          !Reported.insert(U.Variable).second)
+        continue;
+      std::string Name = U.Variable->getNameAsString();
+      P.Diags.warn(
+          Warning::UndeclaredGlobal, U.Where->getSourceRange(),
+          fmt::format("'{}' runs on the device, which has no copy of '{}'",
+                      Defined->getNameAsString(), Name));
+      P.Diags.note(
+          U.Variable->getLocation(),
+          fmt::format("add '#pragma acc declare create({0})' here, and "
+                      "'update device({0})' after the host sets it",
+                      Name));
+    }
+    visitCalls(Used);
+  }
+
+private:
+  const Program &P;
+  llvm::DenseSet<const Decl *> Seen, Reported;
+};
+
+} // namespace
+
+void checkPointerArray(const Program &P, const Construct &Where,
+                       const Expr *Array, QualType Element) {
+  const FieldDecl *Member = findPointerMember(Element);
+  if ((!Member && !isDataPointer(Element)) || P.Opts.Managed ||
+      innerPointersAreListed(P, Element))
+    return;
+  std::string Name = P.text(Array);
+  P.Diags.warn(Warning::PointerArray, Array->getSourceRange(),
+               fmt::format("the elements of '{}' {} pointers, which the device "
+                           "cannot follow",
+                           Name, Member ? "hold" : "are"));
+  std::string Inner =
+      Member ? fmt::format("{}[i].{}", Name, Member->getNameAsString()) : "";
+  std::string Form =
+      Where.isLEO()
+          ? Member ? fmt::format("in({} : length(count))", Inner)
+                   : fmt::format("in({}[0:rows] : extent(0:columns))", Name)
+      : Member ? fmt::format("copyin({}[0:count])", Inner)
+               : fmt::format("{}[0:rows][0:columns]", Name);
+  P.Diags.note(
+      Array->getSourceRange(),
+      fmt::format("describe what they point at too, as in '{}', or use "
+                  "one flat array",
+                  Form));
+}
+
+void checkData(const Program &P) {
+  for (const Construct &D : P.Constructs)
+    for (const Clause &C : D.Clauses)
+      for (const DataRef &Ref : C.Refs) {
+        checkLength(P, D, C, Ref);
+        checkElements(P, D, C, Ref);
+      }
+}
+
+void checkRoutineGlobals(const Program &P) {
+  RoutineGlobals Checker(P);
+  for (const Construct &D : P.Constructs)
+    if (D.isCompute() && !D.isLEO())
+      Checker.visitCalls(collectUses(P, D.Body));
+  for (const auto &[Function, Routine] : P.Routines)
+    Checker.visit(Function);
+}
+
+} // namespace offloadcc

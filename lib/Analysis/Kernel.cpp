@@ -1,0 +1,167 @@
+// What the plans of both dialects have in common.
+#include "Planning.h"
+
+using namespace clang;
+
+namespace offloadcc {
+
+const Private *Kernel::privateFor(const Program &P, const Use &U) const {
+  if (!U.Where)
+    return nullptr;
+  unsigned Place = P.Tokens.indexOf(U.Where->getExprLoc());
+  auto Find = [&](const auto &List) -> const Private * {
+    auto Found = llvm::find_if(
+        List, [&](const Private &Data) { return Data.isNamedBy(U); });
+    return Found == List.end() ? nullptr : &*Found;
+  };
+  for (const LoopPlan &Loop : llvm::reverse(Loops)) {
+    if (!P.Tokens.statement(Loop.Loop).contains(Place))
+      continue;
+    if (const Private *Data = Find(Loop.Privates))
+      return Data;
+    if (Loop.ReducesAcrossGangs && Find(Loop.Reductions) && Find(Reductions))
+      return Find(Reductions);
+  }
+  if (!Tokens.contains(Place))
+    return nullptr;
+  const Private *Data = Find(Privates);
+  return Data ? Data : Find(ArrayRef(Reductions).take_front(ReducedThroughout));
+}
+
+Kernel startKernel(const Program &P, const Construct &Region,
+                   std::vector<const Stmt *> Statements) {
+  Kernel K{&Region, std::move(Statements)};
+  K.Tokens = {P.Tokens.statement(K.Statements.front()).First,
+              P.Tokens.statement(K.Statements.back()).Last};
+  K.Used = collectUses(P, K.Statements);
+  for (const DeclRefExpr *Binding : K.Used.Bindings)
+    if (!K.Used.Declared.contains(Binding->getDecl())) {
+      P.Diags.error(Binding->getSourceRange(),
+                    "a region cannot use a structured binding from outside it");
+      P.Diags.note(Region.Location, "copy it to a variable before this line");
+    }
+  if (Region.WrittenBody == Region.Body)
+    return K;
+
+  // The text of a discarded branch stays in the kernel, and must compile.
+  Uses Written = collectUses(P, Region.WrittenBody);
+  auto IsHere = [&](const Use &U) {
+    return U.Where &&
+           K.Tokens.contains(P.Tokens.indexOf(U.Where->getExprLoc()));
+  };
+  std::vector<std::string> Names;
+  for (const Use &U : Written.Variables)
+    if (IsHere(U) && !Written.Declared.contains(U.Variable) &&
+        U.Variable->hasLocalStorage())
+      Names.push_back(U.Variable->getNameAsString());
+  addUsesByName(P, K, Names);
+  llvm::append_range(K.Used.This,
+                     llvm::make_filter_range(Written.This, IsHere));
+  return K;
+}
+
+void addUsesByName(const Program &P, Kernel &K, ArrayRef<std::string> Names) {
+  for (const std::string &Name : Names)
+    if (const VarDecl *Variable = findVariable(P, Name, *K.Region);
+        Variable && K.Used.of(Variable).empty())
+      K.Used.Variables.push_back({nullptr, Variable, Effect::Write});
+}
+
+const Clause *findVisibleClause(const Program &P, const Construct &Where,
+                                const Private &Data) {
+  auto FindOn = [&](const Construct &Holder) -> const Clause * {
+    for (const Clause &C : Holder.Clauses)
+      for (const DataRef &Ref : C.Refs)
+        if (C.mapsData() && Data.isSameAs({variableOf(Ref.Base.Value), &Ref}))
+          return &C;
+    return nullptr;
+  };
+  for (const Construct *Holder = &Where; Holder; Holder = Holder->Parent)
+    if (const Clause *Found = FindOn(*Holder))
+      return Found;
+  for (const Construct *Declare : P.Declares) {
+    bool InScope =
+        !Declare->Function ||
+        (Declare->Function == Where.Function && Declare->Token < Where.Token &&
+         P.Tokens.statement(P.parent(Declare->Marker, Declare->Function))
+             .contains(Where.Token));
+    if (const Clause *Found = InScope ? FindOn(*Declare) : nullptr)
+      return Found;
+  }
+  return nullptr;
+}
+
+bool isEverMapped(const Program &P, const VarDecl *Variable) {
+  return P.Mapped.contains(Variable);
+}
+
+bool isLocalConstant(const Program &P, const VarDecl *Variable) {
+  return P.Context.getLangOpts().CPlusPlus && Variable->isLocalVarDecl() &&
+         Variable->getType()->isArithmeticType() &&
+         Variable->isUsableInConstantExpressions(P.Context);
+}
+
+bool needsNoCapture(const Program &P, const Use &U) {
+  const VarDecl *Variable = U.Variable;
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(U.Where);
+      Name && Name->isNonOdrUse() == NOUR_Constant &&
+      !Variable->getType()->isReferenceType() &&
+      P.Context.getLangOpts().CPlusPlus)
+    return true;
+  if (!Variable->isFileVarDecl())
+    return false;
+  const SourceManager &Sources = P.Context.getSourceManager();
+  if (Sources.isInSystemHeader(Variable->getLocation()) &&
+      !isEverMapped(P, Variable) &&
+      !(U.Where && Sources.isInSystemHeader(
+                       Sources.getExpansionLoc(U.Where->getExprLoc()))))
+    return true;
+  const VarDecl *Defined = Variable->getInitializingDeclaration();
+  return Defined && Defined->hasInit() &&
+         !Defined->getInit()->isValueDependent() &&
+         P.Context.getBaseElementType(Variable->getType())
+             ->isArithmeticType() &&
+         Variable->getType().isConstant(P.Context) &&
+         Defined->getInit()->isConstantInitializer(P.Context, false);
+}
+
+std::vector<const Expr *> followedMembers(const Uses &Used) {
+  std::vector<const Expr *> Found;
+  for (const Use &U : Used.Members) {
+    if (U.How != Effect::Read || !isDataPointer(U.Where->getType()))
+      continue;
+    // A longer chain of pointers is not safe for the host to follow.
+    const auto *Member = cast<MemberExpr>(U.Where);
+    while (!Member->isArrow() &&
+           isa<MemberExpr>(Member->getBase()->IgnoreParenImpCasts()))
+      Member = cast<MemberExpr>(Member->getBase()->IgnoreParenImpCasts());
+    const Expr *Root = Member->getBase()->IgnoreParenImpCasts();
+    const VarDecl *Variable = variableOf(Root);
+    bool Stable = Variable ? !Used.Declared.contains(Variable) &&
+                                 !(Member->isArrow() && Used.mayWrite(Variable))
+                           : llvm::any_of(Used.This, [&](const Use &This) {
+                               return This.Where == Root;
+                             });
+    if (Stable && llvm::none_of(Found, [&](const Expr *Known) {
+          return isSameExpression(Known, U.Where);
+        }))
+      Found.push_back(U.Where);
+  }
+  return Found;
+}
+
+bool mayWriteThis(const Uses &Used) {
+  return llvm::any_of(Used.This, [&](const Use &This) {
+    if (const auto *Method =
+            This.Member ? dyn_cast<CXXMethodDecl>(This.Member->getMemberDecl())
+                        : nullptr)
+      return !Method->isConst();
+    if (!This.Member)
+      return !This.Where->getType()->getPointeeType().isConstQualified();
+    return llvm::any_of(Used.Members, [&](const Use &Field) {
+      return Field.Where == This.Member && Field.mayWrite();
+    });
+  });
+}
+
+} // namespace offloadcc

@@ -1,0 +1,213 @@
+// How each variable reaches a LEO region, and what moves with no clause.
+#include "Planning.h"
+#include "offloadcc/Analysis/Checks.h"
+#include "clang/AST/Attr.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+class Planner {
+public:
+  Planner(const Program &P, Kernel &K) : P(P), K(K), Region(*K.Region) {
+    for (const Clause &C : Region.Clauses) {
+      for (const DataRef &Ref : C.Refs)
+        Listed.push_back(Ref.Base.Value);
+      if (C.With.Into)
+        Listed.push_back(C.With.Into->Base.Value);
+    }
+  }
+
+  void run() {
+    llvm::MapVector<const VarDecl *, std::vector<Use>> Outer;
+    for (const Use &U : K.Used.Variables)
+      if (!K.declares(U.Variable) && !needsNoCapture(P, U))
+        Outer[U.Variable].push_back(U);
+    if (!K.Used.This.empty())
+      transfer(nullptr, K.Used.This);
+    for (const auto &[Variable, Found] : Outer) {
+      capture(Variable, Found);
+      if (!isLocalConstant(P, Variable) &&
+          !Variable->hasAttr<OMPThreadPrivateDeclAttr>())
+        transfer(Variable, Found);
+    }
+    for (const Expr *Member : followedMembers(K.Used))
+      if (!isRebound(Member))
+        K.Items.push_back(
+            {.Expression = Member, .In = false, .Followed = true});
+  }
+
+private:
+  static const Expr *sampleOf(ArrayRef<Use> Found) {
+    for (const Use &U : Found)
+      if (U.Where)
+        return U.Where;
+    return nullptr;
+  }
+
+  /// Whether this region, or one before it, may have a pointer to \p Variable.
+  bool deviceTakesAddress(const VarDecl *Variable) {
+    if (!InFunction)
+      InFunction = collectUses(P, Region.Function->getBody());
+    return llvm::any_of(InFunction->of(Variable), [&](const Use &U) {
+      return U.takesAddress() && U.Where &&
+             llvm::any_of(InFunction->Constructs, [&](const Construct *Other) {
+               return Other->Body &&
+                      P.Tokens.statement(Other->Body)
+                          .contains(P.Tokens.indexOf(U.Where->getExprLoc()));
+             });
+    });
+  }
+
+  void capture(const VarDecl *Variable, ArrayRef<Use> Found) {
+    bool IsGlobal = Variable->isFileVarDecl() || Variable->hasExternalStorage();
+    if (IsGlobal && (!Variable->getTLSKind() ||
+                     Variable->hasAttr<OMPThreadPrivateDeclAttr>()))
+      return;
+    Capture Result{Variable, sampleOf(Found),
+                   Variable->hasLocalStorage() ? "BY_LOCAL" : "BY_STATIC",
+                   Capture::InPlace};
+    QualType Type = objectType(Variable);
+    bool OpenMPNeedsVariable =
+        llvm::any_of(Found, std::mem_fn(&Use::InOpenMPClause)) &&
+        (Type->isScalarType() || !P.Context.getLangOpts().CPlusPlus);
+    if (isLocalConstant(P, Variable))
+      Result.Form = Capture::Constant;
+    else if (OpenMPNeedsVariable ||
+             (Type->isScalarType() && !Type.isVolatileQualified() &&
+              !deviceTakesAddress(Variable)))
+      Result.Form = K.Used.mayWrite(Variable) && !Type.isConstant(P.Context)
+                        ? Capture::WrittenBack
+                        : Capture::Loaded;
+    K.Captures.push_back(Result);
+  }
+
+  bool isListed(const Expr *Data) const {
+    return llvm::any_of(Listed, [&](const Expr *Base) {
+      for (; Base; Base = containerOf(Base))
+        if (isSameExpression(Base, Data))
+          return true;
+      return false;
+    });
+  }
+
+  static const Expr *containerOf(const Expr *Part) {
+    Part = Part->IgnoreParenImpCasts();
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Part))
+      return Element->getBase();
+    const auto *Member = dyn_cast<MemberExpr>(Part);
+    return Member ? Member->getBase() : nullptr;
+  }
+
+  /// Whether a clause sets the device's value of the pointer \p Member.
+  bool isRebound(const Expr *Member) const {
+    return llvm::any_of(Region.Clauses, [&](const Clause &C) {
+      return (C.Kind != ClauseKind::NoCopy || C.With.AllocIf) &&
+             llvm::any_of(C.Refs, [&](const DataRef &Ref) {
+               return isSameExpression(Ref.Base.Value, Member);
+             });
+    });
+  }
+
+  /// \p Variable is null for `this`.
+  void transfer(const VarDecl *Variable, ArrayRef<Use> Found) {
+    auto IsIt = [&](const Expr *E) {
+      return Variable ? variableOf(E) == Variable
+                      : isa_and_nonnull<CXXThisExpr>(E);
+    };
+    if (llvm::any_of(Listed, IsIt))
+      return;
+    const Expr *Sample = sampleOf(Found);
+    QualType Type = Variable ? objectType(Variable) : Sample->getType();
+    ImplicitItem Whole{Variable, Sample};
+    // A called function may write a global.
+    Whole.Out =
+        !Variable ? mayWriteThis(K.Used)
+        : isDataPointer(Type)
+            ? !Type->getPointeeType().isConstant(P.Context)
+            : !Type.isConstant(P.Context) &&
+                  (K.Used.mayWrite(Variable) ||
+                   (Variable->hasGlobalStorage() && K.Used.hasOpaqueCall()));
+
+    if (llvm::any_of(Listed, [&](const Expr *E) { return IsIt(rootOf(E)); }))
+      return transferOtherMembers(Whole, Type, Found);
+    if (Variable && isDataPointer(Type) && !needsTarget(Variable, Sample))
+      return;
+    if (Type->isIncompleteType())
+      return reportUnknownSize(Variable, Sample);
+    if (Type->isArrayType() && Sample)
+      checkPointerArray(P, Region, Sample, P.Context.getBaseElementType(Type));
+    K.Items.push_back(Whole);
+  }
+
+  /// Some members are listed. The others that the region uses must move too.
+  void transferOtherMembers(ImplicitItem Whole, QualType Type,
+                            ArrayRef<Use> Found) {
+    if (!Type->isRecordType() &&
+        !(Type->isPointerType() && Type->getPointeeType()->isRecordType()))
+      return;
+    bool UsedWhole = llvm::any_of(Found, [](const Use &U) {
+      return !U.Member || !isa<FieldDecl>(U.Member->getMemberDecl()) ||
+             U.Member->refersToBitField();
+    });
+    if (!UsedWhole)
+      Whole.In = Whole.Out = false;
+    if (UsedWhole || Type->isPointerType())
+      K.Items.push_back(Whole);
+    for (const Use &U : Found) {
+      if (UsedWhole || isListed(U.Member) || isDataPointer(U.Member->getType()))
+        continue;
+      Listed.push_back(U.Member);
+      K.Items.push_back(
+          {.Expression = U.Member,
+           .Out = llvm::any_of(K.Used.Members, [&](const Use &Other) {
+             return Other.mayWrite() && isSameExpression(Other.Where, U.Member);
+           })});
+    }
+  }
+
+  /// A pointer in no clause keeps its device value if it can have one.
+  bool needsTarget(const VarDecl *Variable, const Expr *Sample) const {
+    if (Variable->hasGlobalStorage() || K.Used.mayWrite(Variable) || !Sample)
+      return false;
+    std::string Name = Variable->getNameAsString();
+    P.Diags.warn(Warning::UnknownLength, Sample->getSourceRange(),
+                 fmt::format("pointer '{}' is used in this region but is in no "
+                             "clause, so its length is unknown",
+                             Name));
+    P.Diags.note(Region.Location,
+                 fmt::format("add 'inout({0} : length(count))', or "
+                             "'nocopy({0})' if the device has it already",
+                             Name));
+    return !objectType(Variable)->getPointeeType()->isIncompleteType();
+  }
+
+  void reportUnknownSize(const VarDecl *Variable, const Expr *Sample) const {
+    std::string Name = Variable->getNameAsString();
+    P.Diags.error(Sample ? Sample->getSourceRange() : Region.Location,
+                  fmt::format("cannot tell how much of '{}' to copy", Name));
+    P.Diags.note(Region.Location,
+                 fmt::format("add 'inout({} : length(count))'", Name));
+  }
+
+  const Program &P;
+  Kernel &K;
+  const Construct &Region;
+  std::vector<const Expr *> Listed;
+  std::optional<Uses> InFunction;
+};
+
+} // namespace
+
+RegionPlan planOffload(const Program &P, const Construct &Region,
+                       ArrayRef<std::string> AlsoUsed) {
+  RegionPlan Plan;
+  Kernel &K = Plan.Kernels.emplace_back(startKernel(P, Region, {Region.Body}));
+  addUsesByName(P, K, AlsoUsed);
+  Planner(P, K).run();
+  return Plan;
+}
+
+} // namespace offloadcc

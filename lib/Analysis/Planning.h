@@ -1,0 +1,55 @@
+// The steps by which a region's plan is made.
+#ifndef OFFLOADCC_ANALYSIS_PLANNING_H
+#define OFFLOADCC_ANALYSIS_PLANNING_H
+
+#include "offloadcc/Analysis/Kernel.h"
+
+namespace offloadcc {
+
+/// A kernel with its statements and uses, and nothing decided.
+Kernel startKernel(const Program &P, const Construct &Region,
+                   std::vector<const clang::Stmt *> Statements);
+
+/// Fills in the loops, the private data and the reductions.
+void scheduleLoops(const Program &P, Kernel &K, Liberties Allowed);
+
+/// Whether \p Loop, which may have a directive on it, can be shared out.
+bool canRunInParallel(const Program &P, const clang::Stmt *Loop,
+                      const Construct &Region, Liberties Allowed);
+
+/// Chooses the loops that a gang's workers and vector lanes share.
+void assignLanes(const Program &P, Kernel &K);
+
+/// The statements of each kernel of a `kernels` region.
+std::vector<std::vector<const clang::Stmt *>>
+splitKernels(const Program &P, const Construct &Region, Liberties Allowed);
+
+/// The data clause in force at \p Where that lists \p Data or a section of it,
+/// or null.
+const Clause *findVisibleClause(const Program &P, const Construct &Where,
+                                const Private &Data);
+
+/// Whether a data clause anywhere in the file lists \p Variable.
+bool isEverMapped(const Program &P, const clang::VarDecl *Variable);
+
+/// Whether a kernel can name \p Variable as it stands, with nothing sent: a
+/// library's global, or a constant that every image has too.
+bool needsNoCapture(const Program &P, const Use &U);
+
+/// Whether \p Variable is a local constant that C++ lets a kernel declare
+/// again.
+bool isLocalConstant(const Program &P, const clang::VarDecl *Variable);
+
+/// Adds a use, which may write, of each variable in \p Names that is in scope.
+void addUsesByName(const Program &P, Kernel &K,
+                   llvm::ArrayRef<std::string> Names);
+
+/// The member pointers that \p Used reads, whose address the host can take.
+std::vector<const clang::Expr *> followedMembers(const Uses &Used);
+
+/// Whether \p Used may write a member of `*this`.
+bool mayWriteThis(const Uses &Used);
+
+} // namespace offloadcc
+
+#endif

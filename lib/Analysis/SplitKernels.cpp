@@ -1,0 +1,134 @@
+// Cuts a `kernels` region into kernels. Gangs cannot wait for each other, so
+// each parallel loop is a launch of its own, and the host runs the sequential
+// code around them where that touches no data of the device's.
+#include "Planning.h"
+#include "offloadcc/Analysis/Dependence.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using Pieces = std::vector<std::vector<const Stmt *>>;
+
+class Splitter {
+public:
+  Splitter(const Program &P, const Construct &Region, Liberties Allowed)
+      : P(P), Region(Region), Allowed(Allowed) {}
+
+  Pieces run() {
+    Pieces Found;
+    if (!split(Region.Body, Found) ||
+        llvm::any_of(Found,
+                     [&](const auto &Piece) { return movesPointer(Piece); }))
+      return {{Region.Body}};
+    return Found;
+  }
+
+private:
+  bool isParallel(const Stmt *S) {
+    auto [Known, IsNew] = Parallel.try_emplace(S);
+    if (IsNew)
+      Known->second = canRunInParallel(P, S, Region, Allowed);
+    return Known->second;
+  }
+
+  bool holdsParallelLoop(const Stmt *S) {
+    if (!S || isa<Expr>(S))
+      return false;
+    return isParallel(S) ||
+           llvm::any_of(P.unwrap(S)->children(), [&](const Stmt *Child) {
+             return holdsParallelLoop(Child);
+           });
+  }
+
+  bool hostCanRun(const Stmt *S) const {
+    Uses Used = collectUses(P, S);
+    auto IsHostScalar = [&](const VarDecl *Variable) {
+      return objectType(Variable)->isScalarType() &&
+             (!isEverMapped(P, Variable) ||
+              isDataPointer(objectType(Variable)) ||
+              Variable->getType().isConstQualified());
+    };
+    return !Used.ReadsMemory && !Used.hasOpaqueCall() && Used.This.empty() &&
+           Used.Constructs.empty() &&
+           llvm::all_of(Used.Variables,
+                        [&](const Use &U) {
+                          return IsHostScalar(U.Variable) && !U.takesAddress();
+                        }) &&
+           llvm::all_of(Used.Declared, [&](const Decl *D) {
+             return !isa<VarDecl>(D) || IsHostScalar(cast<VarDecl>(D));
+           });
+  }
+
+  /// The host could not take the value back, as it would be a device address.
+  bool movesPointer(const std::vector<const Stmt *> &Piece) const {
+    Uses Used = collectUses(P, Piece);
+    return llvm::any_of(Used.Variables, [&](const Use &U) {
+      return U.mayWrite() && isDataPointer(objectType(U.Variable)) &&
+             !Used.Declared.contains(U.Variable) &&
+             isLiveAfter(P, U.Variable, Piece.back(), Region.Function);
+    });
+  }
+
+  /// Adds the kernels of \p S. Fails if it can be neither cut nor a kernel.
+  bool split(const Stmt *S, Pieces &Found) {
+    if (!isParallel(S) && holdsParallelLoop(S)) {
+      Pieces Inner;
+      if (splitInside(S, Inner)) {
+        llvm::append_range(Found, Inner);
+        return true;
+      }
+    }
+    if (isa<DeclStmt>(S) || findJumpOut(P, S))
+      return false;
+    Found.push_back({S});
+    return true;
+  }
+
+  bool splitInside(const Stmt *Marked, Pieces &Found) {
+    const Construct *Written =
+        Marked == Region.Body ? &Region : P.constructAt(Marked);
+    if (Written && Written->HasLoop && Written->has(ClauseKind::Private))
+      return false;
+    const Stmt *S = P.unwrap(Marked);
+    if (!isa<CompoundStmt, ForStmt, WhileStmt, DoStmt, IfStmt>(S))
+      return false;
+    bool LastIsSerial = false;
+    for (const Stmt *Child : S->children()) {
+      bool IsSerial = Child && !holdsParallelLoop(Child);
+      if (!Child || (IsSerial && hostCanRun(Child))) {
+        LastIsSerial = false;
+        continue;
+      }
+      if ((IsSerial && !isBody(Child, S)) || !split(Child, Found))
+        return false;
+      if (IsSerial && LastIsSerial && isa<CompoundStmt>(S)) {
+        Found.pop_back();
+        Found.back().push_back(Child);
+      }
+      LastIsSerial = IsSerial;
+    }
+    return true;
+  }
+
+  static bool isBody(const Stmt *Child, const Stmt *Parent) {
+    const auto *If = dyn_cast<IfStmt>(Parent);
+    return isa<CompoundStmt>(Parent) ||
+           (If && (Child == If->getThen() || Child == If->getElse()));
+  }
+
+  const Program &P;
+  const Construct &Region;
+  Liberties Allowed;
+  llvm::DenseMap<const Stmt *, bool> Parallel;
+};
+
+} // namespace
+
+Pieces splitKernels(const Program &P, const Construct &Region,
+                    Liberties Allowed) {
+  return Splitter(P, Region, Allowed).run();
+}
+
+} // namespace offloadcc

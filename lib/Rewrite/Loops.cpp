@@ -1,0 +1,216 @@
+// Rewrites a parallel loop so that each thread runs its share of it.
+#include "Scope.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+std::string hintText(const LoopPlan &Loop) {
+  return Loop.Hint == LoopPlan::AssumeIndependent ? "OFFLOADCC_INDEPENDENT "
+         : Loop.Hint == LoopPlan::Vectorize       ? "OFFLOADCC_VECTORIZE "
+                                                  : "";
+}
+
+class LoopWriter {
+public:
+  LoopWriter(Scope &S, const LoopPlan &Loop)
+      : S(S), Tokens(S.P.Tokens), Loop(Loop), Changes(S.L.Out.Changes),
+        Open(S.P, &Changes), Close(S.P, &Changes),
+        Range(Tokens.statement(Loop.Loop)) {}
+
+  void run() {
+    Open.line("{{");
+    if (Loop.Levels && !Loop.Nest.empty())
+      return share();
+    if (Loop.Hint != LoopPlan::NoHint) {
+      unsigned For = Tokens.indexOf(Loop.Nest.back().For->getBeginLoc());
+      Changes.surround({For, For}, hintText(Loop), "");
+    }
+    if (!declarePrivates() && !Loop.Levels)
+      return;
+    if (Loop.Levels)
+      Open.line("if (offloadcc_rank({}) == 0)", levelsText(Loop.Levels));
+    Close.line("}}");
+    Changes.surround(Range, Open.str() + ' ', Close.str());
+  }
+
+private:
+  bool isIndex(const Private &Data) const {
+    return Loop.Levels &&
+           llvm::any_of(Loop.Nest, [&](const CountedLoop &Counted) {
+             return Counted.Index == Data.Variable;
+           });
+  }
+
+  bool declarePrivates() {
+    bool Any = false;
+    for (const Private &Data : Loop.Privates)
+      if (!isIndex(Data)) {
+        declarePrivate(S, Data, Open, Close);
+        Any = true;
+      }
+    for (const Private &Data : Loop.Reductions)
+      for (const Private &Combined : S.K.Reductions)
+        if (Loop.ReducesAcrossGangs && Combined.isSameAs(Data)) {
+          useReduction(S, Combined, Open, Close);
+          Any = true;
+        }
+    return Any;
+  }
+
+  std::string suffix(size_t Depth) const {
+    const VarDecl *Index = Loop.Nest[Depth].Index;
+    bool Repeats = llvm::any_of(
+        ArrayRef(Loop.Nest).take_front(Depth), [&](const CountedLoop &Outer) {
+          return Outer.Index->getName() == Index->getName();
+        });
+    return Index->getNameAsString() + (Repeats ? std::to_string(Depth) : "");
+  }
+
+  /// Declares `offloadcc_i_index`, the type of the index `i`.
+  std::string indexType(size_t Depth) {
+    const CountedLoop &Counted = Loop.Nest[Depth];
+    std::string Name = fmt::format("offloadcc_{}_index", suffix(Depth));
+    if (!isa<DeclStmt>(Counted.For->getInit())) {
+      Open.line("typedef {} {};", S.typeOf({Counted.Index}), Name);
+      return Name;
+    }
+    // The user's own declaration says it best, `auto` and all.
+    TokenRange Declaration =
+        Tokens.rangeOf(Counted.For->getInit()->getSourceRange());
+    unsigned Variable = Tokens.indexOf(Counted.Index->getLocation());
+    std::string Type = Tokens.text({Declaration.First, Variable - 1});
+    if (Counted.Index->getType()->getContainedAutoType()) {
+      Open.line("{} {}_sample = {};", Type, Name, Open.spell(Counted.First));
+      Type = fmt::format("__typeof__({}_sample)", Name);
+    }
+    Open.line("typedef {} {};", Type, Name);
+    return Name;
+  }
+
+  void declareIndex(size_t Depth, const std::string &Iteration) {
+    Open.line(
+        "offloadcc_{0}_index {1} = (offloadcc_{0}_index)(offloadcc_{0}_first "
+        "+ {2} * offloadcc_{0}_step);",
+        suffix(Depth), S.nameOf({Loop.Nest[Depth].Index}), Iteration);
+  }
+
+  void share() {
+    std::vector<std::string> Trips;
+    for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth)
+      Trips.push_back(declareTrips(Open, Loop.Nest[Depth], indexType(Depth),
+                                   suffix(Depth)));
+    std::string Total =
+        fmt::format("{}, {}", fmt::join(Trips, " * "), levelsText(Loop.Levels));
+    size_t Last = Loop.Nest.size() - 1;
+    std::string Mine = fmt::format("offloadcc_{}_share", suffix(Last));
+    std::string All = Last ? "offloadcc_nest_share" : Mine;
+    if (Loop.Condition.empty())
+      Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
+    else
+      Open.line("offloadcc_share {} = offloadcc_share_if({}, {});", All,
+                Open.spell(Loop.Condition), Total);
+    if (Last)
+      Close.line("}}");
+    declarePrivates();
+    if (Last) {
+      Open.line("while ({0}.next < {0}.end) {{", All);
+      Open.line("offloadcc_index offloadcc_row;");
+      Open.line(
+          "offloadcc_share {} = offloadcc_take_row(&{}, {}, &offloadcc_row);",
+          Mine, All, Trips[Last]);
+      for (size_t Depth = 0; Depth < Last; ++Depth) {
+        std::string Iteration = "offloadcc_row";
+        for (size_t Inner = Last - 1; Inner > Depth; --Inner)
+          Iteration += " / " + Trips[Inner];
+        declareIndex(Depth,
+                     Depth ? Iteration + " % " + Trips[Depth] : Iteration);
+      }
+    }
+    declareIndex(Last, Mine + ".next");
+    // Adding in the index's own type tells the optimiser that it does not wrap.
+    const CountedLoop &Innermost = Loop.Nest[Last];
+    Open.line("{0}for (; {1}.next < {1}.end; {1}.next += {1}.stride, {2} += "
+              "{3}({1}.stride * offloadcc_{4}_step))",
+              hintText(Loop), Mine, S.nameOf({Innermost.Index}),
+              objectType(Innermost.Index)->isIntegerType()
+                  ? fmt::format("(offloadcc_{}_index)", suffix(Last))
+                  : "",
+              suffix(Last));
+    Close.line("}}");
+
+    unsigned BodyEnd = Tokens.statement(Innermost.For).Last;
+    Changes.replace(
+        {Range.First, Tokens.indexOf(Innermost.For->getRParenLoc())},
+        Open.str());
+    if (BodyEnd != Range.Last)
+      Changes.replace({Tokens.nextCode(BodyEnd), Range.Last}, "");
+    Changes.surround(Range, "", Close.str());
+  }
+
+  Scope &S;
+  const TokenLog &Tokens;
+  const LoopPlan &Loop;
+  Edits &Changes;
+  Code Open, Close;
+  TokenRange Range;
+};
+
+} // namespace
+
+std::string levelsText(unsigned Levels) {
+  std::vector<std::string> Names;
+  for (auto [Bit, Name] : {std::pair{Gang3, "GANG_3"},
+                           {Gang2, "GANG_2"},
+                           {Gang, "GANG"},
+                           {Worker, "WORKER"},
+                           {Vector, "VECTOR"}})
+    if (Levels & Bit)
+      Names.push_back(fmt::format("OFFLOADCC_{}", Name));
+  return joinFlags(Names);
+}
+
+std::string declareTrips(Code &Into, const CountedLoop &Loop,
+                         const std::string &IndexType,
+                         const std::string &Suffix) {
+  std::string Prefix = "offloadcc_" + Suffix;
+  std::string First = Prefix + "_first", Bound = Prefix + "_bound",
+              Step = Prefix + "_step";
+  QualType BoundType = Loop.Bound->IgnoreImpCasts()->getType();
+  std::string Limit = Into.spell(Loop.Bound);
+  Into.line("const {} {} = {};", IndexType, First, Into.spell(Loop.First));
+  Into.line("const __typeof__({0}{1}) {2} = {0};", Limit,
+            BoundType->isRecordType() ? "" : " + 0", Bound);
+  Into.line("const offloadcc_index {} = {}{};", Step, Loop.Subtracts ? "-" : "",
+            Into.index(Loop.Step, "1"));
+
+  std::string Test = BinaryOperator::getOpcodeStr(Loop.Comparison).str();
+  bool Rises = Loop.Comparison == BO_LT || Loop.Comparison == BO_LE;
+  std::string Distance =
+      objectType(Loop.Index)->isIntegerType()
+          ? fmt::format("(offloadcc_index){} - (offloadcc_index){}", Bound,
+                        First)
+          : fmt::format("({} - {})", Bound, First);
+  if (BoundType->isFloatingType())
+    Distance += fmt::format(" {} !((offloadcc_index){} {} {})",
+                            Rises ? '-' : '+', Bound, Test, Bound);
+  else if (Loop.Comparison == BO_NE)
+    Distance += " - " + Step;
+  else if (Loop.Comparison == BO_LT || Loop.Comparison == BO_GT)
+    Distance += Rises ? " - 1" : " + 1";
+  Into.line("const offloadcc_index {}_trips = {} {} {} ? offloadcc_trips({}, "
+            "{}) : 0;",
+            Prefix, First, Test, Bound, Distance, Step);
+  return Prefix + "_trips";
+}
+
+void lowerLoops(Scope &S) {
+  for (const Construct *Inner : S.K.Used.Constructs)
+    if (Inner->Kind == DirectiveKind::Atomic)
+      lowerAtomic(S.P, *Inner, S.L.Out.Changes, S.K.Region->isCompute());
+  for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
+    LoopWriter(S, Loop).run();
+}
+
+} // namespace offloadcc

@@ -1,0 +1,272 @@
+// The host's side of `offload`, `offload_transfer` and `offload_wait`.
+#include "Items.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using CK = ClauseKind;
+
+/// The last pointer that is followed on the way to \p Object, or null.
+const Expr *lastPointerTo(const Expr *Object) {
+  Object = Object->IgnoreParenImpCasts();
+  const Expr *Inner = nullptr;
+  if (const auto *Member = dyn_cast<MemberExpr>(Object))
+    Inner = Member->getBase();
+  else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Object))
+    Inner = Element->getBase();
+  else if (const auto *Unary = dyn_cast<UnaryOperator>(Object))
+    Inner = Unary->getSubExpr();
+  if (!Inner)
+    return nullptr;
+  Inner = Inner->IgnoreParenImpCasts();
+  return Inner->getType()->isPointerType() ? Inner : lastPointerTo(Inner);
+}
+
+/// Whether \p Data is a member that comes and goes with its object's buffer.
+bool isInBuffer(const Expr *Data) {
+  return isa_and_nonnull<MemberExpr>(Data) && !isDataPointer(Data->getType()) &&
+         lastPointerTo(Data);
+}
+
+class Writer {
+public:
+  explicit Writer(const Lowering &L) : L(L), P(L.P), D(L.D), Host(P) {}
+
+  void run() {
+    Host.line("{{");
+    if (const Expr *If = D.argument(CK::If)) {
+      Guard = "offloadcc_on_device";
+      Host.line("const int {} = {} ? 1 : 0;", Guard, Host.spell(If));
+    }
+    if (D.Kind == DirectiveKind::Offload)
+      return region();
+    addClauseItems();
+    Host.line("offloadcc_leo_{}(&{});",
+              D.Kind == DirectiveKind::OffloadWait ? "wait" : "transfer",
+              directive());
+    Host.line("}}");
+    L.atPragma(Host);
+  }
+
+private:
+  void region() {
+    RegionPlan Plan = planOffload(
+        P, D, L.Device ? L.Device->Variables : std::vector<std::string>());
+    const Kernel &K = Plan.Kernels.front();
+    for (const Use &U : K.Used.Variables)
+      if (!K.declares(U.Variable))
+        L.Out.Interface.Variables.push_back(U.Variable->getNameAsString());
+    for (const ImplicitItem &Item : K.Items)
+      addImplicitItem(Item);
+    addClauseItems();
+    outline(L, K, L.Name, Host);
+    Host.line("offloadcc_leo_offload(&{}, &offloadcc_launch_);", directive());
+    Host.line("}}");
+    L.Out.Changes.replace(K.Tokens, "");
+    L.atPragma(Host);
+  }
+
+  /// Declares an offloadcc_variable, and returns its address.
+  std::string variable(const VarDecl *Variable, const Expr *Sample) {
+    std::string &Known = Variables[Variable];
+    if (!Known.empty())
+      return Known;
+    std::string Object = "offloadcc_this", Storage = "LOCAL";
+    L.Out.NeedsThis |= !Variable;
+    if (Variable) {
+      Object = hostName(Host, Variable, Sample);
+      if (!Variable->hasLocalStorage())
+        Storage = Variable->isStaticLocal() || Variable->getTLSKind()
+                      ? "STATIC"
+                      : "GLOBAL";
+    }
+    if (Storage == "GLOBAL")
+      L.Out.Globals.push_back(Variable);
+    std::string Name = Host.fresh("variable");
+    Host.line(
+        "const offloadcc_variable {} = {{{}, (void *)&{}, {}, OFFLOADCC_{}}};",
+        Name, stringLiteral(Variable ? Variable->getNameAsString() : "this"),
+        Object,
+        Variable && objectType(Variable)->isIncompleteType()
+            ? "0"
+            : fmt::format("sizeof({})", Object),
+        Storage);
+    return Known = "&" + Name;
+  }
+
+  /// Says where in the user's variables \p Ref starts from.
+  std::string place(RefText Ref, const Expr *Base) {
+    if (const Expr *Root = rootOf(Base))
+      Ref.Variable = variable(variableOf(Root), Root);
+    const Expr *Pointer = Ref.Pointer != "0" ? nullptr
+                          : isa<CXXThisExpr>(Base->IgnoreParenImpCasts())
+                              ? Base->IgnoreParenImpCasts()
+                              : lastPointerTo(Base);
+    if (Pointer && isa<CXXThisExpr>(Pointer))
+      Ref.Pointer = "(void *)&offloadcc_this";
+    else if (Pointer && Pointer->isLValue())
+      Ref.Pointer = "(void *)&" + Host.spell(Pointer);
+    return Ref.initializer(Host);
+  }
+
+  void addImplicitItem(const ImplicitItem &Item) {
+    std::vector<std::string> Flags = {"OFFLOADCC_FOLLOWED"};
+    if (!Item.Followed)
+      Flags = {"OFFLOADCC_IMPLICIT"};
+    if (!Item.Followed && !isInBuffer(Item.Expression))
+      Flags.emplace_back("OFFLOADCC_ALLOC | OFFLOADCC_FREE");
+    if (Item.In)
+      Flags.emplace_back("OFFLOADCC_IN");
+    if (Item.Out)
+      Flags.emplace_back("OFFLOADCC_OUT");
+    RefText Ref = RefWriter(Host, Guard).describe(Item);
+    if (!Item.Expression)
+      Ref.Variable = variable(Item.Variable, nullptr);
+    Items.push_back(itemText(Flags, Item.Expression
+                                        ? place(Ref, Item.Expression)
+                                        : Ref.initializer(Host)));
+  }
+
+  /// \p Length is the clause's, as a variable or a number, or empty.
+  std::string ref(const DataRef &Ref, const std::string &Length) {
+    RefWriter Refs(Host, Guard);
+    const Expr *Base = Ref.Base.Value;
+    QualType Type = Base->getType();
+    bool HasElements =
+        Length.empty()
+            ? isDataPointer(Type) && !Type->getPointeeType()->isIncompleteType()
+            : isDataPointer(Type) || Type->isArrayType();
+    if (Ref.Dimensions.empty() && HasElements)
+      return place(Refs.elements(Base, Ref.Text, Length.empty() ? "1" : Length),
+                   Base);
+    RefText Described = Refs.describe(Ref);
+    // `in(p[4] : length(n))` starts at p[4].
+    if (!Length.empty() && Ref.Dimensions.size() == 1 &&
+        Ref.Dimensions[0].IsIndex)
+      Described.Dimensions = {fmt::format(
+          "{{{}, {}, 1, {}, -1}}", Host.index(Ref.Dimensions[0].Start.Value),
+          Length, Described.ElementSize)};
+    return place(Described, Base);
+  }
+
+  std::string otherRef(const std::optional<DataRef> &Ref,
+                       const std::string &Length) {
+    if (!Ref)
+      return "0";
+    std::string Initializer = ref(*Ref, Length), Name = Host.fresh("ref");
+    Host.line("const offloadcc_ref {} = {};", Name, Initializer);
+    return "&" + Name;
+  }
+
+  /// A modifier covers every variable of its clause, but is evaluated once.
+  std::string once(StringRef Stem, StringRef Type, const std::string &Value) {
+    std::string Name = Host.fresh(Stem);
+    Host.line("const {} {} = {};", Type.str(), Name,
+              RefWriter(Host, Guard).guarded(Value));
+    return Name;
+  }
+
+  std::vector<std::string> flagsOf(const Clause &C) {
+    std::vector<std::string> Flags;
+    for (auto [Wanted, Name] :
+         {std::pair{C.copiesIn(), "OFFLOADCC_IN"},
+          {C.copiesOut(), "OFFLOADCC_OUT"},
+          {C.With.TargetPtr, "OFFLOADCC_TARGETPTR"},
+          {C.With.Preallocated, "OFFLOADCC_PREALLOCATED"}})
+      if (Wanted)
+        Flags.emplace_back(Name);
+    for (auto [Condition, Name] :
+         {std::pair{&C.With.AllocIf, "OFFLOADCC_ALLOC"},
+          {&C.With.FreeIf, "OFFLOADCC_FREE"}})
+      if (*Condition)
+        Flags.push_back(
+            once("flag", "unsigned",
+                 fmt::format("({} ? {} : 0U)",
+                             Host.spell((*Condition)->Base.Value), Name)));
+      else if (C.Kind != CK::NoCopy)
+        Flags.emplace_back(Name);
+    return Flags;
+  }
+
+  void addClauseItems() {
+    for (const Clause &C : D.Clauses) {
+      if (!C.mapsData())
+        continue;
+      if (!C.With.Extent.empty() || !C.With.IntoExtent.empty() ||
+          !C.With.AllocExtent.empty())
+        P.Diags.error(C.Range, "'extent' is not supported");
+      std::vector<std::string> Flags = flagsOf(C);
+      std::string Length = C.With.Length ? once("length", "offloadcc_index",
+                                                Host.index(C.With.Length.Value))
+                                         : "";
+      std::string Align =
+          C.With.Align
+              ? "(offloadcc_size)" + Host.spell(C.With.Align->Base.Value)
+              : "0";
+      for (const DataRef &Ref : C.Refs) {
+        QualType Type = Ref.Base.Value->getType();
+        std::vector<std::string> Own = Flags;
+        if (isInBuffer(Ref.Base.Value) && !C.With.Into)
+          Own.resize(C.copiesIn() + C.copiesOut());
+        if (Length.empty() && Ref.Dimensions.empty() && C.copiesIn() &&
+            Type->isPointerType() && Type->getPointeeType()->isCharType())
+          Own.emplace_back("OFFLOADCC_STRING");
+        if (C.Kind == CK::Copy &&
+            (Type->isPointerType() ? Type->getPointeeType() : Type)
+                .isConstant(P.Context))
+          llvm::erase(Own, "OFFLOADCC_OUT");
+        std::string Main = ref(Ref, Length),
+                    Into = otherRef(C.With.Into, Length);
+        Items.push_back(
+            itemText(Own, Main, Into, otherRef(C.With.Alloc, ""), Align));
+      }
+    }
+  }
+
+  std::string directive() {
+    std::vector<std::string> Flags, Waits;
+    if (!Guard.empty())
+      Flags.push_back(fmt::format("({} ? 0U : OFFLOADCC_DISABLED)", Guard));
+    if (D.has(CK::Optional) ||
+        (P.Opts.Offload == OffloadMode::Optional && !D.has(CK::Mandatory)))
+      Flags.emplace_back("OFFLOADCC_OPTIONAL");
+    if (D.has(CK::Signal))
+      Flags.emplace_back("OFFLOADCC_HAS_SIGNAL");
+    if (D.has(CK::Stream))
+      Flags.emplace_back("OFFLOADCC_HAS_STREAM");
+    for (const Clause &Wait : D.all(CK::Wait))
+      for (const Operand &Tag : Wait.Arguments)
+        Waits.push_back(Host.index(Tag.Value));
+    const Expr *Device = D.argument(CK::Target),
+               *Status = D.argument(CK::Status);
+    std::string Name = Host.fresh("directive"), Site = L.site(Host);
+    std::string ItemList = declareList(Host, "offloadcc_item", "items", Items);
+    std::string WaitList = declareList(Host, "offloadcc_index", "waits", Waits);
+    Host.line("const offloadcc_leo_directive {} = {{{}, {}, offloadcc_frame_, "
+              "{}, {}, "
+              "{}, {}, {}, {}}};",
+              Name, Site, joinFlags(Flags),
+              Device ? "(int)" + Host.spell(Device) : "-1", ItemList,
+              Status ? "&" + Host.spell(Status) : "0",
+              Host.index(D.argument(CK::Signal)),
+              Host.index(D.argument(CK::Stream)), WaitList);
+    return Name;
+  }
+
+  const Lowering &L;
+  const Program &P;
+  const Construct &D;
+  Code Host;
+  /// The variable that holds the value of `if`.
+  std::string Guard;
+  std::vector<std::string> Items;
+  std::map<const VarDecl *, std::string> Variables;
+};
+
+} // namespace
+
+void lowerLEO(const Lowering &L) { Writer(L).run(); }
+
+} // namespace offloadcc

@@ -1,0 +1,284 @@
+// Moves a region's statements to a kernel, and writes what launches it.
+//
+// In C++ the kernel is a static member of a local struct, which can name all
+// that the region could. In C it is a function after the enclosing one.
+#include "Items.h"
+#include "Scope.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+/// Roughly how many operations \p S takes.
+uint64_t costOf(const Stmt *S) {
+  constexpr uint64_t GuessedTrips = 100, GuessedCall = 40, Plenty = 1 << 20;
+  if (!S)
+    return 0;
+  uint64_t Cost = isa<CallExpr>(S) ? GuessedCall : isa<BinaryOperator>(S);
+  for (const Stmt *Child : S->children())
+    Cost += costOf(Child);
+  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S))
+    Cost *= GuessedTrips;
+  return std::min(Cost, Plenty);
+}
+
+class Outliner {
+public:
+  Outliner(const Lowering &L, const Kernel &K, Code &Host)
+      : L(L), P(L.P), K(K), Host(Host), Changes(L.Out.Changes), S(L, K, Host),
+        Open(P, &Changes), Close(P, &Changes) {}
+
+  /// Rewrites the names in the kernel's text, and then its loops.
+  void rewriteBody() {
+    for (const Use &U : K.Used.This)
+      if (K.Region->isCompute())
+        rewriteThis(U);
+    for (const Use &U : K.Used.Variables)
+      if (U.Where)
+        rewriteVariable(U);
+    for (const Use &U : K.Used.Members)
+      if (const Private *Data = K.privateFor(P, U))
+        Changes.replace(rangeOf(U), S.nameOf(*Data));
+    for (const PredefinedExpr *Name : K.Used.FunctionNames)
+      if (K.Region->isCompute() && Name->getLocation().isFileID())
+        Changes.replace(P.Tokens.rangeOf(Name->getSourceRange()),
+                        stringLiteral(K.Region->Function->getNameAsString()));
+    for (const auto &[Call, Callee] : K.Used.Calls)
+      if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr)
+        rebind(Call, *Routine);
+    lowerLoops(S);
+  }
+
+  std::vector<std::string> outline(const std::string &Name) {
+    S.redeclareLocalNames();
+    rewriteBody();
+    if (!K.Used.This.empty())
+      captureThis();
+    for (const Capture &C : K.Captures)
+      capture(C);
+
+    // A private copy may hide a variable that is captured too.
+    Code Inner(P, &Changes), InnerClose(P, &Changes), Combine(P, &Changes);
+    std::vector<std::string> Items = declareReductions(S, Inner, Combine);
+    Inner.line("{{");
+    for (const Private &Data : K.Privates)
+      declarePrivate(S, Data, Inner, InnerClose);
+    for (const Private &Data :
+         ArrayRef(K.Reductions).take_front(K.ReducedThroughout))
+      useReduction(S, Data, Inner, InnerClose);
+    InnerClose.line("}}");
+
+    std::string Here = lineMark(P.Tokens, K.Region->Location);
+    unsigned Destination =
+        S.IsCxx ? K.Tokens.First
+                : P.Tokens.indexOf(K.Region->Function->getBody()->getEndLoc());
+    std::string Body = "{" + S.Types.str() + Open.str() + Inner.str() +
+                       renderMoved(P.Tokens, Changes, K.Tokens, Destination) +
+                       Here + InnerClose.str() + Combine.str() + Close.str() +
+                       (P.Opts.Readable ? "\n}" : " }");
+    std::string Signature = fmt::format(
+        "OFFLOADCC_KERNEL static void {}(const offloadcc_arg *offloadcc_args)",
+        S.IsCxx ? "run" : Name);
+    if (S.IsCxx) {
+      Host.line("struct {} {{ {} {} }};", Name, Signature, Body);
+    } else {
+      L.Out.Prototypes += Signature + ";\n";
+      L.Out.Functions += Here + Signature + ' ' + Body + '\n';
+    }
+    declareLaunch(S.IsCxx ? Name + "::run" : Name);
+    return Items;
+  }
+
+private:
+  TokenRange rangeOf(const Use &U) const {
+    return P.Tokens.rangeOf(U.Where->getSourceRange());
+  }
+
+  void rewriteThis(const Use &U) {
+    if (!cast<CXXThisExpr>(U.Where)->isImplicit())
+      return Changes.replace(rangeOf(U), "offloadcc_this");
+    SourceLocation Name = U.Member ? U.Member->getBeginLoc() : SourceLocation();
+    unsigned Index =
+        P.Tokens.indexOf(Name.isValid() ? Name : U.Where->getExprLoc());
+    Changes.replace({Index, Index},
+                    "offloadcc_this->" + P.Tokens.spelling(Index));
+  }
+
+  void rewriteVariable(const Use &U) {
+    const Private *Copy = K.privateFor(P, U);
+    auto Captured = llvm::find_if(
+        K.Captures, [&](const Capture &C) { return C.Variable == U.Variable; });
+    if (!Copy &&
+        (Captured == K.Captures.end() || Captured->Form == Capture::Constant))
+      return;
+    Private Data{U.Variable};
+    std::string Name = S.nameOf(Data);
+    bool IsArray = Data.type()->isArrayType();
+    if (!S.IsCxx && IsArray && U.AsWholeArray && S.isOuter(Data))
+      Changes.replace(rangeOf(U),
+                      fmt::format("(*({} *){})", S.typeOf(Data), Name));
+    else if (!S.IsCxx && !IsArray && !Copy &&
+             Captured->Form == Capture::InPlace)
+      Changes.replace(rangeOf(U), "(*" + Name + ")");
+    else if (Name != U.Variable->getName())
+      Changes.replace(rangeOf(U), Name);
+  }
+
+  void rebind(const Expr *Call, const Directive &Routine) {
+    const Clause *Bind = Routine.find(ClauseKind::Bind);
+    if (!Bind || !isa<CallExpr>(Call) || !K.Region->isCompute())
+      return;
+    const Expr *Callee = isa<CXXOperatorCallExpr>(Call)
+                             ? cast<CallExpr>(Call)->getArg(0)
+                             : cast<CallExpr>(Call)->getCallee();
+    const std::string &Name = Bind->Words.front();
+    if (!isValidAsciiIdentifier(Name))
+      return P.Diags.error(Bind->Range, "'bind' needs the name of a function");
+    if (!S.IsCxx && !P.Context.getTranslationUnitDecl()
+                         ->lookup(&P.Context.Idents.get(Name))
+                         .isSingleResult())
+      S.Types.line("extern __typeof__({}) {};", P.text(Callee), Name);
+    Changes.replace(P.Tokens.rangeOf(Callee->getSourceRange()), Name);
+  }
+
+  void captureThis() {
+    Host.line("typedef __typeof__(this) offloadcc_this_type;");
+    if (K.Region->isLEO()) {
+      L.Out.NeedsThis = true;
+      Open.line("offloadcc_this_type offloadcc_this = *(offloadcc_this_type "
+                "*){}.address;",
+                S.argument("this", "BY_LOCAL", "this", "&offloadcc_this",
+                           "sizeof(this)"));
+      return;
+    }
+    Open.line(
+        "offloadcc_this_type offloadcc_this = (offloadcc_this_type){}.address;",
+        S.argument("this", "BY_OBJECT", "this", "this", "sizeof(*this)"));
+  }
+
+  void capture(const Capture &C) {
+    Private Data{C.Variable};
+    std::string Name = S.nameOf(Data), Type = S.typeOf(Data);
+    if (C.Form == Capture::Constant) {
+      const char *Qualifier = C.Variable->isConstexpr() ? "constexpr " : "";
+      Open.line("{0}{1} offloadcc_{2}_value = {2};", Qualifier, Type, Name);
+      Open.line("{0}{1} {2} = offloadcc_{2}_value;", Qualifier, Type, Name);
+      return;
+    }
+    std::string Object = hostName(Host, C.Variable, C.Sample);
+    bool ByPointer = C.Kind == "BY_POINTER";
+    std::string Slot =
+        S.argument(Name, C.Kind, C.Variable->getNameAsString(),
+                   ByPointer && (Data.type()->isPointerType() || Data.isArray())
+                       ? Object
+                       : "&" + Object,
+                   ByPointer ? "0" : fmt::format("sizeof({})", Object));
+    std::string Address = Slot + ".address";
+    if (C.Form == Capture::Value) {
+      Open.line("{0} {1} = OFFLOADCC_VALUE({0}, {2});", Type, Name, Slot);
+    } else if (C.Form != Capture::InPlace && Data.isArray()) {
+      Open.line("{} {};", Type, Name);
+      Open.line("__builtin_memcpy((void *){0}, {1}, sizeof {0});", Name,
+                Address);
+    } else if (C.Form != Capture::InPlace) {
+      Open.line("{0} {1} = *({0} *){2};", Type, Name, Address);
+    } else if (Data.isArray()) {
+      S.declareView(Open, Data, Address);
+    } else {
+      Open.line("{0} {1}{2} = {3}({0} *){4};", Type, S.IsCxx ? '&' : '*', Name,
+                S.IsCxx ? "*" : "", Address);
+    }
+    if (C.Form == Capture::WrittenBack)
+      Close.line("__builtin_memcpy({1}, (void *)&{0}, sizeof {0});", Name,
+                 Address);
+  }
+
+  /// Whether the host can evaluate \p E, harmlessly, before the launch.
+  bool hostKnows(const Expr *E) const {
+    if (!E)
+      return true;
+    Uses Used = collectUses(P, E);
+    return Used.Calls.empty() && !E->HasSideEffects(P.Context) &&
+           (!Used.ReadsMemory ||
+            llvm::all_of(Used.Variables,
+                         [](const Use &U) {
+                           return objectType(U.Variable)->isArithmeticType();
+                         })) &&
+           llvm::none_of(Used.Variables,
+                         [&](const Use &U) { return K.declares(U.Variable); });
+  }
+
+  /// What the user asked for at one level, on the region or on a loop.
+  std::string requested(ClauseKind OnRegion, ClauseKind OnLoop) {
+    if (const Expr *Size = K.Region->argument(OnRegion))
+      return Host.index(Size);
+    for (const LoopPlan &Loop : K.Loops)
+      if (const Expr *Size =
+              Loop.Written ? Loop.Written->argument(OnLoop) : nullptr;
+          Size && hostKnows(Size))
+        return Host.index(Size);
+    return "0";
+  }
+
+  /// `iterations, cost`, so that a device can run a short loop on few threads.
+  std::string workEstimate() {
+    if (K.Loops.empty() || K.Statements.size() != 1 || !L.Allowed.UseTypes)
+      return "0, 0";
+    const LoopPlan &Loop = K.Loops.front();
+    if (Loop.Loop != P.unwrap(K.Statements.front()) || !(Loop.Levels & Gang) ||
+        Loop.Nest.empty() ||
+        !llvm::all_of(Loop.Nest, [&](const CountedLoop &Counted) {
+          return objectType(Counted.Index)->isIntegerType() &&
+                 hostKnows(Counted.First) && hostKnows(Counted.Bound) &&
+                 hostKnows(Counted.Step);
+        }))
+      return "0, 0";
+    std::vector<std::string> Trips;
+    for (const CountedLoop &Counted : Loop.Nest)
+      Trips.push_back(declareTrips(Host, Counted, "offloadcc_index",
+                                   fmt::format("loop_{}", Trips.size())));
+    return fmt::format("{}, {}", fmt::join(Trips, " * "),
+                       1 + costOf(Loop.Nest.back().For->getBody()));
+  }
+
+  void declareLaunch(const std::string &Function) {
+    std::vector<std::string> Gangs = {"0", "0", "0"};
+    if (K.ManyGangs)
+      Gangs[0] = requested(ClauseKind::NumGangs, ClauseKind::Gang);
+    if (const Clause *Sizes = K.Region->find(ClauseKind::NumGangs);
+        Sizes && K.Region->Kind == DirectiveKind::Parallel)
+      for (auto [Dimension, Size] : llvm::enumerate(Sizes->Arguments))
+        Gangs[Dimension] = Host.index(Size.Value);
+    std::string Captures = S.declareArguments(), Work = workEstimate();
+    Host.line("const offloadcc_launch offloadcc_launch_ = {{{}, {}, {}, "
+              "{{{}}}, {}, {}, {}}};",
+              Function, Captures, levelsText(K.Levels & (Gang | AnyLane)),
+              fmt::join(Gangs, ", "),
+              requested(ClauseKind::NumWorkers, ClauseKind::Worker),
+              requested(ClauseKind::VectorLength, ClauseKind::Vector), Work);
+  }
+
+  const Lowering &L;
+  const Program &P;
+  const Kernel &K;
+  Code &Host;
+  Edits &Changes;
+  Scope S;
+  Code Open, Close;
+};
+
+} // namespace
+
+std::vector<std::string> outline(const Lowering &L, const Kernel &K,
+                                 const std::string &Name, Code &Host) {
+  return Outliner(L, K, Host).outline(Name);
+}
+
+void lowerOrphanedLoop(const Lowering &L) {
+  Kernel K = planOrphanedLoop(L.P, L.D, L.Allowed);
+  Code Unused(L.P);
+  Outliner(L, K, Unused).rewriteBody();
+}
+
+} // namespace offloadcc

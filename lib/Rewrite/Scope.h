@@ -1,0 +1,82 @@
+// What a kernel is given and must declare before the user's statements.
+#ifndef OFFLOADCC_REWRITE_SCOPE_H
+#define OFFLOADCC_REWRITE_SCOPE_H
+
+#include "Lowering.h"
+
+namespace offloadcc {
+
+/// An orphaned loop has a scope too, in which everything is declared already.
+class Scope {
+public:
+  Scope(const Lowering &L, const Kernel &K, Code &Host);
+
+  /// Adds an argument, and returns how the kernel names its slot.
+  std::string argument(const std::string &Key, llvm::StringRef Kind,
+                       const std::string &Text, const std::string &Address,
+                       const std::string &Size);
+  /// Declares the arguments in Host, and returns `name, count`.
+  std::string declareArguments();
+
+  /// What the kernel calls the data. Qualified names and members get new ones.
+  std::string nameOf(const Private &Data) const;
+  /// Its type, as one specifier.
+  std::string typeOf(const Private &Data);
+  /// Declares an array, or a pointer to a section, at \p Address. C has no
+  /// references, so there an array becomes a pointer to its first element.
+  void declareView(Code &Into, const Private &Data, const std::string &Address);
+  bool isOuter(const Private &Data) const {
+    return K.Region->isCompute() &&
+           !(Data.Variable && K.declares(Data.Variable));
+  }
+
+  /// In C, declares again the local types and functions that the kernel names.
+  void redeclareLocalNames();
+
+  const Lowering &L;
+  const Program &P;
+  const Kernel &K;
+  const bool IsCxx;
+  Code &Host;
+  /// The start of the kernel, before any of the user's variables is declared.
+  Code Types;
+
+private:
+  std::string declarator(clang::QualType Type, const std::string &Inner,
+                         const std::string &Sample);
+  std::string leafName(clang::QualType Type, const std::string &Sample);
+  std::string tagName(const clang::TagDecl *Tag);
+  std::string fieldList(const clang::RecordDecl *Record);
+  const clang::Expr *sampleOf(const Private &Data) const;
+
+  std::vector<std::string> Keys, Arguments;
+  std::map<std::string, std::string> TypesByName;
+  llvm::DenseMap<const clang::TagDecl *, std::string> Tags;
+};
+
+/// Declares the private copies of a loop or a kernel in \p Open, and frees them
+/// in \p Close.
+void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close);
+
+/// Gives each thread's partial result its first value, in \p Open, and combines
+/// them all in \p Close. Returns the items for the results.
+std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close);
+
+/// Makes the user's name for \p Data stand for the thread's partial result.
+void useReduction(Scope &S, const Private &Data, Code &Open, Code &Close);
+
+/// Rewrites the kernel's loops and atomics.
+void lowerLoops(Scope &S);
+
+/// The number of times that \p Loop runs. Declares its `first` and `step`, with
+/// \p Suffix, on the way.
+std::string declareTrips(Code &Into, const CountedLoop &Loop,
+                         const std::string &IndexType,
+                         const std::string &Suffix);
+
+/// `OFFLOADCC_GANG | OFFLOADCC_VECTOR`.
+std::string levelsText(unsigned Levels);
+
+} // namespace offloadcc
+
+#endif

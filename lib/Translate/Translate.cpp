@@ -1,0 +1,236 @@
+#include "offloadcc/Translate/Translate.h"
+#include "offloadcc/Analysis/Checks.h"
+#include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Rewrite/Rewrite.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Mangle.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+/// icc takes `__declspec` on Linux too.
+constexpr StringRef DeclspecMacro =
+    "__declspec(...)=__attribute__((__VA_ARGS__))";
+
+std::string definition(StringRef Macro) {
+  auto [Name, Value] = Macro.split('=');
+  return fmt::format("#ifndef {}\n#define {} {}\n#endif\n",
+                     Name.split('(').first.str(), Name.str(), Value.str());
+}
+
+/// One parse of the file, for the host or for the device.
+class Pass : public ASTFrontendAction {
+public:
+  Pass(const CompilerInvocation &Parse, const Options &Opts,
+       DiagnosticConsumer &Messages, bool ForDevice)
+      : Parse(Parse), Opts(Opts), Messages(Messages), ForDevice(ForDevice) {}
+
+  bool run();
+
+  Translation Result;
+  KernelInterfaces Interfaces;
+
+private:
+  struct Consumer : ASTConsumer {
+    explicit Consumer(Pass &Owner) : Owner(Owner) {}
+    void HandleTranslationUnit(ASTContext &Context) override {
+      Owner.finish(Context);
+    }
+    Pass &Owner;
+  };
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Diags.emplace(Compiler.getDiagnostics(), Opts);
+    Read.emplace(Compiler.getPreprocessor());
+    startReading(Compiler.getPreprocessor(), Opts, *Diags, *Read);
+    return std::make_unique<Consumer>(*this);
+  }
+
+  void finish(ASTContext &Context);
+  Edits respell() const;
+  bool checkIncludedFiles(const Edits &Changes);
+  std::string prelude() const;
+  void listDeviceSymbols(const Program &P, const Lowered &Done);
+
+  const CompilerInvocation &Parse;
+  const Options &Opts;
+  DiagnosticConsumer &Messages;
+  bool ForDevice;
+  std::optional<Diagnostics> Diags;
+  std::optional<Reading> Read;
+};
+
+/// Lets the device's pass report its errors in the middle of the host's.
+class DeviceErrors : public DiagnosticConsumer {
+public:
+  explicit DeviceErrors(DiagnosticConsumer &Host) : Host(Host) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    if (Level != DiagnosticsEngine::Note)
+      Showing = Level >= DiagnosticsEngine::Error;
+    if (Showing)
+      Host.HandleDiagnostic(Level, Info);
+  }
+
+private:
+  DiagnosticConsumer &Host;
+  bool Showing = false;
+};
+
+bool Pass::run() {
+  auto Invocation = std::make_shared<CompilerInvocation>(Parse);
+  PreprocessorOptions &Macros = Invocation->getPreprocessorOpts();
+  if (!Invocation->getLangOpts().DeclSpecKeyword)
+    Macros.addMacroDef(DeclspecMacro);
+  if (ForDevice) {
+    for (StringRef Name : DeviceMacros)
+      Macros.addMacroDef(Name);
+    Invocation->getDiagnosticOpts().IgnoreWarnings = true;
+  }
+  // Stops ExecuteAction from printing a count of the messages.
+  Invocation->getDiagnosticOpts().ShowCarets = false;
+  CompilerInstance Compiler(Invocation);
+  Compiler.createVirtualFileSystem();
+  Compiler.createDiagnostics(&Messages, /*ShouldOwnClient=*/false);
+  Compiler.ExecuteAction(*this);
+  return Diags && !Diags->failed();
+}
+
+void Pass::finish(ASTContext &Context) {
+  // After an error of Clang's, the tree has holes.
+  if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
+    return;
+  Program P{Context, Read->Tokens, Opts, *Diags};
+  Result.HasDeviceCode =
+      !Read->Directives.empty() || Read->HasMarks || Opts.MarkEverything;
+  if (Result.HasDeviceCode)
+    bindDirectives(*Read, P);
+  unsigned Before = Diags->errorCount();
+  checkStructure(P);
+  if (Diags->errorCount() != Before)
+    return;
+  checkData(P);
+  checkRoutineGlobals(P);
+
+  DeviceErrors Errors(Messages);
+  Options Quiet = Opts;
+  Quiet.Info = false;
+  Pass Device(Parse, Quiet, Errors, /*ForDevice=*/true);
+  if (!ForDevice && Read->TestsDeviceMacros && Result.HasDeviceCode &&
+      Opts.Offload != OffloadMode::None && !Diags->failed()) {
+    if (!Device.run())
+      return Diags->fail();
+    Result.DeviceSource = std::move(Device.Result.HostSource);
+    Result.DeviceGlobals = std::move(Device.Result.DeviceGlobals);
+  }
+
+  Edits Changes = respell();
+  Lowered Done = lowerDirectives(P, Device.Interfaces, Changes);
+  Diags->printInformation(llvm::errs());
+  Interfaces = std::move(Done.Interfaces);
+  if (Opts.LintOnly || Diags->failed() || !checkIncludedFiles(Changes) ||
+      (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec))
+    return;
+  Result.HostSource = prelude() + Done.Prelude + renderFile(P.Tokens, Changes);
+  listDeviceSymbols(P, Done);
+}
+
+/// Each pragma becomes a comment, and each mark goes.
+Edits Pass::respell() const {
+  Edits Changes;
+  for (const Respelling &Change : Read->Respellings)
+    Changes.replace(Change.Tokens, Change.Text);
+  for (const Directive &D : Read->Directives) {
+    TokenRange Range = Read->Tokens.pragma(D.Token);
+    std::string Text = Read->Tokens.text({Range.First + 1, Range.Last});
+    for (size_t At; (At = Text.find("*/")) != std::string::npos;)
+      Text.insert(At + 1, " ");
+    Changes.replace(Range, "/* " + Text + " */");
+  }
+  return Changes;
+}
+
+/// The compiler reads a file given with `-include` as it stands.
+bool Pass::checkIncludedFiles(const Edits &Changes) {
+  const TokenLog &Log = Read->Tokens;
+  const SourceManager &Sources = Log.PP.getSourceManager();
+  for (unsigned Index = 0; Log[Index].Is == TokenLog::Role::Include &&
+                           !Sources.isWrittenInMainFile(Log.location(Index));
+       Index = Log.line(Index).Last + 1)
+    for (unsigned Inner = Index; Inner <= Log.line(Index).Last; ++Inner)
+      if (Changes.at(Inner) && Log[Inner].Is != TokenLog::Role::Pragma) {
+        Diags->error(Log.location(Inner),
+                     "a file named by '-include', or precompiled, cannot hold "
+                     "this; '#include' it in the source instead");
+        return false;
+      }
+  return true;
+}
+
+std::string Pass::prelude() const {
+  std::string Text;
+  for (const std::string &Macro : predefinedMacros(Opts))
+    Text += definition(Macro);
+  if (Read->UsesDeclspec)
+    Text += definition(DeclspecMacro);
+  if (ForDevice)
+    for (StringRef Name : DeviceMacros)
+      Text += definition(Name.str() + "=1");
+  // The user's -Dcount=10 must not reach our header's own `count`.
+  std::set<std::string> Theirs;
+  for (const auto &[Macro, IsUndef] : Parse.getPreprocessorOpts().Macros)
+    if (StringRef Name = StringRef(Macro).split('=').first.split('(').first;
+        !IsUndef && !Name.starts_with("_") && Name.lower() == Name)
+      Theirs.insert(Name.str());
+  return Text + withoutMacros("#include <offloadcc/kernel.h>", Theirs) + "\n";
+}
+
+void Pass::listDeviceSymbols(const Program &P, const Lowered &Done) {
+  ASTNameGenerator Linkage(P.Context);
+  auto Add = [&](const ValueDecl *D) {
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    if (Variable ? Variable->isStaticLocal() || Variable->hasLocalStorage() ||
+                       Variable->getTLSKind()
+                 : isa<CXXMethodDecl, CXXDeductionGuideDecl>(D))
+      return;
+    std::vector<std::string> &List =
+        Variable ? Result.DeviceGlobals : Result.DeviceFunctions;
+    if (std::string Name = Linkage.getName(D);
+        !Name.empty() && !llvm::is_contained(List, Name))
+      List.push_back(Name);
+  };
+  llvm::for_each(P.Marked, Add);
+  llvm::for_each(P.Mapped, Add);
+  llvm::for_each(Done.Globals, Add);
+}
+
+} // namespace
+
+std::vector<std::string> predefinedMacros(const Options &Opts) {
+  std::vector<std::string> Macros;
+  if (Opts.OpenACC)
+    Macros.emplace_back("_OPENACC=202211");
+  if (Opts.Offload != OffloadMode::None)
+    Macros.emplace_back("__INTEL_OFFLOAD=1");
+  return Macros;
+}
+
+std::optional<Translation> translate(const CompilerInvocation &Parse,
+                                     const Options &Opts,
+                                     DiagnosticConsumer &Diagnostics) {
+  Pass Host(Parse, Opts, Diagnostics, /*ForDevice=*/false);
+  if (!Host.run())
+    return std::nullopt;
+  return std::move(Host.Result);
+}
+
+} // namespace offloadcc
