@@ -25,10 +25,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(lib)
 add_subdirectory(runtime)
-if(TARGET offloadccTranslate)
-  target_link_libraries(offloadccDriver PUBLIC offloadccTranslate)
-  add_subdirectory(tools)
-endif()
+add_subdirectory(tools)
 
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 if(BUILD_TESTING)

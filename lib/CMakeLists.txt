@@ -40,6 +40,6 @@ find_library(LLD_ELF lldELF PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(LLD_COMMON lldCommon PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 
-offloadcc_library(Driver USES_AST DEPENDS Image)
+offloadcc_library(Driver USES_AST DEPENDS Image Translate)
 set_source_files_properties(Driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "OFFLOADCC_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")

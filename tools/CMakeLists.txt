@@ -14,11 +14,7 @@ add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
 set_target_properties(offloadccLinkMarker PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${prefix}/${private}
   OUTPUT_NAME link-marker PREFIX "" POSITION_INDEPENDENT_CODE ON)
-add_dependencies(offloadcc offloadccLinkMarker)
-if(TARGET offloadccRuntime)
-  add_dependencies(offloadcc offloadccRuntime)
-  install(TARGETS offloadccRuntime LIBRARY DESTINATION lib)
-endif()
+add_dependencies(offloadcc offloadccLinkMarker offloadccRuntime)
 
 file(CREATE_LINK offloadcc ${prefix}/bin/offloadc++ SYMBOLIC)
 foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++
@@ -37,8 +33,8 @@ configure_file(cmake/offloadcc-config.cmake ${prefix}/${package}/offloadcc-confi
 write_basic_package_version_file(${prefix}/${package}/offloadcc-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 
-install(TARGETS offloadcc offloadccLinkMarker
-  RUNTIME DESTINATION bin ARCHIVE DESTINATION ${private})
+install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION ${private})
 install(FILES ${prefix}/bin/offloadc++ DESTINATION bin)
 install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${private})
