@@ -1,62 +1,91 @@
 #include "core/MappingTable.h"
 #include "core/Error.h"
+#include <cstdlib>
+#include <sys/mman.h>
 
 namespace offloadcc::rt {
 
+MappingTable::~MappingTable() {
+  for (std::uint32_t Index = 1; Index <= SlotCount; ++Index)
+    std::destroy_at(&slot(Index));
+  for (Mapping *Slab : Slabs)
+    std::free(Slab);
+}
+
+std::uint32_t MappingTable::takeSlot() {
+  if (!Vacant.empty()) {
+    std::uint32_t Index = Vacant.back();
+    Vacant.pop_back();
+    return Index;
+  }
+  if (std::has_single_bit(++SlotCount)) {
+    // In small pages, most lookups in a large table would miss the TLB.
+    std::size_t Size = SlotCount * sizeof(Mapping);
+    std::size_t Alignment = Size < HugePageSize / 2 ? 64 : HugePageSize;
+    Size = alignUp(Size, Alignment);
+    void *Slab = std::aligned_alloc(Alignment, Size);
+    if (!Slab)
+      fatal("out of host memory for {} mappings", SlotCount);
+    if (Alignment == HugePageSize)
+      madvise(Slab, Size, MADV_HUGEPAGE);
+    Slabs[std::bit_width(SlotCount) - 1] = static_cast<Mapping *>(Slab);
+  }
+  std::construct_at(&slot(SlotCount));
+  return SlotCount;
+}
+
 Mapping &MappingTable::add(Mapping New) {
-  if (Vacant.empty())
-    Vacant.push_back(&Storage.emplace_back());
-  Mapping &Added = *Vacant.back();
-  Vacant.pop_back();
-  Added = std::move(New);
+  std::uint32_t Index = takeSlot();
+  Mapping &Added = slot(Index) = std::move(New);
   Added.Serial = ++NextSerial;
-  ByBegin.emplace(Added.Host.Begin, &Added);
+  ByBegin.emplace(Added.Host.Begin, Index);
   if (Added.Origin && !Added.Host.contains(Added.Origin))
     ByOrigin.emplace(std::pair(Added.Origin, Added.Serial), &Added);
 
-  if (ByBegin.size() > Hints.size()) {
+  constexpr std::size_t MaxPerSet = 4;
+  if (ByBegin.size() > MaxPerSet * Hints.size()) {
     Hints.assign(2 * Hints.size(), {});
     --HintShift;
     for (auto [Begin, Each] : ByBegin)
-      remember(Begin, *Each);
+      remember(Begin, Each);
   } else {
-    remember(Added.Host.Begin, Added);
+    remember(Added.Host.Begin, Index);
   }
   return Added;
 }
 
 void MappingTable::remove(Mapping &Old) {
-  ByBegin.erase(Old.Host.Begin);
+  Vacant.push_back(ByBegin.extract(Old.Host.Begin).mapped());
   ByOrigin.erase({Old.Origin, Old.Serial});
   Old = {};
-  Vacant.push_back(&Old);
 }
 
-void MappingTable::remember(Address At, Mapping &Target) {
-  auto &Ways = hintsFor(At).Ways;
+void MappingTable::remember(Address At, std::uint32_t Index) {
+  std::uint64_t Hash = hashOf(At);
+  auto &Ways = hintsFor(Hash).Ways;
   auto *Dropped =
-      std::ranges::find(Ways.begin(), Ways.end() - 1, At, &Hint::At);
+      std::ranges::find(Ways.begin(), Ways.end() - 1, tagOf(Hash), &Hint::Tag);
   std::move_backward(Ways.begin(), Dropped, Dropped + 1);
-  Ways.front() = {At, &Target};
+  Ways.front() = {tagOf(Hash), Index};
 }
 
 Mapping *MappingTable::search(Address At) {
   // Most misses are for pointers on the stack, above everything mapped.
-  if (ByBegin.empty() || At >= ByBegin.rbegin()->second->Host.End)
+  if (ByBegin.empty() || At >= slot(ByBegin.rbegin()->second).Host.End)
     return nullptr;
   auto After = ByBegin.upper_bound(At);
   if (After == ByBegin.begin())
     return nullptr;
-  Mapping *Before = std::prev(After)->second;
-  if (!Before->Host.contains(At))
+  std::uint32_t Before = std::prev(After)->second;
+  if (!slot(Before).Host.contains(At))
     return nullptr;
-  remember(At, *Before);
-  return Before;
+  remember(At, Before);
+  return &slot(Before);
 }
 
 Mapping *MappingTable::startingIn(Range Bytes) {
   auto Next = ByBegin.lower_bound(Bytes.Begin);
-  return Next != ByBegin.end() && Next->first < Bytes.End ? Next->second
+  return Next != ByBegin.end() && Next->first < Bytes.End ? &slot(Next->second)
                                                           : nullptr;
 }
 
@@ -67,7 +96,7 @@ std::vector<Mapping *> MappingTable::allOverlapping(Range Bytes) {
     return Found;
   for (auto Each = ByBegin.find(First->Host.Begin);
        Each != ByBegin.end() && Each->first < Bytes.End; ++Each)
-    Found.push_back(Each->second);
+    Found.push_back(&slot(Each->second));
   return Found;
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/Mapping.h"
 #include <array>
-#include <deque>
+#include <bit>
 #include <string>
 #include <vector>
 
@@ -13,13 +13,19 @@ namespace offloadcc::rt {
 /// Mapped ranges are never empty and never overlap. The caller locks.
 class MappingTable {
 public:
+  MappingTable() = default;
+  MappingTable(const MappingTable &) = delete;
+  ~MappingTable();
+
   Mapping &add(Mapping New);
   void remove(Mapping &Old);
 
   Mapping *holding(Address At) {
-    for (const Hint &Each : hintsFor(At).Ways)
-      if (Each.At == At && Each.Target && Each.Target->Host.contains(At))
-        return Each.Target;
+    std::uint64_t Hash = hashOf(At);
+    for (Hint Each : hintsFor(Hash).Ways)
+      if (Each.Tag == tagOf(Hash) && Each.Index &&
+          slot(Each.Index).Host.contains(At))
+        return &slot(Each.Index);
     return search(At);
   }
 
@@ -37,27 +43,33 @@ public:
   std::vector<Mapping *> all() { return allOverlapping({0, UINTPTR_MAX}); }
 
 private:
+  /// Small, so that a large table's hints stay in the processor's cache.
   struct Hint {
-    Address At = 0;
-    Mapping *Target = nullptr;
+    std::uint32_t Tag = 0, Index = 0;
   };
   struct alignas(64) HintSet {
-    std::array<Hint, 4> Ways;
+    std::array<Hint, 8> Ways;
   };
 
-  HintSet &hintsFor(Address At) {
-    return Hints[(At * 0x9e3779b97f4a7c15) >> HintShift];
+  static std::uint64_t hashOf(Address At) { return At * 0x9e3779b97f4a7c15; }
+  static std::uint32_t tagOf(std::uint64_t Hash) { return Hash >> 16; }
+  HintSet &hintsFor(std::uint64_t Hash) { return Hints[Hash >> HintShift]; }
+  /// Indices start at 1, and slab k holds those from 2^k on.
+  Mapping &slot(std::uint32_t Index) {
+    return Slabs[std::bit_width(Index) - 1][Index - std::bit_floor(Index)];
   }
-  void remember(Address At, Mapping &Target);
+  std::uint32_t takeSlot();
+  void remember(Address At, std::uint32_t Index);
   Mapping *search(Address At);
   Mapping *startingIn(Range Bytes);
 
-  std::map<Address, Mapping *> ByBegin;
+  std::map<Address, std::uint32_t> ByBegin;
   /// Those that do not hold their origin, by origin and serial number.
   std::map<std::pair<Address, std::uint64_t>, Mapping *> ByOrigin;
-  /// Never shrinks, so a stale hint leads to an empty or reused mapping.
-  std::deque<Mapping> Storage;
-  std::vector<Mapping *> Vacant;
+  /// They never shrink, so a stale hint leads to an empty or reused mapping.
+  std::array<Mapping *, 32> Slabs{};
+  std::uint32_t SlotCount = 0;
+  std::vector<std::uint32_t> Vacant;
   /// A cache that grows with the table, so that a lookup seldom walks the tree.
   std::vector<HintSet> Hints{64};
   int HintShift = 64 - 6;

@@ -13,6 +13,7 @@ namespace offloadcc::rt {
 using Address = std::uintptr_t;
 
 inline constexpr std::size_t PageSize = 4096;
+inline constexpr std::size_t HugePageSize = std::size_t{2} << 20;
 
 inline Address addressOf(const void *Pointer) {
   return reinterpret_cast<Address>(Pointer);

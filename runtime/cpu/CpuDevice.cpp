@@ -11,7 +11,6 @@
 namespace offloadcc::rt {
 namespace {
 
-constexpr std::size_t HugePageSize = std::size_t{2} << 20;
 /// Blocks of this size and more come straight from the kernel.
 constexpr std::size_t MappedBlockSize = std::size_t{256} << 10;
 

@@ -1,4 +1,4 @@
-/* Looks up, in random order, each of MAPPINGS live mappings. */
+/* Looks up, in random order, USED of MAPPINGS live mappings. */
 #include "bench.h"
 #include <openacc.h>
 
@@ -10,7 +10,7 @@ int main(void) {
   unsigned seed = 1;
   TIME(10, LOOKUPS) {
     seed = seed * 1664525 + 1013904223;
-    found += acc_is_present(rows + (seed >> 8) % MAPPINGS * LENGTH,
+    found += acc_is_present(rows + (seed >> 8) % USED * (MAPPINGS / USED) * LENGTH,
                             LENGTH * sizeof *rows);
   }
   return report(found);
