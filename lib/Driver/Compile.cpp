@@ -117,8 +117,6 @@ bool emitSource(StringRef Text, const CompilerInvocation &Invocation,
 
 bool finishTranslated(CompilerInvocation Invocation, const Translation &Result,
                       const CommandLine &Line) {
-  if (!writeDependencies(Invocation))
-    return false;
   Invocation.getDependencyOutputOpts() = {};
   switch (Invocation.getFrontendOpts().ProgramAction) {
   case frontend::ParseSyntaxOnly:
@@ -150,10 +148,14 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
   CompilerInvocation Textual = Invocation;
   includeHeaderAsText(Textual);
   Textual.getFrontendOpts().DisableFree = false;
+  CompilerInvocation Folded = Textual;
+  // A lint's fixes are placed by offsets into the file as it is.
+  std::unique_ptr<llvm::MemoryBuffer> FoldedSource =
+      Line.Goal == Task::Lint ? nullptr : foldForcedIncludes(Folded, Source);
   HeldOutput Translated(Invocation.getDiagnosticOpts());
   bool Passed = false;
   std::optional<Translation> Result =
-      runTranslation(Textual, Line.Translation, Translated.stream(), Passed);
+      runTranslation(Folded, Line.Translation, Translated.stream(), Passed);
   bool IsPlain = Result && Result->HostSource.empty() && !Result->HasDeviceCode;
   if (IsPlain && Line.Goal == Task::Build) {
     if (Tripped)
@@ -163,14 +165,18 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
     return false;
   }
 
-  Translated.show();
+  // Where both passes say the same, Clang's adds the count of errors.
+  bool Agree =
+      !Tripped && !Passed && AsWritten.text().starts_with(Translated.text());
+  (Agree ? AsWritten : Translated).show();
   if (!Passed || !Result || Line.Goal == Task::Lint)
     return Passed;
+  if (!writeDependencies(Textual))
+    return false;
   if (Line.Goal == Task::EmitSource)
-    return writeDependencies(Textual) &&
-           emitSource(Result->HostSource.empty() ? Source : Result->HostSource,
+    return emitSource(Result->HostSource.empty() ? Source : Result->HostSource,
                       Invocation, Line.SourceOutput);
-  return finishTranslated(std::move(Textual), *Result, Line);
+  return finishTranslated(std::move(Folded), *Result, Line);
 }
 
 /// The checks go in first, so that device code has them too.

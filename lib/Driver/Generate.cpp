@@ -4,6 +4,7 @@
 #include "offloadcc/Image/Unit.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/FrontendTool/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -55,6 +56,12 @@ bool makesCode(const CompilerInvocation &Invocation) {
 bool generate(CompilerInvocation Invocation, const Translation &Result,
               const CommandLine &Line) {
   silenceWarnings(Invocation);
+  // Rewritten source has macros, even if what it came from was preprocessed.
+  FrontendInputFile &Input = Invocation.getFrontendOpts().Inputs.front();
+  if (Input.isPreprocessed()) {
+    Input = FrontendInputFile(Input.getFile(), Input.getKind().getLanguage());
+    Invocation.getPreprocessorOpts().UsePredefines = true;
+  }
   auto Text = llvm::MemoryBuffer::getMemBuffer(Result.HostSource);
   if (!Result.HostSource.empty())
     replaceInput(Invocation, *Text);

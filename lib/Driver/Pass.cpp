@@ -26,6 +26,26 @@ void replaceInput(CompilerInvocation &Invocation, llvm::MemoryBuffer &Text) {
   Opts.RetainRemappedFileBuffers = true;
 }
 
+std::unique_ptr<llvm::MemoryBuffer>
+foldForcedIncludes(CompilerInvocation &Invocation, StringRef Source) {
+  std::string Lines;
+  for (StringRef Name :
+       std::exchange(Invocation.getPreprocessorOpts().Includes, {})) {
+    // -include looks in the working folder first, not beside the source.
+    SmallString<128> Path(Name);
+    if (llvm::sys::fs::exists(Path))
+      llvm::sys::fs::make_absolute(Path);
+    Lines += ("#include \"" + Path + "\"\n").str();
+  }
+  if (Lines.empty())
+    return nullptr;
+  Source.consume_front("\xEF\xBB\xBF");
+  auto Text =
+      llvm::MemoryBuffer::getMemBufferCopy(Lines + "#line 1\n" + Source.str());
+  replaceInput(Invocation, *Text);
+  return Text;
+}
+
 void silenceWarnings(CompilerInvocation &Invocation) {
   DiagnosticOptions &Opts = Invocation.getDiagnosticOpts();
   // -w alone would leave the warnings that are errors by default.

@@ -15,6 +15,7 @@ public:
   }
 
   llvm::raw_ostream &stream() { return Stream; }
+  llvm::StringRef text() const { return Text; }
   void show() { llvm::errs() << std::exchange(Text, {}); }
 
 private:
@@ -30,6 +31,12 @@ createPass(const clang::CompilerInvocation &Invocation,
 /// Has \p Invocation read \p Text, which must outlive it, as its input.
 void replaceInput(clang::CompilerInvocation &Invocation,
                   llvm::MemoryBuffer &Text);
+
+/// Turns each -include of \p Invocation into a line before \p Source, where the
+/// file can be rewritten like any header. The result must outlive it.
+std::unique_ptr<llvm::MemoryBuffer>
+foldForcedIncludes(clang::CompilerInvocation &Invocation,
+                   llvm::StringRef Source);
 
 /// For a pass over code whose warnings another pass gives.
 void silenceWarnings(clang::CompilerInvocation &Invocation);

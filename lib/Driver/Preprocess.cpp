@@ -34,18 +34,24 @@ public:
       Text += PP.getSpelling(Next);
       Before[0] = std::exchange(Before[1], Next);
     }
-    if (!OwnsLine)
-      Text += '\n';
 
-    auto Line = std::make_unique<Token[]>(1);
-    Line[0].startToken();
-    Line[0].setKind(tok::unknown);
-    Line[0].setFlagValue(Token::StartOfLine, OwnsLine);
+    // The printer ends its line after an eod. The preprocessor would discard
+    // tokens that end with one, so an annotation, which prints nothing, is
+    // last.
     SourceLocation Place =
         PP.getSourceManager().getExpansionLoc(Introducer.Loc);
-    PP.CreateString(Text, Line[0], Place, Place);
-    PP.EnterTokenStream(std::move(Line), 1, /*DisableMacroExpansion=*/true,
-                        /*IsReinject=*/false);
+    const tok::TokenKind Kinds[] = {tok::unknown, tok::eod,
+                                    tok::annot_pragma_unused};
+    auto Line = std::make_unique<Token[]>(std::size(Kinds));
+    for (auto [Index, Kind] : llvm::enumerate(Kinds)) {
+      Line[Index].startToken();
+      Line[Index].setKind(Kind);
+      Line[Index].setLocation(Place);
+    }
+    Line[0].setFlagValue(Token::StartOfLine, OwnsLine);
+    PP.CreateString(OwnsLine ? Text : Text + '\n', Line[0], Place, Place);
+    PP.EnterTokenStream(std::move(Line), std::size(Kinds),
+                        /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
   }
 
 private:
@@ -79,6 +85,8 @@ private:
     SourceManager &Sources = PP.getSourceManager();
     Token Next;
     for (PP.Lex(Next); Next.isNot(tok::eof); PP.Lex(Next)) {
+      if (Next.isAnnotation())
+        continue;
       std::string Spelling = PP.getSpelling(Next);
       HasDirectives |= StringRef(Spelling).equals_insensitive("mic");
       Digest.update(Spelling + " ");

@@ -7,6 +7,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include <map>
 
 using namespace llvm;
 
@@ -91,6 +93,25 @@ std::vector<Constructor> takeConstructors(Module &M, StringRef Table) {
   }
   Array->eraseFromParent();
   return Found;
+}
+
+void putConstructors(Module &M, ArrayRef<Constructor> Kept) {
+  // LLVM may reorder the table's functions of one priority, so there is one.
+  std::map<int, Instruction *> Ends;
+  for (const Constructor &Each : Kept) {
+    Instruction *&End = Ends[Each.Priority];
+    if (!End) {
+      LLVMContext &Context = M.getContext();
+      Function *Sequence = Function::Create(
+          FunctionType::get(Type::getVoidTy(Context), false),
+          GlobalValue::InternalLinkage, "offloadcc_construct_globals", M);
+      End = ReturnInst::Create(Context,
+                               BasicBlock::Create(Context, "", Sequence));
+      appendToGlobalCtors(M, Sequence, Each.Priority);
+    }
+    CallInst::Create(End->getFunction()->getFunctionType(), Each.Code, "",
+                     End->getIterator());
+  }
 }
 
 } // namespace offloadcc::image

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_IMAGE_CONSTRUCTORS_H
 #define OFFLOADCC_IMAGE_CONSTRUCTORS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
 
@@ -25,6 +26,9 @@ struct Constructor {
 /// returns what it ran, in order.
 std::vector<Constructor> takeConstructors(llvm::Module &M,
                                           llvm::StringRef Table);
+
+/// Has \p M run \p Kept when it is loaded, in order.
+void putConstructors(llvm::Module &M, llvm::ArrayRef<Constructor> Kept);
 
 } // namespace offloadcc::image
 

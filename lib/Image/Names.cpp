@@ -2,6 +2,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -28,7 +29,12 @@ std::string sourceName(const GlobalValue &Symbol) {
 }
 
 std::string describeCode(const GlobalValue &Symbol) {
-  return "'" + sourceName(Symbol) + "'";
+  std::string Name = sourceName(Symbol);
+  // A kernel is named offloadcc_FUNCTION_LINE.
+  SmallVector<StringRef> Parts;
+  if (Regex("(^|::)offloadcc_([[:alnum:]_]+)_([0-9]+)").match(Name, &Parts))
+    return ("the region at line " + Parts[3] + ", in '" + Parts[2] + "'").str();
+  return "'" + Name + "'";
 }
 
 } // namespace offloadcc::image

@@ -156,8 +156,7 @@ std::vector<StaleGlobal> prune(Module &M, const ImageOptions &Opts) {
       M, [&](const GlobalValue &Symbol) { return Kept.has(Symbol); });
   eraseUnreached(M, Kept);
   internalise(M, Exports);
-  for (const Constructor &Each : Constructors)
-    appendToGlobalCtors(M, Each.Code, Each.Priority);
+  putConstructors(M, Constructors);
   for (const Constructor &Each : Destructors)
     appendToGlobalDtors(M, Each.Code, Each.Priority);
   return Stale;
