@@ -48,9 +48,9 @@ public:
           startKernel(P, Region, std::move(Statements)));
       addSectionBounds(K);
       scheduleLoops(P, K, Allowed);
-      assignLanes(P, K);
       for (const auto &[Variable, Outer] : outerVariables(K))
         capture(K, Variable, Outer);
+      assignLanes(P, K, Allowed);
       for (const Reduction &Reduced : K.Reductions)
         mapReduction(K, Reduced);
       mapThis(K);

@@ -17,8 +17,9 @@ void scheduleLoops(const Program &P, Kernel &K, Liberties Allowed);
 bool canRunInParallel(const Program &P, const clang::Stmt *Loop,
                       const Construct &Region, Liberties Allowed);
 
-/// Chooses the loops that a gang's workers and vector lanes share.
-void assignLanes(const Program &P, Kernel &K);
+/// Chooses the loops that a gang's workers and vector lanes share. \p K has its
+/// captures.
+void assignLanes(const Program &P, Kernel &K, Liberties Allowed);
 
 /// The statements of each kernel of a `kernels` region.
 std::vector<std::vector<const clang::Stmt *>>

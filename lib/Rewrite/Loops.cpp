@@ -59,6 +59,15 @@ private:
     return Any;
   }
 
+  void meetLanes() {
+    for (const Reduction &Data : Loop.LaneReductions)
+      reduceAcrossLanes(S, Data, Open, Close);
+    if (!Loop.WaitsForLanes)
+      return;
+    Open.line("offloadcc_barrier();");
+    Close.line("offloadcc_barrier();");
+  }
+
   std::string suffix(size_t Depth) const {
     const VarDecl *Index = Loop.Nest[Depth].Index;
     bool Repeats = llvm::any_of(
@@ -109,11 +118,14 @@ private:
     if (Loop.Condition.empty())
       Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
     else
-      Open.line("offloadcc_share {} = offloadcc_share_if({}, {});", All,
+      // A gang of one lane has no need of the test.
+      Open.line("offloadcc_share {} = offloadcc_share_if({}({}), {});", All,
+                Loop.Levels & AnyGang ? "" : "offloadcc_interleaves() && ",
                 Open.spell(Loop.Condition), Total);
     if (Last)
       Close.line("}}");
     declarePrivates();
+    meetLanes();
     if (Last) {
       Open.line("while ({0}.next < {0}.end) {{", All);
       Open.line("offloadcc_index offloadcc_row;");
@@ -164,8 +176,11 @@ std::string levelsText(unsigned Levels) {
   for (auto [Bit, Name] : {std::pair{Gang3, "GANG_3"},
                            {Gang2, "GANG_2"},
                            {Gang, "GANG"},
+                           {Strip, "STRIP"},
                            {Worker, "WORKER"},
-                           {Vector, "VECTOR"}})
+                           {Vector, "VECTOR"},
+                           {InnerLanes, "INNER_LANES"},
+                           {ReducingLanes, "REDUCING_LANES"}})
     if (Levels & Bit)
       Names.push_back(fmt::format("OFFLOADCC_{}", Name));
   return joinFlags(Names);
@@ -211,6 +226,10 @@ void lowerLoops(Scope &S) {
       lowerAtomic(S.P, *Inner, S.L.Out.Changes, S.K.Region->isCompute());
   for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
     LoopWriter(S, Loop).run();
+  for (const Stmt *Alone : S.K.Delegated)
+    S.L.Out.Changes.surround(S.P.Tokens.statement(Alone),
+                             "{ if (offloadcc_acts_for_gang()) { ",
+                             " } offloadcc_barrier(); }");
 }
 
 } // namespace offloadcc

@@ -253,7 +253,7 @@ private:
     std::string Captures = S.declareArguments(), Work = workEstimate();
     Host.line("const offloadcc_launch offloadcc_launch_ = {{{}, {}, {}, "
               "{{{}}}, {}, {}, {}}};",
-              Function, Captures, levelsText(K.Levels & (Gang | AnyLane)),
+              Function, Captures, levelsText(K.Levels & ~(Gang2 | Gang3)),
               fmt::join(Gangs, ", "),
               requested(ClauseKind::NumWorkers, ClauseKind::Worker),
               requested(ClauseKind::VectorLength, ClauseKind::Vector), Work);

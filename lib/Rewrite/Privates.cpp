@@ -225,6 +225,14 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
   return Items;
 }
 
+void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
+                       Code &Close) {
+  std::string Name = S.nameOf(Data), Operator = operatorName(Data.Operator);
+  Open.line("if (offloadcc_rank(OFFLOADCC_LANES))");
+  Open.line("  {0} = {1}_IDENTITY(__typeof__({0}));", Name, Operator);
+  Close.line("OFFLOADCC_REDUCE_LANES({}, {});", Operator, Name);
+}
+
 void useReduction(Scope &S, const Private &Data, Code &Open, Code &Close) {
   std::string Partial = partialName(S, Data);
   if (Data.isArray())

@@ -65,6 +65,11 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close);
 /// Makes the user's name for \p Data stand for the thread's partial result.
 void useReduction(Scope &S, const Private &Data, Code &Open, Code &Close);
 
+/// Makes \p Data a partial result in each lane from \p Open, and the gang's
+/// total again at \p Close.
+void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
+                       Code &Close);
+
 /// Rewrites the kernel's loops and atomics.
 void lowerLoops(Scope &S);
 

@@ -15,6 +15,9 @@ constexpr offloadcc_index WarpSize = 32, DefaultThreads = 256;
 constexpr offloadcc_index MaxGridHeight = 65535;
 /// Past this many full loads of the GPU, a gang takes several iterations.
 constexpr offloadcc_index MaxWaves = 1024;
+/// Strips add gangs until a partly filled last wave matters little.
+constexpr offloadcc_index StripWaves = 8, MaxStrips = 64;
+constexpr offloadcc_index ManyRows = 2048;
 
 bool hasScratch(const offloadcc_launch &Request) {
   return std::ranges::any_of(std::span(Request.captures, Request.capture_count),
@@ -23,15 +26,23 @@ bool hasScratch(const offloadcc_launch &Request) {
                              });
 }
 
+offloadcc_index defaultLanes(const offloadcc_launch &Request) {
+  if (Request.levels & OFFLOADCC_WORKER)
+    return 2 * WarpSize;
+  // One warp combines without barriers, but then it takes many to fill a GPU.
+  if (Request.levels & OFFLOADCC_REDUCING_LANES &&
+      Request.levels & OFFLOADCC_GANG &&
+      (Request.iterations <= 0 || Request.iterations >= ManyRows))
+    return WarpSize;
+  return DefaultThreads;
+}
+
 void chooseBlock(const offloadcc_launch &Request, offloadcc_index MaxThreads,
                  LaunchShape &Shape) {
-  bool HasWorkers = Request.levels & OFFLOADCC_WORKER;
-  if (Request.levels & OFFLOADCC_VECTOR) {
-    offloadcc_index Default =
-        HasWorkers && Request.workers ? WarpSize : DefaultThreads;
-    Shape.Lanes = std::min(Request.lanes ? Request.lanes : Default, MaxThreads);
-  }
-  if (HasWorkers) {
+  if (Request.levels & OFFLOADCC_VECTOR)
+    Shape.Lanes = std::min(
+        Request.lanes ? Request.lanes : defaultLanes(Request), MaxThreads);
+  if (Request.levels & OFFLOADCC_WORKER) {
     offloadcc_index Default =
         std::max<offloadcc_index>(DefaultThreads / Shape.Lanes, 1);
     Shape.Workers = std::min(Request.workers ? Request.workers : Default,
@@ -90,11 +101,11 @@ public:
       return Shape;
     }
     chooseBlock(Request, Code.maxThreads(Owner), Shape);
-    Shape.Gangs[0] = Request.gangs[0] ? Request.gangs[0]
-                                      : chooseGangCount(Code, Request, Shape);
-    for (int I : {1, 2})
-      Shape.Gangs[I] =
-          std::clamp<offloadcc_index>(Request.gangs[I], 1, MaxGridHeight);
+    for (int I : {0, 1, 2})
+      Shape.Gangs[I] = std::clamp<offloadcc_index>(
+          Request.gangs[I], 1, I ? MaxGridHeight : INT32_MAX);
+    if (!Request.gangs[0] && Request.levels & OFFLOADCC_GANG)
+      chooseGangs(Code, Request, Shape);
     return Shape;
   }
 
@@ -105,20 +116,25 @@ public:
   void *nativeContext() override { return Owner.activate(); }
 
 private:
-  offloadcc_index chooseGangCount(Kernel &Code, const offloadcc_launch &Request,
-                                  const LaunchShape &Block) {
-    if (!(Request.levels & OFFLOADCC_GANG))
-      return 1;
-    offloadcc_index Threads = Block.Workers * Block.Lanes;
+  void chooseGangs(Kernel &Code, const offloadcc_launch &Request,
+                   LaunchShape &Shape) {
     // Each thread that runs holds its own part of the heap.
-    offloadcc_index Most = Code.UsesHeap ? Owner.multiprocessors()
-                                         : Code.residentBlocks(Owner, Threads);
-    if (Request.iterations <= 0)
-      return Most;
-    // A reduction costs each gang a fixed amount, so it gets one wave.
-    if (!Code.UsesHeap && !hasScratch(Request))
-      Most *= MaxWaves;
-    return std::min(Most, (Request.iterations - 1) / Threads + 1);
+    offloadcc_index Wave =
+        Code.UsesHeap ? Owner.multiprocessors()
+                      : Code.residentBlocks(Owner, Shape.Workers * Shape.Lanes);
+    // A reduction costs each gang a fixed amount.
+    bool GangsAreCheap = !Code.UsesHeap && !hasScratch(Request);
+    offloadcc_index EachTakes =
+        Shape.Workers *
+        (Request.levels & OFFLOADCC_INNER_LANES ? 1 : Shape.Lanes);
+    Shape.Gangs[0] = Request.iterations <= 0
+                         ? Wave
+                         : std::min(GangsAreCheap ? Wave * MaxWaves : Wave,
+                                    (Request.iterations - 1) / EachTakes + 1);
+    if (Request.levels & OFFLOADCC_STRIP && Request.iterations > 0)
+      Shape.Gangs[1] = std::clamp<offloadcc_index>(
+          (GangsAreCheap ? Wave * StripWaves : Wave) / Shape.Gangs[0], 1,
+          MaxStrips);
   }
 
   Gpu Owner;

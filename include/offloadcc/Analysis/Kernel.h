@@ -16,6 +16,9 @@ enum Level : unsigned {
   Vector = 1 << 2,
   Gang2 = 1 << 3,
   Gang3 = 1 << 4,
+  Strip = 1 << 5,
+  InnerLanes = 1 << 6,
+  ReducingLanes = 1 << 7,
   AnyGang = Gang | Gang2 | Gang3,
   AnyLane = Worker | Vector
 };
@@ -71,6 +74,10 @@ struct LoopPlan {
   std::vector<Reduction> Reductions = {};
   /// Whether those that Kernel::Reductions has get their private copies here.
   bool ReducesAcrossGangs = false;
+  /// Those that the lanes combine when the loop ends.
+  std::vector<Reduction> LaneReductions = {};
+  /// Whether the lanes wait for each other before it and after it.
+  bool WaitsForLanes = false;
   enum { NoHint, Vectorize, AssumeIndependent } Hint = NoHint;
 };
 
@@ -125,6 +132,8 @@ struct Kernel {
   /// private to the whole kernel, and the others to the loops that list them.
   std::vector<Reduction> Reductions = {};
   unsigned ReducedThroughout = 0;
+  /// What a gang's first lane runs while the others wait.
+  std::vector<const clang::Stmt *> Delegated = {};
 
   std::vector<Capture> Captures = {};
   /// What this launch moves.

@@ -66,7 +66,8 @@ PROVIDE(realloc, void *, void *Old, std::size_t Size) {
 static void *allocateOrStop(std::size_t Alignment, std::size_t Size) {
   void *Block = provided_memalign(Alignment, Size);
   if (!Block)
-    stop("the heap is full; set OFFLOADCC_CUDA_HEAP to more");
+    stop("the heap is full; raise OFFLOADCC_CUDA_HEAP, or use fewer gangs or "
+         "lanes");
   return Block;
 }
 

@@ -8,6 +8,8 @@
 namespace offloadcc::gpu {
 
 constexpr unsigned WarpSize = 32, MaxThreads = 1024;
+constexpr unsigned SecondDimension =
+    unsigned{OFFLOADCC_GANG_2} | OFFLOADCC_STRIP;
 
 [[clang::loader_uninitialized]] static Shared<Workspace *> GangWorkspace;
 [[clang::loader_uninitialized]] static Shared<bool> IsLastGang;
@@ -23,7 +25,7 @@ ALWAYS_INLINE PROVIDE(begin_gangs, void, Workspace *Common) {
 ALWAYS_INLINE PROVIDE(count, offloadcc_index, unsigned Levels) {
   // The runtime starts fewer than 2^31 gangs.
   unsigned Gangs = (Levels & OFFLOADCC_GANG ? gridX() : 1) *
-                   (Levels & OFFLOADCC_GANG_2 ? gridY() : 1) *
+                   (Levels & SecondDimension ? gridY() : 1) *
                    (Levels & OFFLOADCC_GANG_3 ? gridZ() : 1);
   unsigned Threads = (Levels & OFFLOADCC_WORKER ? workerCount() : 1) *
                      (Levels & OFFLOADCC_VECTOR ? laneCount() : 1);
@@ -32,7 +34,7 @@ ALWAYS_INLINE PROVIDE(count, offloadcc_index, unsigned Levels) {
 
 ALWAYS_INLINE PROVIDE(rank, offloadcc_index, unsigned Levels) {
   unsigned Gang = Levels & OFFLOADCC_GANG_3 ? blockZ() : 0;
-  if (Levels & OFFLOADCC_GANG_2)
+  if (Levels & SecondDimension)
     Gang = Gang * gridY() + blockY();
   if (Levels & OFFLOADCC_GANG)
     Gang = Gang * gridX() + blockX();

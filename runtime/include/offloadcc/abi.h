@@ -160,7 +160,14 @@ typedef struct offloadcc_capture {
 enum offloadcc_level {
   OFFLOADCC_GANG = 1 << 0,
   OFFLOADCC_WORKER = 1 << 1,
-  OFFLOADCC_VECTOR = 1 << 2
+  OFFLOADCC_VECTOR = 1 << 2,
+  /* A GPU may use the second dimension of gangs, which the kernel otherwise
+   * leaves alone, to cut an inner loop into strips. */
+  OFFLOADCC_STRIP = 1 << 5,
+  /* Hints for a launch: the lanes share a loop inside the one that the gangs
+   * share, and they combine a reduction each time that it ends. */
+  OFFLOADCC_INNER_LANES = 1 << 6,
+  OFFLOADCC_REDUCING_LANES = 1 << 7
 };
 
 /* With index i, a loop touches no elements of data but those from

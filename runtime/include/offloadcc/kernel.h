@@ -97,6 +97,13 @@ OFFLOADCC_PRIMITIVE(gang_is_last) int offloadcc_gang_is_last(void) {
   return offloadcc_current_gang_is_last();
 }
 
+/* Every thread of a gang calls this, and offloadcc_barrier() after what the one
+ * for which it is true then does. */
+OFFLOADCC_HELPER int offloadcc_acts_for_gang(void) {
+  offloadcc_barrier();
+  return offloadcc_rank(OFFLOADCC_LANES) == 0;
+}
+
 /*===-- Loops ------------------------------------------------------------===*/
 
 /* The iterations of a loop that fall to the caller. */
@@ -115,7 +122,14 @@ OFFLOADCC_HELPER offloadcc_share offloadcc_share_of(offloadcc_index trips,
   offloadcc_index rank = offloadcc_rank(levels);
   offloadcc_index count = offloadcc_count(levels);
   offloadcc_share share;
-  if (offloadcc_interleaves()) {
+  if (offloadcc_interleaves() && levels & OFFLOADCC_STRIP) {
+    offloadcc_index lanes = offloadcc_count(levels & OFFLOADCC_LANES);
+    offloadcc_index each = (trips + count - 1) / count * lanes;
+    offloadcc_index first = offloadcc_rank(OFFLOADCC_STRIP) * each;
+    share.next = first + offloadcc_rank(levels & OFFLOADCC_LANES);
+    share.end = first + each < trips ? first + each : trips;
+    share.stride = lanes;
+  } else if (offloadcc_interleaves()) {
     share.next = rank;
     share.end = trips;
     share.stride = count;

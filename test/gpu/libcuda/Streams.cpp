@@ -1,6 +1,7 @@
 // Streams and events. Each stream has a thread, which starts on its work when
 // someone waits for it, or else only after a pause.
 #include "libcuda/StandIn.h"
+#include <cfenv>
 #include <fmt/format.h>
 #include <thread>
 #include <utility>
@@ -33,6 +34,8 @@ static void runNext(StreamHandle &Queue) {
 }
 
 static void work(StreamHandle *Queue) {
+  // A program built with -ffast-math has the processor flush denormals.
+  std::fesetenv(FE_DFL_ENV);
   std::unique_lock Held(state().Lock);
   for (;;) {
     state().Changed.wait(Held, [&] {

@@ -16,7 +16,7 @@ struct __attribute__((packed)) Packed {
 };
 
 int Calls = 40;
-const char *Names[] = {"zero", "one", "two"};
+static const char *const Names[] = {"zero", "one", "two"};
 
 static int fibonacci(int N) {
   return N < 2 ? N : fibonacci(N - 1) + fibonacci(N - 2);
@@ -34,6 +34,7 @@ static long sumOfSquares(int Count) {
   }
   return Sum;
 }
+static const char *nameOf(int Number) { return Names[Number]; }
 #pragma offload_attribute(pop)
 
 int main(int Count, char **Words) {
@@ -42,7 +43,7 @@ int main(int Count, char **Words) {
   {
     size_t Size = sizeof(double) * Count;
     printf("%zu %5.2lf %c %s %jd %hd 100%%\n", Size, Odd.Value, Odd.Tag,
-           Names[Count], (intmax_t)-Count, (short)3);
+           nameOf(Count), (intmax_t)-Count, (short)3);
     puts("puts");
     fprintf(stdout, "%*d\n", 3, Count);
     fflush(stdout);
@@ -55,9 +56,9 @@ int main(int Count, char **Words) {
 #pragma offload target(mic)
   {
     char *Text = calloc(4, Count);
-    strcpy(Text, Names[Count]);
+    strcpy(Text, nameOf(Count));
     Text = realloc(Text, 16);
-    strcat(Text, Names[Count + 1]);
+    strcat(Text, nameOf(Count + 1));
     void *Aligned = aligned_alloc(256, 256);
     assert((uintptr_t)Aligned % 256 == 0);
     printf("%s %d %d\n", Text, (int)strlen(Text), strcmp(Text, "p") < 0);
