@@ -31,6 +31,22 @@ const char *fetchOperation(const AtomicOperation &Atomic) {
   }
 }
 
+/// Whether the update adds or subtracts in the target's own floating type.
+bool addsReals(const AtomicOperation &Atomic) {
+  QualType Target =
+      Atomic.Target->getType().getCanonicalType().getUnqualifiedType();
+  QualType Value = Atomic.Value ? Atomic.Value->IgnoreImpCasts()
+                                      ->getType()
+                                      .getCanonicalType()
+                                      .getUnqualifiedType()
+                                : Target;
+  return (Target->isSpecificBuiltinType(BuiltinType::Float) ||
+          Target->isSpecificBuiltinType(BuiltinType::Double)) &&
+         (Value == Target || Value->isIntegerType()) &&
+         (Atomic.Operator == BO_Add ||
+          (Atomic.Operator == BO_Sub && !Atomic.ValueFirst));
+}
+
 void update(Code &Out, const AtomicOperation &Atomic, bool MayUseTypes) {
   std::string Value = "1";
   if (Atomic.Value) {
@@ -46,6 +62,14 @@ void update(Code &Out, const AtomicOperation &Atomic, bool MayUseTypes) {
     Out.line("offloadcc_old = __atomic_fetch_{}(offloadcc_target, {}, "
              "__ATOMIC_RELAXED);",
              Fetch, Value);
+    Out.line("{}", Compute);
+    return;
+  }
+  if (MayUseTypes && addsReals(Atomic)) {
+    Out.line("offloadcc_new = {};", Value);
+    Out.line("OFFLOADCC_FETCH_ADD_REAL(offloadcc_target, {}offloadcc_new, "
+             "offloadcc_old);",
+             Atomic.Operator == BO_Sub ? "-" : "");
     Out.line("{}", Compute);
     return;
   }

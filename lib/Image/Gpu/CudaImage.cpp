@@ -105,7 +105,9 @@ Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
   // Optimising decides which obstacles are real, but loses the way to them.
   Obstacles Traced = findObstacles(M);
   StripDebugInfo(M);
+  holdPrivateArrays(M);
   runPasses(M, *Machine, "thinlto-pre-link<O2>");
+  movePrivateArraysToStack(M);
   if (Error Failure = linkMath(M, CudaPath))
     return joinErrors(std::move(Failure), Errors.take());
   runPasses(M, *Machine, "default<O3>");

@@ -167,7 +167,50 @@ void moveLocals(Function &F, bool IsSeenByTeam) {
   Frame.freeAtScopeEnds();
 }
 
+std::array<Function *, 2> privateArrayFunctions(Module &M) {
+  return {M.getFunction((LibraryPrefix + "offloadcc_private_alloc").str()),
+          M.getFunction((LibraryPrefix + "offloadcc_private_free").str())};
+}
+
 } // namespace
+
+void holdPrivateArrays(Module &M) {
+  for (Function *F : privateArrayFunctions(M))
+    if (F) {
+      F->addFnAttr(Attribute::NoInline);
+      F->setLinkage(GlobalValue::WeakAnyLinkage);
+    }
+}
+
+void movePrivateArraysToStack(Module &M) {
+  auto [Allocate, Free] = privateArrayFunctions(M);
+  for (Function *F : {Allocate, Free})
+    if (F)
+      F->setLinkage(GlobalValue::InternalLinkage);
+  if (!Allocate)
+    return;
+  for (User *By : make_early_inc_range(Allocate->users())) {
+    auto *Call = cast<CallInst>(By);
+    auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(0));
+    if (!Size || Size->getZExtValue() > MaxStackVariable)
+      continue;
+    for (User *Later : make_early_inc_range(Call->users()))
+      if (auto *End = dyn_cast<CallInst>(Later);
+          End && End->getCalledOperand() == Free)
+        End->eraseFromParent();
+    IRBuilder<> Builder(&Call->getFunction()->getEntryBlock().front());
+    AllocaInst *Room = Builder.CreateAlloca(
+        ArrayType::get(Builder.getInt8Ty(), Size->getZExtValue()));
+    Room->setAlignment(Align(alignof(std::max_align_t)));
+    Call->replaceAllUsesWith(Room);
+    Call->eraseFromParent();
+  }
+  // A call marked `tail` is taken not to touch its caller's stack.
+  for (Function &F : M)
+    for (Instruction &Step : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&Step))
+        Call->setTailCall(false);
+}
 
 void moveLocalsToHeap(Module &M) {
   std::string Fork = (LibraryPrefix + "fork").str();

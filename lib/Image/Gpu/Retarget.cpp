@@ -82,6 +82,16 @@ void bindTo(Function &F, const Twine &Name) {
   F.eraseFromParent();
 }
 
+void dropLastArgument(Function &F, StringRef Name) {
+  for (CallInst *Call : callsStartingWith(*F.getParent(), F.getName())) {
+    IRBuilder<> Builder(Call);
+    Call->replaceAllUsesWith(
+        callLibrary(Builder, Name, Call->getType(),
+                    SmallVector<Value *>(drop_end(Call->args()))));
+    Call->eraseFromParent();
+  }
+}
+
 /// Virtual tables point at type descriptions, which point into libstdc++. Only
 /// dynamic_cast and exceptions follow them, and both are obstacles.
 bool isNeverRead(const GlobalVariable &Global) {
@@ -144,7 +154,12 @@ Error linkLibrary(Module &M) {
     StringRef Name = F.getName();
     if (Name.starts_with("_ZSt") && Name.contains("__throw_"))
       Name = "library_throw";
-    if ((*Library)->getFunction((LibraryPrefix + Name).str()))
+    // _FORTIFY_SOURCE's forms take the buffer's size last; a GPU goes without.
+    if (Name.ends_with("_chk") && Name.starts_with("__") &&
+        (*Library)->getFunction(
+            (LibraryPrefix + Name.drop_front(2).drop_back(4)).str()))
+      dropLastArgument(F, Name.drop_front(2).drop_back(4));
+    else if ((*Library)->getFunction((LibraryPrefix + Name).str()))
       bindTo(F, Name);
   }
   if (Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded,

@@ -78,6 +78,10 @@ std::vector<llvm::AllocaInst *> reducedVariables(const llvm::CallInst &Reduce);
 /// Moves to the heap the locals that a GPU thread's stack cannot hold, and
 /// those that an OpenMP team must see.
 void moveLocalsToHeap(llvm::Module &M);
+/// Keeps the calls that allocate private arrays in sight while the optimiser
+/// works out their sizes, and then puts the small arrays on the stack.
+void holdPrivateArrays(llvm::Module &M);
+void movePrivateArraysToStack(llvm::Module &M);
 
 // Entries.cpp
 

@@ -29,6 +29,7 @@ unsigned gridX() __asm__("llvm.nvvm.read.ptx.sreg.nctaid.x");
 unsigned gridY() __asm__("llvm.nvvm.read.ptx.sreg.nctaid.y");
 unsigned gridZ() __asm__("llvm.nvvm.read.ptx.sreg.nctaid.z");
 std::uint64_t nanoseconds() __asm__("llvm.nvvm.read.ptx.sreg.globaltimer");
+bool isOnStack(void *At) __asm__("llvm.nvvm.isspacep.local");
 
 /// The form that a warp's threads need not reach together.
 void barrier(unsigned Number) __asm__("llvm.nvvm.barrier.cta.sync.all");

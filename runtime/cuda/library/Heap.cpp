@@ -74,7 +74,11 @@ static void *allocateOrStop(std::size_t Alignment, std::size_t Size) {
 PROVIDE(offloadcc_private_alloc, void *, std::size_t Size) {
   return allocateOrStop(64, Size);
 }
-PROVIDE(offloadcc_private_free, void, void *Block) { provided_free(Block); }
+/// The compiler moves some of the arrays to the stack.
+PROVIDE(offloadcc_private_free, void, void *Block) {
+  if (!isOnStack(Block))
+    provided_free(Block);
+}
 
 // operator new and operator delete.
 PROVIDE(_Znwm, void *, std::size_t Size) { return allocateOrStop(1, Size); }

@@ -38,6 +38,22 @@ template <class Type> Type offloadcc_rvalue(const volatile Type &);
 #define OFFLOADCC_RVALUE(object) ((void)0, object)
 #endif
 
+/* One instruction on a GPU. GCC's built-in takes only integers. */
+#ifdef __clang__
+#define OFFLOADCC_FETCH_ADD_REAL(target, value, old)                           \
+  ((old) = __atomic_fetch_add(target, value, __ATOMIC_RELAXED))
+#else
+#define OFFLOADCC_FETCH_ADD_REAL(target, value, old)                           \
+  do {                                                                         \
+    __typeof__(old) offloadcc_sum;                                             \
+    __atomic_load(target, &(old), __ATOMIC_RELAXED);                           \
+    do                                                                         \
+      offloadcc_sum = (old) + (value);                                         \
+    while (!__atomic_compare_exchange(target, &(old), &offloadcc_sum, 1,       \
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED));    \
+  } while (0)
+#endif
+
 /*===-- Where the calling thread is --------------------------------------===*/
 
 /* Beside offloadcc_level, where OFFLOADCC_GANG is the first dimension. */

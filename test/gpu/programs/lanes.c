@@ -190,12 +190,12 @@ static long redundant(void) {
 static long cube(void) {
   long Total = 0;
   int Bins[5] = {0};
-  // LOG-NEXT: grid 2x2x1 block 64x4x1 scattered 0
+  // LOG-NEXT: grid 1x4x1 block 64x4x1
 #pragma acc parallel loop reduction(+ : Total, Bins)
-  for (int K = 0; K < 7; ++K) {
+  for (int K = 0; K < 3; ++K) {
 #pragma acc loop
-    for (int I = 0; I < 9; ++I) {
-      int Row = K * 9 + I;
+    for (int I = 0; I < 20; ++I) {
+      int Row = K * 20 + I;
 #pragma acc loop
       for (int J = N - 1; J >= 0; J -= 1) {
         Total += C[Row][J] += A[Row][J];
@@ -259,5 +259,5 @@ int main(void) {
 // CHECK-NEXT: scratch 521383310
 // CHECK-NEXT: pointedAt 172209520
 // CHECK-NEXT: redundant 173355911
-// CHECK-NEXT: cube 619352510
+// CHECK-NEXT: cube 590577932
 // CHECK-NEXT: overlapping 5044780580

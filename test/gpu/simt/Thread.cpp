@@ -74,9 +74,10 @@ unsigned char *Thread::access(const Instruction &I, const Operand &At,
       throw Fault("a shared or local access has a generic address");
     Address += I.In == Space::Shared ? SharedWindow : LocalWindow;
   }
-  if (I.In == Space::Global && Address >= SharedWindow)
+  if (I.In == Space::Global && (Address - SharedWindow < WindowSize ||
+                                Address - LocalWindow < WindowSize))
     throw Fault("a global access has a shared or local address");
-  if (I.Op == Opcode::Atom && Address >= LocalWindow)
+  if (I.Op == Opcode::Atom && Address - LocalWindow < WindowSize)
     throw Fault("an atomic operation on local memory");
   if (FirstAddresses && Address < SharedWindow)
     FirstAddresses->emplace(&I, Address);
