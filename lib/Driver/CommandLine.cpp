@@ -179,6 +179,7 @@ void finish(CommandLine &Line, bool IsCxx) {
 CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
   CommandLine Line;
   Line.StandsFor = vendorOf(Name);
+  Line.Link.ImpliesCxx = Line.StandsFor == Vendor::Intel;
   if (Line.StandsFor != Vendor::None)
     for (const char *Switch :
          {"no-error=offload-pointer-array", "no-error=offload-unknown-length",

@@ -9,6 +9,7 @@
 #include "Lint.h"
 #include "Messages.h"
 #include "OtherTools.h"
+#include "VendorFlags.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -46,9 +47,11 @@ bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
     Job.Print(errs(), "\n", /*Quote=*/false);
   if (IsLink)
     return link(Job.getExecutable(), Job.getArguments(), Line.Link);
-  ArrayRef<const char *> Args = Job.getArguments();
+  SmallVector<const char *> Args(drop_begin(Job.getArguments()));
+  if (Line.StandsFor != Vendor::None)
+    dropOtherLanguagesStandard(Args);
   bool IsOnlyCompile = count_if(Plan.getJobs(), isCompile) == 1;
-  return compile(Args.drop_front(), Line,
+  return compile(Args, Line,
                  IsOnlyCompile ? Memory::MayLeak : Memory::MustFree);
 }
 

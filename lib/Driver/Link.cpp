@@ -43,10 +43,13 @@ std::string findLinker(StringRef Given) {
 }
 
 /// What regions may call without the user naming it.
-std::vector<std::string> impliedLibraries(const LinkLine &Line) {
+std::vector<std::string> impliedLibraries(const LinkLine &Line,
+                                          const LinkOptions &Opts) {
   std::vector<std::string> Paths = {
       libraryFolder() + "/" + RuntimeName.str(), llvmFile("lib/libomp.so"),
       Line.find("libm.so"), Line.find("libatomic.so")};
+  if (Opts.ImpliesCxx)
+    append_values(Paths, Line.find("libstdc++.so"), Line.find("libgcc_s.so"));
   erase_if(Paths, [](StringRef Path) { return !sys::fs::exists(Path); });
   return Paths;
 }
@@ -137,7 +140,7 @@ Error Link::buildImagesOf(StringRef Section) {
   for (StringRef Archive : Line.Archives)
     if (Archive.contains("libclang_rt.profile"))
       Wanted.Libraries.push_back(Archive.str());
-  append_range(Wanted.Libraries, impliedLibraries(Line));
+  append_range(Wanted.Libraries, impliedLibraries(Line, Opts));
   // A static C++ library in the program is of no use to an image.
   if (is_contained(Line.Archives, Line.find("libstdc++.a")))
     append_values(Wanted.Libraries, "-lstdc++", "-lgcc_s");
@@ -161,7 +164,7 @@ std::vector<std::string> Link::arguments() const {
   // With -nostdlib, the user names every library.
   if (UsesRuntime || is_contained(Line.Words, "-lc")) {
     append_values(Libraries, "--push-state", "--as-needed", "-Bdynamic");
-    append_range(Libraries, impliedLibraries(Line));
+    append_range(Libraries, impliedLibraries(Line, Opts));
     append_values(Libraries, "--pop-state");
   }
   if (UsesRuntime)

@@ -215,7 +215,7 @@ constexpr Flag Flags[] = {
     {"-restrict", Exact, "-Drestrict=__restrict"},
     {"-intel-extensions", Exact},
     {"-traceback", Exact, "-fno-omit-frame-pointer"},
-    {"-debug", Exact, "-g"},
+    {"-debug", MayHaveValue, "-g"},
     {"-opt-streaming-stores", NeedsValue},
     {"-opt-report-file", NeedsValue},
     {"-opt-report-phase", NeedsValue},
@@ -245,6 +245,12 @@ constexpr Flag Flags[] = {
     {"-mCG_", Prefix},
     {"-static-intel", Exact},
     {"-shared-intel", Exact},
+    {"-limf", Exact, "-lm"},
+    {"-lsvml", Exact},
+    {"-lirc", Exact},
+    {"-lintlc", Exact},
+    {"-liomp5", Exact},
+    {"-use-intel-optimized-headers", Exact},
     {"-i-static", Exact},
     {"-i-dynamic", Exact},
     {"-diag-disable", NeedsValue},
@@ -355,7 +361,8 @@ unsigned readVendorFlag(ArrayRef<const char *> Args, CommandLine &Line) {
 std::vector<std::string> lenientArguments(Vendor Compiler) {
   if (Compiler == Vendor::None)
     return {};
-  std::vector<std::string> Words = {"-fcommon"};
+  // Clang deprecates compiling a .c file as C++, which icpc and nvc++ do.
+  std::vector<std::string> Words = {"-fcommon", "-Wno-deprecated"};
   for (const char *Warning :
        {"implicit-function-declaration", "implicit-int", "int-conversion",
         "incompatible-pointer-types", "incompatible-function-pointer-types",
@@ -367,6 +374,14 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
   Words.emplace_back(Compiler == Vendor::Intel ? "-fdeclspec"
                                                : "-Drestrict=__restrict");
   return Words;
+}
+
+void dropOtherLanguagesStandard(SmallVectorImpl<const char *> &Args) {
+  // The job ends with `-x LANGUAGE FILE`.
+  bool IsCxx = StringRef(Args[Args.size() - 2]).contains("++");
+  erase_if(Args, [&](StringRef Word) {
+    return Word.starts_with("-std=") && Word.contains("++") != IsCxx;
+  });
 }
 
 void addQuietArguments(CommandLine &Line, ArrayRef<std::string> Words) {

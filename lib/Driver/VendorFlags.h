@@ -14,6 +14,10 @@ unsigned readVendorFlag(llvm::ArrayRef<const char *> Args, CommandLine &Line);
 /// Clang's arguments for accepting the source that \p Compiler accepts.
 std::vector<std::string> lenientArguments(Vendor Compiler);
 
+/// The vendors' compilers pass over a -std that is for the other language, so
+/// their users give one set of flags to both. \p Args are for `clang -cc1`.
+void dropOtherLanguagesStandard(llvm::SmallVectorImpl<const char *> &Args);
+
 /// Adds \p Words, of which a command that has no use for them says nothing.
 void addQuietArguments(CommandLine &Line, llvm::ArrayRef<std::string> Words);
 

@@ -52,7 +52,8 @@ Error ErrorLog::take() {
                            StringRef(std::exchange(Text, {})).rtrim());
 }
 
-std::unique_ptr<TargetMachine> createHostMachine(unsigned OptLevel) {
+std::unique_ptr<TargetMachine> createHostMachine(const Module &M,
+                                                 unsigned OptLevel) {
   Triple Host("x86_64-pc-linux-gnu");
   std::string Why;
   const Target *X86 = TargetRegistry::lookupTarget(Host, Why);
@@ -61,9 +62,12 @@ std::unique_ptr<TargetMachine> createHostMachine(unsigned OptLevel) {
   TargetOptions Opts;
   Opts.UseInitArray = true;
   Opts.DebuggerTuning = DebuggerKind::GDB;
-  return std::unique_ptr<TargetMachine>(
-      X86->createTargetMachine(Host, "x86-64", "", Opts, Reloc::PIC_,
-                               std::nullopt, *CodeGenOpt::getLevel(OptLevel)));
+  std::unique_ptr<TargetMachine> Machine(X86->createTargetMachine(
+      Host, "x86-64", "", Opts, Reloc::PIC_, M.getCodeModel(),
+      *CodeGenOpt::getLevel(OptLevel)));
+  if (std::optional<uint64_t> Bytes = M.getLargeDataThreshold())
+    Machine->setLargeDataThreshold(*Bytes);
+  return Machine;
 }
 
 Expected<std::string> emitObject(Module &M, TargetMachine &Machine) {

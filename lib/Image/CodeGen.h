@@ -41,8 +41,9 @@ private:
   std::string Text;
 };
 
-/// Makes position-independent code for x86-64 Linux.
-std::unique_ptr<llvm::TargetMachine> createHostMachine(unsigned OptLevel);
+/// Makes position-independent code for x86-64 Linux, in the code model of \p M.
+std::unique_ptr<llvm::TargetMachine> createHostMachine(const llvm::Module &M,
+                                                       unsigned OptLevel);
 
 llvm::Expected<std::string> emitObject(llvm::Module &M,
                                        llvm::TargetMachine &Machine);

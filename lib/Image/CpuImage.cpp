@@ -137,7 +137,7 @@ Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
       cantFail(parseBitcodeFile(MemoryBufferRef(Bitcode, "image"), Context));
   if (Level > 1)
     retarget(*M, Level);
-  std::unique_ptr<TargetMachine> Machine = createHostMachine(optLevel(*M));
+  std::unique_ptr<TargetMachine> Machine = createHostMachine(*M, optLevel(*M));
   {
     ErrorLog Errors(Context);
     optimise(*M, *Machine);
@@ -184,7 +184,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   defineDeviceCalls(Pruned);
   moveChecksToDevice(Pruned);
   dropProfileCounters(Pruned);
-  simplify(Pruned, *createHostMachine(optLevel(Pruned)));
+  simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
   std::vector<unsigned> Levels = {1};
   if (any_of(Pruned, gainsFromWiderVectors))
     Levels = {1, 3, 4};

@@ -68,8 +68,8 @@ Function *makeCaller(Module &M, StringRef Callee, Constant *Argument) {
 Expected<std::string> makeRegistration(ArrayRef<Image> Built,
                                        ArrayRef<Import> Imports) {
   LLVMContext Context;
-  std::unique_ptr<TargetMachine> Machine = createHostMachine(0);
   Module M("device code", Context);
+  std::unique_ptr<TargetMachine> Machine = createHostMachine(M, 0);
   M.setTargetTriple(Machine->getTargetTriple());
   M.setDataLayout(Machine->createDataLayout());
   M.setPICLevel(PICLevel::BigPIC);
