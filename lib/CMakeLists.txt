@@ -26,7 +26,7 @@ offloadcc_library(Frontend USES_AST DEPENDS Directive)
 offloadcc_library(Analysis USES_AST DEPENDS Directive)
 offloadcc_library(Lint USES_AST DEPENDS Analysis)
 offloadcc_library(Rewrite USES_AST DEPENDS Analysis)
-offloadcc_library(Translate USES_AST DEPENDS Frontend Rewrite)
+offloadcc_library(Translate USES_AST DEPENDS Frontend Lint Rewrite)
 
 offloadcc_library(Check)
 offloadcc_library(Image DEPENDS Check)

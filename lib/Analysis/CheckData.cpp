@@ -162,8 +162,10 @@ public:
   explicit RoutineGlobals(const Program &P) : P(P) {}
 
   void visitCalls(const Uses &Used) {
+    // A lambda that is written here has been looked at with the rest.
     for (const auto &[Call, Callee] : Used.Calls)
-      visit(Callee);
+      if (!Callee || !Used.Lambdas.contains(Callee->getParent()))
+        visit(Callee);
   }
 
   void visit(const FunctionDecl *Function) {

@@ -4,6 +4,22 @@
 using namespace clang;
 
 namespace offloadcc {
+namespace {
+
+const Stmt *withoutBraces(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 && !isa<DeclStmt>(Block->body_front())
+             ? withoutBraces(Block->body_front())
+             : S;
+}
+
+bool discardsBranches(const Stmt *S) {
+  const auto *If = dyn_cast_or_null<IfStmt>(S);
+  return (If && If->isConstexpr()) ||
+         (S && llvm::any_of(S->children(), discardsBranches));
+}
+
+} // namespace
 
 const Private *Kernel::privateFor(const Program &P, const Use &U) const {
   if (!U.Where)
@@ -34,13 +50,19 @@ Kernel startKernel(const Program &P, const Construct &Region,
   K.Tokens = {P.Tokens.statement(K.Statements.front()).First,
               P.Tokens.statement(K.Statements.back()).Last};
   K.Used = collectUses(P, K.Statements);
+  if (K.Statements.size() == 1 &&
+      withoutBraces(K.Statements[0]) == withoutBraces(Region.Body)) {
+    K.Tokens = P.Tokens.statement(Region.Body);
+    K.Statements = {withoutBraces(Region.Body)};
+  }
   for (const DeclRefExpr *Binding : K.Used.Bindings)
     if (!K.Used.Declared.contains(Binding->getDecl())) {
       P.Diags.error(Binding->getSourceRange(),
                     "a region cannot use a structured binding from outside it");
       P.Diags.note(Region.Location, "copy it to a variable before this line");
     }
-  if (Region.WrittenBody == Region.Body)
+  if (Region.WrittenBody == Region.Body ||
+      !discardsBranches(Region.WrittenBody))
     return K;
 
   // The text of a discarded branch stays in the kernel, and must compile.
@@ -49,12 +71,15 @@ Kernel startKernel(const Program &P, const Construct &Region,
     return U.Where &&
            K.Tokens.contains(P.Tokens.indexOf(U.Where->getExprLoc()));
   };
-  std::vector<std::string> Names;
+  std::vector<Use> InAnyBranch;
   for (const Use &U : Written.Variables)
     if (IsHere(U) && !Written.Declared.contains(U.Variable) &&
-        U.Variable->hasLocalStorage())
-      Names.push_back(U.Variable->getNameAsString());
-  addUsesByName(P, K, Names);
+        !needsNoCapture(P, U))
+      if (const VarDecl *Variable =
+              findVariable(P, U.Variable->getName(), Region))
+        InAnyBranch.push_back({nullptr, Variable, U.How});
+  K.Used.Variables.insert(K.Used.Variables.begin(), InAnyBranch.begin(),
+                          InAnyBranch.end());
   llvm::append_range(K.Used.This,
                      llvm::make_filter_range(Written.This, IsHere));
   return K;

@@ -34,6 +34,29 @@ bool callsGangRoutine(const Program &P, const Uses &Used) {
   });
 }
 
+/// Whether a gang routine in \p S, as far as it can be seen, acts outside its
+/// loops or wants their results. Then only one gang gets it right.
+bool routineNeedsOneGang(const Program &P, const Stmt *S, bool InRoutine,
+                         unsigned Depth = 0) {
+  constexpr unsigned DeepestCall = 8;
+  if (!S)
+    return false;
+  if (const Construct *Inner = P.constructAt(S);
+      Inner && InRoutine && !Inner->has(CK::Seq))
+    return Inner->has(CK::Reduction);
+  if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getDirectCallee())
+    if (const Directive *Routine = P.routineOf(Call->getDirectCallee());
+        Routine && Routine->has(CK::Gang))
+      return Depth == DeepestCall ||
+             routineNeedsOneGang(P, Call->getDirectCallee()->getBody(), true,
+                                 Depth + 1);
+  if (InRoutine && isa<Expr>(S) && collectUses(P, S).WritesMemory)
+    return true;
+  return llvm::any_of(S->children(), [&](const Stmt *Child) {
+    return routineNeedsOneGang(P, Child, InRoutine, Depth);
+  });
+}
+
 template <class List> bool lists(const List &Items, const Private &Data) {
   return llvm::any_of(
       Items, [&](const Private &Listed) { return Listed.isSameAs(Data); });
@@ -288,7 +311,8 @@ private:
       }
       K.Levels |= Loop.Levels;
     }
-    if (callsGangRoutine(P, K.Used))
+    if (callsGangRoutine(P, K.Used) &&
+        !routineNeedsOneGang(P, Region.Body, /*InRoutine=*/false))
       K.Levels |= Gang;
     K.ManyGangs = K.Levels || Region.has(CK::NumGangs);
     assignImplicitGangs();

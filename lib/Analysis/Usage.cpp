@@ -188,6 +188,8 @@ private:
     } else if (const auto *Make = dyn_cast<CXXConstructExpr>(E);
                Make && !Make->getConstructor()->isTrivial()) {
       Found.Calls.emplace_back(E, Make->getConstructor());
+    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(E)) {
+      Found.Lambdas.insert(Lambda->getLambdaClass());
     } else if (const auto *Function = dyn_cast<PredefinedExpr>(E)) {
       Found.FunctionNames.push_back(Function);
     }

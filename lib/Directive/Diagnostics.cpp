@@ -131,7 +131,11 @@ void Diagnostics::inform(StringRef Function, SourceLocation Where,
 }
 
 void Diagnostics::printInformation(llvm::raw_ostream &Out) const {
-  for (const auto &[Function, Messages] : Informed) {
+  auto Functions = llvm::to_vector(Informed);
+  llvm::sort(Functions, [](const auto &A, const auto &B) {
+    return *A.second.begin() < *B.second.begin();
+  });
+  for (const auto &[Function, Messages] : Functions) {
     Out << Function << ":\n";
     for (const auto &[Line, Message] : Messages)
       Out << fmt::format("{:7}, {}\n", Line, Message);

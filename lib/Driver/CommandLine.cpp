@@ -130,6 +130,7 @@ void finish(CommandLine &Line, bool IsCxx) {
   for (const std::string &Word : Given)
     Words.push_back(Word.c_str());
 
+  Line.Translation.Readable = Line.Goal == Task::EmitSource;
   bool OnlyParses = Line.Goal == Task::EmitSource || Line.Goal == Task::Lint;
   bool ChoosesLevel = false;
   std::vector<std::string> Kept;

@@ -119,7 +119,12 @@ private:
     (IsOpenACC ? parseOpenACC : parseLEO)(Parser, Parsed);
     bool Declares = Parsed.Kind == DirectiveKind::Declare ||
                     Parsed.Kind == DirectiveKind::Routine;
-    if (atFileScope() && !Declares)
+    if (atFileScope() && Parsed.Kind == DirectiveKind::Update &&
+        !Parsed.has(ClauseKind::If))
+      Diags.warn(
+          Warning::Dialect, Parsed.Location,
+          "outside a function, 'update' runs once, when the program starts");
+    else if (atFileScope() && !Declares)
       Parser.fail(Parsed.Location,
                   fmt::format("'{}' must be inside a function", Parsed.Name));
     if (Parser.failed())

@@ -31,7 +31,7 @@ public:
     case DK::Atomic:
       return lowerAtomic(P, D, L.Out.Changes, /*InKernel=*/false);
     default:
-      return standAlone();
+      return D.Function ? standAlone() : declare();
     }
   }
 
@@ -123,6 +123,11 @@ private:
       Flags.emplace_back("OFFLOADCC_IF_PRESENT");
     if (P.Opts.Managed)
       Flags.emplace_back("OFFLOADCC_MANAGED");
+    // The data of an enclosing `data async` may still be on its way.
+    for (const Construct *Outer = D.Parent; Outer && !D.has(CK::Async);
+         Outer = Outer->Parent)
+      if (Outer->has(CK::Async))
+        Flags.emplace_back("OFFLOADCC_WAIT_ALL");
     for (const Clause &Wait : D.all(CK::Wait)) {
       if (Wait.Arguments.empty())
         Flags.emplace_back("OFFLOADCC_WAIT_ALL");
@@ -168,7 +173,8 @@ private:
     openConstruct();
     std::vector<std::string> Items = clauseItems();
     addItems(Host, Plan.Items, Items);
-    if (Plan.Kernels.size() != 1 || Plan.Kernels[0].Statements[0] != D.Body)
+    if (Plan.Kernels.size() != 1 ||
+        Plan.Kernels[0].Tokens != P.Tokens.statement(D.Body))
       return manyKernels(Plan, Items);
     const Kernel &K = Plan.Kernels.front();
     llvm::append_range(Items, outline(L, K, L.Name, Host));
@@ -267,7 +273,7 @@ private:
     bool IsCxx = P.Context.getLangOpts().CPlusPlus;
     Host.line("{}static void {}(void) {{",
               IsCxx ? "" : "__attribute__((constructor)) ", L.Name);
-    Host.line("offloadcc_acc_declare(&{});", directive(clauseItems()));
+    Host.line("offloadcc_acc_{}(&{});", D.Name, directive(clauseItems()));
     Host.line("}}");
     if (IsCxx)
       Host.line("static const int {0}_done = ({0}(), 1);", L.Name);

@@ -1,6 +1,7 @@
 #include "offloadcc/Translate/Translate.h"
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Lint/Lint.h"
 #include "offloadcc/Rewrite/Rewrite.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Mangle.h"
@@ -120,6 +121,8 @@ void Pass::finish(ASTContext &Context) {
     return;
   checkData(P);
   checkRoutineGlobals(P);
+  if (!ForDevice && !Diags->failed())
+    lint(P);
 
   DeviceErrors Errors(Messages);
   Options Quiet = Opts;

@@ -42,6 +42,8 @@ struct Use {
 struct Uses {
   std::vector<Use> Variables, Members, This;
   llvm::DenseSet<const clang::Decl *> Declared{};
+  /// The classes of the lambdas that are written in it.
+  llvm::DenseSet<const clang::DeclContext *> Lambdas{};
   /// Calls, and the constructors that run.
   std::vector<std::pair<const clang::Expr *, const clang::FunctionDecl *>>
       Calls;

@@ -19,6 +19,7 @@ namespace offloadcc {
 struct TokenRange {
   unsigned First, Last;
 
+  bool operator==(const TokenRange &) const = default;
   bool contains(unsigned Index) const {
     return First <= Index && Index <= Last;
   }

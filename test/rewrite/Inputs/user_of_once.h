@@ -1,0 +1,7 @@
+#pragma once
+#include "once.h"
+
+static inline void incrementTwice(int *Value) {
+  increment(Value);
+  increment(Value);
+}
