@@ -60,6 +60,8 @@ bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
 }
 
 bool readOwnFlag(StringRef Word, CommandLine &Line) {
+  if (Word == "--check" || Word == "--no-pipeline")
+    Line.Translation.Pipeline = false;
   if (Word == "--emit-source")
     Line.Goal = Task::EmitSource;
   else if (Word == "--lint")
@@ -73,7 +75,8 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
   else if (Word.consume_front("--cuda-path="))
     Line.Link.CudaPath = Word;
   else
-    return Word.consume_front("-W") && readWarningSwitch(Word, Line);
+    return Word == "--no-pipeline" ||
+           (Word.consume_front("-W") && readWarningSwitch(Word, Line));
   return true;
 }
 

@@ -118,9 +118,13 @@ private:
     if (Loop.Condition.empty())
       Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
     else
-      // A gang of one lane has no need of the test.
-      Open.line("offloadcc_share {} = offloadcc_share_if({}({}), {});", All,
+      // A gang of one lane has no need of the test, and the host has made it
+      // for tiles, whose arrays seem to overlap.
+      Open.line("offloadcc_share {} = offloadcc_share_if({}({}{}), {});", All,
                 Loop.Levels & AnyGang ? "" : "offloadcc_interleaves() && ",
+                S.Pipeline.empty() || Loop.Parent
+                    ? ""
+                    : "offloadcc_tile_end != OFFLOADCC_NO_END || ",
                 Open.spell(Loop.Condition), Total);
     if (Last)
       Close.line("}}");

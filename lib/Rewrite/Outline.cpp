@@ -47,6 +47,7 @@ public:
     for (const auto &[Call, Callee] : K.Used.Calls)
       if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr)
         rebind(Call, *Routine);
+    lowerPipeline(S);
     lowerLoops(S);
   }
 
@@ -252,11 +253,12 @@ private:
         Gangs[Dimension] = Host.index(Size.Value);
     std::string Captures = S.declareArguments(), Work = workEstimate();
     Host.line("const offloadcc_launch offloadcc_launch_ = {{{}, {}, {}, "
-              "{{{}}}, {}, {}, {}}};",
+              "{{{}}}, {}, {}, {}, {}}};",
               Function, Captures, levelsText(K.Levels & ~(Gang2 | Gang3)),
               fmt::join(Gangs, ", "),
               requested(ClauseKind::NumWorkers, ClauseKind::Worker),
-              requested(ClauseKind::VectorLength, ClauseKind::Vector), Work);
+              requested(ClauseKind::VectorLength, ClauseKind::Vector), Work,
+              S.Pipeline.empty() ? "0" : S.Pipeline);
   }
 
   const Lowering &L;

@@ -15,6 +15,7 @@ public:
   std::string argument(const std::string &Key, llvm::StringRef Kind,
                        const std::string &Text, const std::string &Address,
                        const std::string &Size);
+  size_t argumentCount() const { return Keys.size(); }
   /// Declares the arguments in Host, and returns `name, count`.
   std::string declareArguments();
 
@@ -40,6 +41,8 @@ public:
   Code &Host;
   /// The start of the kernel, before any of the user's variables is declared.
   Code Types;
+  /// The address of the launch's offloadcc_pipeline, if it has one.
+  std::string Pipeline;
 
 private:
   std::string declarator(clang::QualType Type, const std::string &Inner,
@@ -69,6 +72,10 @@ void useReduction(Scope &S, const Private &Data, Code &Open, Code &Close);
 /// total again at \p Close.
 void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
                        Code &Close);
+
+/// Lets the runtime run the kernel in tiles, if it can. Comes before
+/// lowerLoops().
+void lowerPipeline(Scope &S);
 
 /// Rewrites the kernel's loops and atomics.
 void lowerLoops(Scope &S);

@@ -14,8 +14,10 @@ Address CaptureLocator::copyClosure(const offloadcc_capture &Capture) {
   std::vector<Address> Words(Capture.size / sizeof(Address) + 1);
   std::memcpy(Words.data(), Capture.host, Capture.size);
   for (Address &Word : std::span(Words).first(Words.size() - 1))
-    if (const Mapping *Reached = Present.table().reachedThrough(Word))
+    if (Mapping *Reached = Present.table().reachedThrough(Word)) {
+      Reached->QueuesMayUse |= On.IsAsync;
       Word = Reached->translate(Word);
+    }
   return Call.copyOf({Capture.kind, Capture.name, Words.data(), Capture.size});
 }
 
@@ -37,7 +39,7 @@ Address CaptureLocator::locatePointer(const offloadcc_capture &Capture) {
     return Named->Mapped->translate(Host);
   if (On.IsAsync)
     if (Mapping *Reached = Present.table().reachedThrough(Host))
-      Reached->WasUsedAsync = true;
+      Reached->QueuesMayUse = true;
   std::optional<Address> Found = Present.translate(Host);
   return Found ? *Found : poison(Host, Capture.name);
 }
@@ -62,7 +64,7 @@ Address CaptureLocator::locateObject(const offloadcc_capture &Capture) {
   // An array of unknown bound has no size.
   Mapping *Reached = Present.table().reachedThrough(Object.Begin);
   if (Reached && (Object.empty() || Reached->Host.contains(Object))) {
-    Reached->WasUsedAsync |= On.IsAsync;
+    Reached->QueuesMayUse |= On.IsAsync;
     return Reached->translate(Object.Begin);
   }
   std::vector<Mapping *> Parts = Present.table().allOverlapping(Object);
@@ -77,7 +79,7 @@ Address CaptureLocator::locateObject(const offloadcc_capture &Capture) {
   }
 
   for (Mapping *Each : Parts)
-    Each->WasUsedAsync |= On.IsAsync;
+    Each->QueuesMayUse |= On.IsAsync;
   bool IsInOnePlace = std::ranges::all_of(Parts, [&](const Mapping *Each) {
     return Each->Offset == Parts.front()->Offset;
   });

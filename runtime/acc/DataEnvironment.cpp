@@ -128,7 +128,7 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
       continue;
     ++(Kind == Lifetime::Structured ? Each.Mapped->Structured
                                     : Each.Mapped->Dynamic);
-    Each.Mapped->WasUsedAsync |= On.IsAsync;
+    Each.Mapped->QueuesMayUse |= On.IsAsync;
     if (Each.IsNew && (Each.IsSpine || Each.has(OFFLOADCC_IN)))
       upload(On, *Each.Mapped, Each.Bytes, Each.Text);
     else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))
@@ -166,8 +166,12 @@ void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
   if (!Holder || Holder->IsConstant)
     return;
   Address HostValue = loadPointer(Each.Pointer);
+  Mapping *Pointee =
+      Each.Mapped ? Each.Mapped : Table.reachedThrough(HostValue);
+  if (Pointee)
+    Pointee->QueuesMayUse = true;
   std::optional<Address> Value =
-      Each.Mapped ? Each.Mapped->translate(HostValue) : translate(HostValue);
+      Pointee ? Pointee->translate(HostValue) : translate(HostValue);
   if (Each.has(OFFLOADCC_FOLLOWED))
     return redirectUnattached(On.Work, *Holder, Each.Pointer,
                               Value ? *Value : poison(HostValue, Each.Text));
@@ -223,7 +227,7 @@ void DataEnvironment::finishExit(const Queue &On, Pieces &Data,
   };
   // The data's last copy must not overtake the queues that compute it.
   if (!On.IsAsync && std::ranges::any_of(Data, [&](const Piece &Each) {
-        return IsLeaving(Each) && Each.Mapped->WasUsedAsync;
+        return IsLeaving(Each) && Each.Mapped->QueuesMayUse;
       }))
     Target.synchronize();
   {
@@ -249,7 +253,7 @@ void DataEnvironment::update(const Queue &On, Pieces &Data, unsigned Flags) {
     if (Each.Bytes.empty() || Each.IsSpine)
       continue;
     auto Move = [&](Mapping &Mapped, const Section &Bytes) {
-      Mapped.WasUsedAsync |= On.IsAsync;
+      Mapped.QueuesMayUse |= On.IsAsync;
       if (Each.has(OFFLOADCC_IN))
         upload(On, Mapped, Bytes, Each.Text);
       else

@@ -50,6 +50,20 @@ private:
   }
 };
 
+/// A pipeline is worked out from the host's values, which the device's need not
+/// equal.
+bool readsPresentScalar(DataEnvironment &Present,
+                        const offloadcc_launch &Request) {
+  return std::ranges::any_of(std::span(Request.captures, Request.capture_count),
+                             [&](const offloadcc_capture &Each) {
+                               return (Each.kind == OFFLOADCC_BY_READ ||
+                                       Each.kind == OFFLOADCC_BY_OBJECT) &&
+                                      Each.size <= sizeof(offloadcc_index) &&
+                                      Present.table().holding(
+                                          addressOf(Each.host));
+                             });
+}
+
 acc_device_t typeOrCurrent(int Type) {
   return Type < 0 ? currentType() : static_cast<acc_device_t>(Type);
 }
@@ -96,7 +110,8 @@ void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
   if (Request->pipeline && !On.IsAsync)
     Tiles = Tiling::plan(On.Owner, Items, *Request, Dialect::OpenAcc,
                          [&](const offloadcc_item &Item, Range Bytes) {
-                           return (*Present)->isPlainlyAbsent(Item, Bytes);
+                           return (*Present)->isPlainlyAbsent(Item, Bytes) &&
+                                  !readsPresentScalar(**Present, *Request);
                          });
   Pieces Data(Tiles ? Tiles->residentItems() : Items);
   KernelCall Call(On, *Request, Dialect::OpenAcc);

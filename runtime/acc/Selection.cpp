@@ -134,7 +134,17 @@ AccDevice &currentDevice() {
   return *currentChoice().Device;
 }
 
-acc_device_t currentType() { return currentChoice().Chosen.Type; }
+acc_device_t currentType() {
+  switch (currentChoice().Device->context().device().info().Kind) {
+  case DeviceKind::Host:
+    return acc_device_host;
+  case DeviceKind::Cpu:
+    return acc_device_cpu;
+  case DeviceKind::Cuda:
+    return acc_device_nvidia;
+  }
+  __builtin_unreachable();
+}
 
 int currentNumber(acc_device_t Type) {
   std::size_t Count = devicesOfType(Type).size();

@@ -34,6 +34,7 @@ bool DataEnvironment::placeInImage(Mapping &New) {
           New.Host, Global->Host);
   New.Offset = Global->OnDevice.At - Global->Host.Begin;
   New.IsConstant = Global->OnDevice.IsConstant;
+  New.QueuesMayUse = true;
   check::mapped(New);
   check::initialised(New);
   return true;

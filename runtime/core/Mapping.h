@@ -27,7 +27,8 @@ struct Mapping {
   /// The device's copy is read-only, and already equal to the host's.
   bool IsConstant = false;
   bool IsFromMapData = false;
-  bool WasUsedAsync = false;
+  /// An asynchronous directive has named it, or a kernel can reach it unnamed.
+  bool QueuesMayUse = false;
 
   /// Empty when the memory is not the pool's.
   Range Block{};

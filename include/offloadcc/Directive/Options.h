@@ -19,6 +19,8 @@ struct Options {
   bool OpenACC = true;
   /// Off under `-acc=noautopar`: only loops declared parallel are.
   bool AutoParallel = true;
+  /// Off under `--no-pipeline` and `--check`: arrays are never streamed.
+  bool Pipeline = true;
   /// `-gpu=managed`.
   bool Managed = false;
   /// `-Minfo`: say on stderr what was copied and what runs in parallel.

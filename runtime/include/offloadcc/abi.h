@@ -187,10 +187,13 @@ typedef struct offloadcc_pipeline {
   /* They cover every access through a pointer or to an array. */
   const offloadcc_footprint *footprints;
   int footprint_count;
-  /* This slot and the next hold begin and end by value. The kernel runs only
-   * the iterations between them, and a tile is given its own. */
+  /* The kernel clips its loop to the values in this slot and the next: a tile's
+   * begin and end, or else the two below. */
   int slot;
 } offloadcc_pipeline;
+
+#define OFFLOADCC_NO_BEGIN (-__PTRDIFF_MAX__)
+#define OFFLOADCC_NO_END __PTRDIFF_MAX__
 
 typedef struct offloadcc_launch {
   /* The host's build of the kernel. A device runs its image's build of it, or

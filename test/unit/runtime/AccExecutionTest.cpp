@@ -157,7 +157,7 @@ TEST(AccDevices, EachHasItsOwnData) {
 TEST(AccDevices, TheCpuStandsInForAMissingGpu) {
   EXPECT_EQ(acc_get_num_devices(acc_device_nvidia), 2);
   acc_init(acc_device_nvidia);
-  EXPECT_EQ(acc_get_device_type(), acc_device_nvidia);
+  EXPECT_EQ(acc_get_device_type(), acc_device_cpu);
   Acc{}.run(Kernel([] { EXPECT_TRUE(acc_on_device(acc_device_not_host)); }));
   EXPECT_TRUE(acc_on_device(acc_device_host));
   acc_set_device_type(acc_device_default);

@@ -1,0 +1,33 @@
+// Finds the regions whose arrays the runtime may stream in tiles.
+#ifndef OFFLOADCC_ANALYSIS_PIPELINE_H
+#define OFFLOADCC_ANALYSIS_PIPELINE_H
+
+#include "offloadcc/Analysis/Kernel.h"
+
+namespace offloadcc {
+
+/// See offloadcc_footprint.
+struct Footprint {
+  /// A pointer variable or an array.
+  const clang::Expr *Data;
+  Formula First, Last, Step;
+};
+
+/// The host evaluates its formulas at the directive. They read only scalar
+/// variables.
+struct Pipeline {
+  /// Counts up by 1.
+  CountedLoop Loop;
+  /// The rest holds only if this is true. May be empty.
+  Formula Condition;
+  std::vector<Footprint> Footprints;
+};
+
+/// Nothing unless \p K is one parallel loop, all of whose accesses are known,
+/// and which touches some array that the region copies only near its index.
+/// Says so under `-Minfo`.
+std::optional<Pipeline> findPipeline(const Program &P, const Kernel &K);
+
+} // namespace offloadcc
+
+#endif

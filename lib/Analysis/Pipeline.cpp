@@ -1,0 +1,247 @@
+#include "offloadcc/Analysis/Pipeline.h"
+#include "Planning.h"
+#include "offloadcc/Analysis/Accesses.h"
+#include "offloadcc/Analysis/Uses.h"
+#include "clang/AST/StmtOpenMP.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+const Stmt *onlyStatement(const Program &P, const Stmt *S) {
+  S = P.unwrap(S);
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 ? onlyStatement(P, Block->body_front())
+                                     : S;
+}
+
+class PipelineFinder {
+public:
+  PipelineFinder(const Program &P, const Kernel &K)
+      : P(P), K(K), Region(*K.Region) {}
+
+  std::optional<Pipeline> run() {
+    if (K.Statements.size() != 1 || !hasSuitableClauses() ||
+        llvm::none_of(K.Captures, [&](const Capture &C) {
+          return mayBeCopiedHere(C.Variable);
+        }))
+      return std::nullopt;
+    const Stmt *Only = onlyStatement(P, K.Statements.front());
+    if (Only != onlyStatement(P, Region.Body) ||
+        !(Region.isLEO() ? matchOpenMPLoop(Only) : matchGangLoop(Only)) ||
+        !countsUpByOne() || !findFootprints() || Streamed.empty())
+      return std::nullopt;
+    P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
+                   fmt::format("Pipelining {} in tiles [if large and not "
+                               "already present]",
+                               fmt::join(Streamed, ", ")));
+    return std::move(Result);
+  }
+
+private:
+  /// The runtime streams only for a directive that waits for its end.
+  bool hasSuitableClauses() const {
+    return !Region.has(ClauseKind::Async) && !Region.has(ClauseKind::Signal) &&
+           !Region.has(ClauseKind::Stream) && !Region.has(ClauseKind::Status) &&
+           !Region.has(ClauseKind::NumGangs) &&
+           !Region.has(ClauseKind::DefaultPresent) && !P.Opts.Managed;
+  }
+
+  const Clause *clauseOf(const VarDecl *Variable) const {
+    return findVisibleClause(P, Region, {Variable});
+  }
+
+  bool mayBeCopiedHere(const VarDecl *Variable) const {
+    QualType Type = objectType(Variable);
+    if (!isDataPointer(Type) && (Region.isLEO() || !Type->isArrayType()))
+      return false;
+    for (const Construct *Outer = Region.Parent; Outer; Outer = Outer->Parent)
+      if (findVisibleClause(P, *Outer, {Variable}))
+        return false;
+    const Clause *Listed = clauseOf(Variable);
+    if (!Listed)
+      return !Region.isLEO();
+    return Listed->Kind <= ClauseKind::Copy && mayBeSet(Listed->With.AllocIf) &&
+           mayBeSet(Listed->With.FreeIf);
+  }
+
+  bool mayBeSet(const std::optional<DataRef> &Modifier) const {
+    bool Value = true;
+    return !Modifier ||
+           !Modifier->Base.Value->EvaluateAsBooleanCondition(Value,
+                                                             P.Context) ||
+           Value;
+  }
+
+  bool matchGangLoop(const Stmt *Only) {
+    if (K.Loops.empty() || !K.Reductions.empty() ||
+        llvm::is_contained(
+            llvm::map_range(K.Captures, std::mem_fn(&Capture::Form)),
+            Capture::WrittenBack))
+      return false;
+    const LoopPlan &Plan = K.Loops.front();
+    if (Plan.Loop != Only || !(Plan.Levels & Gang) || Plan.Nest.empty() ||
+        !Plan.Reductions.empty())
+      return false;
+    Result.Loop = Plan.Nest.front();
+    Result.Condition = Plan.Condition;
+    return true;
+  }
+
+  bool matchOpenMPLoop(const Stmt *Only) {
+    if (!isa<OMPParallelForDirective, OMPParallelForSimdDirective>(Only))
+      return false;
+    const auto *Directive = cast<OMPExecutableDirective>(Only);
+    std::optional<CountedLoop> Loop = matchCountedLoop(Directive->getRawStmt());
+    if (!Loop)
+      return false;
+    Result.Loop = *Loop;
+
+    // Tiles run apart, so no variable may carry a value out of the loop. Under
+    // simd, an index that is declared outside does.
+    VariableSet Privates;
+    if (isa<OMPParallelForDirective>(Only))
+      Privates.insert(Loop->Index->getCanonicalDecl());
+    for (const OMPClause *Each : Directive->clauses()) {
+      if (const auto *Listed = dyn_cast<OMPPrivateClause>(Each))
+        Privates.insert_range(llvm::map_range(Listed->varlist(), variableOf));
+      else if (!isa<OMPScheduleClause, OMPSharedClause, OMPDefaultClause,
+                    OMPSimdlenClause>(Each))
+        return false;
+    }
+    return llvm::all_of(K.Captures, [&](const Capture &C) {
+      return !K.Used.mayWrite(C.Variable) || Privates.contains(C.Variable) ||
+             objectType(C.Variable)->isArrayType();
+    });
+  }
+
+  bool isOne(const Expr *E) const {
+    std::optional<llvm::APSInt> Value = E->getIntegerConstantExpr(P.Context);
+    return Value && *Value == 1;
+  }
+
+  bool countsUpByOne() const {
+    const CountedLoop &Loop = Result.Loop;
+    return (Loop.Comparison == BO_LT || Loop.Comparison == BO_LE) &&
+           !Loop.Subtracts && (!Loop.Step || isOne(Loop.Step)) &&
+           llvm::all_of(std::array{Loop.First, Loop.Bound}, [&](const Expr *E) {
+             return E->getType()->isIntegerType() &&
+                    E->getType()->isBuiltinType() && hostKnows(E);
+           });
+  }
+
+  /// Whether \p E has the same value on the host as in the kernel, given that
+  /// the runtime finds none of its variables present.
+  bool hostKnows(const Expr *E) const {
+    Uses Used = collectUses(P, E);
+    return Used.Calls.empty() && Used.This.empty() && Used.Members.empty() &&
+           !E->HasSideEffects(P.Context) &&
+           llvm::all_of(Used.Variables, [&](const Use &U) {
+             QualType Type = objectType(U.Variable);
+             if (!Type->isArithmeticType())
+               return !Used.ReadsMemory && !K.declares(U.Variable);
+             const Clause *Listed = clauseOf(U.Variable);
+             return !K.declares(U.Variable) && !K.Used.mayWrite(U.Variable) &&
+                    (!Region.isLEO() || !Listed ||
+                     (Listed->copiesIn() && !Listed->With.Into));
+           });
+  }
+
+  bool hostKnows(const Formula &F) const {
+    return llvm::all_of(F.Pieces, [&](const auto &Piece) {
+      const auto *E = std::get_if<const Expr *>(&Piece);
+      return !E || hostKnows(*E);
+    });
+  }
+
+  bool findFootprints() {
+    Found = findAccesses(P, Result.Loop, nullptr);
+    if (!Found->Index || !Found->Opaque.empty() ||
+        !hostKnows(Result.Condition) ||
+        llvm::any_of(Found->All, [](const Access &One) {
+          return !One.Where.From || One.ByNameInCallee ||
+                 llvm::any_of(One.Where.Selectors, [](const Selector &Step) {
+                   return Step.Kind == Selector::Follow;
+                 });
+        }))
+      return false;
+
+    for (const Origin &From : Found->Origins) {
+      if (From.Object && !objectType(From.Object)->isArrayType())
+        continue;
+      const VarDecl *Variable = variableOf(From.Written);
+      if (!Variable || From.Lost || K.declares(Variable) ||
+          !(isDataPointer(objectType(Variable)) ||
+            objectType(Variable)->isArrayType()))
+        return false;
+      if (mayBeCopiedHere(Variable) && addFootprints(From))
+        Streamed.push_back(Variable->getNameAsString());
+      else
+        Result.Footprints.push_back({From.Written, {}, {}, {}});
+    }
+    return true;
+  }
+
+  bool addFootprints(const Origin &From) {
+    Symbols &Table = Found->Table;
+    std::set<std::array<Polynomial, 3>> Distinct;
+    Test Assumed = true;
+    for (const Access &One : Found->All) {
+      if (One.Where.From != &From)
+        continue;
+      if (One.Where.Flattened || One.Where.Selectors.empty())
+        return false;
+      auto Bound = [&](Symbols::End Which) {
+        return Table.bound(Which, One.Where.Selectors.front().Index,
+                           One.facts(), Assumed, *Found->Index);
+      };
+      auto Least = Bound(Symbols::End::Least);
+      auto Greatest = Bound(Symbols::End::Greatest);
+      if (!Least || !Greatest)
+        return false;
+      auto [Step, First] = Least->divide(Polynomial::of(*Found->Index));
+      auto [OtherStep, Last] = Greatest->divide(Polynomial::of(*Found->Index));
+      if (Step != OtherStep || Step.constant().value_or(1) <= 0 ||
+          Table.varies(Step) || Table.varies(First) || Table.varies(Last))
+        return false;
+      Distinct.insert({First, Last, Step});
+    }
+
+    std::vector<Footprint> Added;
+    for (const auto &[First, Last, Step] : Distinct) {
+      std::string Texts =
+          Table.text(First) + Table.text(Last) + Table.text(Step);
+      Test Holds = Assumed & Table.staysSigned(Texts);
+      if (Holds.isFalse() || !Table.canEvaluate(Texts + Holds.text()) ||
+          !hostKnows(Table.formula(Texts + Holds.text())))
+        return false;
+      Added.push_back(
+          {From.Written, Table.formula(Table.text(First)),
+           Table.formula(Table.text(Last)),
+           Table.formula(Holds.isTrue()
+                             ? Table.text(Step)
+                             : fmt::format("({} ? {} : 0)", Holds.text(),
+                                           Table.text(Step)))});
+    }
+    llvm::append_range(Result.Footprints, Added);
+    return !Added.empty();
+  }
+
+  const Program &P;
+  const Kernel &K;
+  const Construct &Region;
+  std::unique_ptr<AccessList> Found;
+  std::vector<std::string> Streamed;
+  Pipeline Result{};
+};
+
+} // namespace
+
+std::optional<Pipeline> findPipeline(const Program &P, const Kernel &K) {
+  return PipelineFinder(P, K).run();
+}
+
+} // namespace offloadcc
