@@ -121,7 +121,7 @@ void Pass::finish(ASTContext &Context) {
     return;
   checkData(P);
   checkRoutineGlobals(P);
-  if (!ForDevice && !Diags->failed())
+  if (!ForDevice)
     lint(P);
 
   DeviceErrors Errors(Messages);

@@ -1,0 +1,23 @@
+// Memory is made on the device, and never filled.
+// RUN: %{twin-is-clean}
+// RUN: %{check-finds}
+#include <stdlib.h>
+
+int main(void) {
+  int n = 100;
+  double *a = (double *)malloc(n * sizeof(double));
+  for (int i = 0; i < n; i++)
+    a[i] = i;
+  double *b = (double *)calloc(n, sizeof(double));
+// RAN-DAG: :[[@LINE+1]]: note: {{.*}} was mapped here
+#pragma acc enter data create(a[0 : n])
+#if !FAULT
+#pragma acc update device(a[0 : n])
+#endif
+#pragma acc parallel loop present(a[0 : n]) copyout(b[0 : n])
+  for (int i = 0; i < n; i++)
+    // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 'a', which was never sent or written there
+    b[i] = a[i];
+#pragma acc exit data delete(a[0 : n])
+  return b[5] != 5;
+}

@@ -1,0 +1,3 @@
+offloadcc_unit_test(PragmaFuzzTest SOURCES PragmaFuzzTest.cpp LIBRARIES offloadccTranslate)
+target_compile_definitions(PragmaFuzzTest PRIVATE
+  RUNTIME_INCLUDE="${PROJECT_SOURCE_DIR}/runtime/include")
