@@ -1,6 +1,7 @@
 #include "offloadcc/Analysis/Bounds.h"
 #include "Aliasing.h"
 #include "offloadcc/Analysis/Extent.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -25,6 +26,21 @@ bool changesItsSizes(const Program &P, const Construct &Region,
         return true;
   }
   return false;
+}
+
+std::string forPeople(const Program &P, const Symbols &Table,
+                      const Polynomial &Value) {
+  std::string Text = Table.formula(Table.text(Value)).spell([&](const Expr *E) {
+    return P.text(E);
+  });
+  for (auto [Noise, Plain] : {std::pair<StringRef, StringRef>(
+                                  R"(\(offloadcc_index\)\(([^()]*)\))", "\\1"),
+                              {"offloadcc_least", "min"},
+                              {"offloadcc_greatest", "max"}})
+    for (llvm::Regex Pattern(Noise); Pattern.match(Text);)
+      Text = Pattern.sub(Plain, Text);
+  bool IsSum = !Value.symbol() && Text.starts_with("(");
+  return IsSum ? Text.substr(1, Text.size() - 2) : Text;
 }
 
 } // namespace
@@ -54,8 +70,12 @@ inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
   std::optional<Extent> Whole = exactExtent(Found->Table, All);
   if (!Whole || changesItsSizes(P, Region, *Found, *Whole))
     return std::nullopt;
-  return InferredSection{Found->Table.formula(Whole->Start),
-                         Found->Table.formula(Whole->Length), Written};
+  return InferredSection{
+      Found->Table.formula(Whole->Start), Found->Table.formula(Whole->Length),
+      Written,
+      P.Opts.Info ? forPeople(P, Found->Table, Whole->UsualStart) + ":" +
+                        forPeople(P, Found->Table, Whole->UsualLength)
+                  : ""};
 }
 
 } // namespace offloadcc

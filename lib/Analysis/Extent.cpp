@@ -94,8 +94,7 @@ bool Solver::splitCases(const Problem &Task, SymbolId Id) {
   return true;
 }
 
-/// Adds the bounds that the index really reaches. They stand beside the others,
-/// which still tell whether the loop runs at all.
+/// Moves each bound in to a value that the index really takes.
 bool Solver::alignToStep(SymbolId Id, std::vector<Polynomial> &Lower,
                          std::vector<Polynomial> &Upper) {
   const Symbol &Index = Table[Id];
@@ -104,13 +103,12 @@ bool Solver::alignToStep(SymbolId Id, std::vector<Polynomial> &Lower,
     return true;
   Polynomial Start = Index.Descends ? *Index.Greatest : *Index.Least;
   auto Align = [&](std::vector<Polynomial> &Bounds, const Polynomial &Slack) {
-    for (const Polynomial &Bound : std::vector(Bounds)) {
+    for (Polynomial &Bound : Bounds) {
       Polynomial Distance = (Bound - Start) * Sign;
       if (Table.varies(Distance) || Table.varies(Stride))
         return false;
       if (Distance != 0)
-        Bounds.push_back(Start + Table.quotient(Distance + Slack, Stride) *
-                                     *Index.Step);
+        Bound = Start + Table.quotient(Distance + Slack, Stride) * *Index.Step;
     }
     return true;
   };
@@ -139,12 +137,18 @@ bool Solver::removeIndex(Problem Task, SymbolId Id) {
       Matters |= Value.mentions(Id);
   bool Guarded = Lower.size() != 1 || Upper.size() != 1 ||
                  Lower[0] != Table[Id].Least || Upper[0] != Table[Id].Greatest;
+  auto RequireRoom = [&] {
+    for (const Polynomial &Low : Lower)
+      for (const Polynomial &High : Upper)
+        Rest.Holds.insert(High - Low);
+  };
+  RequireRoom();
   if (Lower.empty() || Upper.empty() ||
       ((Matters || Guarded) && !alignToStep(Id, Lower, Upper)))
     return false;
-  for (const Polynomial &Low : Lower)
-    for (const Polynomial &High : Upper)
-      Rest.Holds.insert(High - Low);
+  // Guards may leave a gap that falls between two steps.
+  if (Guarded)
+    RequireRoom();
 
   for (auto Part : {&Problem::Lows, &Problem::Highs}) {
     std::set<bool> Directions;
@@ -271,6 +275,7 @@ std::optional<Extent> exactExtent(Symbols &Table,
   // An empty span counts as one from the far right to the far left.
   constexpr const char *Far = "(__PTRDIFF_MAX__ / 2)";
   std::string First, Last, Any;
+  Polynomial UsualFirst, UsualLast;
   Spans = merge(Table, Spans);
   for (const Span &One : Spans) {
     if (Table.varies(One.First) || Table.varies(One.Last))
@@ -287,10 +292,15 @@ std::optional<Extent> exactExtent(Symbols &Table,
       return Extent{One.First == 0 ? Low
                                    : fmt::format("({} ? {} : 0)", When, Low),
                     fmt::format("({} ? {} : 0)", When,
-                                Table.text(One.Last - One.First + 1))};
+                                Table.text(One.Last - One.First + 1)),
+                    One.First, One.Last - One.First + 1};
     Low = fmt::format("({} ? {} : {})", When, Low, Far);
     High = fmt::format("({} ? {} : -{})", When, High, Far);
     bool IsFirst = Any.empty();
+    UsualFirst =
+        IsFirst ? One.First : Table.extreme(End::Least, UsualFirst, One.First);
+    UsualLast =
+        IsFirst ? One.Last : Table.extreme(End::Greatest, UsualLast, One.Last);
     First = IsFirst ? Low : fmt::format("offloadcc_least({}, {})", First, Low);
     Last =
         IsFirst ? High : fmt::format("offloadcc_greatest({}, {})", Last, High);
@@ -299,7 +309,8 @@ std::optional<Extent> exactExtent(Symbols &Table,
   if (Spans.empty())
     return Extent{"0", "0"};
   return Extent{fmt::format("({} ? {} : 0)", Any, First),
-                fmt::format("offloadcc_greatest({} - {} + 1, 0)", Last, First)};
+                fmt::format("offloadcc_greatest({} - {} + 1, 0)", Last, First),
+                UsualFirst, UsualLast - UsualFirst + 1};
 }
 
 } // namespace offloadcc

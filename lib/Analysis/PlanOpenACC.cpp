@@ -345,12 +345,10 @@ private:
     Items.push_back(Item);
     if (!P.Opts.Info)
       return;
-    auto Text = [&](const Expr *E) { return P.text(E); };
     std::string Name = Item.Variable ? Item.Variable->getNameAsString()
-                                     : Text(Item.Expression);
+                                     : P.text(Item.Expression);
     if (Item.Section)
-      Name += fmt::format("[{}:{}]", Item.Section->Start.spell(Text),
-                          Item.Section->Length.spell(Text));
+      Name += "[" + Item.Section->Text + "]";
     P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
                    Item.MustBePresent
                        ? fmt::format("Generating default present({})", Name)

@@ -4,6 +4,7 @@
 #include "check/Report.h"
 #include "check/Shadow.h"
 #include "core/Error.h"
+#include "core/Poison.h"
 
 namespace offloadcc::rt::check {
 namespace {
@@ -20,7 +21,9 @@ template <Side By> std::uint8_t alarming(const offloadcc_access_site &Site) {
   return Bits;
 }
 
-inline std::uint8_t has(Address At, std::size_t Size, std::uint8_t Bits) {
+inline bool has(Address At, std::size_t Size, std::uint8_t Bits) {
+  if (At >= PoisonBits)
+    return Size != 0;
   if (Size - 1 >= 8)
     return shadow::unionOf(Range::of(At, Size)) & Bits;
   const std::uint8_t *States = shadow::find(At);

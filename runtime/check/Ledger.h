@@ -74,7 +74,8 @@ struct Arrival {
   const Stream *Queue;
   std::uint64_t Ticket;
   std::vector<Range> Host;
-  Directive Started;
+  std::string Started;
+  Directive Mapped;
 };
 
 /// Change the indexes and Arrivals under the lock, and states under a share of

@@ -20,9 +20,8 @@ struct Finding {
       Text += fmt::format("\n{}: note: {}", Place, Note);
     return *this;
   }
-  Finding &mappedAt(const Region &One) {
-    return note(One.Made.Place,
-                fmt::format("'{}' was mapped here", One.Made.Variable));
+  Finding &mappedAt(const Directive &Made) {
+    return note(Made.Place, fmt::format("'{}' was mapped here", Made.Variable));
   }
 };
 
@@ -42,6 +41,7 @@ public:
 
   std::optional<Finding> onDevice(Side By);
   std::optional<Finding> onHost();
+  Finding hostPointer() const;
 
 private:
   bool writes() const { return Site.flags & OFFLOADCC_ACCESS_WRITES; }
@@ -54,7 +54,6 @@ private:
   const Region *find(const RegionIndex &Index, Range Where) const;
   bool wasWrittenUnseen(const Region &One, bool OnDevice) const;
 
-  Finding hostPointer() const;
   Finding outside(Address At) const;
   Finding freed(Address At) const;
   std::optional<Finding> unset() const;
@@ -116,7 +115,7 @@ Finding Examiner::hostPointer() const {
   if (ThisThread.Kernel)
     Result.note(describe(ThisThread.Kernel->Request->Site), "in this region");
   if (One)
-    Result.mappedAt(*One);
+    Result.mappedAt(One->Made);
   return Result.note(Here,
                      fmt::format("name '{}[0:count]' in a data clause, "
                                  "after the object that holds the pointer",
@@ -141,7 +140,7 @@ Finding Examiner::outside(Address At) const {
                              Before ? Section.Begin - At : At - Section.End,
                              Before ? "before the start" : "past the end",
                              Section.size())}
-      .mappedAt(*Nearest)
+      .mappedAt(Nearest->Made)
       .note(Here, "widen the section, which is [start:length] in elements, or "
                   "narrow the loop");
 }
@@ -152,7 +151,7 @@ Finding Examiner::freed(Address At) const {
                              "freed",
                              Verb, nameOr(One))};
   if (One)
-    Result.mappedAt(*One).note(One->Ended, "it was freed here");
+    Result.mappedAt(One->Made).note(One->Ended, "it was freed here");
   return Result.note(Here,
                      "keep it until its last use: move the 'exit data' or "
                      "'acc_free' later, or use 'free_if(0)'");
@@ -165,7 +164,7 @@ std::optional<Finding> Examiner::unset() const {
   return Finding{fmt::format("the device reads '{}', which was never sent or "
                              "written there",
                              nameOr(One))}
-      .mappedAt(*One)
+      .mappedAt(One->Made)
       .note(One->SkippedIn, "this copied nothing, since it was present already")
       .note(Here, "send it first, with 'copyin', 'update device' or 'in'");
 }
@@ -187,7 +186,7 @@ std::optional<Finding> Examiner::staleOnDevice(Range Run) const {
       fmt::format("the device reads '{}', which the host has changed "
                   "since",
                   nameOr(One))}
-      .mappedAt(*One)
+      .mappedAt(One->Made)
       .note(placeOf(One->HostWriter), "the host changed it here")
       .note(One->SkippedIn, "this copied nothing, since it was present already")
       .note(Here, "send it again first, with 'update device' or 'in'");
@@ -219,13 +218,12 @@ std::optional<Finding> Examiner::arriving() const {
     for (Range Host : Copy.Host) {
       if (!Host.overlaps(Bytes))
         continue;
-      const std::string &Name = Copy.Started.Variable;
+      const std::string &Name = Copy.Mapped.Variable;
       Finding Result{fmt::format(
           "the host reads '{}' before waiting for the transfer that fills it",
           Name.empty() ? nameOr(nullptr) : Name.substr(0, Name.rfind('[')))};
-      if (const Region *One = find(Book.LiveOnHost, Bytes))
-        Result.mappedAt(*One);
-      return Result.note(Copy.Started.Place, "the transfer started here")
+      return Result.mappedAt(Copy.Mapped)
+          .note(Copy.Started, "the transfer started here")
           .note(Here, "wait for its queue or its signal first");
     }
   return std::nullopt;
@@ -253,7 +251,7 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
     return Finding{fmt::format("the host reads a part of '{}' that was copied "
                                "back but never written on the device",
                                nameOr(One))}
-        .mappedAt(*One)
+        .mappedAt(One->Made)
         .note(One->CopiedBack, "it was copied back here")
         .note(Here, "send it too, with 'copy' or 'inout', or copy back less");
   return Finding{
@@ -264,7 +262,7 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
                       : fmt::runtime("the host reads '{}', which the "
                                      "device has changed since"),
                   nameOr(One))}
-      .mappedAt(*One)
+      .mappedAt(One->Made)
       .note(placeOf(One->DeviceWriter), "the device changed it here")
       .note(One->SkippedOut, "this copied nothing back, since another "
                              "reference kept it on the device")
@@ -315,10 +313,11 @@ void print(offloadcc_access_site &Site, const Finding &Fault) {
 } // namespace
 
 void examine(Side By, Range Bytes, offloadcc_access_site &Site) {
-  if ((Bytes.Begin & PoisonBits) == PoisonBits)
-    return;
   Ledger &Book = ledger();
   std::shared_lock Guard(Book.Lock);
+  // The access itself will end the program.
+  if ((Bytes.Begin & PoisonBits) == PoisonBits)
+    return print(Site, Examiner(Bytes, Site).hostPointer());
   std::uint8_t Bits = shadow::unionOf(Bytes);
   // Host code that is given a device address stands in for a device library.
   bool OnDevice = By == Side::Device || Bits & DeviceBit;

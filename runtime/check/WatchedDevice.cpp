@@ -119,9 +119,9 @@ void WatchedStream::copy(Direction Way, const Box &Bytes) {
   Ledger &Book = ledger();
   if (IsAsync && Way == Direction::ToHost) {
     std::scoped_lock Guard(Book.Lock);
-    Arrival Copy{this, ++Reached[this], {}, {describe(ThisThread.Site), ""}};
+    Arrival Copy{this, ++Reached[this], {}, describe(ThisThread.Site), {}};
     Book.LiveOnDevice.forEach(Range::of(Bytes.From, 1), [&](const auto &One) {
-      Copy.Started.Variable = One->Made.Variable;
+      Copy.Mapped = One->Made;
     });
     // Reading a byte that the copy leaves as it is does no harm.
     ForEachRow([&](Range To, Range From) {

@@ -13,6 +13,8 @@ namespace offloadcc {
 struct InferredSection {
   Formula Start, Length;
   bool Written;
+  /// For people, without the tests for loops that do not run: `0:n`.
+  std::string Text;
 };
 
 /// The smallest section that holds every access that \p Region makes through

@@ -25,6 +25,8 @@ struct Subscript {
 /// Text for Symbols. An empty extent starts at 0.
 struct Extent {
   std::string Start, Length;
+  /// The same, if every loop runs.
+  Polynomial UsualStart = 0, UsualLength = 0;
 };
 
 /// The smallest range that holds all the subscripts.

@@ -217,6 +217,9 @@ Text Nest::explicitLoops() {
                                              {" gang worker", " vector"},
                                              {" gang vector", " seq"},
                                              {" worker", " vector"}});
+  // Each gang would run the whole of a loop that gangs do not share.
+  if (Levels.first == " worker")
+    Code = "#pragma acc parallel loop num_gangs(1)" + Total;
   switch (below(5)) {
   case 0:
     return Code +
