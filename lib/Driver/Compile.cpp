@@ -34,6 +34,20 @@ bool parseArguments(CompilerInvocation &Invocation,
                                             llvmFile("bin/clang").c_str());
 }
 
+/// With no -std, icc reads C++14 at most, in which `size` and `byte` are free
+/// names, and gives an `inline` C function an external definition.
+bool useIccStandard(CompilerInvocation &Invocation,
+                    ArrayRef<const char *> Args) {
+  if (llvm::any_of(Args,
+                   [](StringRef Word) { return Word.starts_with("-std="); }))
+    return true;
+  SmallVector<const char *> Words(Args);
+  Words.push_back(Invocation.getLangOpts().CPlusPlus ? "-std=gnu++14"
+                                                     : "-fgnu89-inline");
+  Invocation = CompilerInvocation();
+  return parseArguments(Invocation, Words);
+}
+
 bool isSource(const FrontendInputFile &Input) {
   return Input.getKind().getFormat() == InputKind::Source &&
          llvm::is_contained({Language::C, Language::CXX},
@@ -156,7 +170,9 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
   bool Passed = false;
   std::optional<Translation> Result =
       runTranslation(Folded, Line.Translation, Translated.stream(), Passed);
-  bool IsPlain = Result && Result->HostSource.empty() && !Result->HasDeviceCode;
+  bool IsPlain = Result && Result->HostSource.empty() &&
+                 !Result->HasDeviceCode &&
+                 !(Result->HostLevel && Line.StandsFor == Vendor::Intel);
   if (IsPlain && Line.Goal == Task::Build) {
     if (Tripped)
       return compileAsWritten(usesHeaderStub(Invocation) ? Textual : Invocation,
@@ -239,6 +255,8 @@ bool compile(ArrayRef<const char *> Args, const CommandLine &Line,
              Memory Policy) {
   CompilerInvocation Invocation;
   if (!parseArguments(Invocation, Args))
+    return false;
+  if (Line.StandsFor == Vendor::Intel && !useIccStandard(Invocation, Args))
     return false;
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
   Frontend.DisableFree &= Policy == Memory::MayLeak;

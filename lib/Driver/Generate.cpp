@@ -32,10 +32,20 @@ struct EmbedUnitPass : llvm::PassInfoMixin<EmbedUnitPass> {
   llvm::Module *Device;
 };
 
+void raiseProcessor(CompilerInvocation &Invocation, unsigned Level) {
+  if (!Level)
+    return;
+  TargetOptions &Target = Invocation.getTargetOpts();
+  Target.CPU = "x86-64-v" + std::to_string(Level);
+  llvm::erase_if(Target.FeaturesAsWritten,
+                 [](StringRef Feature) { return Feature.starts_with('-'); });
+}
+
 std::unique_ptr<llvm::Module> compileForDevice(CompilerInvocation Invocation,
-                                               StringRef Source,
+                                               const Translation &Result,
                                                llvm::LLVMContext &Context) {
-  auto Text = llvm::MemoryBuffer::getMemBuffer(Source);
+  raiseProcessor(Invocation, Result.DeviceLevel);
+  auto Text = llvm::MemoryBuffer::getMemBuffer(*Result.DeviceSource);
   replaceInput(Invocation, *Text);
   Invocation.getCodeGenOpts().DisableLLVMPasses = true;
   Invocation.getCodeGenOpts().OptRecordFile.clear();
@@ -76,8 +86,7 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
   std::unique_ptr<llvm::Module> Device;
   if (Result.HasDeviceCode && makesCode(Invocation)) {
     if (Result.DeviceSource) {
-      Device =
-          compileForDevice(Invocation, *Result.DeviceSource, DeviceContext);
+      Device = compileForDevice(Invocation, Result, DeviceContext);
       if (!Device)
         return false;
       if (Line.Checks)
@@ -97,6 +106,7 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
         Builder.registerPipelineEarlySimplificationEPCallback(Embed);
     });
   }
+  raiseProcessor(Invocation, Result.HostLevel);
   return ExecuteCompilerInvocation(createPass(Invocation, llvm::errs()).get());
 }
 

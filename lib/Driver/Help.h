@@ -26,6 +26,7 @@ the usual options of icc and nvc.
                        -Werror=offload-NAME and -Wno-error=offload-NAME
   -noacc               Ignore '#pragma acc'
   -qno-offload         Ignore '#pragma offload'
+  -U__MIC__            Give the device the host's branches, not the card's
   --version            Print the versions of offloadcc and Clang
   --help               Print this text
 

@@ -44,6 +44,11 @@ public:
     Tripped |= sawDeviceMacro(PP) || (PP.getLangOpts().DeclSpecKeyword &&
                                       (Names.find("mic") != Names.end() ||
                                        Names.find("MIC") != Names.end()));
+    // Where C may declare functions implicitly, icc's builtins compile.
+    for (StringRef Builtin : {"__assume_aligned", "__assume", "_mm_malloc"})
+      Tripped |= Names.find(Builtin) != Names.end() &&
+                 !PP.isMacroDefined(Builtin == "_mm_malloc" ? "__MM_MALLOC_H"
+                                                            : Builtin);
   }
 
 private:

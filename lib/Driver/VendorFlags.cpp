@@ -1,4 +1,5 @@
 #include "VendorFlags.h"
+#include "offloadcc/Translate/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -363,16 +364,11 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
     return {};
   // Clang deprecates compiling a .c file as C++, which icpc and nvc++ do.
   std::vector<std::string> Words = {"-fcommon", "-Wno-deprecated"};
-  for (const char *Warning :
-       {"implicit-function-declaration", "implicit-int", "int-conversion",
-        "incompatible-pointer-types", "incompatible-function-pointer-types",
-        "return-mismatch", "register", "c++11-narrowing",
-        "reserved-user-defined-literal", "dynamic-exception-spec",
-        "missing-template-arg-list-after-template-kw"})
+  for (const char *Warning : LenientWarnings)
     Words.push_back(std::string("-Wno-error=") + Warning);
   Words.emplace_back("-Wno-unknown-warning-option");
-  Words.emplace_back(Compiler == Vendor::Intel ? "-fdeclspec"
-                                               : "-Drestrict=__restrict");
+  if (Compiler == Vendor::Nvidia)
+    Words.emplace_back("-Drestrict=__restrict");
   return Words;
 }
 

@@ -59,6 +59,9 @@ void dataArguments(PragmaParser &In, Clause &Parsed) {
     while (!In.atEnd() && !In.at(tok::r_paren))
       if (!In.accept(tok::comma) && !In.accept(tok::colon))
         modifier(In, Parsed.With);
+  if (Parsed.With.Extent.empty() &&
+      !(Parsed.With.IntoExtent.empty() && Parsed.With.AllocExtent.empty()))
+    In.fail(Parsed.Range, "'into_extent' and 'alloc_extent' need 'extent'");
   if (!Parsed.With.Into)
     return;
   if (Parsed.Kind != CK::CopyIn && Parsed.Kind != CK::CopyOut)

@@ -41,6 +41,20 @@ public:
     return false;
   }
 
+  /// Whether an OpenMP or LEO pragma comes before any code.
+  bool reachesStatementPragma() {
+    restOfLine();
+    for (Token Next; Raw.LexFromRawLexer(Next), Next.is(tok::hash);) {
+      StringRef Line = restOfLine();
+      if (!Line.consume_front("pragma"))
+        return false;
+      if (Line.ltrim().starts_with("omp") ||
+          Line.ltrim().starts_with("offload"))
+        return true;
+    }
+    return false;
+  }
+
 private:
   Lexer Raw;
 };
@@ -66,7 +80,7 @@ bool isWord(const Token &Candidate, StringRef Word) {
 
 TokenRecorder::TokenRecorder(Preprocessor &PP, const Options &Opts,
                              Diagnostics &Diags, Reading &Result)
-    : PP(PP), Opts(Opts), Diags(Diags), Result(Result) {
+    : PP(PP), Opts(Opts), Diags(Diags), Result(Result), Icc(PP, Result) {
   PP.setTokenWatcher([this](const Token &Current) { onToken(Current); });
 }
 
@@ -105,8 +119,12 @@ void TokenRecorder::PragmaDirective(SourceLocation Location,
                 Sources.getExpansionRange(Real.getFileLoc()).getEnd());
   unsigned Index = addLine(Role::Pragma, Location, {Text.str(), End});
 
-  if (!Opts.OpenACC || !needsLoop(Text, PP.getLangOpts()) ||
-      !(followsLoopDirective() || Ahead.reachesOpenACC()))
+  bool IsMisplacedUnroll =
+      (Text.starts_with("unroll") || Text.starts_with("nounroll")) &&
+      LineReader(Real, PP.getLangOpts()).reachesStatementPragma();
+  if (!IsMisplacedUnroll &&
+      (!Opts.OpenACC || !needsLoop(Text, PP.getLangOpts()) ||
+       !(followsLoopDirective() || Ahead.reachesOpenACC())))
     return;
   if (Text.starts_with("omp"))
     Diags.warn(Warning::Dialect, Location,
@@ -176,6 +194,15 @@ void TokenRecorder::onToken(const Token &Current) {
   }
   followBraces(Current);
   followAttributes(Current);
+  SmallVector<Token, 1> Shown;
+  if (!InOpenMP)
+    Shown = Icc.follow(atFileScope());
+  if (!Shown.empty())
+    showParser(Current, Shown.front());
+  if (Shown.size() > 1)
+    PP.EnterTokenStream(
+        ArrayRef(Shown).drop_front().copy(PP.getPreprocessorAllocator()),
+        /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
 }
 
 void TokenRecorder::followBraces(const Token &Current) {

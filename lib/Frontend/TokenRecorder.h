@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_FRONTEND_TOKENRECORDER_H
 #define OFFLOADCC_FRONTEND_TOKENRECORDER_H
 
+#include "IccDialect.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -60,6 +61,7 @@ private:
   void showParser(const clang::Token &Current, clang::Token Instead);
   bool followsLoopDirective() const;
 
+  IccDialect Icc;
   std::vector<Brace> Braces;
   /// The Include entries of the files being read, innermost last.
   std::vector<unsigned> OpenIncludes;

@@ -188,6 +188,14 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   std::vector<unsigned> Levels = {1};
   if (any_of(Pruned, gainsFromWiderVectors))
     Levels = {1, 3, 4};
+  // The runtime says so if the processor has less than the lowest.
+  for (unsigned Needed : {3, 4})
+    if (any_of(Pruned, [&](const Function &F) {
+          return !F.isDeclaration() &&
+                 F.getFnAttribute("target-cpu").getValueAsString() ==
+                     "x86-64-v" + std::to_string(Needed);
+        }))
+      Levels = {Needed};
 
   std::string Bitcode = toBitcode(Pruned);
   std::vector<std::optional<Expected<std::string>>> Objects(Levels.size());

@@ -30,6 +30,17 @@ bool isInBuffer(const Expr *Data) {
          lastPointerTo(Data);
 }
 
+/// Counts through the pointers of a clause with `extent`.
+constexpr std::string_view Row = "offloadcc_row";
+
+bool isArrayOfPointers(const DataRef &Ref) {
+  QualType Type = Ref.Base.Value->getType();
+  const ArrayType *Array = Type->getAsArrayTypeUnsafe();
+  return Ref.Dimensions.size() <= 1 && (Array || Type->isPointerType()) &&
+         isDataPointer(Array ? Array->getElementType()
+                             : Type->getPointeeType());
+}
+
 class Writer {
 public:
   explicit Writer(const Lowering &L) : L(L), P(L.P), D(L.D), Host(P) {}
@@ -153,9 +164,11 @@ private:
 
   std::string otherRef(const std::optional<DataRef> &Ref,
                        const std::string &Length) {
-    if (!Ref)
-      return "0";
-    std::string Initializer = ref(*Ref, Length), Name = Host.fresh("ref");
+    return Ref ? declareRef(ref(*Ref, Length)) : "0";
+  }
+
+  std::string declareRef(const std::string &Initializer) {
+    std::string Name = Host.fresh("ref");
     Host.line("const offloadcc_ref {} = {};", Name, Initializer);
     return "&" + Name;
   }
@@ -166,6 +179,108 @@ private:
     Host.line("const {} {} = {};", Type.str(), Name,
               RefWriter(Host, Guard).guarded(Value));
     return Name;
+  }
+
+  /// The element of \p Section that goes with the current Row.
+  std::string atRow(const DataRef &Section) {
+    Dimension Dim =
+        Section.Dimensions.empty() ? Dimension() : Section.Dimensions.front();
+    return fmt::format("{}[{} + {} * {}]", Host.spell(Section.Base.Value),
+                       Host.index(Dim.Start.Value), Row,
+                       Host.index(Dim.Stride.Value, "1"));
+  }
+
+  /// With `extent`, a modifier may have a section of values, one for each row.
+  std::string operand(const DataRef &Value) {
+    if (Value.Dimensions.empty())
+      return Host.spell(Value.Base.Value);
+    if (!InRows || Value.Dimensions.size() > 1)
+      P.Diags.error(Value.Range, "expected one value, or with 'extent' a "
+                                 "section of one value for each pointer");
+    return atRow(Value);
+  }
+
+  std::string alignOf(const Clause &C) {
+    return C.With.Align ? "(offloadcc_size)" + operand(*C.With.Align) : "0";
+  }
+
+  std::string rowRef(const DataRef &Table, ArrayRef<DataRef> Extent) {
+    std::string Pointer = atRow(Table), Size = "sizeof(*" + Pointer + ")";
+    const Expr *Root = rootOf(Table.Base.Value);
+    return RefText{
+        Table.Text,
+        Pointer,
+        Size,
+        {fmt::format("{{(offloadcc_index){}, (offloadcc_index){}, 1, {}, -1}}",
+                     operand(Extent[0]), operand(Extent[1]), Size)},
+        "(void *)&" + Pointer,
+        Root ? variable(variableOf(Root), Root) : "0"}
+        .initializer(Host);
+  }
+
+  /// Each pointer in \p Ref is an item. The device's array of them is one too,
+  /// which is there as long as any row is.
+  void addRows(const Clause &C, const DataRef &Ref, const std::string &Length) {
+    const Modifiers &With = C.With;
+    for (const DataRef *Table : {&Ref, With.Into ? &*With.Into : &Ref})
+      if (!isArrayOfPointers(*Table))
+        return P.Diags.error(Table->Range,
+                             "'extent' is for a one-dimensional array of "
+                             "pointers, as in 'rows[0:count]'");
+    if (RowList.empty()) {
+      RowList = Host.fresh("rows");
+      L.Out.Prototypes += "#include <offloadcc/item_list.h>\n";
+      Host.line("offloadcc_item_list {} "
+                "__attribute__((cleanup(offloadcc_free_items))) = {{0, 0, 0}};",
+                RowList);
+    }
+    std::string Source = otherRef(Ref, Length);
+    std::string Target = otherRef(With.Into, Length);
+    bool SendsInto = With.Into && C.copiesIn();
+    std::string TableFlags = Host.fresh("flag");
+    Host.line("unsigned {} = OFFLOADCC_FREE{};", TableFlags,
+              C.Kind == CK::NoCopy ? "" : " | OFFLOADCC_IN");
+
+    InRows = true;
+    Host.line("for (offloadcc_index {0} = 0; {0} < ({1})->dims->length; "
+              "++{0}) {{",
+              Row, Source);
+    std::string Flags = joinFlags(flagsOf(C));
+    auto Other = [&](const DataRef &Table, ArrayRef<DataRef> Extent) {
+      return declareRef(rowRef(Table, Extent));
+    };
+    std::string Main = rowRef(Ref, With.Extent), Into = "0", Alloc = "0";
+    if (With.Into)
+      Into = Other(*With.Into,
+                   With.IntoExtent.empty() ? With.Extent : With.IntoExtent);
+    if (!With.AllocExtent.empty())
+      Alloc = Other(SendsInto ? *With.Into : Ref, With.AllocExtent);
+    append({itemText({Flags}, Main, Into, Alloc, alignOf(C))});
+    Host.line("{0} = ({0} | (({1}) & OFFLOADCC_ALLOC)) & (({1}) | "
+              "~(unsigned)OFFLOADCC_FREE);",
+              TableFlags, Flags);
+    Host.line("}}");
+    InRows = false;
+
+    std::string Table = Host.fresh("table");
+    Host.line("offloadcc_item {} = {};", Table,
+              itemText({TableFlags}, "*" + (SendsInto ? Target : Source), "0",
+                       otherRef(With.Alloc, "")));
+    Host.line("offloadcc_append_items(&{}, &{}, ({})->dims->length > 0);",
+              RowList, Table, Source);
+  }
+
+  void append(const std::vector<std::string> &More) {
+    Host.line("offloadcc_append_items(&{}, {});", RowList,
+              declareList(Host, "offloadcc_item", "items", More));
+  }
+
+  /// Returns `items, count`.
+  std::string declareItems() {
+    if (RowList.empty())
+      return declareList(Host, "offloadcc_item", "items", Items);
+    append(Items);
+    return fmt::format("{0}.items, {0}.item_count", RowList);
   }
 
   std::vector<std::string> flagsOf(const Clause &C) {
@@ -183,8 +298,7 @@ private:
       if (*Condition)
         Flags.push_back(
             once("flag", "unsigned",
-                 fmt::format("({} ? {} : 0U)",
-                             Host.spell((*Condition)->Base.Value), Name)));
+                 fmt::format("({} ? {} : 0U)", operand(**Condition), Name)));
       else if (C.Kind != CK::NoCopy)
         Flags.emplace_back(Name);
     return Flags;
@@ -194,17 +308,16 @@ private:
     for (const Clause &C : D.Clauses) {
       if (!C.mapsData())
         continue;
-      if (!C.With.Extent.empty() || !C.With.IntoExtent.empty() ||
-          !C.With.AllocExtent.empty())
-        P.Diags.error(C.Range, "'extent' is not supported");
-      std::vector<std::string> Flags = flagsOf(C);
       std::string Length = C.With.Length ? once("length", "offloadcc_index",
                                                 Host.index(C.With.Length.Value))
                                          : "";
-      std::string Align =
-          C.With.Align
-              ? "(offloadcc_size)" + Host.spell(C.With.Align->Base.Value)
-              : "0";
+      if (!C.With.Extent.empty()) {
+        for (const DataRef &Ref : C.Refs)
+          addRows(C, Ref, Length);
+        continue;
+      }
+      std::vector<std::string> Flags = flagsOf(C);
+      std::string Align = alignOf(C);
       for (const DataRef &Ref : C.Refs) {
         QualType Type = Ref.Base.Value->getType();
         std::vector<std::string> Own = Flags;
@@ -242,7 +355,7 @@ private:
     const Expr *Device = D.argument(CK::Target),
                *Status = D.argument(CK::Status);
     std::string Name = Host.fresh("directive"), Site = L.site(Host);
-    std::string ItemList = declareList(Host, "offloadcc_item", "items", Items);
+    std::string ItemList = declareItems();
     std::string WaitList = declareList(Host, "offloadcc_index", "waits", Waits);
     Host.line("const offloadcc_leo_directive {} = {{{}, {}, offloadcc_frame_, "
               "{}, {}, "
@@ -262,6 +375,9 @@ private:
   /// The variable that holds the value of `if`.
   std::string Guard;
   std::vector<std::string> Items;
+  /// The offloadcc_item_list, if a clause has `extent`.
+  std::string RowList;
+  bool InRows = false;
   std::map<const VarDecl *, std::string> Variables;
 };
 

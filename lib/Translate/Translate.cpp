@@ -2,6 +2,7 @@
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "offloadcc/Lint/Lint.h"
+#include "offloadcc/Rewrite/IccDialect.h"
 #include "offloadcc/Rewrite/Rewrite.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Mangle.h"
@@ -18,6 +19,13 @@ namespace {
 /// icc takes `__declspec` on Linux too.
 constexpr StringRef DeclspecMacro =
     "__declspec(...)=__attribute__((__VA_ARGS__))";
+
+/// Raising the processor must not change which branches are compiled.
+constexpr StringRef ProcessorMacros[] = {
+    "__SSE3__",     "__SSSE3__",    "__SSE4_1__",   "__SSE4_2__",
+    "__POPCNT__",   "__AVX__",      "__AVX2__",     "__FMA__",
+    "__BMI__",      "__BMI2__",     "__F16C__",     "__AVX512F__",
+    "__AVX512BW__", "__AVX512CD__", "__AVX512DQ__", "__AVX512VL__"};
 
 std::string definition(StringRef Macro) {
   auto [Name, Value] = Macro.split('=');
@@ -54,7 +62,10 @@ private:
     return std::make_unique<Consumer>(*this);
   }
 
+  bool parse();
   void finish(ASTContext &Context);
+  bool wantsDevicePass() const;
+  void chooseProcessor(const ASTContext &Context);
   Edits respell() const;
   bool checkIncludedFiles(const Edits &Changes);
   std::string prelude() const;
@@ -66,6 +77,8 @@ private:
   bool ForDevice;
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
+  /// The file with loops for its array notation, once that has been found.
+  std::unique_ptr<llvm::MemoryBuffer> WithLoops;
 };
 
 /// Lets the device's pass report its errors in the middle of the host's.
@@ -87,14 +100,28 @@ private:
   bool Showing = false;
 };
 
-bool Pass::run() {
+bool Pass::run() { return parse() && (!WithLoops || parse()); }
+
+bool Pass::parse() {
   auto Invocation = std::make_shared<CompilerInvocation>(Parse);
   PreprocessorOptions &Macros = Invocation->getPreprocessorOpts();
+  Macros.Includes.insert(Macros.Includes.begin(), "offloadcc/icc.h");
+  std::vector<std::string> &Warnings = Invocation->getDiagnosticOpts().Warnings;
+  if (!llvm::is_contained(Warnings, "error"))
+    for (const char *Name : LenientWarnings)
+      Warnings.insert(Warnings.begin(), fmt::format("no-error={}", Name));
+  if (WithLoops) {
+    Macros.addRemappedFile(Parse.getFrontendOpts().Inputs.front().getFile(),
+                           WithLoops.get());
+    Macros.RetainRemappedFileBuffers = true;
+    Warnings = {"no-everything"};
+  }
   if (!Invocation->getLangOpts().DeclSpecKeyword)
     Macros.addMacroDef(DeclspecMacro);
   if (ForDevice) {
     for (StringRef Name : DeviceMacros)
       Macros.addMacroDef(Name);
+    Macros.addMacroDef("OFFLOADCC_DEVICE_PASS");
     Invocation->getDiagnosticOpts().IgnoreWarnings = true;
   }
   // Stops ExecuteAction from printing a count of the messages.
@@ -111,6 +138,11 @@ void Pass::finish(ASTContext &Context) {
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
+  if (!Read->Notation.empty()) {
+    WithLoops = llvm::MemoryBuffer::getMemBufferCopy(
+        renderFile(P.Tokens, lowerArrayNotation(P, Read->Notation)));
+    return;
+  }
   Result.HasDeviceCode =
       !Read->Directives.empty() || Read->HasMarks || Opts.MarkEverything;
   if (Result.HasDeviceCode)
@@ -128,23 +160,46 @@ void Pass::finish(ASTContext &Context) {
   Options Quiet = Opts;
   Quiet.Info = false;
   Pass Device(Parse, Quiet, Errors, /*ForDevice=*/true);
-  if (!ForDevice && Read->TestsDeviceMacros && Result.HasDeviceCode &&
-      Opts.Offload != OffloadMode::None && !Diags->failed()) {
+  if (wantsDevicePass()) {
     if (!Device.run())
       return Diags->fail();
     Result.DeviceSource = std::move(Device.Result.HostSource);
     Result.DeviceGlobals = std::move(Device.Result.DeviceGlobals);
+    Result.DeviceLevel = Device.Result.HostLevel;
   }
+  chooseProcessor(Context);
 
   Edits Changes = respell();
+  lowerLoopHints(P, Changes);
   Lowered Done = lowerDirectives(P, Device.Interfaces, Changes);
   Diags->printInformation(llvm::errs());
   Interfaces = std::move(Done.Interfaces);
   if (Opts.LintOnly || Diags->failed() || !checkIncludedFiles(Changes) ||
-      (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec))
+      (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec &&
+       !WithLoops))
     return;
   Result.HostSource = prelude() + Done.Prelude + renderFile(P.Tokens, Changes);
   listDeviceSymbols(P, Done);
+}
+
+/// `-U__MIC__` asks for the portable branches.
+bool Pass::wantsDevicePass() const {
+  return !ForDevice && Read->TestsDeviceMacros && Result.HasDeviceCode &&
+         Opts.Offload != OffloadMode::None && !Diags->failed() &&
+         !llvm::is_contained(Parse.getPreprocessorOpts().Macros,
+                             std::pair<std::string, bool>("__MIC__", true));
+}
+
+void Pass::chooseProcessor(const ASTContext &Context) {
+  if (!Read->MayUseIntrinsics)
+    return;
+  ProcessorNeed Need = findProcessorNeed(Context);
+  Result.HostLevel = Need.Level;
+  if (Need.Level > 2 && !ForDevice)
+    Diags->warn(Warning::Dialect, Need.Call,
+                fmt::format("for this intrinsic the whole file is compiled "
+                            "with -march=x86-64-v{}",
+                            Need.Level));
 }
 
 /// Each pragma becomes a comment, and each mark goes.
@@ -185,9 +240,17 @@ std::string Pass::prelude() const {
     Text += definition(Macro);
   if (Read->UsesDeclspec)
     Text += definition(DeclspecMacro);
-  if (ForDevice)
+  if (ForDevice) {
     for (StringRef Name : DeviceMacros)
       Text += definition(Name.str() + "=1");
+    Text += definition("OFFLOADCC_DEVICE_PASS=1");
+  }
+  for (StringRef Name : ProcessorMacros)
+    if (Result.HostLevel &&
+        !Read->Tokens.PP.getIdentifierInfo(Name)->hasMacroDefinition())
+      Text += fmt::format("#undef {}\n", Name.str());
+  if (Read->UsesIccBuiltins)
+    Text += "#include <offloadcc/icc.h>\n";
   // The user's -Dcount=10 must not reach our header's own `count`.
   std::set<std::string> Theirs;
   for (const auto &[Macro, IsUndef] : Parse.getPreprocessorOpts().Macros)

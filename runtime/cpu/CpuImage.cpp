@@ -127,8 +127,8 @@ std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,
           Lowest >= 4   ? "AVX-512 (x86-64-v4)"
           : Lowest == 3 ? "AVX2 (x86-64-v3)"
                         : "SSE4.2 (x86-64-v2)",
-          note("build it without the -march option, or the intrinsics under "
-               "__MIC__, that ask for that"));
+          note("build it without the -march option that asks for that, or "
+               "with -U__MIC__ to leave out the card's intrinsics"));
   return nullptr;
 }
 

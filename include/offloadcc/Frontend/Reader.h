@@ -7,6 +7,7 @@
 #ifndef OFFLOADCC_FRONTEND_READER_H
 #define OFFLOADCC_FRONTEND_READER_H
 
+#include "offloadcc/Directive/ArrayNotation.h"
 #include "offloadcc/Directive/Program.h"
 
 namespace offloadcc {
@@ -29,6 +30,10 @@ struct Reading {
   /// Whether there is a `target(mic)` attribute or an `offload_attribute`.
   bool HasMarks = false;
   bool UsesDeclspec = false;
+  /// Whether the rewritten source needs offloadcc/icc.h.
+  bool UsesIccBuiltins = false;
+  bool MayUseIntrinsics = false;
+  ArrayNotation Notation;
   /// Whether the preprocessor asked about `__MIC__` or its kin.
   bool TestsDeviceMacros = false;
 };
@@ -43,6 +48,15 @@ void startReading(clang::Preprocessor &PP, const Options &Opts,
 
 /// Ties what was read to the finished syntax tree.
 void bindDirectives(const Reading &Read, Program &Result);
+
+/// The x86-64 level, from 2 to 4, that a file's intrinsics need beyond what its
+/// flags give. 0 if there is none.
+struct ProcessorNeed {
+  unsigned Level = 0;
+  clang::SourceLocation Call = {};
+};
+
+ProcessorNeed findProcessorNeed(const clang::ASTContext &Context);
 
 } // namespace offloadcc
 

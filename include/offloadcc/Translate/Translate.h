@@ -28,7 +28,26 @@ struct Translation {
   /// Linkage names of the globals and functions that directives mark or name.
   /// The file may neither define nor use some of them.
   std::vector<std::string> DeviceGlobals, DeviceFunctions;
+  /// The x86-64 level to compile each source for, where its intrinsics need
+  /// more than the flags give. Otherwise 0.
+  unsigned HostLevel = 0, DeviceLevel = 0;
 };
+
+/// What Clang makes an error, and the vendors' compilers at most warn of.
+inline constexpr const char *LenientWarnings[] = {
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "incompatible-function-pointer-types",
+    "return-mismatch",
+    "register",
+    "c++11-narrowing",
+    "reserved-user-defined-literal",
+    "dynamic-exception-spec",
+    "non-pod-varargs",
+    "address-of-temporary",
+    "missing-template-arg-list-after-template-kw"};
 
 /// `NAME=VALUE` for each macro that announces a dialect.
 std::vector<std::string> predefinedMacros(const Options &Opts);

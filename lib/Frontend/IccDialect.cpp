@@ -1,0 +1,165 @@
+#include "IccDialect.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+/// Those that offloadcc/icc.h defines.
+constexpr llvm::StringLiteral Builtins[] = {"_mm_malloc",
+                                            "_mm_free",
+                                            "__assume_aligned",
+                                            "__assume",
+                                            "_mm_delay_32",
+                                            "_rdtsc",
+                                            "_InterlockedIncrement",
+                                            "_InterlockedDecrement",
+                                            "_InterlockedExchangeAdd"};
+
+/// They only tune. lowerLoopHints() reads some of them from the TokenLog.
+constexpr llvm::StringLiteral Hints[] = {"distribute_point",
+                                         "forceinline",
+                                         "inline",
+                                         "intel",
+                                         "ivdep",
+                                         "loop",
+                                         "loop_count",
+                                         "nofusion",
+                                         "noinline",
+                                         "noparallel",
+                                         "noprefetch",
+                                         "novector",
+                                         "optimization_level",
+                                         "parallel",
+                                         "prefetch",
+                                         "simd",
+                                         "vector"};
+
+StringRef keywordFor(StringRef Name) {
+  return llvm::StringSwitch<StringRef>(Name)
+      .Case("__forceinline", "__inline__")
+      .Case("__int16", "short")
+      .Case("__int32", "int")
+      .Case("__int64", "long")
+      .Case("_Quad", "__float128")
+      .Default("");
+}
+
+} // namespace
+
+IccDialect::IccDialect(Preprocessor &PP, Reading &Result)
+    : PP(PP), Result(Result) {
+  for (StringRef Name : Hints)
+    PP.AddPragmaHandler(new EmptyPragmaHandler(Name));
+}
+
+Token IccDialect::make(tok::TokenKind Kind) const {
+  Token Made;
+  Made.startToken();
+  Made.setKind(Kind);
+  Made.setLocation(current().getLocation());
+  Made.setLength(current().getLength());
+  return Made;
+}
+
+Token IccDialect::make(StringRef Word) const {
+  IdentifierInfo *Name = PP.getIdentifierInfo(Word);
+  Token Made = make(Name->getTokenID());
+  Made.setIdentifierInfo(Name);
+  return Made;
+}
+
+Token IccDialect::next() const {
+  const SourceManager &Sources = PP.getSourceManager();
+  return Lexer::findNextToken(Sources.getSpellingLoc(current().getLocation()),
+                              Sources, PP.getLangOpts())
+      .value_or(make(tok::eof));
+}
+
+SmallVector<Token, 1> IccDialect::follow(bool AtFileScope) {
+  return current().is(tok::identifier) ? followName(AtFileScope)
+                                       : followBrackets();
+}
+
+/// `a[0:n]` is shown as `a[0 + offloadcc_section() + n]`.
+SmallVector<Token, 1> IccDialect::followBrackets() {
+  if (current().isOneOf(tok::l_square, tok::l_paren, tok::l_brace)) {
+    // The colon in `[[using gnu: hot]]` is not ours.
+    Brackets.push_back(
+        {current().is(tok::l_square) && previous().isNot(tok::l_square),
+         {.Open = index()}});
+    return {};
+  }
+  if (Brackets.empty())
+    return {};
+  Bracket &Inner = Brackets.back();
+  if (current().isOneOf(tok::r_square, tok::r_paren, tok::r_brace)) {
+    if (!Inner.Section.Colons.empty())
+      Result.Notation.Sections[index()] = Inner.Section;
+    Brackets.pop_back();
+    return {};
+  }
+  Inner.Conditionals += current().is(tok::question);
+  if (!Inner.IsSquare || current().isNot(tok::colon))
+    return {};
+  if (Inner.Conditionals) {
+    --Inner.Conditionals;
+    return {};
+  }
+  Inner.Section.Colons.push_back(index());
+  SmallVector<Token, 1> Shown = {make(tok::plus), make("offloadcc_section"),
+                                 make(tok::l_paren), make(tok::r_paren)};
+  if (previous().isNot(tok::l_square))
+    Shown.push_back(make(tok::plus));
+  return Shown;
+}
+
+SmallVector<Token, 1> IccDialect::respell(const std::string &Word) {
+  Result.Respellings.push_back({{index(), index()}, Word});
+  return {make(Word)};
+}
+
+/// Multigrid codes have functions and variables of this name.
+bool IccDialect::isRestrictQualifier() const {
+  Token Next = next();
+  if (previous().isOneOf(tok::star, tok::amp, tok::kw_const))
+    return Next.isOneOf(tok::r_paren, tok::comma, tok::star, tok::greater)
+               ? !Declared.contains("restrict")
+               : Next.isOneOf(tok::raw_identifier, tok::hash, tok::eof);
+  return Next.is(tok::raw_identifier) &&
+         previous().isOneOf(tok::identifier, tok::l_square);
+}
+
+SmallVector<Token, 1> IccDialect::followName(bool AtFileScope) {
+  StringRef Name = current().getIdentifierInfo()->getName();
+  if (Name == "restrict") {
+    if (isRestrictQualifier())
+      return respell("__restrict");
+    Declared.insert(Name);
+  }
+  if (!Name.starts_with('_') || Declared.contains(Name))
+    return {};
+
+  Result.MayUseIntrinsics |= Name.starts_with("__m128");
+  if (std::optional<SectionCall> Kind = sectionCallNamed(Name)) {
+    // An operator that gives the result its type takes the name's place.
+    Result.Notation.Calls[index()] = *Kind;
+    if (*Kind >= SectionCall::MaxIndex)
+      return {make(tok::l_paren), make("long"), make(tok::r_paren)};
+    return {make(*Kind >= SectionCall::AllZero ? tok::exclaim : tok::plus)};
+  } else if (StringRef Keyword = keywordFor(Name); !Keyword.empty()) {
+    if (next().isNot(tok::semi))
+      return respell(Keyword.str());
+    Declared.insert(Name);
+  } else if (llvm::is_contained(Builtins, Name)) {
+    if (!AtFileScope || previous().isOneOf(tok::equal, tok::r_paren)) {
+      Result.UsesIccBuiltins = true;
+      return respell("offloadcc_icc" + Name.str());
+    }
+    Declared.insert(Name);
+  }
+  return {};
+}
+
+} // namespace offloadcc

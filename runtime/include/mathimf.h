@@ -1,0 +1,2 @@
+/* icc's name for the math library's header. */
+#include <math.h>

@@ -1,0 +1,2 @@
+/* icc's header for 512-bit intrinsics. */
+#include <immintrin.h>
