@@ -59,7 +59,10 @@ TokenRange TokenLog::statement(const Stmt *S) const {
       --Last;
     return {First, pragma(Last).Last};
   }
-  if (isa<CompoundStmt, NullStmt, DeclStmt, CXXTryStmt>(S))
+  // A branch that `if constexpr` discards is an empty block, with no braces.
+  if (isa<NullStmt, DeclStmt, CXXTryStmt>(S) ||
+      (isa<CompoundStmt>(S) &&
+       Entries[indexOf(S->getBeginLoc())].Token.is(tok::l_brace)))
     return {First, Last};
   unsigned Next = nextCode(Last);
   return {First, Entries[Next].Token.is(tok::semi) ? Next : Last};

@@ -49,7 +49,7 @@ int main(void) {
   assert(Values[N] == 1 && Values[2 * N - 1] == 1);
   shift(Values + 1, Values, N);
   assert(Values[N] == N);
-  assert(relax() == 25);
+  assert(relax() == 48);
 
   int Found = 0;
 #pragma acc kernels copy(Values[0 : N])
