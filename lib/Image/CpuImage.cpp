@@ -3,6 +3,7 @@
 // for each would cost more than all the rest on a small program.
 #include "CpuImage.h"
 #include "CodeGen.h"
+#include "CpuMath.h"
 #include "DeviceCalls.h"
 #include "Names.h"
 #include "Pipeline.h"
@@ -138,6 +139,7 @@ Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
   if (Level > 1)
     retarget(*M, Level);
   std::unique_ptr<TargetMachine> Machine = createHostMachine(*M, optLevel(*M));
+  offerVectorFunctions(*M, *Machine);
   {
     ErrorLog Errors(Context);
     optimise(*M, *Machine);
@@ -184,6 +186,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   defineDeviceCalls(Pruned);
   moveChecksToDevice(Pruned);
   dropProfileCounters(Pruned);
+  dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
   std::vector<unsigned> Levels = {1};
   if (any_of(Pruned, gainsFromWiderVectors))

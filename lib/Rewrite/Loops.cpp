@@ -106,10 +106,11 @@ private:
   }
 
   void share() {
+    bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
     std::vector<std::string> Trips;
     for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth)
       Trips.push_back(declareTrips(Open, Loop.Nest[Depth], indexType(Depth),
-                                   suffix(Depth)));
+                                   suffix(Depth), IsTiled && Depth == 0));
     std::string Total =
         fmt::format("{}, {}", fmt::join(Trips, " * "), levelsText(Loop.Levels));
     size_t Last = Loop.Nest.size() - 1;
@@ -122,9 +123,7 @@ private:
       // for tiles, whose arrays seem to overlap.
       Open.line("offloadcc_share {} = offloadcc_share_if({}({}{}), {});", All,
                 Loop.Levels & AnyGang ? "" : "offloadcc_interleaves() && ",
-                S.Pipeline.empty() || Loop.Parent
-                    ? ""
-                    : "offloadcc_tile_end != OFFLOADCC_NO_END || ",
+                IsTiled ? "offloadcc_tile_end != OFFLOADCC_NO_END || " : "",
                 Open.spell(Loop.Condition), Total);
     if (Last)
       Close.line("}}");
@@ -192,13 +191,19 @@ std::string levelsText(unsigned Levels) {
 
 std::string declareTrips(Code &Into, const CountedLoop &Loop,
                          const std::string &IndexType,
-                         const std::string &Suffix) {
+                         const std::string &Suffix, bool IsTiled) {
+  auto Spell = [&](const Expr *E) {
+    if (!IsTiled)
+      return Into.spell(E);
+    auto [Before, After] = tileClip(Loop, E);
+    return Before + Into.spell(E) + After;
+  };
   std::string Prefix = "offloadcc_" + Suffix;
   std::string First = Prefix + "_first", Bound = Prefix + "_bound",
               Step = Prefix + "_step";
   QualType BoundType = Loop.Bound->IgnoreImpCasts()->getType();
-  std::string Limit = Into.spell(Loop.Bound);
-  Into.line("const {} {} = {};", IndexType, First, Into.spell(Loop.First));
+  std::string Limit = Spell(Loop.Bound);
+  Into.line("const {} {} = {};", IndexType, First, Spell(Loop.First));
   Into.line("const __typeof__({0}{1}) {2} = {0};", Limit,
             BoundType->isRecordType() ? "" : " + 0", Bound);
   Into.line("const offloadcc_index {} = {}{};", Step, Loop.Subtracts ? "-" : "",

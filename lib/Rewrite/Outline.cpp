@@ -4,22 +4,52 @@
 // that the region could. In C it is a function after the enclosing one.
 #include "Items.h"
 #include "Scope.h"
+#include <cmath>
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
 
-/// Roughly how many operations \p S takes.
-uint64_t costOf(const Stmt *S) {
-  constexpr uint64_t GuessedTrips = 100, GuessedCall = 40, Plenty = 1 << 20;
+/// Nothing unless the bounds are constants.
+std::optional<double> constantTrips(const Program &P, const Stmt *Loop) {
+  std::optional<CountedLoop> Counted = matchCountedLoop(Loop);
+  Expr::EvalResult First, Bound;
+  auto Evaluate = [&](const Expr *E, Expr::EvalResult &Result) {
+    return !E->isValueDependent() && E->EvaluateAsInt(Result, P.Context);
+  };
+  if (!Counted || !Evaluate(Counted->First, First) ||
+      !Evaluate(Counted->Bound, Bound))
+    return std::nullopt;
+  return std::abs(Bound.Val.getInt().signedRoundToDouble() -
+                  First.Val.getInt().signedRoundToDouble());
+}
+
+/// Roughly how many operations \p S takes. Waking threads for too little wastes
+/// a microsecond, but one thread on too much wastes the machine. So what cannot
+/// be counted is taken to be worth a thread.
+double costOf(const Program &P, const Stmt *S, int CallDepth = 0) {
+  constexpr double GuessedTrips = 100, MathCall = 40, Uncounted = 1 << 14,
+                   Plenty = 1 << 20;
+  constexpr int MaxCallDepth = 3;
   if (!S)
     return 0;
-  uint64_t Cost = isa<CallExpr>(S) ? GuessedCall : isa<BinaryOperator>(S);
+  double Cost = isa<BinaryOperator>(S);
+  if (const auto *Call = dyn_cast<CallExpr>(S)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    if (Callee && Callee->getBuiltinID())
+      Cost = MathCall;
+    else if (Callee && Callee->hasBody() && CallDepth < MaxCallDepth)
+      Cost = costOf(P, Callee->getBody(), CallDepth + 1);
+    else
+      Cost = Uncounted;
+  }
   for (const Stmt *Child : S->children())
-    Cost += costOf(Child);
-  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S))
-    Cost *= GuessedTrips;
+    Cost += costOf(P, Child, CallDepth);
+  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S)) {
+    std::optional<double> Trips = constantTrips(P, S);
+    Cost = Trips ? Cost * *Trips : std::max(Cost * GuessedTrips, Uncounted);
+  }
   return std::min(Cost, Plenty);
 }
 
@@ -239,8 +269,9 @@ private:
     for (const CountedLoop &Counted : Loop.Nest)
       Trips.push_back(declareTrips(Host, Counted, "offloadcc_index",
                                    fmt::format("loop_{}", Trips.size())));
-    return fmt::format("{}, {}", fmt::join(Trips, " * "),
-                       1 + costOf(Loop.Nest.back().For->getBody()));
+    return fmt::format(
+        "{}, {}", fmt::join(Trips, " * "),
+        1 + std::lround(costOf(P, Loop.Nest.back().For->getBody())));
   }
 
   void declareLaunch(const std::string &Function) {

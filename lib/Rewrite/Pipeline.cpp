@@ -38,7 +38,6 @@ void lowerPipeline(Scope &S) {
     return;
   Code &Host = S.Host;
   const CountedLoop &Loop = Found->Loop;
-  const char *Inclusive = Loop.Comparison == BO_LE ? " + 1" : "";
 
   std::vector<std::string> Footprints;
   for (const Footprint &Each : Found->Footprints) {
@@ -55,22 +54,35 @@ void lowerPipeline(Scope &S) {
       declareList(Host, "offloadcc_footprint", "footprints", Footprints);
   Host.line(
       "const offloadcc_pipeline offloadcc_pipeline_ = {{{}, {}{}, {}, {}}};",
-      Host.index(Loop.First), Host.index(Loop.Bound), Inclusive, List, Slot);
+      Host.index(Loop.First), Host.index(Loop.Bound),
+      Loop.Comparison == BO_LE ? " + 1" : "", List, Slot);
   S.Pipeline = "&offloadcc_pipeline_";
   if (!Found->Condition.empty())
     S.Pipeline =
         fmt::format("({}) ? {} : 0", Host.spell(Found->Condition), S.Pipeline);
 
-  auto Clip = [&](const Expr *E, const char *Which, const std::string &Limit) {
-    QualType Type = E->getType().getCanonicalType().getUnqualifiedType();
-    S.L.Out.Changes.surround(S.P.Tokens.rangeOf(E->getSourceRange()),
-                             fmt::format("({})offloadcc_{}((offloadcc_index)(",
-                                         Type.getAsString(), Which),
-                             fmt::format("), {})", Limit));
-  };
-  Clip(Loop.First, "greatest", "offloadcc_tile_begin");
-  Clip(Loop.Bound, "least",
-       *Inclusive ? "offloadcc_tile_end - 1" : "offloadcc_tile_end");
+  // An OpenACC loop's header is written anew, by lowerLoops().
+  if (S.K.Region->isLEO())
+    for (const Expr *Limit : {Loop.First, Loop.Bound}) {
+      auto [Before, After] = tileClip(Loop, Limit);
+      S.L.Out.Changes.surround(S.P.Tokens.rangeOf(Limit->getSourceRange()),
+                               Before, After);
+    }
+}
+
+std::pair<std::string, std::string> tileClip(const CountedLoop &Loop,
+                                             const Expr *Limit) {
+  bool IsFirst = Limit == Loop.First;
+  return {fmt::format("({})offloadcc_{}((offloadcc_index)(",
+                      Limit->getType()
+                          .getCanonicalType()
+                          .getUnqualifiedType()
+                          .getAsString(),
+                      IsFirst ? "greatest" : "least"),
+          fmt::format("), offloadcc_tile_{})", IsFirst ? "begin"
+                                               : Loop.Comparison == BO_LE
+                                                   ? "end - 1"
+                                                   : "end")};
 }
 
 } // namespace offloadcc

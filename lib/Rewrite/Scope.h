@@ -77,6 +77,11 @@ void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
 /// lowerLoops().
 void lowerPipeline(Scope &S);
 
+/// What goes before and after \p Limit, the loop's First or Bound, to keep it
+/// within the tile.
+std::pair<std::string, std::string> tileClip(const CountedLoop &Loop,
+                                             const clang::Expr *Limit);
+
 /// Rewrites the kernel's loops and atomics.
 void lowerLoops(Scope &S);
 
@@ -84,7 +89,7 @@ void lowerLoops(Scope &S);
 /// \p Suffix, on the way.
 std::string declareTrips(Code &Into, const CountedLoop &Loop,
                          const std::string &IndexType,
-                         const std::string &Suffix);
+                         const std::string &Suffix, bool IsTiled = false);
 
 /// `OFFLOADCC_GANG | OFFLOADCC_VECTOR`.
 std::string levelsText(unsigned Levels);
