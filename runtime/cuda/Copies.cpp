@@ -1,14 +1,8 @@
 #include "cuda/Copies.h"
-#include "core/ThreadState.h"
-#include <thread>
+#include "cpu/Copy.h"
 
 namespace offloadcc::rt::cuda {
 namespace {
-
-/// A thread copies about a sixth of what PCIe 5 carries.
-constexpr std::size_t MaxCopyThreads = 10;
-/// What repays starting a thread.
-constexpr std::size_t MinBytesPerThread = std::size_t{4} << 20;
 
 /// The part of \p Whole that starts at the given slice, row and byte.
 Box from(Box Whole, std::size_t Slice, std::size_t Row, std::size_t Byte = 0) {
@@ -43,12 +37,6 @@ std::vector<Box> cutToBuffers(const Box &Whole) {
               std::max<std::size_t>(Room / Whole.Width, 1), Room,
               [&](const Box &Part) { Parts.push_back(Part); });
   return Parts;
-}
-
-void copyOnHost(const Box &Bytes) {
-  forEachPart(Bytes, 1, 1, Bytes.Width, [](const Box &Row) {
-    std::memcpy(pointerTo(Row.To), pointerTo(Row.From), Row.Width);
-  });
 }
 
 /// The first and the second leg of a copy that passes through a buffer.
@@ -97,32 +85,6 @@ Result enqueuePitched(StreamHandle *Queue, Direction Way, const Box &Bytes) {
   return cuMemcpy3DAsync(&Copy, Queue);
 }
 
-/// One thread's share of copyNow(). It fills or empties one buffer while the
-/// GPU works on the other.
-void copyParts(Gpu &Owner, StreamHandle *Queue, Direction Way,
-               std::span<const Box> Parts) {
-  Owner.activate();
-  PinnedBuffer Buffers[] = {Owner.takeBuffer(), Owner.takeBuffer()};
-  for (std::size_t I = 0; I < Parts.size() + 2; ++I) {
-    const PinnedBuffer &Buffer = Buffers[I % 2];
-    if (I >= 2) {
-      Owner.check(cuEventSynchronize(Buffer.LastUse), "copy data");
-      if (Way == Direction::ToHost)
-        copyOnHost(outOf(Buffer, Parts[I - 2]));
-    }
-    if (I >= Parts.size())
-      continue;
-    if (Way == Direction::ToDevice)
-      copyOnHost(into(Buffer, Parts[I]));
-    enqueueCopy(Owner, Queue, Way,
-                Way == Direction::ToDevice ? outOf(Buffer, Parts[I])
-                                           : into(Buffer, Parts[I]));
-    Owner.check(cuEventRecord(Buffer.LastUse, Queue), "copy data");
-  }
-  for (PinnedBuffer Buffer : Buffers)
-    Owner.giveBack(Buffer);
-}
-
 } // namespace
 
 void enqueueCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
@@ -160,31 +122,37 @@ void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
   for (const Box &Part : cutToBuffers(Bytes)) {
     Box First = into(Staging, Part), Second = outOf(Staging, Part);
     if (Way == Direction::ToDevice) {
-      enqueueTask(Owner, Queue, [First] { copyOnHost(First); });
+      enqueueTask(Owner, Queue, [First] { copyBox(First); });
       enqueueCopy(Owner, Queue, Way, Second);
     } else {
       enqueueCopy(Owner, Queue, Way, First);
-      enqueueTask(Owner, Queue, [Second] { copyOnHost(Second); });
+      enqueueTask(Owner, Queue, [Second] { copyBox(Second); });
     }
   }
 }
 
+// The host fills or empties one buffer while the GPU works on the other.
 void copyNow(Gpu &Owner, StreamHandle *Queue, Direction Way, const Box &Bytes) {
-  static const std::size_t MaxThreads = std::clamp<std::size_t>(
-      std::thread::hardware_concurrency(), 1, MaxCopyThreads);
   std::vector<Box> Parts = cutToBuffers(Bytes);
-  std::size_t Threads =
-      std::clamp<std::size_t>(Bytes.bytes() / MinBytesPerThread, 1, MaxThreads);
-  auto CopyShare = [&, Site = ThisThread.Site](std::size_t Share) {
-    SiteScope InDirective(Site);
-    copyParts(Owner, Queue, Way,
-              {Parts.data() + Parts.size() * Share / Threads,
-               Parts.data() + Parts.size() * (Share + 1) / Threads});
-  };
-  std::vector<std::jthread> Helpers;
-  for (std::size_t Share = 1; Share < Threads; ++Share)
-    Helpers.emplace_back(CopyShare, Share);
-  CopyShare(0);
+  PinnedBuffer Buffers[] = {Owner.takeBuffer(), Owner.takeBuffer()};
+  for (std::size_t I = 0; I < Parts.size() + 2; ++I) {
+    const PinnedBuffer &Buffer = Buffers[I % 2];
+    if (I >= 2) {
+      Owner.check(cuEventSynchronize(Buffer.LastUse), "copy data");
+      if (Way == Direction::ToHost)
+        copyBox(outOf(Buffer, Parts[I - 2]));
+    }
+    if (I >= Parts.size())
+      continue;
+    if (Way == Direction::ToDevice)
+      copyBox(into(Buffer, Parts[I]));
+    enqueueCopy(Owner, Queue, Way,
+                Way == Direction::ToDevice ? outOf(Buffer, Parts[I])
+                                           : into(Buffer, Parts[I]));
+    Owner.check(cuEventRecord(Buffer.LastUse, Queue), "copy data");
+  }
+  for (PinnedBuffer Buffer : Buffers)
+    Owner.giveBack(Buffer);
 }
 
 } // namespace offloadcc::rt::cuda

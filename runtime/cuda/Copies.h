@@ -21,8 +21,7 @@ void enqueueTask(Gpu &Owner, StreamHandle *Queue, std::function<void()> Task);
 void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
                        const Box &Bytes, PinnedBuffer Staging);
 
-/// Copies through pinned buffers before it returns, on enough threads to keep
-/// the bus busy.
+/// Copies through pinned buffers before it returns.
 void copyNow(Gpu &Owner, StreamHandle *Queue, Direction Way, const Box &Bytes);
 
 } // namespace offloadcc::rt::cuda

@@ -12,7 +12,9 @@ namespace offloadcc::rt::cuda {
 
 /// Page-locked memory, which the GPU copies from and to at full speed.
 struct PinnedBuffer {
-  static constexpr std::size_t Size = std::size_t{2} << 20;
+  /// copyBox() puts eight threads on this much, and one fills about a sixth of
+  /// what PCIe 5 carries.
+  static constexpr std::size_t Size = std::size_t{4} << 20;
   Address Begin;
   /// For its holder to record after each copy.
   EventHandle *LastUse;

@@ -118,6 +118,7 @@ Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
   if (!Code.Obstacles.empty())
     return Code;
 
+  guardAtomicsOnStack(M);
   trimArgumentBlocks(M);
   prepareForPtx(M);
   Code = emitPtx(M, *Machine);

@@ -2,9 +2,12 @@
 // frame of unknown size a kilobyte, and lets no thread see another's.
 #include "Steps.h"
 #include "llvm/Analysis/CaptureTracking.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 
@@ -167,6 +170,26 @@ void moveLocals(Function &F, bool IsSeenByTeam) {
   Frame.freeAtScopeEnds();
 }
 
+/// Does \p Update plainly if its target, the first operand, is on the stack.
+void guardAtomic(Instruction &Update) {
+  Instruction *OnStack, *Elsewhere;
+  SplitBlockAndInsertIfThenElse(
+      IRBuilder<>(&Update).CreateIntrinsic(Intrinsic::nvvm_isspacep_local,
+                                           {Update.getOperand(0)}),
+      Update.getIterator(), &OnStack, &Elsewhere);
+  PHINode *Result = IRBuilder<>(&Update).CreatePHI(Update.getType(), 2);
+  Update.replaceAllUsesWith(Result);
+  Update.moveBefore(Elsewhere->getIterator());
+  Result->addIncoming(&Update, Update.getParent());
+  Instruction *Plain = Update.clone();
+  Plain->insertBefore(OnStack->getIterator());
+  Result->addIncoming(Plain, Plain->getParent());
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(Plain))
+    lowerAtomicCmpXchgInst(Exchange);
+  else
+    lowerAtomicRMWInst(cast<AtomicRMWInst>(Plain));
+}
+
 std::array<Function *, 2> privateArrayFunctions(Module &M) {
   return {M.getFunction((LibraryPrefix + "offloadcc_private_alloc").str()),
           M.getFunction((LibraryPrefix + "offloadcc_private_free").str())};
@@ -210,6 +233,17 @@ void movePrivateArraysToStack(Module &M) {
     for (Instruction &Step : instructions(F))
       if (auto *Call = dyn_cast<CallInst>(&Step))
         Call->setTailCall(false);
+}
+
+void guardAtomicsOnStack(Module &M) {
+  SmallVector<Instruction *> Updates;
+  for (Function &F : M)
+    for (Instruction &Step : instructions(F))
+      if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step) &&
+          !isa<GlobalVariable>(getUnderlyingObject(Step.getOperand(0))))
+        Updates.push_back(&Step);
+  for (Instruction *Update : Updates)
+    guardAtomic(*Update);
 }
 
 void moveLocalsToHeap(Module &M) {

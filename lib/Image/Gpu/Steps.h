@@ -82,6 +82,9 @@ void moveLocalsToHeap(llvm::Module &M);
 /// works out their sizes, and then puts the small arrays on the stack.
 void holdPrivateArrays(llvm::Module &M);
 void movePrivateArraysToStack(llvm::Module &M);
+/// An atomic instruction faults on a thread's own stack. The back end drops the
+/// test where it can tell the kind of memory.
+void guardAtomicsOnStack(llvm::Module &M);
 
 // Entries.cpp
 

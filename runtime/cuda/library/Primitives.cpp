@@ -7,14 +7,15 @@
 
 namespace offloadcc::gpu {
 
-constexpr unsigned WarpSize = 32, MaxThreads = 1024;
+constexpr unsigned WarpSize = OFFLOADCC_NEAR_LANES;
+/// Every block pays for these, and more would crowd out blocks of one warp.
+constexpr unsigned Slots = 256;
 constexpr unsigned SecondDimension =
     unsigned{OFFLOADCC_GANG_2} | OFFLOADCC_STRIP;
 
 [[clang::loader_uninitialized]] static Shared<Workspace *> GangWorkspace;
 [[clang::loader_uninitialized]] static Shared<bool> IsLastGang;
-[[clang::loader_uninitialized]] static Shared<std::uint64_t>
-    Offered[MaxThreads];
+[[clang::loader_uninitialized]] static Shared<std::uint64_t> Offered[Slots];
 
 /// Opens each kernel that calls gang_is_last.
 ALWAYS_INLINE PROVIDE(begin_gangs, void, Workspace *Common) {
@@ -48,34 +49,56 @@ ALWAYS_INLINE PROVIDE(interleaves, int) { return 1; }
 
 ALWAYS_INLINE PROVIDE(barrier, void) { barrier(0); }
 
+ALWAYS_INLINE static std::uint64_t exchangeInWarp(std::uint64_t Mine,
+                                                  unsigned From, bool IsWide) {
+  unsigned Rest = threadsInBlock() - threadInBlock() / WarpSize * WarpSize;
+  unsigned Lanes = Rest < WarpSize ? (1U << Rest) - 1 : ~0U;
+  std::uint64_t High =
+      IsWide ? shuffle(Lanes, Mine >> 32, From % WarpSize, WarpSize - 1) : 0;
+  return High << 32 | shuffle(Lanes, Mine, From % WarpSize, WarpSize - 1);
+}
+
 ALWAYS_INLINE static std::uint64_t exchange(std::uint64_t Mine, unsigned From,
                                             bool IsWide) {
-  if (threadsInBlock() <= WarpSize) {
-    unsigned Lanes = ~0u >> (WarpSize - threadsInBlock());
-    std::uint64_t High =
-        IsWide ? shuffle(Lanes, Mine >> 32, From, WarpSize - 1) : 0;
-    return High << 32 | shuffle(Lanes, Mine, From, WarpSize - 1);
+  if (threadsInBlock() <= WarpSize)
+    return exchangeInWarp(Mine, From, IsWide);
+  std::uint64_t Theirs = 0;
+#pragma nounroll
+  for (unsigned First = 0; First < threadsInBlock(); First += Slots) {
+    if (threadInBlock() - First < Slots)
+      Offered[threadInBlock() - First] = Mine;
+    barrier(0);
+    if (From - First < Slots)
+      Theirs = Offered[From - First];
+    barrier(0);
   }
-  Offered[threadInBlock()] = Mine;
-  barrier(0);
-  std::uint64_t Theirs = Offered[From];
-  barrier(0);
   return Theirs;
 }
 
-ALWAYS_INLINE PROVIDE(read_lane, void, char *Theirs, const char *Mine,
-                      std::size_t Size, offloadcc_index From) {
+template <auto Exchange>
+ALWAYS_INLINE static void passBytes(char *Theirs, const char *Mine,
+                                    std::size_t Size, unsigned From) {
   auto Pass = [&](std::size_t At, std::size_t Bytes)
                   __attribute__((always_inline)) {
                     std::uint64_t Word = 0;
                     __builtin_memcpy(&Word, Mine + At, Bytes);
-                    Word = exchange(Word, From, Bytes > 4);
+                    Word = Exchange(Word, From, Bytes > 4);
                     __builtin_memcpy(Theirs + At, &Word, Bytes);
                   };
   for (std::size_t At = 0; At + 8 <= Size; At += 8)
     Pass(At, 8);
   if (Size % 8)
     Pass(Size - Size % 8, Size % 8);
+}
+
+ALWAYS_INLINE PROVIDE(read_lane, void, char *Theirs, const char *Mine,
+                      std::size_t Size, offloadcc_index From) {
+  passBytes<exchange>(Theirs, Mine, Size, From);
+}
+
+ALWAYS_INLINE PROVIDE(read_near_lane, void, char *Theirs, const char *Mine,
+                      std::size_t Size, offloadcc_index From) {
+  passBytes<exchangeInWarp>(Theirs, Mine, Size, From);
 }
 
 ALWAYS_INLINE PROVIDE(gang_is_last, int) {

@@ -107,6 +107,15 @@ void offloadcc_read_lane(void *theirs, const void *mine, offloadcc_size size,
   __builtin_memcpy(theirs, mine, size);
 }
 
+/* The same without waiting for the whole gang. The ranks are cut into groups of
+ * this size, and from stands for the thread at its place in the caller's. */
+#define OFFLOADCC_NEAR_LANES 32
+OFFLOADCC_PRIMITIVE(read_near_lane)
+void offloadcc_read_near_lane(void *theirs, const void *mine,
+                              offloadcc_size size, offloadcc_index from) {
+  offloadcc_read_lane(theirs, mine, size, from);
+}
+
 /* Every thread of a gang calls this, at most once. It is true in the gang that
  * calls it last, which then sees what the others wrote before their calls. */
 OFFLOADCC_PRIMITIVE(gang_is_last) int offloadcc_gang_is_last(void) {
@@ -271,7 +280,8 @@ OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
 #define OFFLOADCC_LEAST(type)                                                  \
   ((__uint128_t)((type)(-1) < (type)0) << ((8 * sizeof(type) - 1) & 127))
 
-/* Every thread of the gang runs this, and ends with the gang's total. */
+/* Every thread of the gang runs this, and ends with the gang's total. Only the
+ * ranks that are multiples of twice the gap count in a step. */
 #define OFFLOADCC_REDUCE_LANES(op, value)                                      \
   do {                                                                         \
     offloadcc_index offloadcc_lane = offloadcc_rank(OFFLOADCC_LANES);          \
@@ -280,8 +290,14 @@ OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
     __typeof__(value) offloadcc_mine = (value), offloadcc_theirs = (value);    \
     for (; offloadcc_gap < offloadcc_lanes; offloadcc_gap *= 2) {              \
       int offloadcc_paired = offloadcc_lane + offloadcc_gap < offloadcc_lanes; \
-      offloadcc_read_lane(&offloadcc_theirs, &offloadcc_mine, sizeof(value),   \
-                          offloadcc_lane + offloadcc_paired * offloadcc_gap);  \
+      offloadcc_index offloadcc_from =                                         \
+          offloadcc_lane + offloadcc_paired * offloadcc_gap;                   \
+      if (offloadcc_gap < OFFLOADCC_NEAR_LANES)                                \
+        offloadcc_read_near_lane(&offloadcc_theirs, &offloadcc_mine,           \
+                                 sizeof(value), offloadcc_from);               \
+      else                                                                     \
+        offloadcc_read_lane(&offloadcc_theirs, &offloadcc_mine, sizeof(value), \
+                            offloadcc_from);                                   \
       if (offloadcc_paired)                                                    \
         offloadcc_mine = op(offloadcc_mine, offloadcc_theirs);                 \
     }                                                                          \

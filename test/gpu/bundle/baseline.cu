@@ -95,6 +95,12 @@ void runDownload() {
   check(cudaMemcpy(Pinned, A, Count * sizeof(double), cudaMemcpyDeviceToHost));
 }
 
+void runStreamed() {
+  runUpload();
+  triad<<<(Count + Threads - 1) / Threads, Threads>>>(C, A, A, Count);
+  check(cudaMemcpy(Pinned, C, Count * sizeof(double), cudaMemcpyDeviceToHost));
+}
+
 void runLaunch() {
   touch<<<1, 32>>>(A);
   finish();

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-static double *AllA, *AllB, *AllC, Sum;
+static double *AllA, *AllB, *AllC, *HostIn, *HostOut, Sum;
 static long AllCount;
 static int AllSide;
 
@@ -50,6 +50,14 @@ static void runDownload(void) {
 #pragma acc update self(AllA[0 : AllCount])
 }
 
+static void runStreamed(void) {
+  double *In = HostIn, *Out = HostOut;
+  long Count = AllCount;
+#pragma acc parallel loop copyin(In[0 : Count]) copyout(Out[0 : Count])
+  for (long I = 0; I < Count; ++I)
+    Out[I] = In[I] + 3 * In[I];
+}
+
 static void runLaunch(void) {
   double *A = AllA;
 #pragma acc parallel loop present(A[0 : 32])
@@ -66,12 +74,14 @@ static double secondsFor(void (*Run)(void)) {
 }
 
 static void *Baseline;
+static int Misses;
 
 /// \p Target is the least speed, as a share of the baseline's.
 static void compare(const char *Name, void (*Ours)(void), const char *Twin,
                     int Repetitions, double Target) {
   if (!Baseline) {
-    printf("%-40s %8.1f us, no baseline\n", Name, 1e6 * secondsFor(Ours));
+    printf("%-28s timed   %.1f us, with no baseline\n", Name,
+           1e6 * secondsFor(Ours));
     return;
   }
   void (*Sides[])(void) = {Ours, (void (*)(void))dlsym(Baseline, Twin)};
@@ -81,8 +91,9 @@ static void compare(const char *Name, void (*Ours)(void), const char *Twin,
     Best[I % 2] = Seconds < Best[I % 2] ? Seconds : Best[I % 2];
   }
   double Speed = Best[1] / Best[0];
+  Misses += Speed < Target;
   printf(
-      "%-40s %-6s %.2f of CUDA's speed (target %.2f; %.1f us against %.1f)\n",
+      "%-28s %-7s %.2f of CUDA's speed (target %.2f; %.1f us against %.1f)\n",
       Name, Speed >= Target ? "met" : "MISSED", Speed, Target, 1e6 * Best[0],
       1e6 * Best[1]);
 }
@@ -106,8 +117,12 @@ int main(int Count, char **Words) {
   AllA = calloc(AllCount, sizeof(double));
   AllB = calloc(AllCount, sizeof(double));
   AllC = calloc(AllCount, sizeof(double));
-  for (long I = 0; I < AllCount; ++I)
+  HostIn = calloc(AllCount, sizeof(double));
+  HostOut = calloc(AllCount, sizeof(double));
+  for (long I = 0; I < AllCount; ++I) {
     AllA[I] = AllB[I] = AllC[I] = 2;
+    HostIn[I] = (double)I;
+  }
 #pragma acc enter data copyin(AllA[0 : AllCount], AllB[0 : AllCount],          \
                               AllC[0 : AllCount])
 
@@ -130,5 +145,11 @@ int main(int Count, char **Words) {
   runDownload();
   expect("jacobi", AllA[AllCount - AllSide - 2], 2);
   expect("jacobi's border", AllA[AllCount - AllSide - 1], 8);
+  compare("upload, loop, download", runStreamed, "runStreamed", 10, 0.9);
+  for (long I = 0; I < AllCount; ++I)
+    expect("the streamed loop", HostOut[I], 4.0 * I);
   compare("launch", runLaunch, "runLaunch", 2000, 1 / 1.2);
+  if (Misses)
+    fprintf(stderr, "%d targets were missed\n", Misses);
+  return Misses != 0;
 }

@@ -79,6 +79,13 @@ static void perform(const Copy3D &Copy) {
 static void submit(Copy3D Copy, StreamHandle *Queue) {
   require(bytes(Copy, Copy.To) && bytes(Copy, Copy.From),
           "a copy is not within one allocation");
+  for (const CopyEnd &End : {Copy.From, Copy.To}) {
+    auto After = state().Gpu.Heap.upper_bound(End.Device);
+    require(After == state().Gpu.Heap.begin() ||
+                End.Device - std::prev(After)->first >=
+                    std::prev(After)->second,
+            "a copy reaches memory from a kernel's malloc");
+  }
   auto KindOf = [&](const CopyEnd &End) -> std::string_view {
     return End.Type == MemoryType::Device        ? "device"
            : isPinned(End.Host, span(Copy, End)) ? "pinned"

@@ -34,6 +34,14 @@ static long sumOfSquares(int Count) {
   }
   return Sum;
 }
+static void tally(int *Total, double *Product, int N) {
+  for (int I = 0; I < N; ++I)
+    tally(Total, Product, I);
+#pragma acc atomic
+  ++*Total;
+#pragma acc atomic
+  *Product *= 2;
+}
 static const char *nameOf(int Number) { return Names[Number]; }
 #pragma offload_attribute(pop)
 
@@ -87,4 +95,15 @@ int main(int Count, char **Words) {
            __imag__ Ratio);
   }
   // CHECK-NEXT: 482 2.125 3.875
+
+  // An atomic operation may be given a thread's own stack.
+#pragma offload target(mic)
+  {
+    int Total = 0;
+    double Product = 1;
+    tally(&Total, &Product, 1 + Count);
+    tally(&Calls, &Product, Count);
+    printf("%d %g %d\n", Total, Product, Calls);
+  }
+  // CHECK-NEXT: 4 64 43
 }

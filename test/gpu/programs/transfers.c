@@ -88,8 +88,8 @@ static void attached(void) {
 int main(void) {
   large(acc_async_sync); // CHECK: large 0
   large(1);              // CHECK-NEXT: large 0
-  // LOG: copy pinned to device 2097152x1x1
-  // LOG: copy device to pinned 2097152x1x1
+  // LOG: copy pinned to device 4194304x1x1
+  // LOG: copy device to pinned 4194304x1x1
   slices(acc_async_sync); // CHECK-NEXT: slices 0
   slices(1);              // CHECK-NEXT: slices 0
   // LOG-COUNT-2: copy device to pinned 240x40x4
