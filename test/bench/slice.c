@@ -7,7 +7,13 @@ int main(void) {
 #if ACC
 #pragma acc data copy(grid[0 : SIDE][0 : SIDE])
 #else
-#pragma omp target data map(grid[0 : SIDE][0 : SIDE])
+  /* LLVM 22 copies only the first element of each row of such a section, so it
+   * gets the same bytes as one element. */
+  typedef struct {
+    double columns[4];
+  } Four;
+  Four(*fours)[SIDE / 4] = (Four(*)[SIDE / 4]) grid;
+#pragma omp target data map(fours[0 : SIDE][0 : SIDE / 4])
 #endif
   {
     for (int i = 0; i < SIDE; i++)
@@ -16,7 +22,7 @@ int main(void) {
 #if ACC
 #pragma acc update device(grid[0 : SIDE][8 : 4])
 #else
-#pragma omp target update to(grid[0 : SIDE][8 : 4])
+#pragma omp target update to(fours[0 : SIDE][2 : 1])
 #endif
     }
   }
