@@ -5,6 +5,7 @@
 #include "CodeGen.h"
 #include "CpuMath.h"
 #include "DeviceCalls.h"
+#include "Extremes.h"
 #include "Names.h"
 #include "Pipeline.h"
 #include "lld/Common/Driver.h"
@@ -188,6 +189,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   dropProfileCounters(Pruned);
   dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
+  prepareExtremes(Pruned);
   std::vector<unsigned> Levels = {1};
   if (any_of(Pruned, gainsFromWiderVectors))
     Levels = {1, 3, 4};

@@ -105,6 +105,33 @@ private:
         suffix(Depth), S.nameOf({Loop.Nest[Depth].Index}), Iteration);
   }
 
+  /// Opens the loop over the rows of a collapsed nest.
+  void takeRows(ArrayRef<std::string> Trips, const std::string &Row) {
+    size_t Last = Trips.size() - 1;
+    auto Trip = [&](size_t Depth) {
+      return fmt::format("offloadcc_{}_trip", suffix(Depth));
+    };
+    Open.line("int offloadcc_follows = 0;");
+    for (size_t Depth = 0; Depth < Last; ++Depth)
+      Open.line("offloadcc_index {} = 0;", Trip(Depth));
+    Open.line(
+        "while (offloadcc_nest_share.next < offloadcc_nest_share.end) {{");
+    Open.line("offloadcc_share {} = offloadcc_take_row(&offloadcc_nest_share, "
+              "{}, offloadcc_follows, &{});",
+              Row, Trips[Last], Trip(0));
+    std::string Carries = "offloadcc_follows";
+    for (size_t Depth = Last - 1; Depth > 0; --Depth) {
+      Open.line("if (!offloadcc_follows) {{ {0} = {1} % {2}; {1} /= {2}; }}",
+                Trip(Depth), Trip(0), Trips[Depth]);
+      Carries += fmt::format(" && offloadcc_wraps(&{}, {})", Trip(Depth),
+                             Trips[Depth]);
+    }
+    Open.line("{} += {};", Trip(0), Carries);
+    Open.line("offloadcc_follows = !offloadcc_interleaves();");
+    for (size_t Depth = 0; Depth < Last; ++Depth)
+      declareIndex(Depth, Trip(Depth));
+  }
+
   void share() {
     bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
     std::vector<std::string> Trips;
@@ -129,20 +156,8 @@ private:
       Close.line("}}");
     declarePrivates();
     meetLanes();
-    if (Last) {
-      Open.line("while ({0}.next < {0}.end) {{", All);
-      Open.line("offloadcc_index offloadcc_row;");
-      Open.line(
-          "offloadcc_share {} = offloadcc_take_row(&{}, {}, &offloadcc_row);",
-          Mine, All, Trips[Last]);
-      for (size_t Depth = 0; Depth < Last; ++Depth) {
-        std::string Iteration = "offloadcc_row";
-        for (size_t Inner = Last - 1; Inner > Depth; --Inner)
-          Iteration += " / " + Trips[Inner];
-        declareIndex(Depth,
-                     Depth ? Iteration + " % " + Trips[Depth] : Iteration);
-      }
-    }
+    if (Last)
+      takeRows(Trips, Mine);
     declareIndex(Last, Mine + ".next");
     // Adding in the index's own type tells the optimiser that it does not wrap.
     const CountedLoop &Innermost = Loop.Nest[Last];

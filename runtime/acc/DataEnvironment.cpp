@@ -115,7 +115,44 @@ void DataEnvironment::findOrCreate(Pieces &Data, unsigned Implicit) {
   }
 }
 
+bool DataEnvironment::keepsAllRows(const offloadcc_ref &Jagged) {
+  // Another thread's construct may end at any time.
+  if (check::IsOn || (OnlyHolder && OnlyHolder != std::this_thread::get_id()))
+    return false;
+  Section Spine = firstPart(Jagged).Bytes;
+  Range Slots = Spine.span();
+  const Mapping *Holder = Table.holding(Slots.Begin);
+  if (!Holder || Spine.empty() || !Spine.isContiguous())
+    return false;
+
+  // The rows all have one shape.
+  Part Sample = firstPart(rowAt(Jagged, Slots.Begin));
+  if (Sample.Bytes.empty())
+    return false;
+  auto Known = Holder->Pointers.find(Slots.Begin);
+  for (Address Slot = Slots.Begin; Slot < Slots.End;
+       Slot += sizeof(void *), ++Known) {
+    if (Known == Holder->Pointers.end() || Known->first != Slot ||
+        !Known->second.Count)
+      return false;
+    Address Row = loadPointer(Slot);
+    Range Bytes = Range::of(Row + (Sample.Bytes.span().Begin - Sample.Data),
+                            Sample.Bytes.span().size());
+    const Mapping *Mapped = Table.holding(Bytes.Begin);
+    if (!Mapped || !Mapped->Host.contains(Bytes) ||
+        Mapped->translate(Row) != Known->second.DeviceValue ||
+        (Sample.IsSpine && !keepsAllRows(rowAt(Jagged, Slot))))
+      return false;
+  }
+  return true;
+}
+
 void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
+  if (Kind == Lifetime::Structured) {
+    std::thread::id Caller = std::this_thread::get_id();
+    OnlyHolder =
+        OnlyHolder.value_or(Caller) == Caller ? Caller : std::thread::id();
+  }
   findOrCreate(Data, 0);
   findOrCreate(Data, OFFLOADCC_IMPLICIT);
   for (Piece &Each : Data) {

@@ -5,6 +5,7 @@
 #include "acc/Pieces.h"
 #include "core/Context.h"
 #include "core/MappingTable.h"
+#include <thread>
 
 namespace offloadcc::rt {
 
@@ -48,6 +49,10 @@ public:
   /// copy.
   bool isPlainlyAbsent(const offloadcc_item &Item, Range Bytes);
 
+  /// Whether the rows of \p Jagged are present and attached, and will stay so
+  /// through a compute construct that takes no reference to them.
+  bool keepsAllRows(const offloadcc_ref &Jagged);
+
   [[noreturn]] void reportAbsent(const char *Text, Range Bytes);
 
 private:
@@ -65,6 +70,8 @@ private:
 
   Context &Target;
   MappingTable Table;
+  /// The thread that has taken all the structured references, if one has.
+  std::optional<std::thread::id> OnlyHolder;
 };
 
 } // namespace offloadcc::rt

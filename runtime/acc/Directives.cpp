@@ -113,7 +113,10 @@ void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
                            return (*Present)->isPlainlyAbsent(Item, Bytes) &&
                                   !readsPresentScalar(**Present, *Request);
                          });
-  Pieces Data(Tiles ? Tiles->residentItems() : Items);
+  Pieces Data(Tiles ? Tiles->residentItems() : Items,
+              [&](const offloadcc_ref &Jagged) {
+                return (*Present)->keepsAllRows(Jagged);
+              });
   KernelCall Call(On, *Request, Dialect::OpenAcc);
   (*Present)->enter(On, Data, Lifetime::Structured);
   CaptureLocator Locator(**Present, Data, Call, On);

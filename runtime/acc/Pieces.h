@@ -35,12 +35,15 @@ struct Piece : Part {
 
 class Pieces : public SmallVector<Piece, 6> {
 public:
-  explicit Pieces(std::span<const offloadcc_item> Items) {
+  /// Of a jagged array for which \p SkipsRows is true, takes only the spine.
+  template <typename Predicate>
+  Pieces(std::span<const offloadcc_item> Items, Predicate SkipsRows) {
     for (const offloadcc_item &Item : Items)
-      add(Item);
+      add(Item, flatRank(Item.ref) < Item.ref.rank && SkipsRows(Item.ref));
   }
   explicit Pieces(const offloadcc_acc_directive &Directive)
-      : Pieces(std::span(Directive.items, Directive.item_count)) {}
+      : Pieces(std::span(Directive.items, Directive.item_count),
+               [](const offloadcc_ref &) { return false; }) {}
 
   /// For a routine's arguments.
   Pieces(Range Bytes, unsigned Flags, const void *Pointer = nullptr) {
@@ -51,7 +54,7 @@ public:
   }
 
 private:
-  void add(const offloadcc_item &Item) {
+  void add(const offloadcc_item &Item, bool SkipsRows) {
     const offloadcc_ref &Ref = Item.ref;
     if (Item.flags & (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED))
       return push_back({{0, addressOf(Ref.pointer), Section(Range())},
@@ -60,10 +63,14 @@ private:
     std::size_t ArraySize = Ref.rank > 0 && Ref.dims->extent > 0
                                 ? Ref.dims->extent * Ref.dims->pitch
                                 : 0;
-    forEachPart(Ref, [&](const Part &Each) {
+    auto Add = [&](const Part &Each) {
       push_back({Each, Ref.text, Item.flags, Each.IsRow ? 0 : ArraySize,
                  Each.Bytes.span().size() == Ref.element_size});
-    });
+    };
+    if (SkipsRows)
+      Add(firstPart(Ref));
+    else
+      forEachPart(Ref, Add);
   }
 };
 

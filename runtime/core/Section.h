@@ -89,32 +89,43 @@ inline int flatRank(const offloadcc_ref &Ref) {
   return Rank;
 }
 
-/// Visits the one part of a flat reference, or a jagged one's spine and then
-/// its rows. A part whose data is null is empty.
-template <typename Visitor>
-void forEachPart(const offloadcc_ref &Ref, Visitor &&Visit,
-                 bool IsRow = false) {
+/// The one part of a flat reference, or a jagged one's spine. A part whose data
+/// is null is empty.
+inline Part firstPart(const offloadcc_ref &Ref, bool IsRow = false) {
   int Rank = flatRank(Ref);
   bool IsSpine = Rank < Ref.rank;
   Address Data = addressOf(Ref.data);
-  Section Bytes(Data, IsSpine ? sizeof(void *) : Ref.element_size,
-                {Ref.dims, static_cast<std::size_t>(Rank)}, Ref.text);
+  Part First{Data, addressOf(Ref.pointer),
+             Section(Data, IsSpine ? sizeof(void *) : Ref.element_size,
+                     {Ref.dims, static_cast<std::size_t>(Rank)}, Ref.text),
+             IsSpine, IsRow};
   if (!Data)
-    Bytes = Section(Range{});
-  Visit(Part{Data, addressOf(Ref.pointer), Bytes, IsSpine, IsRow});
-  if (!IsSpine)
-    return;
+    First.Bytes = Section(Range{});
+  return First;
+}
 
-  offloadcc_ref Row = Ref;
-  Row.dims += Rank;
-  Row.rank -= Rank;
-  for (std::size_t I = 0, Runs = Bytes.runCount(); I < Runs; ++I) {
-    Range Slots = Bytes.run(I);
-    for (Address Slot = Slots.Begin; Slot < Slots.End; Slot += sizeof(void *)) {
-      Row.pointer = pointerTo(Slot);
-      Row.data = pointerTo(loadPointer(Slot));
-      forEachPart(Row, Visit, true);
-    }
+/// The row of the jagged \p Ref whose pointer is at \p Slot.
+inline offloadcc_ref rowAt(offloadcc_ref Ref, Address Slot) {
+  int Rank = flatRank(Ref);
+  Ref.dims += Rank;
+  Ref.rank -= Rank;
+  Ref.pointer = pointerTo(Slot);
+  Ref.data = pointerTo(loadPointer(Slot));
+  return Ref;
+}
+
+/// Visits the first part, and then a jagged reference's rows.
+template <typename Visitor>
+void forEachPart(const offloadcc_ref &Ref, Visitor &&Visit,
+                 bool IsRow = false) {
+  const Part First = firstPart(Ref, IsRow);
+  Visit(First);
+  if (!First.IsSpine)
+    return;
+  for (std::size_t I = 0, Runs = First.Bytes.runCount(); I < Runs; ++I) {
+    Range Slots = First.Bytes.run(I);
+    for (Address Slot = Slots.Begin; Slot < Slots.End; Slot += sizeof(void *))
+      forEachPart(rowAt(Ref, Slot), Visit, true);
   }
 }
 

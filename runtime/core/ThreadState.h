@@ -13,6 +13,8 @@ struct RunningKernel {
   offloadcc_gang_place Gang;
   /// Shared by the launch's gangs; null when there is only one.
   std::atomic<offloadcc_index> *FinishedGangs;
+  /// The last gang of a thread's batch counts for them all, and the rest for 0.
+  offloadcc_index CountsFor = 1;
 };
 
 struct ThreadState {

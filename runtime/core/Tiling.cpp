@@ -66,7 +66,7 @@ void Tiling::sortItems(std::span<const offloadcc_item> Items,
     const offloadcc_ref &Ref = Items[I].ref;
     if (Items[I].into || flatRank(Ref) < Ref.rank)
       return;
-    forEachPart(Ref, [&](const Part &Only) { Spans[I] = Only.Bytes.span(); });
+    Spans[I] = firstPart(Ref).Bytes.span();
   }
 
   // Items that overlap go together, as copyin(a[0:n]) copyout(a[0:n]) may.

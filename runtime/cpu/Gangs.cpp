@@ -24,14 +24,29 @@ void runKernel(const Launch &Kernel, int Device) {
     return runGang(Only, Device);
   }
 
+  // Programs tuned for a GPU ask for thousands of gangs, which would spend
+  // their time contending for the counters.
+  constexpr offloadcc_index BatchesPerThread = 16;
+  ThreadPool &Threads = ThreadPool::shared();
+  offloadcc_index Size =
+      (Count - 1) / (BatchesPerThread * Threads.threadCount()) + 1;
   alignas(64) std::atomic<offloadcc_index> Finished = 0;
   auto [X, Y, Z] = Kernel.Shape.Gangs;
-  ThreadPool::shared().forEach(
-      Count, [=, &Kernel, &Finished](offloadcc_index Index) {
-        runGang({&Kernel,
-                 {{Index % X, Index / X % Y, Index / (X * Y)}, {X, Y, Z}},
-                 &Finished},
-                Device);
+  Threads.forEach(
+      (Count - 1) / Size + 1, [=, &Kernel, &Finished](offloadcc_index Batch) {
+        offloadcc_index First = Batch * Size;
+        offloadcc_index Length = std::min(Size, Count - First);
+        RunningKernel Running{
+            &Kernel,
+            {{First % X, First / X % Y, First / (X * Y)}, {X, Y, Z}},
+            &Finished};
+        for (offloadcc_index Done = 1; Done <= Length; ++Done) {
+          Running.CountsFor = Done == Length ? Length : 0;
+          runGang(Running, Device);
+          auto &[Index, Counts] = Running.Gang;
+          for (int I = 0; I < 3 && ++Index[I] == Counts[I]; ++I)
+            Index[I] = 0;
+        }
       });
 }
 
@@ -47,7 +62,9 @@ const offloadcc_gang_place *offloadcc_current_gang() {
 int offloadcc_current_gang_is_last() {
   const RunningKernel *Running = ThisThread.Kernel;
   return !Running || !Running->FinishedGangs ||
-         ++*Running->FinishedGangs == Running->Request->Shape.gangCount();
+         (Running->CountsFor &&
+          (*Running->FinishedGangs += Running->CountsFor) ==
+              Running->Request->Shape.gangCount());
 }
 
 void *offloadcc_private_alloc(offloadcc_size Size) {

@@ -181,13 +181,18 @@ OFFLOADCC_HELPER offloadcc_share offloadcc_share_if(int independent,
 }
 
 /* Collapsed loops run a row at a time, so that the innermost stays a plain
- * loop. Takes from share the iterations in the row of its next one. */
+ * loop. Takes from share the iterations in the row of its next one. A row that
+ * follows the one before needs no division, and leaves *row alone. */
 OFFLOADCC_HELPER offloadcc_share offloadcc_take_row(offloadcc_share *share,
                                                     offloadcc_index width,
+                                                    int follows,
                                                     offloadcc_index *row) {
   offloadcc_share part;
-  *row = share->next / width;
-  part.next = share->next - *row * width;
+  part.next = 0;
+  if (!follows) {
+    *row = share->next / width;
+    part.next = share->next - *row * width;
+  }
   part.stride = 1;
   part.end = part.next + 1;
   if (offloadcc_interleaves()) {
@@ -198,6 +203,14 @@ OFFLOADCC_HELPER offloadcc_share offloadcc_take_row(offloadcc_share *share,
     share->next += part.end - part.next;
   }
   return part;
+}
+
+/* Steps an outer loop of such a nest. True when it starts again. */
+OFFLOADCC_HELPER int offloadcc_wraps(offloadcc_index *trip,
+                                     offloadcc_index trips) {
+  if (++*trip == trips)
+    *trip = 0;
+  return *trip == 0;
 }
 
 /* Whether two half-open ranges of memory share no byte. */
