@@ -21,6 +21,8 @@ foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++
     bin/pgcc bin/pgc++ ld/ld ld/ld.bfd ld/ld.gold ld/ld.lld ld/ld.mold)
   file(CREATE_LINK ../../../bin/offloadcc ${prefix}/${private}/${name} SYMBOLIC)
 endforeach()
+configure_file(offloadcc/mpiicc ${prefix}/${private}/bin/mpiicc COPYONLY)
+file(CREATE_LINK mpiicc ${prefix}/${private}/bin/mpiicpc SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${prefix}/${private}/include
   SYMBOLIC)
 
@@ -36,7 +38,8 @@ write_basic_package_version_file(${prefix}/${package}/offloadcc-config-version.c
 install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION ${private})
 install(FILES ${prefix}/bin/offloadc++ DESTINATION bin)
-install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private})
+install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private}
+  USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${private})
 install(DIRECTORY ${prefix}/${package} DESTINATION lib/cmake)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/offloadcc.1 DESTINATION share/man/man1)

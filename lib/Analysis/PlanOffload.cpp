@@ -9,6 +9,12 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
+bool isThreadPrivateGlobal(const VarDecl *Variable) {
+  return Variable->isFileVarDecl() &&
+         (Variable->getTLSKind() ||
+          Variable->getMostRecentDecl()->hasAttr<OMPThreadPrivateDeclAttr>());
+}
+
 class Planner {
 public:
   Planner(const Program &P, Kernel &K) : P(P), K(K), Region(*K.Region) {
@@ -23,14 +29,19 @@ public:
   void run() {
     llvm::MapVector<const VarDecl *, std::vector<Use>> Outer;
     for (const Use &U : K.Used.Variables)
-      if (!K.declares(U.Variable) && !needsNoCapture(P, U))
+      // OpenMP takes the address even of a constant that bounds its loop.
+      if (!K.declares(U.Variable) &&
+          (!needsNoCapture(P, U) || isLocalConstant(P, U.Variable)))
         Outer[U.Variable].push_back(U);
+    for (const Expr *Base : Listed)
+      if (const VarDecl *Variable = variableOf(Base);
+          Variable && isThreadPrivateGlobal(Variable))
+        Outer[Variable].push_back({Base, Variable, Effect::Write});
     if (!K.Used.This.empty())
       transfer(nullptr, K.Used.This);
     for (const auto &[Variable, Found] : Outer) {
       capture(Variable, Found);
-      if (!isLocalConstant(P, Variable) &&
-          !Variable->hasAttr<OMPThreadPrivateDeclAttr>())
+      if (!isLocalConstant(P, Variable))
         transfer(Variable, Found);
     }
     for (const Expr *Member : followedMembers(K.Used))
@@ -63,8 +74,13 @@ private:
 
   void capture(const VarDecl *Variable, ArrayRef<Use> Found) {
     bool IsGlobal = Variable->isFileVarDecl() || Variable->hasExternalStorage();
-    if (IsGlobal && (!Variable->getTLSKind() ||
-                     Variable->hasAttr<OMPThreadPrivateDeclAttr>()))
+    if (isThreadPrivateGlobal(Variable)) {
+      if (!staysOnDevice(Variable))
+        K.Captures.push_back(
+            {Variable, sampleOf(Found), "BY_STATIC", Capture::WrittenBack});
+      return;
+    }
+    if (IsGlobal)
       return;
     Capture Result{Variable, sampleOf(Found),
                    Variable->hasLocalStorage() ? "BY_LOCAL" : "BY_STATIC",
@@ -82,6 +98,14 @@ private:
                         ? Capture::WrittenBack
                         : Capture::Loaded;
     K.Captures.push_back(Result);
+  }
+
+  /// Whether the region leaves the device's value of \p Variable as it is.
+  bool staysOnDevice(const VarDecl *Variable) const {
+    const Clause *Listing = findVisibleClause(P, Region, {Variable});
+    return Listing
+               ? Listing->Kind == ClauseKind::NoCopy && !Listing->With.AllocIf
+               : isDataPointer(Variable->getType());
   }
 
   bool isListed(const Expr *Data) const {

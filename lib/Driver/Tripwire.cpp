@@ -1,4 +1,5 @@
 #include "Tripwire.h"
+#include "offloadcc/Frontend/IccBuiltins.h"
 #include "clang/Lex/Pragma.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -45,10 +46,12 @@ public:
                                       (Names.find("mic") != Names.end() ||
                                        Names.find("MIC") != Names.end()));
     // Where C may declare functions implicitly, icc's builtins compile.
-    for (StringRef Builtin : {"__assume_aligned", "__assume", "_mm_malloc"})
-      Tripped |= Names.find(Builtin) != Names.end() &&
-                 !PP.isMacroDefined(Builtin == "_mm_malloc" ? "__MM_MALLOC_H"
-                                                            : Builtin);
+    for (StringRef Builtin : IccBuiltins)
+      Tripped |=
+          Names.find(Builtin) != Names.end() &&
+          !PP.isMacroDefined(Builtin == "_mm_malloc" || Builtin == "_mm_free"
+                                 ? "__MM_MALLOC_H"
+                                 : Builtin);
   }
 
 private:

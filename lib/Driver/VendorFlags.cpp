@@ -94,20 +94,29 @@ void setFloatingPointModel(StringRef Value, CommandLine &Line) {
     addArguments(Line, "-fno-fast-math");
 }
 
-void useMkl(StringRef, CommandLine &Line) {
-  if (auto Root = sys::Process::GetEnv("MKLROOT");
-      Root && sys::fs::exists(*Root + "/include/mkl.h")) {
+/// The arguments that find MKL's headers and libraries, if it is installed.
+std::vector<std::string> findMkl() {
+  auto Root = sys::Process::GetEnv("MKLROOT");
+  if (Root && sys::fs::exists(*Root + "/include/mkl.h")) {
     std::string Folder = *Root + "/lib/intel64";
     if (!sys::fs::is_directory(Folder))
       Folder = *Root + "/lib";
-    addQuietArguments(Line, {"-isystem", *Root + "/include", "-L" + Folder,
-                             "-rpath", Folder, "-lmkl_rt"});
-  } else if (sys::fs::exists("/usr/include/mkl/mkl.h")) {
-    addQuietArguments(Line, {"-isystem", "/usr/include/mkl", "-lmkl_rt"});
-  } else {
+    return {"-idirafter", *Root + "/include", "-L" + Folder, "-rpath", Folder};
+  }
+  if (sys::fs::exists("/usr/include/mkl/mkl.h"))
+    return {"-idirafter", "/usr/include/mkl"};
+  return {};
+}
+
+void useMkl(StringRef, CommandLine &Line) {
+  std::vector<std::string> Words = findMkl();
+  if (Words.empty()) {
     Line.Warnings.emplace_back("-mkl: MKL is not installed, so it is left out; "
                                "install libmkl-dev or set MKLROOT");
+    return;
   }
+  Words.emplace_back("-lmkl_rt");
+  addQuietArguments(Line, Words);
 }
 
 void useTbb(StringRef, CommandLine &Line) {
@@ -169,7 +178,7 @@ constexpr Flag Flags[] = {
     {"-offload-build", Exact},
     {"-offload-copts", NeedsValue},
     {"-offload-ldopts", NeedsValue},
-    {"-mmic", Exact, "-march=native", buildNatively},
+    {"-mmic", Exact, "-march=native -DOFFLOADCC_DEVICE_PASS", buildNatively},
     {"-mkl", MayHaveValue, "", useMkl},
     {"-tbb", Exact, "", useTbb},
     {"-cxxlib", MayHaveValue, "", useCxxLibrary},
@@ -215,6 +224,10 @@ constexpr Flag Flags[] = {
     {"-fargument-noalias", Prefix},
     {"-restrict", Exact, "-Drestrict=__restrict"},
     {"-intel-extensions", Exact},
+    {"-sox", MayHaveValue},
+    {"-fsource-asm", Exact},
+    {"-fcode-asm", Exact},
+    {"-mt_mpi", Exact},
     {"-traceback", Exact, "-fno-omit-frame-pointer"},
     {"-debug", MayHaveValue, "-g"},
     {"-opt-streaming-stores", NeedsValue},
@@ -369,6 +382,14 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
   Words.emplace_back("-Wno-unknown-warning-option");
   if (Compiler == Vendor::Nvidia)
     Words.emplace_back("-Drestrict=__restrict");
+  if (Compiler != Vendor::Intel)
+    return Words;
+  // Programs hide their directives from other compilers behind these.
+  append_values(Words, "-D__INTEL_COMPILER=1600", "-D__INTEL_COMPILER_UPDATE=3",
+                "-D__INTEL_COMPILER_BUILD_DATE=20160415",
+                "-D__pragma(...)=_Pragma(#__VA_ARGS__)");
+  // Intel's set-up script put MKL on the search paths.
+  append_range(Words, findMkl());
   return Words;
 }
 

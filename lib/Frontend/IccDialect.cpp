@@ -1,21 +1,11 @@
 #include "IccDialect.h"
+#include "offloadcc/Frontend/IccBuiltins.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
-
-/// Those that offloadcc/icc.h defines.
-constexpr llvm::StringLiteral Builtins[] = {"_mm_malloc",
-                                            "_mm_free",
-                                            "__assume_aligned",
-                                            "__assume",
-                                            "_mm_delay_32",
-                                            "_rdtsc",
-                                            "_InterlockedIncrement",
-                                            "_InterlockedDecrement",
-                                            "_InterlockedExchangeAdd"};
 
 /// They only tune. lowerLoopHints() reads some of them from the TokenLog.
 constexpr llvm::StringLiteral Hints[] = {"distribute_point",
@@ -49,41 +39,18 @@ StringRef keywordFor(StringRef Name) {
 } // namespace
 
 IccDialect::IccDialect(Preprocessor &PP, Reading &Result)
-    : PP(PP), Result(Result) {
+    : TokenFilter(PP, Result) {
   for (StringRef Name : Hints)
     PP.AddPragmaHandler(new EmptyPragmaHandler(Name));
 }
 
-Token IccDialect::make(tok::TokenKind Kind) const {
-  Token Made;
-  Made.startToken();
-  Made.setKind(Kind);
-  Made.setLocation(current().getLocation());
-  Made.setLength(current().getLength());
-  return Made;
-}
-
-Token IccDialect::make(StringRef Word) const {
-  IdentifierInfo *Name = PP.getIdentifierInfo(Word);
-  Token Made = make(Name->getTokenID());
-  Made.setIdentifierInfo(Name);
-  return Made;
-}
-
-Token IccDialect::next() const {
-  const SourceManager &Sources = PP.getSourceManager();
-  return Lexer::findNextToken(Sources.getSpellingLoc(current().getLocation()),
-                              Sources, PP.getLangOpts())
-      .value_or(make(tok::eof));
-}
-
-SmallVector<Token, 1> IccDialect::follow(bool AtFileScope) {
+TokenFilter::Shown IccDialect::follow(bool AtFileScope) {
   return current().is(tok::identifier) ? followName(AtFileScope)
                                        : followBrackets();
 }
 
 /// `a[0:n]` is shown as `a[0 + offloadcc_section() + n]`.
-SmallVector<Token, 1> IccDialect::followBrackets() {
+TokenFilter::Shown IccDialect::followBrackets() {
   if (current().isOneOf(tok::l_square, tok::l_paren, tok::l_brace)) {
     // The colon in `[[using gnu: hot]]` is not ours.
     Brackets.push_back(
@@ -108,14 +75,14 @@ SmallVector<Token, 1> IccDialect::followBrackets() {
     return {};
   }
   Inner.Section.Colons.push_back(index());
-  SmallVector<Token, 1> Shown = {make(tok::plus), make("offloadcc_section"),
-                                 make(tok::l_paren), make(tok::r_paren)};
-  if (previous().isNot(tok::l_square))
-    Shown.push_back(make(tok::plus));
-  return Shown;
+  Shown Instead = {make(tok::plus), make("offloadcc_section"),
+                   make(tok::l_paren), make(tok::r_paren)};
+  if (previous().isNot(tok::l_square) || next().isNot(tok::r_square))
+    Instead.push_back(make(tok::plus));
+  return Instead;
 }
 
-SmallVector<Token, 1> IccDialect::respell(const std::string &Word) {
+TokenFilter::Shown IccDialect::respell(const std::string &Word) {
   Result.Respellings.push_back({{index(), index()}, Word});
   return {make(Word)};
 }
@@ -131,7 +98,7 @@ bool IccDialect::isRestrictQualifier() const {
          previous().isOneOf(tok::identifier, tok::l_square);
 }
 
-SmallVector<Token, 1> IccDialect::followName(bool AtFileScope) {
+TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
   StringRef Name = current().getIdentifierInfo()->getName();
   if (Name == "restrict") {
     if (isRestrictQualifier())
@@ -152,8 +119,11 @@ SmallVector<Token, 1> IccDialect::followName(bool AtFileScope) {
     if (next().isNot(tok::semi))
       return respell(Keyword.str());
     Declared.insert(Name);
-  } else if (llvm::is_contained(Builtins, Name)) {
-    if (!AtFileScope || previous().isOneOf(tok::equal, tok::r_paren)) {
+  } else if (llvm::is_contained(IccBuiltins, Name)) {
+    // At file scope it is being declared, unless it is in an initialiser.
+    if (!AtFileScope ||
+        (previous().isOneOf(tok::equal, tok::r_paren) &&
+         !PP.getSourceManager().isInSystemHeader(current().getLocation()))) {
       Result.UsesIccBuiltins = true;
       return respell("offloadcc_icc" + Name.str());
     }

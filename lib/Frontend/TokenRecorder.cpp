@@ -71,16 +71,12 @@ bool needsLoop(StringRef Text, const LangOptions &Language) {
   return Has("unroll") || Has("nounroll") || (Has("clang") && Has("loop"));
 }
 
-bool isWord(const Token &Candidate, StringRef Word) {
-  return Candidate.is(tok::identifier) &&
-         Candidate.getIdentifierInfo()->getName() == Word;
-}
-
 } // namespace
 
 TokenRecorder::TokenRecorder(Preprocessor &PP, const Options &Opts,
                              Diagnostics &Diags, Reading &Result)
-    : PP(PP), Opts(Opts), Diags(Diags), Result(Result), Icc(PP, Result) {
+    : PP(PP), Opts(Opts), Diags(Diags), Result(Result), Icc(PP, Result),
+      Attributes(PP, Result) {
   PP.setTokenWatcher([this](const Token &Current) { onToken(Current); });
 }
 
@@ -193,10 +189,10 @@ void TokenRecorder::onToken(const Token &Current) {
                "use '#pragma offload' with 'in' and 'out' clauses");
   }
   followBraces(Current);
-  followAttributes(Current);
-  SmallVector<Token, 1> Shown;
-  if (!InOpenMP)
-    Shown = Icc.follow(atFileScope());
+  TokenFilter::Shown Shown = Attributes.follow();
+  if (TokenFilter::Shown Other = InOpenMP ? Shown : Icc.follow(atFileScope());
+      Shown.empty())
+    Shown = Other;
   if (!Shown.empty())
     showParser(Current, Shown.front());
   if (Shown.size() > 1)
@@ -223,56 +219,6 @@ void TokenRecorder::showParser(const Token &Current, Token Instead) {
   if (PP.IsPreviousCachedToken(Current))
     PP.ReplacePreviousCachedToken(Instead);
   const_cast<Token &>(Current) = Instead;
-}
-
-/// Shows the parser `annotate("offloadcc.mic")` for `target(mic)`, and
-/// `aligned` for icc's `align`.
-void TokenRecorder::followAttributes(const Token &Current) {
-  if (Current.is(tok::kw___attribute))
-    AttributeDepth = 0;
-  if (AttributeDepth < 0)
-    return;
-  const TokenLog &Log = Result.Tokens;
-  unsigned Index = Log.size() - 1;
-  auto IsMic = [](const Token &Candidate) {
-    return isWord(Candidate, "mic") || isWord(Candidate, "MIC");
-  };
-  Token Instead = Current;
-  if (Current.is(tok::l_paren)) {
-    ++AttributeDepth;
-  } else if (Current.is(tok::r_paren)) {
-    if (--AttributeDepth == 2 && OpenTarget) {
-      if (*OpenTarget + 2 < Index && IsMic(Log[*OpenTarget + 2].Token))
-        Result.Respellings.push_back({{*OpenTarget, Index}, ""});
-      OpenTarget.reset();
-    }
-    AttributeDepth = AttributeDepth ? AttributeDepth : -1;
-  } else if (AttributeDepth == 2 && isWord(Current, "align")) {
-    Result.Respellings.push_back({{Index, Index}, "aligned"});
-    Instead.setIdentifierInfo(PP.getIdentifierInfo("aligned"));
-    showParser(Current, Instead);
-  } else if (AttributeDepth == 2 && isWord(Current, "target")) {
-    const SourceManager &Sources = PP.getSourceManager();
-    std::optional<Token> Next = Current;
-    for (int Step = 0; Step < 2 && Next; ++Step)
-      Next = Lexer::findNextToken(Sources.getSpellingLoc(Next->getLocation()),
-                                  Sources, PP.getLangOpts());
-    if (Next && Next->is(tok::string_literal))
-      return;
-    OpenTarget = Index;
-    Instead.setIdentifierInfo(PP.getIdentifierInfo("annotate"));
-    showParser(Current, Instead);
-  } else if (OpenTarget && IsMic(Current)) {
-    Result.HasMarks = true;
-    Instead.startToken();
-    Instead.setKind(tok::string_literal);
-    PP.CreateString(fmt::format("\"{}\"", MarkAnnotation.str()), Instead,
-                    Current.getLocation(), Current.getLocation());
-    showParser(Current, Instead);
-  } else if (OpenTarget && Current.is(tok::colon)) {
-    Instead.setKind(tok::comma);
-    showParser(Current, Instead);
-  }
 }
 
 } // namespace offloadcc

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_FRONTEND_TOKENRECORDER_H
 #define OFFLOADCC_FRONTEND_TOKENRECORDER_H
 
+#include "IccAttributes.h"
 #include "IccDialect.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "clang/Lex/Preprocessor.h"
@@ -57,20 +58,17 @@ private:
                    TokenLog::Line Line);
   void onToken(const clang::Token &Current);
   void followBraces(const clang::Token &Current);
-  void followAttributes(const clang::Token &Current);
+
   void showParser(const clang::Token &Current, clang::Token Instead);
   bool followsLoopDirective() const;
 
   IccDialect Icc;
+  IccAttributes Attributes;
   std::vector<Brace> Braces;
   /// The Include entries of the files being read, innermost last.
   std::vector<unsigned> OpenIncludes;
   Brace NextBrace = Brace::Other;
   bool InOpenMP = false;
-  /// Parentheses open since `__attribute__`, or -1 outside one.
-  int AttributeDepth = -1;
-  /// The entry of the `target` whose arguments are being read.
-  std::optional<unsigned> OpenTarget;
 };
 
 } // namespace offloadcc

@@ -68,7 +68,8 @@ void dropUnreadErrno(Module &M) {
   TargetLibraryInfoImpl Known(M.getTargetTriple());
   TargetLibraryInfo Library(Known);
   for (Function &F : M) {
-    if (!F.isDeclaration() || !F.getReturnType()->isFloatingPointTy())
+    if (!F.isDeclaration() || F.isIntrinsic() ||
+        !F.getReturnType()->isFloatingPointTy())
       continue;
     inferNonMandatoryLibFuncAttrs(F, Library);
     if (!F.getMemoryEffects().onlyAccessesErrnoMem())

@@ -21,6 +21,10 @@ constexpr DeviceCall DeviceCalls[] = {
      true},
     {"acc_on_device", "offloadcc_device_is", false},
     {"omp_get_num_procs", "offloadcc_device_processors", false},
+    {"get_nprocs", "offloadcc_device_processors", false},
+    {"sysconf", "offloadcc_device_sysconf", false},
+    {"rand", "offloadcc_device_rand", true},
+    {"srand", "offloadcc_device_srand", true},
     {"getenv", "offloadcc_device_getenv", true},
     {"exit", "offloadcc_device_exit", true},
 };

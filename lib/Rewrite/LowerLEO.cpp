@@ -30,6 +30,25 @@ bool isInBuffer(const Expr *Data) {
          lastPointerTo(Data);
 }
 
+/// Whether \p Length multiplies by the size of a variable-length row of \p
+/// Rows, as `length(n * n)` does for `float (*a)[n]`. There icc counted
+/// scalars.
+bool countsScalars(const Expr *Length, QualType Rows) {
+  const auto *Product = dyn_cast_or_null<BinaryOperator>(
+      Length ? Length->IgnoreParenCasts() : nullptr);
+  if (!Product || Product->getOpcode() != BO_Mul || !Rows->isPointerType())
+    return false;
+  const auto *Row = dyn_cast_or_null<VariableArrayType>(
+      Rows->getPointeeType()->getAsArrayTypeUnsafe());
+  return Row && Row->getSizeExpr() &&
+         llvm::any_of(std::array{Product->getLHS(), Product->getRHS()},
+                      [&](const Expr *Factor) {
+                        return isSameExpression(Factor->IgnoreParenCasts(),
+                                                Row->getSizeExpr()) ||
+                               countsScalars(Factor, Rows);
+                      });
+}
+
 /// Counts through the pointers of a clause with `extent`.
 constexpr std::string_view Row = "offloadcc_row";
 
@@ -304,6 +323,18 @@ private:
     return Flags;
   }
 
+  /// The rows of \p Rows that hold \p Scalars.
+  std::string inRows(const Expr *Rows, const std::string &Scalars) {
+    std::string Line = Host.spell(Rows) + "[0]", Scalar = Line;
+    for (const ArrayType *Array =
+             Rows->getType()->getPointeeType()->getAsArrayTypeUnsafe();
+         Array; Array = Array->getElementType()->getAsArrayTypeUnsafe())
+      Scalar += "[0]";
+    return fmt::format(
+        "({0} ? offloadcc_trips({0} - 1, sizeof({1}) / sizeof({2})) : 0)",
+        Scalars, Line, Scalar);
+  }
+
   void addClauseItems() {
     for (const Clause &C : D.Clauses) {
       if (!C.mapsData())
@@ -330,8 +361,10 @@ private:
             (Type->isPointerType() ? Type->getPointeeType() : Type)
                 .isConstant(P.Context))
           llvm::erase(Own, "OFFLOADCC_OUT");
-        std::string Main = ref(Ref, Length),
-                    Into = otherRef(C.With.Into, Length);
+        std::string Count = countsScalars(C.With.Length.Value, Type)
+                                ? inRows(Ref.Base.Value, Length)
+                                : Length;
+        std::string Main = ref(Ref, Count), Into = otherRef(C.With.Into, Count);
         Items.push_back(
             itemText(Own, Main, Into, otherRef(C.With.Alloc, ""), Align));
       }

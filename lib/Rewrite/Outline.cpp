@@ -141,7 +141,8 @@ private:
     auto Captured = llvm::find_if(
         K.Captures, [&](const Capture &C) { return C.Variable == U.Variable; });
     if (!Copy &&
-        (Captured == K.Captures.end() || Captured->Form == Capture::Constant))
+        (Captured == K.Captures.end() || Captured->Form == Capture::Constant ||
+         isPerThread(*Captured)))
       return;
     Private Data{U.Variable};
     std::string Name = S.nameOf(Data);
@@ -188,7 +189,25 @@ private:
         S.argument("this", "BY_OBJECT", "this", "this", "sizeof(*this)"));
   }
 
+  /// The only globals that LEO captures are thread-private.
+  bool isPerThread(const Capture &C) const {
+    return K.Region->isLEO() && C.Variable->isFileVarDecl();
+  }
+
+  /// The region's first thread stands in for the one that offloads.
+  void capturePerThread(const Capture &C) {
+    std::string Name = hostName(Host, C.Variable, C.Sample);
+    std::string Slot = S.argument(C.Variable->getNameAsString(), C.Kind, Name,
+                                  "&" + Name, "sizeof(" + Name + ")");
+    Open.line("__builtin_memmove((void *)&{0}, {1}.address, sizeof({0}));",
+              Name, Slot);
+    Close.line("__builtin_memmove({1}.address, (void *)&{0}, sizeof({0}));",
+               Name, Slot);
+  }
+
   void capture(const Capture &C) {
+    if (isPerThread(C))
+      return capturePerThread(C);
     Private Data{C.Variable};
     std::string Name = S.nameOf(Data), Type = S.typeOf(Data);
     if (C.Form == Capture::Constant) {

@@ -1,14 +1,15 @@
 #include "offloadcc/Translate/Translate.h"
+#include "Repairs.h"
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "offloadcc/Lint/Lint.h"
 #include "offloadcc/Rewrite/IccDialect.h"
 #include "offloadcc/Rewrite/Rewrite.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/SemaConsumer.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -46,8 +47,11 @@ public:
   KernelInterfaces Interfaces;
 
 private:
-  struct Consumer : ASTConsumer {
+  struct Consumer : SemaConsumer {
     explicit Consumer(Pass &Owner) : Owner(Owner) {}
+    void InitializeSema(Sema &Actions) override {
+      Owner.Mended->watch(Actions, Owner.Read->Tokens);
+    }
     void HandleTranslationUnit(ASTContext &Context) override {
       Owner.finish(Context);
     }
@@ -63,6 +67,7 @@ private:
   }
 
   bool parse();
+  void revise(const Edits &Changes);
   void finish(ASTContext &Context);
   bool wantsDevicePass() const;
   void chooseProcessor(const ASTContext &Context);
@@ -77,8 +82,10 @@ private:
   bool ForDevice;
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
-  /// The file with loops for its array notation, once that has been found.
-  std::unique_ptr<llvm::MemoryBuffer> WithLoops;
+  std::optional<Repairs> Mended;
+  /// Each version of the file that has had to be parsed again, mended or with
+  /// loops for its array notation.
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Revisions;
 };
 
 /// Lets the device's pass report its errors in the middle of the host's.
@@ -100,7 +107,19 @@ private:
   bool Showing = false;
 };
 
-bool Pass::run() { return parse() && (!WithLoops || parse()); }
+bool Pass::run() {
+  for (;;) {
+    size_t Before = Revisions.size();
+    bool Passed = parse();
+    if (Revisions.size() == Before)
+      return Passed;
+  }
+}
+
+void Pass::revise(const Edits &Changes) {
+  Revisions.push_back(
+      llvm::MemoryBuffer::getMemBufferCopy(renderFile(Read->Tokens, Changes)));
+}
 
 bool Pass::parse() {
   auto Invocation = std::make_shared<CompilerInvocation>(Parse);
@@ -110,9 +129,9 @@ bool Pass::parse() {
   if (!llvm::is_contained(Warnings, "error"))
     for (const char *Name : LenientWarnings)
       Warnings.insert(Warnings.begin(), fmt::format("no-error={}", Name));
-  if (WithLoops) {
+  if (!Revisions.empty()) {
     Macros.addRemappedFile(Parse.getFrontendOpts().Inputs.front().getFile(),
-                           WithLoops.get());
+                           Revisions.back().get());
     Macros.RetainRemappedFileBuffers = true;
     Warnings = {"no-everything"};
   }
@@ -128,19 +147,22 @@ bool Pass::parse() {
   Invocation->getDiagnosticOpts().ShowCarets = false;
   CompilerInstance Compiler(Invocation);
   Compiler.createVirtualFileSystem();
-  Compiler.createDiagnostics(&Messages, /*ShouldOwnClient=*/false);
+  Compiler.createDiagnostics(&Mended.emplace(Messages),
+                             /*ShouldOwnClient=*/false);
   Compiler.ExecuteAction(*this);
   return Diags && !Diags->failed();
 }
 
 void Pass::finish(ASTContext &Context) {
+  if (!Mended->edits().empty())
+    return revise(Mended->edits());
   // After an error of Clang's, the tree has holes.
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
   if (!Read->Notation.empty()) {
-    WithLoops = llvm::MemoryBuffer::getMemBufferCopy(
-        renderFile(P.Tokens, lowerArrayNotation(P, Read->Notation)));
+    if (Edits Loops = lowerArrayNotation(P, Read->Notation); !Diags->failed())
+      revise(Loops);
     return;
   }
   Result.HasDeviceCode =
@@ -176,7 +198,7 @@ void Pass::finish(ASTContext &Context) {
   Interfaces = std::move(Done.Interfaces);
   if (Opts.LintOnly || Diags->failed() || !checkIncludedFiles(Changes) ||
       (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec &&
-       !WithLoops))
+       Revisions.empty()))
     return;
   Result.HostSource = prelude() + Done.Prelude + renderFile(P.Tokens, Changes);
   listDeviceSymbols(P, Done);

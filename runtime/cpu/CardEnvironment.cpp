@@ -2,7 +2,9 @@
 #include "core/Error.h"
 #include "cpu/Threads.h"
 #include <cstdlib>
+#include <map>
 #include <set>
+#include <unistd.h>
 
 namespace offloadcc::rt {
 
@@ -54,11 +56,40 @@ int reportedProcessors() {
   return requestedProcessors().value_or(std::max(processorCount(), 8));
 }
 
+/// Calls \p Use with the device's own generator, which starts as rand()'s does.
+static void withGenerator(int Device, auto &&Use) {
+  struct Generator {
+    Generator() { initstate_r(1, State.data(), State.size(), &Data); }
+    alignas(int) std::array<char, 128> State{};
+    random_data Data{};
+  };
+  static std::mutex Lock;
+  static auto &ByDevice = *new std::map<int, Generator>;
+  std::scoped_lock Guard(Lock);
+  Use(ByDevice[Device].Data);
+}
+
 } // namespace offloadcc::rt
 
 using namespace offloadcc::rt;
 
 int offloadcc_device_processors() { return reportedProcessors(); }
+
+long offloadcc_device_sysconf(int Name) {
+  return Name == _SC_NPROCESSORS_ONLN || Name == _SC_NPROCESSORS_CONF
+             ? reportedProcessors()
+             : sysconf(Name);
+}
+
+int offloadcc_device_rand(int Device) {
+  std::int32_t Value = 0;
+  withGenerator(Device, [&](random_data &Data) { random_r(&Data, &Value); });
+  return Value;
+}
+
+void offloadcc_device_srand(int Device, unsigned Seed) {
+  withGenerator(Device, [&](random_data &Data) { srandom_r(Seed, &Data); });
+}
 
 char *offloadcc_device_getenv(int Device, const char *Name) {
   // An image's constructors run before it is told its number.

@@ -1,7 +1,25 @@
-/* Adds the Xeon Phi's own intrinsics to the compiler's, for device code. */
+/* Adds icc's intrinsics and the Xeon Phi's to the compiler's own. */
 #include_next <immintrin.h>
 
-/* Not #ifdef: a test of __MIC__ would give every user a second pass. */
+#ifndef OFFLOADCC_IMMINTRIN_H
+#define OFFLOADCC_IMMINTRIN_H
+
+/* For other compilers, programs bring their own functions of these names. */
+#ifdef __INTEL_COMPILER
+#define OFFLOADCC_BITS 128
+#include "offloadcc/svml.h"
+#define OFFLOADCC_BITS 256
+#include "offloadcc/svml.h"
+#endif
+
+/* A test of __MIC__ here would give every user a second pass. */
+#if defined(__INTEL_COMPILER) || defined(OFFLOADCC_DEVICE_PASS)
+#define OFFLOADCC_BITS 512
+#include "offloadcc/svml.h"
+#endif
+
 #ifdef OFFLOADCC_DEVICE_PASS
 #include "offloadcc/knc.h"
+#endif
+
 #endif

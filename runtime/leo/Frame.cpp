@@ -33,15 +33,26 @@ offloadcc_frame::~offloadcc_frame() {
   }
 }
 
+bool Shadow::isOf(const Context &Target,
+                  const offloadcc_variable &Variable) const {
+  return Host.Begin == addressOf(Variable.address) && &Owner == &Target &&
+         std::strcmp(Name, Variable.name) == 0;
+}
+
+bool offloadcc_frame::hasShadow(const Context &Target,
+                                const offloadcc_variable &Variable) {
+  std::scoped_lock Guard(Lock);
+  return std::ranges::any_of(
+      Shadows, [&](const auto &Each) { return Each->isOf(Target, Variable); });
+}
+
 std::shared_ptr<Shadow>
 offloadcc_frame::shadowOf(Context &Target, const offloadcc_variable &Variable,
                           std::size_t Align, Range Overwritten) {
   Range Host = Range::of(Variable.address, Variable.size);
   std::scoped_lock Guard(Lock);
-  auto Found = std::ranges::find_if(Shadows, [&](const auto &Each) {
-    return Each->Host.Begin == Host.Begin && &Each->Owner == &Target &&
-           std::strcmp(Each->Name, Variable.name) == 0;
-  });
+  auto Found = std::ranges::find_if(
+      Shadows, [&](const auto &Each) { return Each->isOf(Target, Variable); });
   if (Found == Shadows.end()) {
     // A variable-length array in a loop moves as its size changes.
     std::erase_if(Shadows, [&](const auto &Each) {

@@ -15,6 +15,8 @@ struct Shadow : Mapping {
   Shadow(const Shadow &) = delete;
   ~Shadow();
 
+  bool isOf(const Context &Target, const offloadcc_variable &Variable) const;
+
   Context &Owner;
 };
 
@@ -42,6 +44,9 @@ struct offloadcc_frame {
                                    const offloadcc_variable &Variable,
                                    std::size_t Align,
                                    offloadcc::rt::Range Overwritten);
+
+  bool hasShadow(const offloadcc::rt::Context &Target,
+                 const offloadcc_variable &Variable);
 
   std::shared_ptr<offloadcc::rt::FrameLife> life();
   /// The function will not return before \p Point.

@@ -150,17 +150,47 @@ void Operation::send() {
   }
   setPointers();
 
-  for (const Move &Each : Data) {
-    Mapping *Holder =
-        Each.has(OFFLOADCC_FOLLOWED) && Each.Pointer ? holderOf(Each) : nullptr;
-    Address Host = Holder ? loadPointer(Each.Pointer) : 0;
-    if (!Host || Target.context().isDeviceAddress(Host))
-      continue;
-    const Mapping *Pointee = Target.buffers().holding(Host);
-    redirectUnattached(On.Work, *Holder, Each.Pointer,
-                       Pointee ? Pointee->translate(Host)
-                               : poison(Host, Each.Ref->text));
-  }
+  for (const Move &Each : Data)
+    if (Each.Pointer && Each.has(OFFLOADCC_FOLLOWED))
+      followMember(Each);
+    else if (Each.Pointer && Region && !Each.looksUpBuffer())
+      followUnsetLocal(Each);
+}
+
+void Operation::followMember(const Move &Each) {
+  Mapping *Holder = holderOf(Each);
+  Address Host = Holder ? loadPointer(Each.Pointer) : 0;
+  if (!Host || Target.context().isDeviceAddress(Host))
+    return;
+  const Mapping *Pointee = Target.buffers().holding(Host);
+  // The member is still null if its object was allocated but not copied.
+  if (Pointee && !Holder->IsConstant &&
+      !Holder->Pointers.contains(Each.Pointer))
+    On.Work.replacePointer(Holder->translate(Each.Pointer), 0,
+                           Pointee->translate(Host));
+  redirectUnattached(On.Work, *Holder, Each.Pointer,
+                     Pointee ? Pointee->translate(Host)
+                             : poison(Host, Each.Ref->text));
+}
+
+/// Many programs say nocopy(p) of a parameter, for a buffer that another
+/// function made. Until something sets it, such a pointer follows the host's.
+void Operation::followUnsetLocal(const Move &Each) {
+  const offloadcc_variable *Variable = Each.Ref->variable;
+  if (!Variable || Variable->storage != OFFLOADCC_LOCAL ||
+      addressOf(Variable->address) != Each.Pointer ||
+      Variable->size != sizeof(void *))
+    return;
+  bool IsNew = !Directive.frame->hasShadow(Target.context(), *Variable);
+  Mapping &Holder = storageOf(*Variable);
+  if (!IsNew && !Holder.Pointers.contains(Each.Pointer))
+    return;
+  Address Host = loadPointer(Each.Pointer);
+  const Mapping *Pointee = Host ? Target.buffers().holding(Host) : nullptr;
+  if (!Pointee)
+    return;
+  Holder.Pointers.try_emplace(Each.Pointer);
+  redirectUnattached(On.Work, Holder, Each.Pointer, Pointee->translate(Host));
 }
 
 void Operation::setPointers() {
@@ -175,6 +205,8 @@ void Operation::setPointers() {
     if (Each.Holder->Host.size() > sizeof(void *) ||
         std::ranges::find(Data, Each.Holder, &Move::Mapped) != Data.end())
       Each.Holder->Pointers[Each.Pointer] = {Host, OnDevice, 1};
+    else
+      Each.Holder->Pointers.erase(Each.Pointer);
   }
 }
 

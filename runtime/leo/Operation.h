@@ -40,6 +40,8 @@ private:
   void send();
   void sendData(const Move &Each);
   void setPointers();
+  void followMember(const Move &Each);
+  void followUnsetLocal(const Move &Each);
   void launch(KernelCall &Call);
   void receive();
   void receiveData(const Move &Each);

@@ -4,6 +4,8 @@
 // RUN: %{lib}/offloadcc/bin/icc -w -openmp %s -o %t && %t
 // RUN: %offloadcc -w --emit-source %s -o %t.c
 // RUN: gcc -w -fsyntax-only -I %{include} %t.c
+// A file that only frees has no other sign of the dialect.
+// RUN: echo 'int main() { _mm_free(0); }' > %t.c && %{lib}/offloadcc/bin/icc -w %t.c -o %t && %t
 // clang-format off
 #include <assert.h>
 
@@ -11,12 +13,21 @@ __declspec(target(mic)) int marked = 1;
 __declspec(align(256)) static char aligned[3];
 __attribute__((target(MIC))) __forceinline static int peek(void) { return marked; }
 
+__declspec(align(32)) struct Lanes { char first; };
+typedef __declspec(align(16)) struct { char first; } Padded;
+__declspec(target(mic) align(128)) static Padded pair[2];
+__declspec(vector(uniform(by), linear(x : 1)) target(mic)) static int shift(int x, int by) {
+  return x << by;
+}
+
 int main(void) {
   register int i;
   unsigned __int64 wide = 1ULL << 40;
   int seen = 0;
   float *restrict p = _mm_malloc(8 * sizeof(float), 4096);
   assert((long)p % 4096 == 0 && (long)aligned % 256 == 0 && wide > 0);
+assert(__alignof__(struct Lanes) == 32 && sizeof pair == 32 && (long)pair % 128 == 0);
+  assert(_popcnt32(shift(5, 2)) == 2 && _bit_scan_reverse(20) == 4);
   marked = 2;
 #pragma offload target(mic) out(p : length(8))
   {

@@ -13,8 +13,8 @@ int twice() { return 2 * size; }
 #endif
 
 #define RESTRICT restrict
-static void copy(float *restrict, const float *restrict, int) throw(int);
-static void copy(float *restrict to, const float *RESTRICT from, int n) throw(int) {
+static void assign(float *restrict, const float *restrict, int) throw(int);
+static void assign(float *restrict to, const float *RESTRICT from, int n) throw(int) {
   for (register int i = 0; i < n; ++i)
     to[i] = from[i];
 }
@@ -27,7 +27,7 @@ int main() {
   float from[2] = {n, 3};
   float *restrict to = (float *)_mm_malloc(sizeof from, 64);
 #pragma offload target(mic) out(to : length(n))
-  copy(to, from, n);
+  assign(to, from, n);
   assert(to[0] == 2 && to[1] == 3 && *restrict(levels) == 5);
   _mm_free(to);
 }

@@ -1,5 +1,5 @@
 // The card's intrinsics, against the portable branch of the same file.
-// RUN: %offloadcc -O2 %s -o %t -lm
+// RUN: %offloadcc -O2 %s -o %t
 // RUN: %if avx512f %{ %t | FileCheck %s --check-prefixes=CHECK,CARD %}
 // RUN: %if !avx512f %{ not %t 2>&1 | FileCheck %s --check-prefix=LACKS %}
 // RUN: %offloadcc -U__MIC__ %s -o %t && %t | FileCheck %s
@@ -40,6 +40,34 @@ static void cardOnly(void) {
   assert(_mm512_cvtfxpnt_round_adjustepi32_ps(wide, 0, _MM_EXPADJ_4)[3] == .25);
   assert(_mm512_rcp23_ps(ramp)[4] == .25 && _mm512_exp2_ps(ramp)[5] == 32);
   assert(_mm512_pow_ps(ramp, ramp)[3] == 27);
+  __m512i big = _mm512_set1_epi32(-2), three = _mm512_set1_epi32(3);
+  assert(LANE(_mm512_mulhi_epu32(big, three), 4) == 2);
+  assert(LANE(_mm512_mulhi_epi32(big, three), 5) == -1);
+  __mmask16 carry;
+  assert(LANE(_mm512_adc_epi32(big, 1, _mm512_set1_epi32(1), &carry), 0) == 0 &&
+         carry == 1);
+  assert(LANE(_mm512_sbb_epi32(three, 2, three, &carry), 1) == -1 &&
+         carry == 2);
+  assert(_mm512_fmadd233_ps(ramp, ramp)[6] == 6 * 5 + 4);
+  assert(_mm512_mask_gmaxabs_ps(ramp, 2, x, ramp)[1] == 2.3F);
+  assert(_mm512_exp223_ps(_mm512_set1_epi32(3 << 24))[0] == 8);
+  assert(_mm512_cvt_roundpd_pslo(_mm512_set1_pd(0.1), 1)[7] < 0.1);
+  assert(LANE(_mm512_cvtfxpnt_roundpd_epi32lo(_mm512_set1_pd(2.5), 2), 7) == 3);
+  assert(_mm512_kmerge2l1h(0x1234, 0x5678) == 0x7812);
+  assert(_mm_tzcnti_32(-1, 10) == 1 && _mm_tzcnti_32(1, 10) == 3 &&
+         _mm_tzcnti_32(3, 10) == 32);
+
+  // Sixteen bytes, across a cache line's end.
+  __declspec(align(64)) unsigned char line[128] = {0};
+  _mm512_extpackstorelo_ps(line + 59, ramp, _MM_DOWNCONV_PS_UINT8, 0);
+  assert(line[63] == 4 && line[64] == 0);
+  _mm512_extpackstorehi_ps(line + 123, ramp, _MM_DOWNCONV_PS_UINT8, 0);
+  wide =
+      _mm512_extloadunpacklo_epi32(big, line + 59, _MM_UPCONV_EPI32_UINT8, 0);
+  assert(LANE(wide, 4) == 4 && LANE(wide, 5) == -2);
+  wide =
+      _mm512_extloadunpackhi_epi32(wide, line + 123, _MM_UPCONV_EPI32_UINT8, 0);
+  assert(LANE(wide, 5) == 5 && LANE(wide, 15) == 15 && line[75] == 0);
   _mm_delay_32(10);
   puts("card");
 }

@@ -3,7 +3,7 @@
 // RUN: not %t 1 2>&1 | FileCheck %s --check-prefix=NUMBER
 // RUN: not %t 2 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not %t 3 2>&1 | FileCheck %s --check-prefix=OVERLAP
-// RUN: not %t 4 2>&1 | FileCheck %s --check-prefix=OVERRUN
+// RUN: not %t 4 2>&1 | FileCheck %s --check-prefix=BEYOND
 // RUN: not %t 5 2>&1 | FileCheck %s --check-prefix=NEGATIVE
 // RUN: not %t 6 2>&1 | FileCheck %s --check-prefix=INTO
 // RUN: ! %t 7 2>%t.log && FileCheck %s --check-prefix=TAG < %t.log
@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
 #pragma offload_transfer target(mic) in(p : length(8)) if(which == 3)
   // OVERLAP: overlaps with existing allocation
 #pragma offload_transfer target(mic) in(p : length(8) alloc_if(0)) if(which == 4)
-  // OVERRUN: not subset of existing allocation
+  // BEYOND: not subset of existing allocation
 #pragma offload_transfer target(mic) in(q : length(-which)) if(which == 5)
   // NEGATIVE: negative
 #pragma offload_transfer target(mic) in(p[0:4] : into(q[0:which - 4])) if(which == 6)

@@ -47,6 +47,31 @@ offloadcc_icc_mm_delay_32(unsigned __cycles) {
   __builtin_ia32_pause();
 }
 
+static __inline__ __attribute__((unused)) void
+offloadcc_icc_mm_delay_64(unsigned long __cycles) {
+  offloadcc_icc_mm_delay_32((unsigned)__cycles);
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_popcnt32(unsigned __bits) {
+  return __builtin_popcount(__bits);
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_popcnt64(unsigned long __bits) {
+  return __builtin_popcountl(__bits);
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_bit_scan_forward(unsigned __bits) {
+  return __builtin_ctz(__bits);
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_bit_scan_reverse(unsigned __bits) {
+  return 31 - __builtin_clz(__bits);
+}
+
 static __inline__ __attribute__((unused)) unsigned long long
 offloadcc_icc_rdtsc(void) {
   return __builtin_ia32_rdtsc();

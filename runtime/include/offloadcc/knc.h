@@ -100,6 +100,37 @@ OFFLOADCC_KNC __m512 _mm512_round_ps(__m512 __a, int __mode, int __bits) {
                           _mm512_set1_ps((float)-__bits));
 }
 #define _mm512_roundfxpnt_adjust_ps _mm512_round_ps
+#define _mm512_mask_round_ps(old, k, a, mode, bits)                            \
+  _mm512_mask_mov_ps(old, k, _mm512_round_ps(a, mode, bits))
+#define _mm512_mask_roundfxpnt_adjust_ps _mm512_mask_round_ps
+
+OFFLOADCC_KNC __m512d _mm512_roundfxpnt_adjust_pd(__m512d __a, int __mode,
+                                                  int __bits) {
+  __a = _mm512_scalef_pd(__a, _mm512_set1_pd(__bits));
+  __a = __mode & _MM_FROUND_CUR_DIRECTION ? _mm512_roundscale_pd(__a, 4)
+        : (__mode & 3) == 0               ? _mm512_roundscale_pd(__a, 0)
+        : (__mode & 3) == 1               ? _mm512_roundscale_pd(__a, 1)
+        : (__mode & 3) == 2               ? _mm512_roundscale_pd(__a, 2)
+                                          : _mm512_roundscale_pd(__a, 3);
+  return _mm512_scalef_pd(__a, _mm512_set1_pd(-__bits));
+}
+
+/* These fill the lower half, and clear the upper. */
+#define _mm512_cvt_roundpd_pslo(a, mode)                                       \
+  _mm512_zextps256_ps512(_mm512_cvt_roundpd_ps(a, (mode) & 4 ? 4 : (mode) | 8))
+
+OFFLOADCC_KNC __m512i _mm512_cvtfxpnt_roundpd_epi32lo(__m512d __a, int __mode) {
+  __mmask8 __numbers = _mm512_cmpord_pd_mask(__a, __a);
+  __a = _mm512_min_pd(_mm512_roundfxpnt_adjust_pd(__a, __mode, 0),
+                      _mm512_set1_pd(2147483647));
+  return _mm512_zextsi256_si512(_mm512_maskz_cvttpd_epi32(__numbers, __a));
+}
+
+OFFLOADCC_KNC __m512i _mm512_cvtfxpnt_roundpd_epu32lo(__m512d __a, int __mode) {
+  __a = _mm512_roundfxpnt_adjust_pd(__a, __mode, 0);
+  return _mm512_zextsi256_si512(_mm512_maskz_cvttpd_epu32(
+      _mm512_cmplt_pd_mask(_mm512_setzero_pd(), __a), __a));
+}
 
 /* The card saturates, and takes NaN to 0. */
 OFFLOADCC_KNC __m512i _mm512_cvtfxpnt_round_adjustps_epi32(__m512 __a,
@@ -186,7 +217,8 @@ OFFLOADCC_KNC unsigned offloadcc_knc_in_line(const void *__p, int __size) {
 /* The selected lanes that those elements belong to. */
 OFFLOADCC_KNC unsigned offloadcc_knc_low(unsigned __k, const void *__p,
                                          int __size) {
-  return _pdep_u32((1U << offloadcc_knc_in_line(__p, __size)) - 1, __k);
+  unsigned __count = offloadcc_knc_in_line(__p, __size);
+  return __count >= 16 ? __k : _pdep_u32((1U << __count) - 1, __k);
 }
 
 #define OFFLOADCC_MEMORY(kind, vector, mask, size)                             \
@@ -245,7 +277,8 @@ OFFLOADCC_KNC unsigned offloadcc_knc_low(unsigned __k, const void *__p,
         (mask)(__k & ~offloadcc_knc_low(__k, __p, size)), __a);                \
   }                                                                            \
   OFFLOADCC_UNMASKED(lo_##kind, vector, mask)                                  \
-  OFFLOADCC_UNMASKED(hi_##kind, vector, mask)
+  OFFLOADCC_UNMASKED(hi_##kind, vector, mask)                                  \
+  OFFLOADCC_STREAMS(kind, vector, mask, size)
 
 #define OFFLOADCC_UNMASKED(name, vector, mask)                                 \
   OFFLOADCC_KNC vector _mm512_loadunpack##name(vector __a, const void *__p) {  \
@@ -254,6 +287,43 @@ OFFLOADCC_KNC unsigned offloadcc_knc_low(unsigned __k, const void *__p,
   OFFLOADCC_KNC void _mm512_packstore##name(void *__p, vector __a) {           \
     _mm512_mask_packstore##name(__p, (mask) - 1, __a);                         \
   }
+
+/* The same with a format. `at` is where the selected lanes' elements start. */
+#define OFFLOADCC_STREAM(half, kind, vector, mask, size, lanes, at)            \
+  OFFLOADCC_KNC vector _mm512_mask_extloadunpack##half##_##kind(               \
+      vector __a, mask __k, const void *__p, int __format, int __hint) {       \
+    int __width = offloadcc_knc_width(__format, size);                         \
+    __m512i __raw = _mm512_setzero_si512();                                    \
+    __k &= (mask)(lanes);                                                      \
+    __builtin_memcpy(&__raw, at, __builtin_popcount(__k) * __width);           \
+    return _mm512_mask_expand_##kind(                                          \
+        __a, __k, offloadcc_knc_widen_##kind(__raw, __format));                \
+  }                                                                            \
+  OFFLOADCC_KNC vector _mm512_extloadunpack##half##_##kind(                    \
+      vector __a, const void *__p, int __format, int __hint) {                 \
+    return _mm512_mask_extloadunpack##half##_##kind(__a, (mask) - 1, __p,      \
+                                                    __format, __hint);         \
+  }                                                                            \
+  OFFLOADCC_KNC void _mm512_mask_extpackstore##half##_##kind(                  \
+      void *__p, mask __k, vector __a, int __format, int __hint) {             \
+    int __width = offloadcc_knc_width(__format, size);                         \
+    __m512i __raw;                                                             \
+    __k &= (mask)(lanes);                                                      \
+    __raw = offloadcc_knc_narrow_##kind(                                       \
+        _mm512_maskz_compress_##kind(__k, __a), __format);                     \
+    __builtin_memcpy(at, &__raw, __builtin_popcount(__k) * __width);           \
+  }                                                                            \
+  OFFLOADCC_KNC void _mm512_extpackstore##half##_##kind(                       \
+      void *__p, vector __a, int __format, int __hint) {                       \
+    _mm512_mask_extpackstore##half##_##kind(__p, (mask) - 1, __a, __format,    \
+                                            __hint);                           \
+  }
+#define OFFLOADCC_STREAMS(kind, vector, mask, size)                            \
+  OFFLOADCC_STREAM(lo, kind, vector, mask, size,                               \
+                   offloadcc_knc_low(__k, __p, __width), __p)                  \
+  OFFLOADCC_STREAM(hi, kind, vector, mask, size,                               \
+                   ~offloadcc_knc_low(__k, __p, __width),                      \
+                   (char *)__p - (__SIZE_TYPE__)__p % 64)
 
 OFFLOADCC_MEMORY(ps, __m512, __mmask16, 4)
 OFFLOADCC_MEMORY(epi32, __m512i, __mmask16, 4)
@@ -298,6 +368,33 @@ OFFLOADCC_MEMORY(epi64, __m512i, __mmask8, 8)
   }
 OFFLOADCC_INDEXED(ps, __m512)
 OFFLOADCC_INDEXED(epi32, __m512i)
+
+/* 64-bit elements have no formats. */
+#define _mm512_i32loextgather_pd(at, p, format, scale, hint)                   \
+  _mm512_i32logather_pd(at, p, scale)
+#define _mm512_i32loextgather_epi64(at, p, format, scale, hint)                \
+  _mm512_i32logather_epi64(at, p, scale)
+#define _mm512_mask_i32loextgather_pd(old, k, at, p, format, scale, hint)      \
+  _mm512_mask_i32logather_pd(old, k, at, p, scale)
+#define _mm512_mask_i32loextgather_epi64(old, k, at, p, format, scale, hint)   \
+  _mm512_mask_i32logather_epi64(old, k, at, p, scale)
+#define _mm512_i32loextscatter_pd(p, at, a, format, scale, hint)               \
+  _mm512_i32loscatter_pd(p, at, a, scale)
+#define _mm512_i32loextscatter_epi64(p, at, a, format, scale, hint)            \
+  _mm512_i32loscatter_epi64(p, at, a, scale)
+#define _mm512_mask_i32loextscatter_pd(p, k, at, a, format, scale, hint)       \
+  _mm512_mask_i32loscatter_pd(p, k, at, a, scale)
+#define _mm512_mask_i32loextscatter_epi64(p, k, at, a, format, scale, hint)    \
+  _mm512_mask_i32loscatter_epi64(p, k, at, a, scale)
+
+#define _mm512_prefetch_i32gather_ps(...) ((void)0)
+#define _mm512_prefetch_i32scatter_ps(...) ((void)0)
+#define _mm512_prefetch_i32extgather_ps(...) ((void)0)
+#define _mm512_prefetch_i32extscatter_ps(...) ((void)0)
+#define _mm512_mask_prefetch_i32gather_ps(...) ((void)0)
+#define _mm512_mask_prefetch_i32scatter_ps(...) ((void)0)
+#define _mm512_mask_prefetch_i32extgather_ps(...) ((void)0)
+#define _mm512_mask_prefetch_i32extscatter_ps(...) ((void)0)
 
 #define _mm512_storenr_ps _mm512_store_ps
 #define _mm512_storenr_pd _mm512_store_pd
@@ -346,95 +443,9 @@ OFFLOADCC_SHUFFLE(permute4f128, epi32, __m512i, __mmask16, __v16si, 16,
 #define _mm512_set_16to16_epi32 _mm512_set_epi32
 #define _mm512_set_16to16_pi _mm512_set_epi32
 #define _mm512_set_8to8_pd _mm512_set_pd
+#define _mm512_set_8to8_epi64 _mm512_set_epi64
+#define _mm512_set_4to16_pi _mm512_set4_epi32
 
-/*===-- Arithmetic -------------------------------------------------------===*/
-
-#define _mm_countbits_32 __builtin_popcount
-#define _mm_countbits_64 __builtin_popcountll
-#define _mm512_reduce_gmax_ps _mm512_reduce_max_ps
-#define _mm512_reduce_gmin_ps _mm512_reduce_min_ps
-#define _mm512_reduce_gmax_pd _mm512_reduce_max_pd
-#define _mm512_reduce_gmin_pd _mm512_reduce_min_pd
-
-/* Each value is an expression in __x and __y, one lane of each operand. */
-#define OFFLOADCC_UNARY(name, kind, vector, mask, type, value)                 \
-  OFFLOADCC_KNC vector _mm512_##name##_##kind(vector __a) {                    \
-    unsigned __i;                                                              \
-    for (__i = 0; __i < 64 / sizeof(type); ++__i) {                            \
-      type __x = __a[__i];                                                     \
-      __a[__i] = value;                                                        \
-    }                                                                          \
-    return __a;                                                                \
-  }                                                                            \
-  OFFLOADCC_KNC vector _mm512_mask_##name##_##kind(vector __old, mask __k,     \
-                                                   vector __a) {               \
-    return _mm512_mask_mov_##kind(__old, __k, _mm512_##name##_##kind(__a));    \
-  }
-#define OFFLOADCC_BINARY(name, vector, type, value)                            \
-  OFFLOADCC_KNC vector _mm512_##name(vector __a, vector __b) {                 \
-    typedef type __lanes __attribute__((__vector_size__(64)));                 \
-    __lanes __left = (__lanes)__a, __right = (__lanes)__b;                     \
-    unsigned __i;                                                              \
-    for (__i = 0; __i < 64 / sizeof(type); ++__i) {                            \
-      type __x = __left[__i], __y = __right[__i];                              \
-      __left[__i] = (type)(value);                                             \
-    }                                                                          \
-    return (vector)__left;                                                     \
-  }
-#define OFFLOADCC_REAL(name, of_float, of_double)                              \
-  OFFLOADCC_UNARY(name, ps, __m512, __mmask16, float, of_float)                \
-  OFFLOADCC_UNARY(name, pd, __m512d, __mmask8, double, of_double)
-#define OFFLOADCC_LIBM(name)                                                   \
-  OFFLOADCC_REAL(name, __builtin_##name##f(__x), __builtin_##name(__x))
-#define OFFLOADCC_LIBM2(name, function)                                        \
-  OFFLOADCC_BINARY(name##_ps, __m512, float, function##f(__x, __y))            \
-  OFFLOADCC_BINARY(name##_pd, __m512d, double, function(__x, __y))
-
-OFFLOADCC_LIBM(acos)
-OFFLOADCC_LIBM(asin)
-OFFLOADCC_LIBM(atan)
-OFFLOADCC_LIBM(cbrt)
-OFFLOADCC_LIBM(cos)
-OFFLOADCC_LIBM(cosh)
-OFFLOADCC_LIBM(erf)
-OFFLOADCC_LIBM(erfc)
-OFFLOADCC_LIBM(exp)
-OFFLOADCC_LIBM(exp2)
-OFFLOADCC_LIBM(expm1)
-OFFLOADCC_LIBM(log)
-OFFLOADCC_LIBM(log10)
-OFFLOADCC_LIBM(log1p)
-OFFLOADCC_LIBM(log2)
-OFFLOADCC_LIBM(nearbyint)
-OFFLOADCC_LIBM(rint)
-OFFLOADCC_LIBM(sin)
-OFFLOADCC_LIBM(sinh)
-OFFLOADCC_LIBM(tan)
-OFFLOADCC_LIBM(tanh)
-OFFLOADCC_LIBM(trunc)
-OFFLOADCC_LIBM2(atan2, __builtin_atan2)
-OFFLOADCC_LIBM2(hypot, __builtin_hypot)
-OFFLOADCC_LIBM2(pow, __builtin_pow)
-OFFLOADCC_LIBM2(gmax, __builtin_fmax)
-OFFLOADCC_LIBM2(gmin, __builtin_fmin)
-OFFLOADCC_REAL(recip, 1 / __x, 1 / __x)
-OFFLOADCC_REAL(invsqrt, 1 / __builtin_sqrtf(__x), 1 / __builtin_sqrt(__x))
-#define _mm512_rcp23_ps _mm512_recip_ps
-#define _mm512_mask_rcp23_ps _mm512_mask_recip_ps
-#define _mm512_rsqrt23_ps _mm512_invsqrt_ps
-#define _mm512_mask_rsqrt23_ps _mm512_mask_invsqrt_ps
-#define _mm512_log2ae23_ps _mm512_log2_ps
-
-OFFLOADCC_BINARY(div_epi32, __m512i, int, __x / __y)
-OFFLOADCC_BINARY(div_epu32, __m512i, unsigned, __x / __y)
-OFFLOADCC_BINARY(rem_epi32, __m512i, int, __x % __y)
-OFFLOADCC_BINARY(rem_epu32, __m512i, unsigned, __x % __y)
-OFFLOADCC_BINARY(mulhi_epi32, __m512i, int, (long)__x *__y >> 32)
-OFFLOADCC_BINARY(mulhi_epu32, __m512i, unsigned, (unsigned long)__x *__y >> 32)
-
-OFFLOADCC_KNC __m512i _mm512_fmadd_epi32(__m512i __a, __m512i __b,
-                                         __m512i __c) {
-  return _mm512_add_epi32(_mm512_mullo_epi32(__a, __b), __c);
-}
+#include "knc_arithmetic.h"
 
 #endif

@@ -1,0 +1,2 @@
+/* icc's name for the header of all intrinsics. */
+#include <x86intrin.h>

@@ -1,0 +1,38 @@
+// What the compilers of icc's day accepted and Clang does not.
+// RUN: %offloadcxx -qopenmp %s -o %t && %t
+// RUN: not %offloadcxx -qopenmp -DWRONG -fsyntax-only %s 2>&1 | FileCheck %s
+// clang-format off
+#include <cassert>
+
+template <class T> struct Base {
+  T value = 3;
+  T plus(T more) const { return value + more; }
+};
+template <class T> struct Middle : Base<T> {};
+template <class T> struct Derived : Middle<T> {
+  T twice() {
+    T result = 0;
+#pragma offload target(mic)
+    result = plus(value);
+#ifdef WRONG
+    // CHECK: [[#@LINE+1]]:{{.*}} use of undeclared identifier 'velue'
+    result += velue;
+#endif
+    return result;
+  }
+};
+
+int main(int argc, char **argv) {
+  assert(Derived<int>().twice() == 6);
+  assert(argv > 0 && !(argv <= 0));
+
+  const int size = 4, offset = argc;
+  int data[size];
+#pragma offload target(mic) out(data)
+#pragma omp parallel for default(none) shared(data)
+#pragma omp simd
+  for (int i = 0; i < size; ++i)
+    data[i] = i + offset;
+#pragma unroll(2)
+  assert(data[3] == 4);
+}

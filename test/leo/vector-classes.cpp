@@ -1,0 +1,28 @@
+// micvec.h on the device, and the vector math intrinsics on the host.
+// REQUIRES: avx512f
+// RUN: %{lib}/offloadcc/bin/icpc %s -o %t && %t | FileCheck %s
+#include <cassert>
+#include <immintrin.h>
+#include <iostream>
+#ifdef __MIC__
+#define MICVEC_DEFINE_OUTPUT_OPERATORS
+#include <micvec.h>
+#endif
+
+template <class T> T twiceLessOne(T x) { return x * (T)2 - (T)1; }
+
+int main() {
+  assert(_mm_exp2_ps(_mm_set1_ps(3))[1] == 8);
+#pragma offload target(mic)
+  {
+#ifdef __MIC__
+    F64vec8 ramp(7, 6, 5, 4, 3, 2, 1, 0);
+    ramp[0] = 5;
+    ramp += twiceLessOne(F64vec8(1));
+    std::cout << ramp << '\n'; // CHECK: {8, 7, 6, 5, 4, 3, 2, 6}
+    assert(reduce_add(ramp) == 41 && cmplt(ramp, 4.0) == 6);
+    assert(reduce_max(sqrt(F32vec16(9) * 4.0F)) == 6);
+    assert((Is32vec16(-8) >> 1)[3] == -4 && (Iu32vec16(-8) >> 28)[3] == 15);
+#endif
+  }
+}
