@@ -1,4 +1,5 @@
 // Finds the markers in the syntax tree, and makes a Construct of each.
+#include "DeclaredExtent.h"
 #include "TokenRecorder.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -232,6 +233,7 @@ private:
     Added.Function = Function;
     Added.Body = Added.WrittenBody = D->takesStatement() ? Body : nullptr;
     Added.Parent = Parent;
+    addDeclaredExtents(Added);
     if (Parent)
       Parent->Children.push_back(&Added);
     Result.Markers[Marker] = &Added;

@@ -216,6 +216,11 @@ private:
     const ClauseRule *Rule = findRule(Name, Where);
     if (!Rule)
       return;
+    if (In.at(tok::l_square))
+      return In.fail(
+          fmt::format("'{}[...]' is not OpenACC; for dimensions, write "
+                      "'num_gangs(a, b)' and 'gang(dim: 2)'",
+                      Name));
     Clause Parsed{Rule->Kind, Name, Where};
     if (Rule->Holds == Shape::Wait) {
       waitArguments(Parsed);
