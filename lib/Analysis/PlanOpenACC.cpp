@@ -55,6 +55,7 @@ public:
         mapReduction(K, Reduced);
       mapThis(K);
       mapMembers(K);
+      mapCalleesMembers(K);
     }
     return std::move(Plan);
   }
@@ -332,6 +333,18 @@ private:
         K.Items.push_back(
             {.Expression = Member, .In = false, .Followed = true});
     }
+  }
+
+  void mapCalleesMembers(Kernel &K) const {
+    if (K.Used.Calls.empty() || !Allowed.UseTypes)
+      return;
+    std::vector<const Expr *> Roots;
+    if (!K.Used.This.empty())
+      Roots.push_back(K.Used.This.front().Where);
+    for (const Capture &C : K.Captures)
+      if (C.Sample && (C.Kind == "BY_OBJECT" || C.Kind == "BY_POINTER"))
+        Roots.push_back(C.Sample);
+    llvm::append_range(K.Items, membersFollowedByCallees(P, K.Used, Roots));
   }
 
   void addItem(std::vector<ImplicitItem> &Items, const ImplicitItem &Item) {

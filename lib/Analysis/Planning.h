@@ -48,6 +48,12 @@ void addUsesByName(const Program &P, Kernel &K,
 /// The member pointers that \p Used reads, whose address the host can take.
 std::vector<const clang::Expr *> followedMembers(const Uses &Used);
 
+/// An item for each member pointer that the functions called in \p Used may
+/// follow. Each of \p Roots is an object or points at one.
+std::vector<ImplicitItem>
+membersFollowedByCallees(const Program &P, const Uses &Used,
+                         llvm::ArrayRef<const clang::Expr *> Roots);
+
 /// Whether \p Used may write a member of `*this`.
 bool mayWriteThis(const Uses &Used);
 

@@ -106,6 +106,15 @@ RefText RefWriter::elements(const Expr *Base, const std::string &Text,
 }
 
 RefText RefWriter::describe(const ImplicitItem &Item) {
+  if (Item.Member)
+    return {Item.Member->Text,
+            "0",
+            "0",
+            {},
+            guarded(fmt::format(
+                "(void *)((offloadcc_size){}{} + {})",
+                Item.Expression->getType()->isPointerType() ? "" : "&",
+                Host.spell(Item.Expression), Item.Member->Offset))};
   std::string Text = Item.Variable ? Item.Variable->getNameAsString()
                                    : Host.P.text(Item.Expression);
   if (Item.Followed)

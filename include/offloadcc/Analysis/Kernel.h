@@ -102,6 +102,12 @@ struct Capture {
   } Form;
 };
 
+/// A member that the code around a region may have no right to name.
+struct MemberPlace {
+  uint64_t Offset;
+  std::string Text;
+};
+
 /// Data that a region moves though no clause lists it.
 struct ImplicitItem {
   /// One of these is set: a variable, or else `this` or a member.
@@ -112,6 +118,9 @@ struct ImplicitItem {
   /// See OFFLOADCC_FOLLOWED.
   bool Followed = false;
   std::optional<InferredSection> Section = {};
+  /// The followed pointer, if Expression is only the object that holds it, or
+  /// points at that object.
+  std::optional<MemberPlace> Member = {};
 };
 
 struct Kernel {
