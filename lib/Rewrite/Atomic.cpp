@@ -84,7 +84,7 @@ void update(Code &Out, const AtomicOperation &Atomic, bool MayUseTypes) {
 } // namespace
 
 void lowerAtomic(const Program &P, const Construct &Atomic, Edits &Changes,
-                 bool InKernel) {
+                 Liberties Allowed, bool InKernel) {
   AtomicOperation Parts = *matchAtomic(Atomic);
   Code Out(P, InKernel ? &Changes : nullptr);
   // A false `if` permits a plain operation, and an atomic one does as well.
@@ -104,7 +104,7 @@ void lowerAtomic(const Program &P, const Construct &Atomic, Edits &Changes,
                        : "__atomic_store(offloadcc_target, &offloadcc_new, "
                          "__ATOMIC_RELAXED);");
   } else {
-    update(Out, Parts, !Atomic.Function->isTemplateInstantiation());
+    update(Out, Parts, Allowed.UseTypes);
   }
   if (Parts.Captured)
     Out.line("{} = offloadcc_{};", Out.spell(Parts.Captured),

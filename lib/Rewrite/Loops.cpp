@@ -247,7 +247,8 @@ std::string declareTrips(Code &Into, const CountedLoop &Loop,
 void lowerLoops(Scope &S) {
   for (const Construct *Inner : S.K.Used.Constructs)
     if (Inner->Kind == DirectiveKind::Atomic)
-      lowerAtomic(S.P, *Inner, S.L.Out.Changes, S.K.Region->isCompute());
+      lowerAtomic(S.P, *Inner, S.L.Out.Changes, S.L.Allowed,
+                  S.K.Region->isCompute());
   for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
     LoopWriter(S, Loop).run();
   for (const Stmt *Alone : S.K.Delegated)

@@ -29,7 +29,7 @@ public:
     case DK::Loop:
       return lowerOrphanedLoop(L);
     case DK::Atomic:
-      return lowerAtomic(P, D, L.Out.Changes, /*InKernel=*/false);
+      return lowerAtomic(P, D, L.Out.Changes, L.Allowed, /*InKernel=*/false);
     default:
       return D.Function ? standAlone() : declare();
     }

@@ -18,6 +18,25 @@ struct Output {
   bool NeedsThis = false;
 };
 
+/// What one directive turns into, in each instantiation of its function.
+class Variants {
+public:
+  void add(const Construct &Instance, Output Out);
+  /// The one result that serves every instantiation, if there is one.
+  std::optional<Output> common() const;
+  /// All the results, under `if constexpr` tests of the function's name as
+  /// Clang spells it. Fails if the names do not tell them apart.
+  std::optional<Output> chosenByName(const TokenLog &Tokens,
+                                     TokenRange Range) const;
+
+private:
+  struct Variant {
+    Output Out;
+    std::vector<const Construct *> Instances = {};
+  };
+  std::vector<Variant> All;
+};
+
 struct Lowering {
   const Program &P;
   const Construct &D;
@@ -41,7 +60,7 @@ struct Lowering {
 void lowerOpenACC(const Lowering &L);
 void lowerLEO(const Lowering &L);
 void lowerAtomic(const Program &P, const Construct &Atomic, Edits &Changes,
-                 bool InKernel);
+                 Liberties Allowed, bool InKernel);
 
 /// Moves the kernel's statements to a function. Adds to \p Host the declaration
 /// of `offloadcc_launch_`, and returns the items that its reductions need.

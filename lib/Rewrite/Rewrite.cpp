@@ -6,10 +6,12 @@ using namespace clang;
 
 namespace offloadcc {
 
-TokenRange Lowering::range() const {
+static TokenRange rangeOf(const Program &P, const Construct &D) {
   return {D.Token, D.Body ? P.Tokens.statement(D.Body).Last
                           : P.Tokens.pragma(D.Token).Last};
 }
+
+TokenRange Lowering::range() const { return rangeOf(P, D); }
 
 std::string Lowering::site(Code &Host) const {
   PresumedLoc Place =
@@ -96,9 +98,8 @@ private:
     return false;
   }
 
-  /// The one result that serves every instance, if there is one.
-  std::optional<Output> lowerAll(const Unit &Found, Liberties Allowed) {
-    std::optional<Output> Agreed;
+  Variants lowerAll(const Unit &Found, Liberties Allowed) {
+    Variants Results;
     auto Interface = Device.find(Found.Name);
     for (const Construct *D : Found.Instances) {
       Output Out;
@@ -111,21 +112,26 @@ private:
       Out.Changes = Changes.within(L.range());
       if (isInOneFile(L))
         (D->isLEO() ? lowerLEO : lowerOpenACC)(L);
-      if (Agreed && Agreed->Changes != Out.Changes)
-        return std::nullopt;
       Result.Globals.insert_range(Out.Globals);
-      Agreed = std::move(Out);
+      Results.add(*D, std::move(Out));
     }
-    return Agreed;
+    return Results;
   }
 
   void lower(const Unit &Found) {
     const Construct &D = *Found.Instances.front();
-    std::optional<Output> Out;
+    Variants Best = lowerAll(Found, {});
+    std::optional<Output> Out = Best.common();
+    TokenRange Range = rangeOf(P, D);
+    // Source that another compiler may read has one text, if it can.
+    if (!Out && !P.Opts.Readable)
+      Out = Best.chosenByName(P.Tokens, Range);
     for (Liberties Allowed :
-         {Liberties{}, Liberties{.UseTypes = false}, Liberties{false, false}})
+         {Liberties{.UseTypes = false}, Liberties{false, false}})
       if (!Out)
-        Out = lowerAll(Found, Allowed);
+        Out = lowerAll(Found, Allowed).common();
+    if (!Out)
+      Out = Best.chosenByName(P.Tokens, Range);
     if (!Out) {
       P.Diags.error(D.Location,
                     "this directive needs different code in different "
@@ -134,7 +140,7 @@ private:
                                "function for each kind of type");
       return;
     }
-    Changes.assign(Lowering{P, D, "", {}, nullptr, *Out}.range(), Out->Changes);
+    Changes.assign(Range, Out->Changes);
     Result.Prelude += Out->Prototypes;
     if (!D.Function)
       return;
