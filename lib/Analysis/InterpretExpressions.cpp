@@ -122,8 +122,11 @@ Interpreter::Value Interpreter::operate(BinaryOperatorKind Operator,
       return {A - Table.quotient(A, B) * B};
     if (!Table.varies(B)) {
       Result.Least = 0;
+      bool IsPositive = llvm::all_of(When, [&](const Path &Way) {
+        return Table.proves(B - 1, Way.Holds);
+      });
       Result.Greatest =
-          Table.extreme(Symbols::End::Greatest, B, -B) - Polynomial(1);
+          (IsPositive ? B : Table.extreme(Symbols::End::Greatest, B, -B)) - 1;
       Result.Provided = A;
     }
     break;

@@ -174,7 +174,10 @@ Interpreter::Value Interpreter::load(const Value &From, const Expr *E) {
     const ValueDecl *Holder = Parts.empty() ? nullptr : Parts.back().Field;
     if (From.Target.From && Parts.size() == 1 && From.Slot)
       Holder = From.Target.From->Object;
-    return loadPointer(From, E, Holder, /*IsReference=*/false);
+    Value Pointer = loadPointer(From, E, Holder, /*IsReference=*/false);
+    if (Pointer.Target.From && Pointer.Target.From != From.Target.From)
+      Found.All.back().Leaf = Pointer.Target.From->Text;
+    return Pointer;
   }
   std::optional<std::string> Key = keyOf(From.Target);
   if (!Key || !E->getType()->isIntegralOrEnumerationType())

@@ -106,7 +106,7 @@ Test SubscriptComparison::differ(const Polynomial &A, const Polynomial &B,
   Test Result = stridesApart(A, B, /*Moving=*/true);
   if (!Result.isTrue())
     Result = Result | stridesApart(A, B, /*Moving=*/false);
-  if (!Result.isTrue())
+  if (!Result.isTrue() && A != B)
     Result = Result | rangesApart(A, B);
   std::set<Polynomial> Radixes;
   for (SymbolId Id : A.symbols())

@@ -31,6 +31,21 @@ bool falls(const Polynomial &Value) {
   });
 }
 
+/// Whether it is negative once every symbol is large, as `w - n * w` is.
+bool endsNegative(const Polynomial &Value) {
+  return llvm::all_of(Value.terms(), [&](const auto &Term) {
+    return Term.first.empty() || Term.second < 0 ||
+           (Term.second < 8 &&
+            llvm::any_of(
+                Value.terms(),
+                [&](const auto &Larger) {
+                  return Larger.second < 0 &&
+                         std::ranges::includes(Larger.first, Term.first,
+                                               std::greater());
+                }));
+  });
+}
+
 void findFollowedPointers(const Stmt *S, std::vector<const Expr *> &Found) {
   for (const Stmt *Child : S->children())
     if (Child)
@@ -136,10 +151,14 @@ Polynomial Symbols::extreme(End Which, const Polynomial &A,
   bool Least = Which == End::Least;
   if (std::optional<int64_t> Gap = (A - B).constant())
     return (*Gap < 0) == Least ? A : B;
-  if (!varies(A) && !varies(B))
-    return invariant(fmt::format("offloadcc_{}({}, {})",
-                                 Least ? "least" : "greatest",
-                                 text(std::min(A, B)), text(std::max(A, B))));
+  if (!varies(A) && !varies(B)) {
+    Polynomial Result = invariant(
+        fmt::format("offloadcc_{}({}, {})", Least ? "least" : "greatest",
+                    text(std::min(A, B)), text(std::max(A, B))));
+    if (!Least && (A.constant() || B.constant()))
+      Table[*Result.symbol()].Least = A.constant() ? A : B;
+    return Result;
+  }
   Symbol Choice{.FromIndex = fromIndex(A) || fromIndex(B)};
   Choice.Cases = {{{Path{{B - A}}}, Least ? A : B},
                   {{Path{{A - B - 1}}}, Least ? B : A}};
@@ -264,6 +283,8 @@ bool Symbols::proves(const Polynomial &NonNegative, const Facts &Known) const {
     }
   }
   for (SymbolId Id : NonNegative.symbols()) {
+    if (!varies(Id) && Table[Id].Least)
+      Floors.try_emplace(Id, Table[Id].Least->constantTerm());
     if (!Floors.contains(Id))
       return false;
     Shifted = Shifted.substitute(Id, Polynomial::of(Id) + Floors[Id]);
@@ -277,7 +298,7 @@ Test Symbols::require(const Polynomial &NonNegative, const Facts &Known) const {
   if (proves(NonNegative, Known))
     return true;
   if (varies(NonNegative) || proves(-NonNegative - 1, Known) ||
-      (falls(NonNegative) && NonNegative.constantTerm() < 8) ||
+      (endsNegative(NonNegative) && NonNegative.constantTerm() < 8) ||
       !canEvaluate(text(NonNegative)))
     return false;
   return Test::atRunTime(text(NonNegative) + " >= 0");

@@ -7,6 +7,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -91,6 +92,37 @@ bool onlyMergesBits(const LoadInst &Load) {
          Load.user_back()->user_back()->getName().starts_with("bf.set");
 }
 
+/// Whether \p Pointer is the device address of one of a kernel's captures.
+bool isCaptureAddress(const Value *Pointer) {
+  const auto *Address = dyn_cast<LoadInst>(Pointer);
+  const auto *Block = Address ? dyn_cast<LoadInst>(getUnderlyingObject(
+                                    Address->getPointerOperand()))
+                              : nullptr;
+  return Block &&
+         Block->getPointerOperand()->getName().starts_with("offloadcc_args");
+}
+
+/// The variable in which a kernel keeps the scalar that \p Load fetches.
+const AllocaInst *localCopyOf(const LoadInst &Load) {
+  if (!isCaptureAddress(Load.getPointerOperand()))
+    return nullptr;
+  const Value *Held = &Load;
+  while (Held->hasOneUse() && isa<CastInst>(Held->user_back()))
+    Held = Held->user_back();
+  const auto *Store =
+      Held->hasOneUse() ? dyn_cast<StoreInst>(Held->user_back()) : nullptr;
+  return Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
+}
+
+/// Clang moves a prefix that a path shares with the working folder elsewhere.
+std::string pathOf(const DILocation &Where) {
+  StringRef File = Where.getFilename(), Folder = Where.getDirectory();
+  if (Folder.empty() || sys::path::is_absolute(File) ||
+      Folder == Where.getScope()->getSubprogram()->getUnit()->getDirectory())
+    return File.str();
+  return (Folder + "/" + File).str();
+}
+
 /// Whether a library function is known to leave the user's data alone.
 bool isHarmless(StringRef Name) {
   for (StringRef Start : {"offloadcc_", "acc_", "_Offload_", "__kmpc_", "omp_",
@@ -98,7 +130,7 @@ bool isHarmless(StringRef Name) {
     if (Name.starts_with(Start))
       return true;
   return is_contained({"printf", "fprintf", "__printf_chk", "__fprintf_chk",
-                       "puts", "fputs", "fwrite", "memcmp", "strlen", "strcmp"},
+                       "puts", "fputs", "memcmp", "strlen", "strcmp"},
                       Name);
 }
 
@@ -111,7 +143,10 @@ public:
 private:
   void announce(Value *Pointer, Value *Size, int Flags);
   void announce(Value *Pointer, Type *Accessed, bool Writes);
+  void visitLoad(LoadInst &Load);
+  void visitStore(StoreInst &Store);
   void visitCall(CallBase &Call);
+  bool visitReader(CallBase &Call, StringRef Name);
   bool visitAllocator(CallBase &Call, StringRef Name);
   void visitLocal(AllocaInst &Local, ArrayRef<Instruction *> Returns);
   Value *asSize(Value *Number) {
@@ -122,6 +157,10 @@ private:
   Module &M;
   IRBuilder<> Builder;
   DenseMap<const Value *, bool> Unmappable;
+  /// A use of a kernel's copy of a scalar counts as a use of the original.
+  DenseMap<const Value *, Value *> Originals;
+  /// The next of those, until it has its first value.
+  std::pair<const Value *, Value *> Pending;
   StringMap<Constant *> Texts;
 };
 
@@ -134,11 +173,13 @@ Constant *Instrumenter::text(StringRef Text) {
 
 void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
   const DILocation *Where = Builder.getCurrentDebugLocation().get();
+  std::string Name = nameOf(Pointer);
+  Pointer = Originals.lookup_or(Pointer, Pointer);
   if (cannotBeMapped(Pointer, Unmappable))
     return;
   Constant *Fields = ConstantStruct::getAnon(
-      {text(Where ? Where->getFilename() : StringRef(M.getSourceFileName())),
-       text(nameOf(Pointer)), Builder.getInt32(Where ? Where->getLine() : 0),
+      {text(Where ? pathOf(*Where) : M.getSourceFileName()), text(Name),
+       Builder.getInt32(Where ? Where->getLine() : 0),
        Builder.getInt32(Flags)});
   auto *Site =
       new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
@@ -169,6 +210,17 @@ bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
                         Name) &&
            Call.arg_size() == 2)
     Size = Call.getArgOperand(1);
+  if (Name == "posix_memalign" && Call.arg_size() == 3 && isa<CallInst>(Call) &&
+      Call.getType()->isIntegerTy() && First->getType()->isPointerTy()) {
+    Builder.SetInsertPoint(Call.getNextNode());
+    Value *Block =
+        Builder.CreateSelect(Builder.CreateIsNull(&Call),
+                             Builder.CreateLoad(First->getType(), First),
+                             Constant::getNullValue(First->getType()));
+    emitCall(Builder, HostPrefix + "allocated",
+             {Block, asSize(Call.getArgOperand(2))});
+    return false;
+  }
   if (!Size || !Size->getType()->isIntegerTy() ||
       !Call.getType()->isPointerTy())
     return Frees;
@@ -183,10 +235,51 @@ bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
   return true;
 }
 
+void Instrumenter::visitLoad(LoadInst &Load) {
+  const AllocaInst *Copy = localCopyOf(Load);
+  if (!Copy && !onlyMergesBits(Load))
+    announce(Load.getPointerOperand(), Load.getType(), false);
+  if (!Copy)
+    return;
+  Pending = {Copy, Load.getPointerOperand()};
+  // The uses are out of sight. They read it, unless it is written back.
+  if (!cannotBeMapped(Copy, Unmappable) &&
+      none_of(Copy->users(), IsaPred<MemTransferInst>))
+    announce(Load.getPointerOperand(), Load.getType(), false);
+}
+
+void Instrumenter::visitStore(StoreInst &Store) {
+  if (Store.getPointerOperand() == Pending.first)
+    Originals.insert(std::exchange(Pending, {}));
+  else
+    announce(Store.getPointerOperand(), getLoadStoreType(&Store), true);
+}
+
+/// Results often leave a program through these, which write nothing.
+bool Instrumenter::visitReader(CallBase &Call, StringRef Name) {
+  // Each item of a message takes a byte at least.
+  bool Sends = is_contained({"MPI_Send", "MPI_Ssend", "MPI_Isend"}, Name);
+  if ((!Sends && Name != "fwrite") || Call.arg_size() < 4 ||
+      !Call.getArgOperand(0)->getType()->isPointerTy() ||
+      !Call.getArgOperand(1)->getType()->isIntegerTy() ||
+      (!Sends && !Call.getArgOperand(2)->getType()->isIntegerTy()))
+    return false;
+  Value *Size = asSize(Call.getArgOperand(1));
+  announce(
+      Call.getArgOperand(0),
+      Sends ? Size : Builder.CreateMul(Size, asSize(Call.getArgOperand(2))), 0);
+  return !Sends;
+}
+
 void Instrumenter::visitCall(CallBase &Call) {
   if (auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
-    if (auto *Copy = dyn_cast<MemTransferInst>(Fill))
-      announce(Copy->getRawSource(), Copy->getLength(), 0);
+    if (auto *Copy = dyn_cast<MemTransferInst>(Fill)) {
+      if (!Originals.contains(Copy->getRawSource()) ||
+          !isCaptureAddress(Copy->getRawDest()))
+        announce(Copy->getRawSource(), Copy->getLength(), 0);
+      else if (cannotBeMapped(Copy->getRawSource(), Unmappable))
+        return;
+    }
     return announce(Fill->getRawDest(), Fill->getLength(),
                     OFFLOADCC_ACCESS_WRITES);
   }
@@ -195,6 +288,7 @@ void Instrumenter::visitCall(CallBase &Call) {
       announce(Argument, Copied, false);
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (!Callee || visitAllocator(Call, Callee->getName()) ||
+      visitReader(Call, Callee->getName()) ||
       !Callee->isDeclarationForLinker() || Callee->onlyReadsMemory() ||
       isHarmless(Callee->getName()) ||
       (Callee->isIntrinsic() && !Callee->getName().contains("store")))
@@ -249,10 +343,9 @@ void Instrumenter::instrument(Function &F) {
   for (Instruction *Step : Steps) {
     Builder.SetInsertPoint(Step);
     if (auto *Load = dyn_cast<LoadInst>(Step)) {
-      if (!onlyMergesBits(*Load))
-        announce(Load->getPointerOperand(), Load->getType(), false);
+      visitLoad(*Load);
     } else if (auto *Store = dyn_cast<StoreInst>(Step)) {
-      announce(Store->getPointerOperand(), getLoadStoreType(Store), true);
+      visitStore(*Store);
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(Step)) {
       auto *Update = dyn_cast<AtomicRMWInst>(Step);
       Type *Accessed = Step->getOperand(1)->getType();

@@ -31,6 +31,9 @@ private:
 };
 
 void Reporter::finished(size_t Job, std::vector<Finding> Found) {
+  // The rules run one after another; Clang's own messages are in order.
+  if (none_of(Found, [](const Finding &One) { return One.Rule.empty(); }))
+    std::ranges::sort(Found, {}, &Finding::What);
   std::scoped_lock Guard(Lock);
   bool ShowsProgress = Jobs.size() > 1 && errs().is_displayed();
   if (ShowsProgress)

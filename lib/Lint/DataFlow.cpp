@@ -1,262 +1,208 @@
 // -Woffload-uninitialized, -Woffload-lost-result and -Woffload-missing-wait.
 //
-// Walks a function once and keeps what is wrong with each piece of data on
-// every way to the current statement. Whatever might put it right, or might
-// reach it under another name, makes the walk forget it.
+// Walks a function once, and into the functions with directives that it calls.
+// Keeps what is wrong with each piece of data on every way to the current
+// statement. Whatever might put it right, or might reach it under another name,
+// makes the walk forget it.
+#include "Concerns.h"
+#include "Evidence.h"
 #include "Rules.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
 namespace offloadcc::rules {
 namespace {
 
-enum class Trouble {
-  /// The device's copy has no value.
-  Unset,
-  /// The device has a result that the host lacks.
-  Unreturned,
-  /// A copy to the host has started.
-  InFlight
-};
-
-struct Concern {
-  Trouble Kind;
-  const Expr *Data;
-  /// The directive that made it so, and the item that mapped the data if any.
-  const Construct *Cause;
-  std::optional<Listing> Item;
-  /// For Unreturned: a write in Cause.
-  const Access *Write = nullptr;
-};
-
 using Concerns = std::vector<Concern>;
 
-bool isConditional(const Construct &C) {
-  return C.has(ClauseKind::If) || C.has(ClauseKind::Self) ||
-         C.has(ClauseKind::Optional) || C.has(ClauseKind::Status);
-}
-
-const Clause *queueOf(const Construct &C) {
-  return C.find(C.isLEO() ? ClauseKind::Signal : ClauseKind::Async);
-}
-
-std::optional<int64_t> constantOf(const Program &P, const Expr *E) {
-  Expr::EvalResult Result;
-  if (!E || !E->EvaluateAsInt(Result, P.Context))
-    return std::nullopt;
-  return Result.Val.getInt().tryExtValue();
-}
-
-bool isAsynchronous(const Program &P, const Construct &C) {
-  constexpr int64_t AccAsyncSync = -2;
-  return queueOf(C) &&
-         constantOf(P, C.argument(ClauseKind::Async)) != AccAsyncSync;
-}
-
-/// Whether two queues or signals are certainly not the same.
-bool areDistinct(const Program &P, const Expr *A, const Expr *B) {
-  if (!A || !B)
-    return false;
-  if (auto First = constantOf(P, A), Second = constantOf(P, B); First && Second)
-    return *First >= 0 && *Second >= 0 && First != Second;
-  auto Addressed = [](const Expr *E) {
-    const auto *Unary = dyn_cast<UnaryOperator>(E->IgnoreParenCasts());
-    return Unary && Unary->getOpcode() == UO_AddrOf
-               ? variableOf(Unary->getSubExpr())
-               : nullptr;
-  };
-  return Addressed(A) && Addressed(B) && Addressed(A) != Addressed(B);
-}
-
-/// The least value of a subscript, if that is a constant.
-std::optional<int64_t> startOf(const Symbols &Table, Polynomial Index) {
-  while (std::optional<SymbolId> Id = Table.innermost(Index)) {
-    if (!Table[*Id].Step)
-      return std::nullopt;
-    Index = Index.substitute(*Id, *Table[*Id].Least);
-  }
-  return Index.constant();
-}
-
-/// Whether the host plainly reads something that the device wrote, and not a
-/// boundary, another member or its own share of the array.
-bool overlap(const Symbols &Device, const Access &Write, const Symbols &Host,
-             const Access &Read) {
-  for (auto [Written, Wanted] :
-       llvm::zip(Write.Where.Selectors, Read.Where.Selectors)) {
-    if (Written.Kind != Wanted.Kind || Written.Field != Wanted.Field)
-      return false;
-    std::optional<int64_t> First = startOf(Device, Written.Index);
-    if (Host.varies(Wanted.Index) ? !startOf(Host, Wanted.Index)
-        : !Device.varies(Written.Index)
-            ? !First || First != Wanted.Index.constant()
-            : !First || *First > Wanted.Index.constant().value_or(0))
-      return false;
-  }
-  return Write.Where.Selectors.size() >= Read.Where.Selectors.size();
+/// Keeps in \p Into what \p Other has too.
+void intersect(Concerns &Into, const Concerns &Other) {
+  std::erase_if(Into, [&](const Concern &One) {
+    return llvm::none_of(Other, [&](const Concern &Same) {
+      return One.Kind == Same.Kind && One.Data.isSameAs(Same.Data) &&
+             One.IsQueued <= Same.IsQueued;
+    });
+  });
 }
 
 class FlowChecker {
 public:
-  FlowChecker(Survey &Code, const FunctionDecl &Function)
-      : Code(Code), P(Code.P), Pointers(Code.usesIn(&Function)) {}
+  FlowChecker(Survey &Code, const Names &Outermost)
+      : Code(Code), P(Code.P), Here(&Outermost) {}
 
   void walk(const Stmt *S);
 
 private:
+  void walkBlock(const CompoundStmt &Block);
   void walkAlternatives(llvm::ArrayRef<const Stmt *> Arms);
+  void walkLoop(const Stmt *Loop);
+  bool walkCall(const Stmt *S);
   void hostCode(const Stmt *S);
   void hostAccesses(const AccessList &Found, const Concern &About);
+  bool isSeenBy(const Concern &About, const AccessList &Found,
+                const Access &Read);
+  void noteJumps(const Stmt *S);
+  void loseTrack();
+
   void directive(const Construct &C);
   void awaitQueues(const Construct &C);
   void enter(const Listing &Item);
-  void leave(const Listing &Item);
+  bool allocatesAfresh(const Listing &Item, const Datum &Data);
+  void leave(const Listing &Item, bool WasHeld);
   void deviceReads(const Construct &Region);
   void deviceWrites(const Construct &Region);
-  void resultOf(const Construct &Region, const Expr *Data, const Access &Write);
-  void reportUnset(const Concern &About, const Access &Read);
+  void resultOf(const Construct &Region, const Access &Write);
+  bool isPrivateResult(const Construct &Region, const Access &Write);
 
-  bool hasOneName(const Expr *Data) const;
   bool isHeld(const Listing &Item) const;
+  bool startsAtConstant(const Concern &Result);
   void add(const Concern &New);
-  void forget(const Expr *Data, std::optional<Trouble> Kind = std::nullopt);
+  /// Without \p Kind, all but Present.
+  void forget(const Datum &Data, std::optional<Trouble> Kind = std::nullopt);
 
   Survey &Code;
   const Program &P;
-  const PointerUses &Pointers;
+  const Names *Here;
   Concerns Open;
-  /// What `enter data` has put on the device, further up the function.
-  std::vector<Listing> Entered;
+  /// What held at the jumps out of the current loop, and of the function.
+  std::vector<Concerns> AtBreaks, AtReturns;
+  /// Data that may have been put on the device so far.
+  std::vector<Datum> Touched;
   /// In a loop, a guarded region may come after those that are written below.
   bool InLoop = false, MayComeLater = false;
+  unsigned CallsLeft = 100;
 };
-
-bool FlowChecker::hasOneName(const Expr *Data) const {
-  const ValueDecl *Named = declarationOf(Data);
-  return Named && !Pointers.Copied.contains(Named) &&
-         !Pointers.Redirected.contains(Named) &&
-         !Named->getType()->isReferenceType() &&
-         !(Named->getType()->isPointerType() &&
-           Pointers.Variables.Escaped.contains(variableOf(Data)));
-}
 
 /// Whether an outer mapping makes \p Item's own copies do nothing.
 bool FlowChecker::isHeld(const Listing &Item) const {
-  const Construct &C = *Item.In;
-  return !C.isLEO() && C.takesStatement() &&
-         ((C.Parent && !visibleListings(*C.Parent, Item.base()).empty()) ||
-          llvm::any_of(Entered, [&](const Listing &Earlier) {
-            return isSameExpression(Earlier.base(), Item.base());
-          }));
+  if (Item.In->isLEO() || !Item.In->takesStatement())
+    return false;
+  Datum Data = Here->listed(Item.base());
+  return llvm::any_of(Open, [&](const Concern &Outer) {
+    return Outer.Kind == Trouble::Present && Outer.Data.isSameAs(Data) &&
+           startsAtZero(P, *Outer.Item) && startsAtZero(P, Item);
+  });
+}
+
+bool FlowChecker::startsAtConstant(const Concern &Result) {
+  return llvm::all_of(Result.Write->Where.Selectors, [&](const Selector &Part) {
+    return startOf(Code.accessesOf(*Result.Cause).Table, Part.Index)
+        .has_value();
+  });
 }
 
 void FlowChecker::add(const Concern &New) {
-  forget(New.Data, New.Kind);
-  if (hasOneName(New.Data) && !isConditional(*New.Cause))
+  std::erase_if(Open, [&](const Concern &Old) {
+    return Old.Kind == New.Kind && Old.Data.isSameAs(New.Data);
+  });
+  if (!New.Data.isAnything() && !isConditional(*New.Cause))
     Open.push_back(New);
 }
 
-void FlowChecker::forget(const Expr *Data, std::optional<Trouble> Kind) {
-  const Expr *Root = rootOf(Data);
+void FlowChecker::forget(const Datum &Data, std::optional<Trouble> Kind) {
   std::erase_if(Open, [&](const Concern &Old) {
-    // A part stands for the whole, and the whole for its parts.
-    const Expr *OldRoot = rootOf(Old.Data);
-    return Old.Kind == Kind.value_or(Old.Kind) &&
-           (!Root || !OldRoot || isSameExpression(Old.Data, Data) ||
-            isSameExpression(OldRoot, Data) ||
-            isSameExpression(Old.Data, Root));
+    return (Kind ? Old.Kind == *Kind : Old.Kind != Trouble::Present) &&
+           Old.Data.mayAlias(Data);
   });
+}
+
+void FlowChecker::loseTrack() {
+  Open.clear();
+  Touched.push_back(Datum::anything());
+}
+
+bool FlowChecker::isSeenBy(const Concern &About, const AccessList &Found,
+                           const Access &Read) {
+  if (About.Kind == Trouble::Unreturned)
+    return overlap(Code.accessesOf(*About.Cause).Table, *About.Write,
+                   Found.Table, Read);
+  if (About.Kind != Trouble::InFlight)
+    return false;
+  if (!About.Item || About.Item->Ref->Dimensions.empty())
+    return true;
+  // Other parts of the array may have arrived already.
+  std::optional<int64_t> First =
+      Read.Where.Selectors.empty()
+          ? 0
+          : startOf(Found.Table, Read.Where.Selectors.front().Index);
+  return startsAtZero(P, *About.Item) && First &&
+         *First < constantOf(P, About.Item->length()).value_or(INT64_MAX);
 }
 
 void FlowChecker::hostAccesses(const AccessList &Found, const Concern &About) {
-  const Access *Read = nullptr;
-  bool Changes = llvm::any_of(Found.Origins, [&](const Origin &From) {
-    return From.Lost && isOriginOf(From, About.Data);
+  // The host's writes leave the device alone, unless they move the pointer.
+  bool IsOnDevice =
+      About.Kind == Trouble::Present || About.Kind == Trouble::Unset;
+  auto Changes = [&](const Datum &Other) {
+    return Other.mayAlias(About.Data) &&
+           (!IsOnDevice || (Other.Root == About.Data.Root &&
+                            Other.Steps.size() < About.Data.Steps.size()));
+  };
+  bool Changed = llvm::any_of(Found.Origins, [&](const Origin &From) {
+    return From.Lost && Changes(Here->of(Found, &From));
   });
+  const Access *Read = nullptr;
   for (const Access &One : Found.All) {
-    const Origin *From = One.Where.From;
-    if (One.Writes && From && From->Object == variableOf(About.Data))
-      Changes |= From->Object != nullptr;
-    if (!From || !isOriginOf(*From, About.Data))
-      continue;
-    Changes |= One.Writes;
-    if (!Read && !One.Writes &&
-        (About.Kind == Trouble::InFlight
-             // Other parts of a section may have arrived already.
-             ? !About.Item || About.Item->Ref->Dimensions.empty() ||
-                   constantOf(P, About.Item->Ref->Dimensions[0].Start.Value) ==
-                       0 ||
-                   !About.Item->Ref->Dimensions[0].Start
-             : overlap(Code.accessesOf(*About.Cause).Table, *About.Write,
-                       Found.Table, One)))
+    if (One.Writes)
+      Changed = Changed || Changes(Here->of(Found, One.Where));
+    else if (!Read && !IsOnDevice && !One.Type->isPointerType() &&
+             Here->of(Found, One.Where.From).isSameAs(About.Data) &&
+             isSeenBy(About, Found, One))
       Read = &One;
   }
-  if (Changes || Read)
+  if (Changed || Read)
     forget(About.Data, About.Kind);
-  if (Changes || !Read)
+  if (Changed || !Read)
     return;
-
-  std::string Name = P.text(About.Data);
-  bool IsLEO = About.Cause->isLEO();
-  if (About.Kind == Trouble::InFlight) {
-    P.Diags.warn(
-        Warning::MissingWait, Read->Site->getSourceRange(),
-        fmt::format("'{}' is read before the transfer that fills it has "
-                    "been waited for",
-                    Name));
-    P.Diags.note(queueOf(*About.Cause)->Range, "the transfer starts here");
-    P.Diags.note(Read->Site->getSourceRange(),
-                 IsLEO ? "put '#pragma offload_wait' for its signal before this"
-                       : "put '#pragma acc wait' before this");
-    return;
-  }
-  P.Diags.warn(Warning::LostResult, Read->Site->getSourceRange(),
-               fmt::format("the host reads '{}', but the device's result was "
-                           "never copied back",
-                           Name));
-  P.Diags.note(About.Write->Site->getSourceRange(),
-               "the device writes it here");
-  Code.noteListing(*About.Item);
-  bool IsStillThere = !About.Item->In->takesStatement() ||
-                      About.Item->By->Kind == ClauseKind::Present ||
-                      About.Item->By->copiesOut();
-  P.Diags.note(About.Item->By->Range,
-               IsLEO ? "return it with 'out' or 'inout'"
-               : IsStillThere
-                   ? "it stays on the device; fetch it with 'update self' first"
-                   : "return it with 'copy' or 'copyout', or 'update self'");
+  const Expr *Name = dataOf(*Read->Where.From);
+  reportHostRead(Code, About, Read->Site, Name ? Name : About.Name);
 }
 
 void FlowChecker::hostCode(const Stmt *S) {
-  bool Calls = false;
-  forEachStatement(P, S, [&](const Stmt *Part) {
-    Calls |= isa<CallExpr, CXXConstructExpr>(Part);
-  });
-  if (Open.empty() || (!Calls && llvm::none_of(Open, [&](const Concern &About) {
-        const Expr *Root = rootOf(About.Data);
-        return !Root || isa<CXXThisExpr>(Root) ||
-               mentionsVariable(S, variableOf(Root));
-      })))
+  if (Code.reachOf(S) != Reach::HostOnly)
+    forEachStatement(P, S, [&](const Stmt *Part) {
+      if (const auto *Use = dyn_cast<DeclRefExpr>(Part); Use && variableOf(Use))
+        Touched.push_back(Here->listed(Use));
+    });
+  if (Open.empty())
     return;
-  std::unique_ptr<AccessList> Found = findAccesses(P, S);
+  if (const Expr *Block = blockReadBy(S))
+    for (const Concern &About : Open)
+      if (About.Kind == Trouble::Unreturned && startsAtConstant(About) &&
+          About.Data.isSameAs(Here->targetOf(Block)))
+        reportHostRead(Code, About, Block, Block);
+
+  const AccessList &Found = Code.accessesOf(S);
   bool MayActOnDevice =
-      Found->HasDirectives || Found->Opaque.size() > Found->Unseen.size() ||
-      !llvm::all_of(Found->Unseen, [&](const FunctionDecl *Callee) {
+      Found.HasDirectives || Found.Opaque.size() > Found.Unseen.size() ||
+      !llvm::all_of(Found.Unseen, [&](const FunctionDecl *Callee) {
         return isLibraryFunction(P, Callee);
       });
-  for (const Concern &About : Concerns(Open)) {
-    const VarDecl *Variable = variableOf(About.Data);
-    bool IsOutOfReach = About.Kind != Trouble::InFlight &&
-                        Pointers.Variables.Declared.contains(Variable) &&
-                        !Pointers.Passed.contains(Variable);
-    if (MayActOnDevice && !IsOutOfReach)
-      forget(About.Data, About.Kind);
-    else if (About.Kind != Trouble::Unset)
-      hostAccesses(*Found, About);
+  if (Found.HasDirectives)
+    Open.clear();
+  if (MayActOnDevice) {
+    std::erase_if(Open, [](const Concern &About) {
+      return About.Data.Reachable || About.Kind == Trouble::InFlight;
+    });
+    for (Concern &About : Open)
+      About.IsQueued = false;
   }
+  for (const Concern &About : Concerns(Open))
+    hostAccesses(Found, About);
+}
+
+void FlowChecker::noteJumps(const Stmt *S) {
+  if (!findExit(P, S))
+    return;
+  AtBreaks.push_back(Open);
+  bool Returns = false;
+  forEachStatement(P, S,
+                   [&](const Stmt *Part) { Returns |= isa<ReturnStmt>(Part); });
+  if (Returns)
+    AtReturns.push_back(Open);
 }
 
 void FlowChecker::awaitQueues(const Construct &C) {
@@ -270,153 +216,201 @@ void FlowChecker::awaitQueues(const Construct &C) {
   if (Awaited.empty() &&
       (C.Kind == DirectiveKind::Wait || C.Kind == DirectiveKind::OffloadWait))
     Awaited.push_back(nullptr);
-  std::erase_if(Open, [&](const Concern &About) {
-    if (About.Kind != Trouble::InFlight)
-      return false;
+  auto IsAwaited = [&](const Concern &About) {
     const Expr *Queue = About.Cause->argument(queueOf(*About.Cause)->Kind);
     // Intel's runtime runs one thread's regions in order.
     return (About.Cause->isLEO() && C.isLEO() && C.isCompute()) ||
            llvm::any_of(Awaited, [&](const Expr *Other) {
-             return !areDistinct(P, Queue, Other);
+             // A parameter may stand for the caller's signal.
+             return !areDistinct(P, Queue, Other) ||
+                    (C.isLEO() && About.Cause->Function != C.Function);
            });
+  };
+  std::erase_if(Open, [&](const Concern &About) {
+    return About.Kind == Trouble::InFlight && IsAwaited(About);
   });
+  for (Concern &About : Open)
+    About.IsQueued = About.IsQueued && !IsAwaited(About);
+}
+
+/// Whether \p Item makes a device copy, and gives it no value.
+bool FlowChecker::allocatesAfresh(const Listing &Item, const Datum &Data) {
+  const Construct &C = *Item.In;
+  const Expr *Base = Item.base();
+  const Modifiers &With = Item.By->With;
+  bool Allocates = Item.By->Kind == ClauseKind::Create ||
+                   (Item.By->Kind == ClauseKind::CopyOut && C.takesStatement());
+  if (Item.By->Kind == ClauseKind::NoCopy)
+    Allocates = With.AllocIf && constantOf(P, With.AllocIf->Base.Value) > 0;
+  else if (With.AllocIf)
+    Allocates &= constantOf(P, With.AllocIf->Base.Value) > 0;
+  if (!Allocates || Item.By->Zero || With.Into || With.TargetPtr ||
+      listingsOf(C, Base).size() != 1 ||
+      (C.Parent && !visibleListings(*C.Parent, Base).empty()))
+    return false;
+  // Under LEO, only what a pointer points at is allocated each time.
+  if (C.isLEO() && !Base->getType()->isPointerType() &&
+      (InLoop || !Here->isNew(Data) ||
+       llvm::count_if(P.Constructs, [&](const Construct &Other) {
+         return mentionsVariable(Other.Marker, variableOf(Base));
+       }) != 1))
+    return false;
+  if (llvm::any_of(Touched,
+                   [&](const Datum &Other) { return Other.isSameAs(Data); }))
+    return Item.isPlain() && !Here->Caller && !Code.mayBeResident(Base, C);
+  if (Here->isNew(Data) && !Code.mapsByRoutine() &&
+      llvm::none_of(Touched,
+                    [&](const Datum &Other) { return Other.mayAlias(Data); }))
+    return true;
+  return Item.isPlain() && !Item.By->Name.starts_with("p") &&
+         !Code.mayBeResident(Base, C);
 }
 
 void FlowChecker::enter(const Listing &Item) {
   const Construct &C = *Item.In;
-  const Expr *Data = Item.base();
+  Datum Data = Here->listed(Item.base());
   if (Item.By->With.Into)
-    Open.clear();
-  if (isHeld(Item))
-    return;
+    loseTrack();
   if (Item.By->copiesIn() || Item.By->Kind == ClauseKind::Attach)
-    forget(Data, Trouble::Unset);
-  if (Item.By->Kind == ClauseKind::UpdateDevice)
+    std::erase_if(Open, [&](const Concern &Old) {
+      // Sending a struct does not fill what its members point at.
+      return Old.Kind == Trouble::Unset && Old.Data.mayAlias(Data) &&
+             (Old.Cause != &C || Old.Data.Loose || Data.Loose);
+    });
+  if (Item.By->Kind == ClauseKind::UpdateDevice ||
+      (C.isLEO() && Item.By->copiesIn() && constantOf(P, Item.length()) != 0))
     forget(Data, Trouble::Unreturned);
-  bool Allocates = Item.By->Kind == ClauseKind::Create ||
-                   (Item.By->Kind == ClauseKind::CopyOut && C.takesStatement());
-  // Under LEO, only what a pointer points at is allocated afresh.
-  if (Allocates && !Item.By->Zero && Item.isPlain() &&
-      !Item.By->Name.starts_with("p") && listingsOf(C, Data).size() == 1 &&
-      (!C.isLEO() || Data->getType()->isPointerType() ||
-       (Pointers.Variables.Declared.contains(variableOf(Data)) && !InLoop &&
-        llvm::count_if(P.Constructs,
-                       [&](const Construct &Other) {
-                         return mentionsVariable(Other.Marker,
-                                                 variableOf(Data));
-                       }) == 1)) &&
-      !Code.mayBeResident(Data, C))
-    add({Trouble::Unset, Data, &C, Item});
-  if (C.Kind == DirectiveKind::EnterData && !isConditional(C))
-    Entered.push_back(Item);
+  if (allocatesAfresh(Item, Data))
+    add({Trouble::Unset, Data, Item.base(), &C, Item});
+  Touched.push_back(Data);
+  if (!C.isLEO() && Item.By->Kind <= ClauseKind::Present &&
+      (C.Kind == DirectiveKind::EnterData || C.Kind == DirectiveKind::Data) &&
+      (C.takesStatement() || !isHeld(Item)))
+    add({Trouble::Present, Data, Item.base(), &C, Item});
 }
 
-void FlowChecker::leave(const Listing &Item) {
+void FlowChecker::leave(const Listing &Item, bool WasHeld) {
   const Construct &C = *Item.In;
-  const Expr *Data = Item.base();
-  if (isHeld(Item))
+  Datum Data = Here->listed(Item.base());
+  if (WasHeld)
     return;
-  if (C.takesStatement() || C.Kind == DirectiveKind::ExitData) {
+  if (C.Kind == DirectiveKind::Data || C.Kind == DirectiveKind::ExitData)
+    forget(Data, Trouble::Present);
+  if (C.Kind == DirectiveKind::ExitData ||
+      (C.takesStatement() && Item.isPlain() &&
+       Item.By->Kind != ClauseKind::Present))
     forget(Data, Trouble::Unset);
-    std::erase_if(Entered, [&](const Listing &Earlier) {
-      return isSameExpression(Earlier.base(), Data);
-    });
-  }
   if (!Item.By->copiesOut())
     return;
-  forget(Data);
+  for (const Concern &About : Open)
+    if (About.IsQueued && About.Cause != &C && About.Data.isSameAs(Data) &&
+        !isConditional(C) && startsAtZero(P, Item) && startsAtConstant(About) &&
+        // This copy is skipped if something else holds the data.
+        (C.Kind == DirectiveKind::Update ||
+         (C.Kind == DirectiveKind::Data && Here->isNew(Data)) ||
+         C.Kind == DirectiveKind::ExitData ||
+         !Code.mayBeResident(Item.base(), C)) &&
+        (!isAsynchronous(P, C) ||
+         areDistinct(P, C.argument(ClauseKind::Async),
+                     About.Cause->argument(ClauseKind::Async))))
+      reportEarlyCopy(Code, About, Item);
+  forget(Data, Trouble::Unreturned);
+  forget(Data, Trouble::InFlight);
   if (isAsynchronous(P, C) && !Item.By->With.Into)
-    add({Trouble::InFlight, Data, &C, Item});
-}
-
-void FlowChecker::reportUnset(const Concern &About, const Access &Read) {
-  const Listing &Item = *About.Item;
-  P.Diags.warn(
-      Warning::Uninitialized, Read.Site->getSourceRange(),
-      fmt::format("the device reads '{}' before anything has been sent "
-                  "or written there",
-                  P.text(About.Data)));
-  Code.noteListing(Item);
-  std::string Better = Item.In->isLEO()       ? "inout"
-                       : Item.By->copiesOut() ? "copy"
-                                              : "copyin";
-  SourceLocation Name = Item.By->Range.getBegin();
-  P.Diags.note(Name, fmt::format("use '{}' to send the host's values", Better),
-               Item.By->Refs.size() == 1 && Item.By->copiesOut() &&
-                       Name.isFileID()
-                   ? FixItHint::CreateReplacement(Name, Better)
-                   : FixItHint());
+    add({Trouble::InFlight, Data, Item.base(), &C, Item});
 }
 
 void FlowChecker::deviceReads(const Construct &Region) {
   const AccessList &Found = Code.accessesOf(Region);
+  bool CallsUnseen =
+      !llvm::all_of(Found.Unseen, [&](const FunctionDecl *Callee) {
+        return isLibraryFunction(P, Callee);
+      });
   for (const Concern &About : Concerns(Open)) {
     if (About.Kind != Trouble::Unset)
       continue;
-    std::vector<const Access *> Uses;
-    bool Unknown = !llvm::all_of(Found.Unseen, [&](const FunctionDecl *Callee) {
-      return isLibraryFunction(P, Callee);
-    });
+    bool Unknown = CallsUnseen;
     for (const Origin &From : Found.Origins)
-      Unknown |= From.Lost && isOriginOf(From, About.Data);
+      Unknown |= From.Lost && Here->of(Found, &From).mayAlias(About.Data);
+    const Access *First = nullptr;
     for (const Access &One : Found.All) {
-      Unknown |= One.Writes && !One.Where.From;
-      if (One.Where.From && isOriginOf(*One.Where.From, About.Data))
-        Uses.push_back(&One);
+      Datum Data = Here->of(Found, One.Where.From);
+      if (!Data.isSameAs(About.Data))
+        Unknown |=
+            One.Writes && Here->of(Found, One.Where).mayAlias(About.Data);
+      // The runtime itself writes the pointers that it attaches.
+      else if (!First && !One.Type->isPointerType())
+        First = &One;
     }
     for (ClauseKind Own :
          {ClauseKind::Private, ClauseKind::FirstPrivate, ClauseKind::Reduction})
-      Unknown |= variablesIn(Region, Own).contains(variableOf(About.Data));
-    if (!Unknown && Uses.empty())
+      Unknown |=
+          isListedBy(Region, Own, variableOf(About.Name)) ||
+          (First && dataOf(*First->Where.From) &&
+           isListedBy(Region, Own, variableOf(dataOf(*First->Where.From))));
+    if (!Unknown && !First)
       continue;
-    forget(About.Data, Trouble::Unset);
-    if (Unknown || MayComeLater || Uses.front()->Writes)
+    std::erase_if(Open, [&](const Concern &Old) {
+      return Old.Kind == Trouble::Unset && Old.Data.isSameAs(About.Data);
+    });
+    if (Unknown || MayComeLater || First->Writes || First->Conditional)
       continue;
-    // A guard or a triangular loop may skip the read until after some write.
-    const Access &Read = *Uses.front();
-    bool ComesFirst = !Read.Conditional &&
-                      llvm::all_of(Read.facts(), [&](const Polynomial &Fact) {
-                        return llvm::count_if(Fact.symbols(), [&](SymbolId Id) {
-                                 return Found.Table.varies(Id);
-                               }) <= 1;
-                      });
-    if (ComesFirst)
-      reportUnset(About, Read);
+    // A triangular loop may skip the read until after some write.
+    if (llvm::all_of(First->facts(), [&](const Polynomial &Fact) {
+          return llvm::count_if(Fact.symbols(), [&](SymbolId Id) {
+                   return Found.Table.varies(Id);
+                 }) <= 1;
+        }))
+      reportUnset(Code, About, First->Site);
   }
 }
 
-void FlowChecker::resultOf(const Construct &Region, const Expr *Data,
-                           const Access &Write) {
-  std::vector<Listing> Items = visibleListings(Region, Data);
-  const VarDecl *Variable = variableOf(Data);
-  bool IsReduced =
-      variablesIn(Region, ClauseKind::Reduction).contains(Variable);
-  bool IsScalar = Data->getType()->isArithmeticType();
-  if (variablesIn(Region, ClauseKind::Private).contains(Variable) ||
-      variablesIn(Region, ClauseKind::FirstPrivate).contains(Variable))
+/// A scalar that a region only writes is no temporary: it is meant as a result.
+bool FlowChecker::isPrivateResult(const Construct &Region,
+                                  const Access &Write) {
+  const VarDecl *Variable = Write.Where.From->Object;
+  return (Region.Kind == DirectiveKind::Parallel ||
+          Region.Kind == DirectiveKind::Serial) &&
+         Variable && Variable->getType()->isArithmeticType() &&
+         !P.Mapped.contains(Variable) && !Write.Where.From->Lost &&
+         llvm::all_of(Code.accessesOf(Region).All, [&](const Access &One) {
+           return One.Where.From != Write.Where.From ||
+                  (One.Writes && !One.Atomic && !One.ByNameInCallee);
+         });
+}
+
+void FlowChecker::resultOf(const Construct &Region, const Access &Write) {
+  const Expr *Name = dataOf(*Write.Where.From);
+  const VarDecl *Variable = variableOf(Name);
+  Datum Data = Here->of(Code.accessesOf(Region), Write.Where.From);
+  bool IsReduced = isListedBy(Region, ClauseKind::Reduction, Variable);
+  bool IsScalar = Name->getType()->isArithmeticType();
+  if (isListedBy(Region, ClauseKind::Private, Variable) ||
+      isListedBy(Region, ClauseKind::FirstPrivate, Variable) ||
+      (!Region.isLEO() && IsScalar && isLoopIndex(P, Region, Variable)))
     return;
-  if (!IsScalar && !Region.isLEO())
-    for (const Listing &Earlier : Entered)
-      if (isSameExpression(Earlier.base(), Data))
-        Items.push_back(Earlier);
+  std::vector<Listing> Items = visibleListings(Region, Name);
+  if (!IsScalar)
+    for (const Concern &Outer : Open)
+      if (Outer.Kind == Trouble::Present && Outer.Data.isSameAs(Data))
+        Items.push_back(*Outer.Item);
   if (Items.empty()) {
-    if (isAsynchronous(P, Region) && Variable &&
-        (Data->getType()->isArrayType() || IsReduced ||
+    if (isAsynchronous(P, Region) && Variable && !P.Mapped.contains(Variable) &&
+        (Name->getType()->isArrayType() || IsReduced ||
          (Region.isLEO() && IsScalar)))
-      add({Trouble::InFlight, Data, &Region, std::nullopt});
+      add({Trouble::InFlight, Data, Name, &Region, std::nullopt});
+    else if (!IsReduced && isPrivateResult(Region, Write))
+      add({Trouble::Unreturned, Data, Name, &Region, std::nullopt, &Write});
     return;
   }
-  // The index of a loop is private, whatever the clauses say.
-  if (IsScalar && !Region.isLEO() && Data->getType()->isIntegerType() &&
-      !IsReduced)
-    return;
   if (llvm::none_of(Items, [](const Listing &Item) {
         return isConditional(*Item.In) || Item.By->With.Into ||
                Item.By->With.TargetPtr ||
                Item.By->Kind == ClauseKind::NoCreate ||
                Item.By->Kind == ClauseKind::DevicePtr;
       }))
-    add({Trouble::Unreturned, Data, &Region, Items.back(), &Write});
+    add({Trouble::Unreturned, Data, Name, &Region, Items.back(), &Write,
+         !Region.isLEO() && isAsynchronous(P, Region)});
 }
 
 void FlowChecker::deviceWrites(const Construct &Region) {
@@ -424,26 +418,56 @@ void FlowChecker::deviceWrites(const Construct &Region) {
   for (const Access &One : Code.accessesOf(Region).All)
     if (One.Writes && One.Where.From && dataOf(*One.Where.From) &&
         Seen.insert(One.Where.From).second)
-      resultOf(Region, dataOf(*One.Where.From), One);
+      resultOf(Region, One);
 }
 
 void FlowChecker::directive(const Construct &C) {
-  if (C.Kind == DirectiveKind::HostData || C.Kind == DirectiveKind::Set) {
-    Open.clear();
-    return;
-  }
+  if (C.Kind == DirectiveKind::HostData || C.Kind == DirectiveKind::Set)
+    return loseTrack();
   awaitQueues(C);
-  std::vector<Listing> Items = listingsOf(C);
-  for (const Listing &Item : Items)
-    enter(Item);
+  std::vector<std::pair<Listing, bool>> Items;
+  for (const Listing &Item : listingsOf(C))
+    Items.emplace_back(Item, isHeld(Item));
+  for (const auto &[Item, IsHeld] : Items)
+    if (!IsHeld)
+      enter(Item);
   if (C.isCompute()) {
     deviceReads(C);
     deviceWrites(C);
   } else {
     walk(C.Body);
   }
-  for (const Listing &Item : Items)
-    leave(Item);
+  for (const auto &[Item, WasHeld] : Items)
+    leave(Item, WasHeld);
+}
+
+bool FlowChecker::walkCall(const Stmt *S) {
+  const CallExpr *Call = soleCall(S);
+  const FunctionDecl *Callee = Call ? definitionCalledBy(*Call) : nullptr;
+  if (!Callee || CallsLeft == 0 || Code.reachOf(Callee) != Reach::Directives)
+    return false;
+  for (const Names *Frame = Here; Frame; Frame = Frame->Caller)
+    if (&Frame->Function == Callee)
+      return false;
+  --CallsLeft;
+  for (const Expr *Argument : Call->arguments())
+    hostCode(Argument);
+  {
+    Names Inside(Code, *Callee, Here, Call);
+    llvm::SaveAndRestore<const Names *> Frame(Here, &Inside);
+    llvm::SaveAndRestore<std::vector<Concerns>> Returns(AtReturns, {});
+    llvm::SaveAndRestore<std::vector<Concerns>> Breaks(AtBreaks, {});
+    walk(Callee->getBody());
+    for (const Concerns &Earlier : AtReturns)
+      intersect(Open, Earlier);
+    std::erase_if(Open, [&](const Concern &About) {
+      return About.Data.Root && About.Data.Root->hasLocalStorage() &&
+             About.Data.Root->getParentFunctionOrMethod() == Callee;
+    });
+  }
+  if (const Expr *Result = assignedBy(S))
+    forget(Here->objectOf(Result));
+  return true;
 }
 
 /// Keeps what holds after every arm. A null arm does nothing.
@@ -451,21 +475,45 @@ void FlowChecker::walkAlternatives(llvm::ArrayRef<const Stmt *> Arms) {
   llvm::SaveAndRestore Guarded(MayComeLater, InLoop);
   Concerns Before = Open;
   std::optional<Concerns> After;
-  size_t EnteredBefore = Entered.size();
   for (const Stmt *Arm : Arms) {
     Open = Before;
     walk(Arm);
-    if (Entered.size() > EnteredBefore)
-      Entered.erase(Entered.begin() + EnteredBefore, Entered.end());
-    if (!After)
+    if (After)
+      intersect(*After, Open);
+    else
       After = Open;
-    std::erase_if(*After, [&](const Concern &One) {
-      return llvm::none_of(Open, [&](const Concern &Other) {
-        return One.Kind == Other.Kind && One.Data == Other.Data;
-      });
-    });
   }
   Open = *After;
+}
+
+void FlowChecker::walkLoop(const Stmt *Loop) {
+  llvm::SaveAndRestore Repeated(InLoop, true);
+  llvm::SaveAndRestore<std::vector<Concerns>> Outer(AtBreaks, {});
+  if (const auto *For = dyn_cast<ForStmt>(Loop))
+    for (const Stmt *Part : std::initializer_list<const Stmt *>{
+             For->getInit(), For->getCond(), For->getBody(), For->getInc()})
+      walk(Part);
+  else
+    for (const Stmt *Child : Loop->children())
+      walk(Child);
+  for (const Concerns &Earlier : AtBreaks)
+    intersect(Open, Earlier);
+}
+
+void FlowChecker::walkBlock(const CompoundStmt &Block) {
+  bool RunsDestructor = false;
+  for (const Stmt *Child : Block.body()) {
+    walk(Child);
+    if (const auto *Declaration = dyn_cast<DeclStmt>(Child))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D))
+          if (const auto *Class = Variable->getType()->getAsCXXRecordDecl())
+            RunsDestructor |=
+                Class->hasDefinition() && Class->hasNonTrivialDestructor() &&
+                Code.reachOf(Class->getDestructor()) != Reach::HostOnly;
+  }
+  if (RunsDestructor)
+    loseTrack();
 }
 
 void FlowChecker::walk(const Stmt *S) {
@@ -473,39 +521,32 @@ void FlowChecker::walk(const Stmt *S) {
     return;
   if (const Construct *C = P.constructAt(S))
     return directive(*C);
-  bool HasDirective = false, Jumps = false;
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return walkBlock(*Block);
+  bool HasLabel = false, HasDirective = false;
   forEachStatement(P, S, [&](const Stmt *Part) {
+    HasLabel |= isa<LabelStmt>(Part);
     HasDirective |= P.Markers.contains(Part);
-    Jumps |= isa<LabelStmt>(Part);
   });
-  if (isa<CompoundStmt>(S)) {
-    for (const Stmt *Child : S->children())
-      walk(Child);
-  } else if (!HasDirective && !Jumps) {
-    hostCode(S);
-  } else if (const auto *If = dyn_cast<IfStmt>(S)) {
+  bool Descends = HasLabel || Code.reachOf(S) == Reach::Directives;
+  if (const auto *If = dyn_cast<IfStmt>(S); If && Descends) {
     walk(If->getCond());
     walkAlternatives({If->getThen(), If->getElse()});
-  } else if (isa<ForStmt, WhileStmt, DoStmt>(S)) {
-    llvm::SaveAndRestore Repeated(InLoop, true);
-    const auto *For = dyn_cast<ForStmt>(S);
-    if (For)
-      for (const Stmt *Part :
-           {For->getInit(), cast_or_null<Stmt>(For->getCond()), For->getBody()})
-        walk(Part);
-    else
-      for (const Stmt *Child : S->children())
-        walk(Child);
-  } else {
-    Open.clear();
-    Entered.clear();
+  } else if (Descends && isa<ForStmt, WhileStmt, DoStmt>(S)) {
+    walkLoop(S);
+  } else if (HasLabel || HasDirective) {
+    loseTrack();
+  } else if (!Descends || !walkCall(S)) {
+    hostCode(S);
+    noteJumps(S);
   }
 }
 
 } // namespace
 
 void checkDataFlow(Survey &Code, const FunctionDecl &Function) {
-  FlowChecker(Code, Function).walk(Function.getBody());
+  Names Outermost(Code, Function);
+  FlowChecker(Code, Outermost).walk(Function.getBody());
 }
 
 } // namespace offloadcc::rules

@@ -93,6 +93,24 @@ Facts withSecondTrips(Facts Known) {
   return Known;
 }
 
+/// Null if there is none, or if it may be meant to run on through the rows.
+const Selector *subscriptOf(const Symbols &Table, const Access &One,
+                            size_t Rank) {
+  if (!One.Where.From)
+    return nullptr;
+  for (const Selector &Part : One.Where.Selectors) {
+    if (Part.Kind == Selector::Follow)
+      continue;
+    if (Part.Kind == Selector::Member)
+      break;
+    if (Rank-- == 0)
+      return &Part;
+    if (!Table.varies(Part.Index))
+      break;
+  }
+  return nullptr;
+}
+
 /// "past the end" or "before the start" if \p One must leave [Start, End).
 std::optional<std::string> leaves(Symbols &Table, const Access &One,
                                   const Polynomial &Index,
@@ -117,10 +135,32 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
   return std::nullopt;
 }
 
+/// The `enter data` of a local pointer, if nothing else could map its block.
+std::optional<Listing> onlyEntry(Survey &Code, const Construct &Region,
+                                 const Expr *Data) {
+  const PointerUses &Pointers = Code.usesIn(Region.Function);
+  const VarDecl *Variable = variableOf(Data);
+  if (!Code.onlyValueOf(Data, Region.Function) || Code.mapsByRoutine() ||
+      Pointers.Copied.contains(Variable) || Pointers.Kept.contains(Variable) ||
+      Pointers.Redirected.contains(Variable))
+    return std::nullopt;
+  std::vector<Listing> Entries;
+  for (const Construct &C : Code.P.Constructs)
+    if (C.Kind == DirectiveKind::EnterData || C.Kind == DirectiveKind::Data)
+      llvm::append_range(Entries, listingsOf(C, Data));
+  if (Entries.size() != 1 || Entries[0].In->takesStatement() ||
+      !Entries[0].length() || Entries[0].In->Token > Region.Token ||
+      llvm::any_of(listingsOf(Region, Data), std::mem_fn(&Listing::length)))
+    return std::nullopt;
+  return Entries[0];
+}
+
 /// The one item that decides how much of \p Data is on the device.
 std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
                                        const Expr *Data) {
   std::vector<Listing> All = visibleListings(Region, Data);
+  if (std::optional<Listing> Entered = onlyEntry(Code, Region, Data))
+    return Entered;
   if (All.empty() || Code.mayBeResident(Data, Region))
     return std::nullopt;
   const Listing &Item = All.back();
@@ -137,18 +177,20 @@ std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
 }
 
 void checkAgainstSection(Survey &Code, const Construct &Region,
-                         const Expr *Data, const Listing &Item) {
+                         const Expr *Data, const Listing &Item, size_t Rank) {
   const Program &P = Code.P;
   std::vector<const Expr *> Bounds = {Item.length()};
   if (!Item.Ref->Dimensions.empty()) {
-    const Dimension &First = Item.Ref->Dimensions.front();
-    if (First.Stride)
+    const Dimension &Dim = Item.Ref->Dimensions[Rank];
+    if (Dim.Stride || !Dim.Length)
       return;
-    if (First.Start)
-      Bounds.push_back(First.Start.Value);
+    Bounds = {Dim.Length.Value};
+    if (Dim.Start)
+      Bounds.push_back(Dim.Start.Value);
   }
   if (Item.In != &Region && !llvm::all_of(Bounds, [&](const Expr *E) {
-        return staysTheSame(P, E, Item.In->Body);
+        return staysTheSame(
+            P, E, Item.In->Body ? Item.In->Body : Region.Function->getBody());
       }))
     return;
   std::unique_ptr<AccessList> Found = findAccesses(P, Region.Body, Bounds);
@@ -158,11 +200,11 @@ void checkAgainstSection(Survey &Code, const Construct &Region,
   if (Length == 0 || Length == 1 || Found->Table.varies(Start + Length))
     return;
   for (const Access &One : Found->All) {
-    if (!One.Where.From || !isOriginOf(*One.Where.From, Data) ||
-        One.Where.Selectors.empty())
+    const Selector *Part = subscriptOf(Found->Table, One, Rank);
+    if (!Part || !isOriginOf(*One.Where.From, Data))
       continue;
-    if (auto Side = leaves(Found->Table, One, One.Where.Selectors[0].Index,
-                           Start, Start + Length)) {
+    if (auto Side =
+            leaves(Found->Table, One, Part->Index, Start, Start + Length)) {
       P.Diags.warn(
           Warning::OutOfBounds, One.Site->getSourceRange(),
           fmt::format("'{}' goes {} of the part of '{}' that is on the "
@@ -243,7 +285,8 @@ void checkSectionBounds(Survey &Code, const Listing &Item) {
   } else {
     return;
   }
-  if (Unit == 0 || findSizeFactor(Length) ||
+  const Expr *Held = Code.onlyValueOf(Length, Item.In->Function);
+  if (Unit == 0 || findSizeFactor(Held ? Held : Length) ||
       !llvm::all_of(Parts, [&](const Expr *E) {
         return staysTheSame(P, E, Item.In->Function->getBody());
       }))
@@ -260,18 +303,29 @@ void checkSectionBounds(Survey &Code, const Listing &Item) {
     else
       End = End + Value;
   int64_t Excess = (End * Size - Bytes).constant().value_or(0);
-  if (Excess <= 0 || Found->Extras[Factors] == 0)
+  auto [Times, Rest] = Bytes == 0
+                           ? std::pair(Bytes, Bytes)
+                           : (Found->Extras[Factors] * Size).divide(Bytes);
+  bool IsMultiple = Excess == 0 && Rest == 0 && Times.constant() > 1;
+  if ((Excess <= 0 && !IsMultiple) || Found->Extras[Factors] == 0)
     return;
   int64_t Elements = (Excess + Size - 1) / Size;
-  P.Diags.warn(Warning::OutOfBounds, Item.Ref->Range,
-               fmt::format("the section ends {} element{} past the end of '{}'",
-                           Elements, Elements == 1 ? "" : "s", P.text(Data)));
+  P.Diags.warn(
+      Warning::OutOfBounds, Item.Ref->Range,
+      IsMultiple
+          ? fmt::format("the section is {} times as long as '{}'",
+                        *Times.constant(), P.text(Data))
+          : fmt::format("the section ends {} element{} past the end of '{}'",
+                        Elements, Elements == 1 ? "" : "s", P.text(Data)));
   P.Diags.note(Factors               ? Source->getSourceRange()
                : declarationOf(Data) ? declarationOf(Data)->getLocation()
                                      : Data->getSourceRange(),
                "it gets its size here");
-  P.Diags.note(Item.Ref->Range,
-               "shorten it; a section is [start:length], not [start:end]");
+  P.Diags.note(
+      Item.Ref->Range,
+      IsMultiple ? "a length counts elements, both here and in the "
+                   "allocation's 'count * sizeof(type)'"
+                 : "shorten it; a section is [start:length], not [start:end]");
 }
 
 void checkLoopBounds(Survey &Code, const Construct &Region) {
@@ -280,24 +334,32 @@ void checkLoopBounds(Survey &Code, const Construct &Region) {
   for (const Origin &From : Found->Origins)
     if (const Expr *Data = dataOf(From))
       if (std::optional<Listing> Item = decidingListing(Code, Region, Data))
-        checkAgainstSection(Code, Region, Data, *Item);
+        for (size_t Rank = 0; Rank == 0 || Rank < Item->Ref->Dimensions.size();
+             ++Rank)
+          checkAgainstSection(Code, Region, Data, *Item, Rank);
 
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
   for (const Access &One : Found->All) {
     const VarDecl *Array = One.Where.From ? One.Where.From->Object : nullptr;
-    const ConstantArrayType *Type =
-        Array ? P.Context.getAsConstantArrayType(Array->getType()) : nullptr;
-    if (!Type || One.Where.Selectors.empty() || Reported.contains(Array))
-      continue;
-    if (auto Side = leaves(Found->Table, One, One.Where.Selectors[0].Index, 0,
-                           Type->getSExtSize())) {
+    QualType Row = Array ? Array->getType() : QualType();
+    for (size_t Rank = 0; Array && !Reported.contains(Array); ++Rank) {
+      const ConstantArrayType *Type = P.Context.getAsConstantArrayType(Row);
+      const Selector *Part = subscriptOf(Found->Table, One, Rank);
+      if (!Type || !Part)
+        break;
+      Row = Type->getElementType();
+      std::optional<std::string> Side =
+          leaves(Found->Table, One, Part->Index, 0, Type->getSExtSize());
+      if (!Side)
+        continue;
       Reported.insert(Array);
       P.Diags.warn(Warning::OutOfBounds, One.Site->getSourceRange(),
-                   fmt::format("'{}' goes {} of '{}'", P.text(One.Site), *Side,
+                   fmt::format("'{}' goes {} of {}'{}'", P.text(One.Site),
+                               *Side, Rank ? "a row of " : "",
                                Array->getNameAsString()));
       P.Diags.note(Array->getLocation(),
-                   fmt::format("it has {} elements; narrow the loop",
-                               Type->getSExtSize()));
+                   fmt::format("{} has {} elements; narrow the loop",
+                               Rank ? "each" : "it", Type->getSExtSize()));
     }
   }
 }

@@ -15,11 +15,9 @@ void lint(const Program &P) {
   if (!P.Opts.LintOnly)
     return;
 
-  llvm::SetVector<const clang::FunctionDecl *> Functions;
   for (const Construct &C : P.Constructs) {
     if (!C.Function)
       continue;
-    Functions.insert(C.Function);
     checkReductions(Code, C);
     // With managed memory there is one copy, and the clauses move nothing.
     if (P.Opts.Managed)
@@ -32,10 +30,11 @@ void lint(const Program &P) {
       checkLoopBounds(Code, C);
       checkMembersAreSent(Code, C);
       checkImplicitCopies(Code, C);
+      checkRepeatedImplicitCopies(Code, C);
     }
   }
   if (!P.Opts.Managed)
-    for (const clang::FunctionDecl *Function : Functions)
+    for (const clang::FunctionDecl *Function : Code.functions())
       checkDataFlow(Code, *Function);
 }
 

@@ -15,6 +15,7 @@ void checkRepeatedTransfer(Survey &Code, const Listing &Item);
 void checkLoopBounds(Survey &Code, const Construct &Region);
 void checkMembersAreSent(Survey &Code, const Construct &Region);
 void checkImplicitCopies(Survey &Code, const Construct &Region);
+void checkRepeatedImplicitCopies(Survey &Code, const Construct &Region);
 
 void checkReductions(Survey &Code, const Construct &C);
 

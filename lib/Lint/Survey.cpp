@@ -14,8 +14,15 @@ const Expr *Listing::length() const {
 
 bool Listing::isPlain() const {
   const Modifiers &With = By->With;
-  return !With.AllocIf && !With.FreeIf && !With.Into && !With.Alloc &&
-         With.Extent.empty() && !With.TargetPtr &&
+  auto IsDefault = [&](const std::optional<DataRef> &Condition) {
+    bool Value = false;
+    return !Condition || (In->Function && Condition->Dimensions.empty() &&
+                          Condition->Base.Value->EvaluateAsBooleanCondition(
+                              Value, In->Function->getASTContext()) &&
+                          Value);
+  };
+  return IsDefault(With.AllocIf) && IsDefault(With.FreeIf) && !With.Into &&
+         !With.Alloc && With.Extent.empty() && !With.TargetPtr &&
          By->Kind != ClauseKind::NoCopy;
 }
 
@@ -76,17 +83,102 @@ bool isLibraryFunction(const Program &P, const FunctionDecl *Function) {
              Function->getCanonicalDecl()->getLocation());
 }
 
-const AccessList &Survey::accessesOf(const Construct &Region) {
-  std::unique_ptr<AccessList> &Found = Accesses[&Region];
+bool isStandardOwner(const CXXRecordDecl &Class) {
+  return Class.isInStdNamespace() && Class.hasNonTrivialDestructor();
+}
+
+std::optional<int64_t> constantOf(const Program &P, const Expr *E) {
+  Expr::EvalResult Result;
+  if (!E || !E->EvaluateAsInt(Result, P.Context))
+    return std::nullopt;
+  return Result.Val.getInt().tryExtValue();
+}
+
+std::pair<const Expr *, llvm::ArrayRef<const Expr *>>
+operandsOf(const CallExpr &Call) {
+  llvm::ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
+    return {Member->getImplicitObjectArgument(), Arguments};
+  if (isa<CXXOperatorCallExpr>(Call) &&
+      isa_and_nonnull<CXXMethodDecl>(Call.getDirectCallee()))
+    return {Arguments.front(), Arguments.drop_front()};
+  return {nullptr, Arguments};
+}
+
+const FunctionDecl *definitionCalledBy(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!Callee || Callee->isVariadic() || !Callee->hasBody(Callee) ||
+      (Method && (Method->isVirtual() || Method->getParent()->isLambda())) ||
+      Callee->getNumParams() != operandsOf(Call).second.size())
+    return nullptr;
+  return Callee;
+}
+
+const AccessList &Survey::accessesOf(const Stmt *S) {
+  std::unique_ptr<AccessList> &Found = Accesses[S];
   if (!Found)
-    Found = findAccesses(P, Region.Body);
+    Found = findAccesses(P, S);
   return *Found;
+}
+
+Reach Survey::reachOf(const Stmt *S) {
+  Reach Furthest = Reach::HostOnly;
+  forEachStatement(P, S, [&](const Stmt *Part) {
+    if (P.Markers.contains(Part))
+      Furthest = Reach::Directives;
+    else if (const auto *Call = dyn_cast<CallExpr>(Part))
+      Furthest = std::max(Furthest, reachOf(Call->getDirectCallee()));
+    else if (const auto *Make = dyn_cast<CXXConstructExpr>(Part))
+      Furthest = std::max(Furthest, reachOf(Make->getConstructor()));
+  });
+  return Furthest;
+}
+
+Reach Survey::reachOf(const FunctionDecl *Function) {
+  if (isLibraryFunction(P, Function) || (Function && Function->isTrivial()))
+    return Reach::HostOnly;
+  if (!Function || !Function->hasBody(Function))
+    return Reach::UnseenCode;
+  // A recursive call finds the first answer.
+  auto [Entry, IsNew] = Reaches.try_emplace(Function, Reach::UnseenCode);
+  if (IsNew)
+    Entry->second = std::max(reachOf(Function->getBody()),
+                             Function->isVirtualAsWritten() ? Reach::UnseenCode
+                                                            : Reach::HostOnly);
+  return Entry->second;
+}
+
+void Survey::findFunctions(const DeclContext &Scope) {
+  for (const Decl *D : Scope.decls()) {
+    if (P.Context.getSourceManager().isInSystemHeader(D->getLocation()))
+      continue;
+    if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(D))
+      findFunctions(*cast<DeclContext>(D));
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    if (Function && Function->doesThisDeclarationHaveABody() &&
+        !Function->isTemplated() && reachOf(Function) == Reach::Directives)
+      Functions.insert(Function);
+  }
+}
+
+const llvm::SetVector<const FunctionDecl *> &Survey::functions() {
+  if (!Functions.empty() || P.Constructs.empty())
+    return Functions;
+  for (const Construct &C : P.Constructs)
+    if (C.Function)
+      Functions.insert(C.Function);
+  findFunctions(*P.Context.getTranslationUnitDecl());
+  return Functions;
 }
 
 /// Visits the variables and members that \p E may be an address in.
 static void forEachPointee(const Expr *E,
                            llvm::function_ref<void(const ValueDecl *)> Visit) {
   if (E->getType()->isArithmeticType() && !E->isGLValue())
+    return;
+  // In C++, `a[i] += x` is an lvalue.
+  if (E->getType()->isArithmeticType() && assignedBy(E))
     return;
   if (isa<DeclRefExpr, MemberExpr>(E))
     Visit(declarationOf(E));
@@ -103,12 +195,18 @@ const PointerUses &Survey::usesIn(const FunctionDecl *Function) {
   Found.Variables = findVariableUses(P, Function->getBody());
   auto Give = [&](const ValueDecl *Target, const Expr *Source) {
     Found.Sources[Target].push_back(Source);
-    bool CopiesAddress = false;
+    const auto *Local = dyn_cast_or_null<VarDecl>(Target);
+    bool IsAlias = Found.Variables.Declared.contains(Local) &&
+                   (Local->getType()->isPointerType() ||
+                    Local->getType()->isReferenceType());
+    bool CopiesAddress = isa<CXXThisExpr>(Source->IgnoreParenCasts());
     forEachPointee(Source, [&](const ValueDecl *From) {
-      if (From && !From->getType()->isFunctionType()) {
-        Found.Copied.insert(From);
-        CopiesAddress = true;
-      }
+      if (!From || isa<FunctionDecl>(From))
+        return;
+      Found.Copied.insert(From);
+      CopiesAddress = true;
+      if (!IsAlias)
+        Found.Kept.insert(From);
     });
     if (CopiesAddress)
       Found.Redirected.insert(Target);
@@ -134,8 +232,24 @@ const PointerUses &Survey::usesIn(const FunctionDecl *Function) {
           if (!Callee || !Callee->hasBody())
             Found.PassedUnseen.insert(Passed);
         });
+      auto Keep = [&](const ValueDecl *Passed) { Found.Kept.insert(Passed); };
+      auto [Object, Arguments] = operandsOf(*Call);
+      const FunctionDecl *Defined = definitionCalledBy(*Call);
+      if (Object && reachOf(Defined) == Reach::UnseenCode)
+        forEachPointee(Object, Keep);
+      for (auto [Index, Argument] : llvm::enumerate(Arguments))
+        if (!Defined ||
+            usesIn(Defined).Kept.contains(Defined->getParamDecl(Index)))
+          forEachPointee(Argument, Keep);
     }
   });
+  // What an alias stands for is kept with it.
+  for (const VarDecl *Alias : llvm::reverse(Found.Variables.Declared))
+    if (Found.Kept.contains(Alias))
+      for (const Expr *Source : Found.Sources.lookup(Alias))
+        forEachPointee(Source,
+                       [&](const ValueDecl *From) { Found.Kept.insert(From); });
+  Found.Kept.erase(nullptr);
   return Found;
 }
 

@@ -41,6 +41,21 @@ const clang::Expr *dataOf(const Origin &From);
 /// may be null.
 bool isLibraryFunction(const Program &P, const clang::FunctionDecl *Function);
 
+bool isStandardOwner(const clang::CXXRecordDecl &Class);
+
+/// \p E may be null.
+std::optional<int64_t> constantOf(const Program &P, const clang::Expr *E);
+
+/// The object of a call to a member, or null, and the other arguments.
+std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
+operandsOf(const clang::CallExpr &Call);
+
+/// The function that \p Call certainly runs, if it is a plain one with a body.
+const clang::FunctionDecl *definitionCalledBy(const clang::CallExpr &Call);
+
+/// What some code may get to, through any number of calls.
+enum class Reach { HostOnly, UnseenCode, Directives };
+
 /// How a function treats its own pointers.
 struct PointerUses {
   VariableUses Variables;
@@ -49,6 +64,8 @@ struct PointerUses {
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Copied, Redirected;
   /// Those that it hands to code other than the library's.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Passed, PassedUnseen;
+  /// Those whose targets may come to be known outside it.
+  llvm::SmallPtrSet<const clang::ValueDecl *, 8> Kept;
   /// What each variable or member is initialised to or assigned.
   llvm::DenseMap<const clang::ValueDecl *, std::vector<const clang::Expr *>>
       Sources;
@@ -58,7 +75,15 @@ class Survey {
 public:
   explicit Survey(const Program &P) : P(P) {}
 
-  const AccessList &accessesOf(const Construct &Region);
+  const AccessList &accessesOf(const clang::Stmt *S);
+  const AccessList &accessesOf(const Construct &Region) {
+    return accessesOf(Region.Body);
+  }
+  Reach reachOf(const clang::Stmt *S);
+  /// \p Function may be null.
+  Reach reachOf(const clang::FunctionDecl *Function);
+  /// The user's functions that reach a directive.
+  const llvm::SetVector<const clang::FunctionDecl *> &functions();
   const PointerUses &usesIn(const clang::FunctionDecl *Function);
   /// The one value that \p Function gives to a local variable, or null.
   const clang::Expr *onlyValueOf(const clang::Expr *Variable,
@@ -80,7 +105,11 @@ private:
   };
   const Residence &residence();
 
-  std::map<const Construct *, std::unique_ptr<AccessList>> Accesses;
+  void findFunctions(const clang::DeclContext &Scope);
+
+  std::map<const clang::Stmt *, std::unique_ptr<AccessList>> Accesses;
+  std::map<const clang::FunctionDecl *, Reach> Reaches;
+  llvm::SetVector<const clang::FunctionDecl *> Functions;
   std::map<const clang::FunctionDecl *, PointerUses> Uses;
   std::optional<Residence> Resident;
 };

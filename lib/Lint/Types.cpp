@@ -9,10 +9,6 @@ using namespace clang;
 namespace offloadcc::rules {
 namespace {
 
-bool isStandardOwner(const CXXRecordDecl &Class) {
-  return Class.isInStdNamespace() && Class.hasNonTrivialDestructor();
-}
-
 /// The first wanted class that an object of \p Type is or holds by value.
 const CXXRecordDecl *
 findClass(const ASTContext &Context, QualType Type,
@@ -51,9 +47,7 @@ const CallExpr *findDependentCall(const Program &P, const Construct &Scope,
              : nullptr;
     if (Found || !Method || Method->isStatic())
       return;
-    const auto *Member = dyn_cast<CXXMemberCallExpr>(Call);
-    const Expr *Object =
-        Member ? Member->getImplicitObjectArgument() : Call->getArg(0);
+    const Expr *Object = operandsOf(*Call).first;
     const Expr *Root = Object ? rootOf(Object) : nullptr;
     if (!Root || !isSameExpression(Root, Data))
       return;
@@ -75,7 +69,8 @@ void reportNotCopyable(const Program &P, SourceRange Where, const Expr *Data,
     Owner = nullptr;
   P.Diags.warn(
       Warning::NotCopyable, Where,
-      fmt::format("'{}' is copied byte for byte, but {}", P.text(Data),
+      fmt::format("'{}' is copied byte for byte, but {}",
+                  isa<CXXThisExpr>(Data) ? "this" : P.text(Data),
                   Owner ? "a 'std::" + Owner->getNameAsString() +
                               "' keeps its contents elsewhere, on the host"
                         : "its virtual functions are the host's"));
@@ -156,7 +151,14 @@ void checkImplicitCopies(Survey &Code, const Construct &Region) {
   if (!P.Context.getLangOpts().CPlusPlus)
     return;
   VariableSet Seen = findVariableUses(P, Region.Body).Declared;
+  bool SawThis = false;
   forEachStatement(P, Region.Body, [&](const Stmt *S) {
+    if (const auto *This = dyn_cast<CXXThisExpr>(S);
+        This && !std::exchange(SawThis, true) &&
+        visibleListings(Region, This).empty() && !Code.mapsByRoutine())
+      if (const CallExpr *Call = findDependentCall(P, Region, This))
+        reportNotCopyable(P, Region.Location, This,
+                          This->getType()->getPointeeType(), Call);
     const auto *Use = dyn_cast<DeclRefExpr>(S);
     if (!Use || !variableOf(Use) || !Use->getType()->isRecordType() ||
         !Seen.insert(variableOf(Use)) ||

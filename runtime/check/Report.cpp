@@ -109,6 +109,9 @@ bool Examiner::wasWrittenUnseen(const Region &One, bool OnDevice) const {
 Finding Examiner::hostPointer() const {
   const Region *One = find(Book.LiveOnHost, Bytes);
   std::string Name = *Site.name ? Site.name : nameOr(One);
+  // The compiler's name is exact, where the site cannot tell `.` from `->`.
+  if (const char *Exact = poisonedName(Bytes.Begin))
+    Name = Exact;
   Finding Result{fmt::format("the device {} through '{}', which points to the "
                              "host's memory",
                              Verb, Name)};

@@ -23,12 +23,15 @@ Address poison(Address Host, const char *Name) {
   return Host | PoisonBits;
 }
 
-void reportIfPoisoned(Address Fault) {
+static const offloadcc_site *runningRegion() {
+  return ThisThread.Kernel ? ThisThread.Kernel->Request->Site : nullptr;
+}
+
+static Poisoned sourceOf(Address Fault) {
   if ((Fault & PoisonBits) != PoisonBits)
-    return;
+    return {};
   Address Host = Fault & ~PoisonBits;
-  const offloadcc_site *Running =
-      ThisThread.Kernel ? ThisThread.Kernel->Request->Site : nullptr;
+  const offloadcc_site *Running = runningRegion();
   // Prefer the running region's pointers, then the nearest. Indices are seldom
   // far below 0.
   auto Rank = [&](const Poisoned &Each) {
@@ -38,14 +41,21 @@ void reportIfPoisoned(Address Fault) {
   };
   constexpr Address MaxReach = Address{1} << 40;
 
-  std::unique_lock Guard(Lock);
+  std::scoped_lock Guard(Lock);
   Poisoned Best;
   for (std::size_t Age = 1; Age <= std::min(Count, Recent.size()); ++Age) {
     const Poisoned &Each = Recent[(Count - Age) % Recent.size()];
     if (Rank(Each).second < MaxReach && (!Best.Name || Rank(Each) < Rank(Best)))
       Best = Each;
   }
-  Guard.unlock();
+  return Best;
+}
+
+const char *poisonedName(Address Fault) { return sourceOf(Fault).Name; }
+
+void reportIfPoisoned(Address Fault) {
+  Poisoned Best = sourceOf(Fault);
+  const offloadcc_site *Running = runningRegion();
   if (!Best.Name)
     return;
   SiteScope InRegion(Running ? Running : Best.Site);

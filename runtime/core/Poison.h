@@ -15,6 +15,9 @@ inline constexpr Address PoisonBits = 0xffff'8000'0000'0000;
 /// remembers its name.
 Address poison(Address Host, const char *Name);
 
+/// The name of the pointer that \p Fault came from, or null.
+const char *poisonedName(Address Fault);
+
 /// Ends the program, naming the pointer, if \p Fault came from poison().
 void reportIfPoisoned(Address Fault);
 

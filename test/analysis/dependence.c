@@ -14,6 +14,7 @@ struct grid {
 };
 double table[100][100], other[100][100], total;
 int counter;
+#pragma acc declare create(counter, total)
 double unseen(double);
 static double square(double x) { return x * x; }
 static void store(double *where, int at, double x) { where[at] = x; }
@@ -556,10 +557,19 @@ void unseen_call(PARAMETERS) {
     a[i] = unseen(b[i]);
 }
 
+// CHECK-LABEL: {{^}}time_steps:
+void time_steps(PARAMETERS) {
+#pragma acc kernels
+  // CHECK: [[@LINE+1]], Loop runs sequentially: one iteration writes
+  for (int k = 1; k < m; k++)
+    for (int i = 0; i < n; i++)
+      p[k * n + i] = p[(k - 1) * n + i] + q[i];
+}
+
 // CHECK-LABEL: {{^}}early_exit:
 void early_exit(PARAMETERS) {
 #pragma acc kernels
-  // CHECK: [[@LINE+1]], Loop runs sequentially: a 'break' leaves the loop
+  // CHECK: [[@LINE+1]], Loop runs sequentially: its body can leave it early
   for (int i = 0; i < n; i++) {
     if (b[i] < 0)
       break;

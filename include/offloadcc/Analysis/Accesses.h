@@ -56,7 +56,7 @@ struct Access {
   bool Writes, Atomic, Conditional;
   /// Made by a called function, through a name of its own for the variable.
   bool ByNameInCallee;
-  /// For a read of an integer at a fixed place, what stands for it in text.
+  /// For a read of an integer or a pointer at a fixed place, its text.
   std::string Leaf = {};
 
   /// What holds on every path.

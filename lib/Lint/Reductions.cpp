@@ -1,4 +1,4 @@
-// -Woffload-missing-reduction and -Woffload-repeated-transfer.
+// -Woffload-missing-reduction.
 #include "Rules.h"
 #include "offloadcc/Analysis/Dependence.h"
 #include "clang/AST/StmtCXX.h"
@@ -39,7 +39,9 @@ SourceLocation after(const Program &P, SourceLocation Token) {
                                     P.Context.getLangOpts());
 }
 
+/// \p Team is the `parallel` directive: \p Directive itself, or one around it.
 void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
+                     const OMPExecutableDirective &Team,
                      const FunctionDecl *Function) {
   std::optional<CountedLoop> Loop = matchCountedLoop(Directive.getRawStmt());
   if (!Loop)
@@ -56,8 +58,10 @@ void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
   for (const ScalarReduction &Found :
        classifyScalars(P, *Loop, Function).Reductions) {
     bool Listed = Found.Variable->hasAttr<OMPThreadPrivateDeclAttr>() ||
-                  Found.Variable->getTLSKind() != VarDecl::TLS_None;
-    for (const OMPClause *Clause : Directive.clauses())
+                  Found.Variable->getTLSKind() != VarDecl::TLS_None ||
+                  findVariableUses(P, &Team).Declared.contains(Found.Variable);
+    for (const OMPClause *Clause :
+         llvm::concat<OMPClause *const>(Directive.clauses(), Team.clauses()))
       if (!isa<OMPSharedClause>(Clause))
         for (const Stmt *Item : Clause->children())
           Listed |= mentionsVariable(Item, Found.Variable);
@@ -109,89 +113,56 @@ bool isAccountedFor(const Program &P, const Construct &Loop,
          (IsOutermost || Loop.has(ClauseKind::Gang));
 }
 
-/// The host loop that runs \p C on each of its trips, or null.
-const Stmt *repeatingLoop(const Program &P, const Construct &C) {
-  for (const Stmt *S = P.parent(C.Marker, C.Function); S;
-       S = P.parent(S, C.Function)) {
-    if (isa<ForStmt, WhileStmt>(S))
-      return S;
-    if (const auto *Do = dyn_cast<DoStmt>(S))
-      return Do->getCond()->isEvaluatable(P.Context) ? nullptr : S;
-    if (!isa<CompoundStmt, DefaultStmt>(S) && !P.Markers.contains(S))
-      return nullptr;
-  }
-  return nullptr;
-}
-
-/// What a host loop does with some data.
-class LoopScan {
-public:
-  LoopScan(Survey &Code, const Listing &Item) : Code(Code), Item(Item) {}
-
-  void scan(const Stmt *S);
-
-  /// Some trip may need the copy, or the loop may be there to time it.
-  bool Needed = false;
-  bool DeviceWrites = false, OnlySends = false;
-
-private:
-  void scanConstruct(const Construct &C);
-
-  Survey &Code;
-  const Listing &Item;
-};
-
-void LoopScan::scanConstruct(const Construct &C) {
-  for (const Listing &Other : listingsOf(C, Item.base())) {
-    OnlySends |= Other.By->Kind == ClauseKind::CopyIn;
-    Needed |= !Other.isPlain() || (!C.takesStatement() && &C != Item.In);
-  }
-  if (!C.isCompute())
-    return scan(C.Body);
-  const AccessList &Found = Code.accessesOf(C);
-  for (const Origin &From : Found.Origins)
-    DeviceWrites |= From.Lost && isOriginOf(From, Item.base());
-  for (const Access &One : Found.All)
-    DeviceWrites |= One.Writes && (!One.Where.From ||
-                                   isOriginOf(*One.Where.From, Item.base()));
-}
-
-void LoopScan::scan(const Stmt *S) {
-  if (!S)
+/// `*sum += x`, `total[0] += x`, or the same on a member.
+void checkSharedElements(const Program &P, const Construct &C,
+                         const CountedLoop &Loop) {
+  const Construct *Region = C.compute();
+  const auto *Body = Loop.For->getBody();
+  const auto *Block = dyn_cast<CompoundStmt>(Body);
+  if (!Region)
     return;
-  if (const Construct *C = Code.P.constructAt(S))
-    return scanConstruct(*C);
-  if (const auto *Call = dyn_cast<CallExpr>(S)) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    std::string Name =
-        Callee ? StringRef(Callee->getNameAsString()).lower() : "";
-    Needed |= !isLibraryFunction(Code.P, Callee) ||
-              llvm::any_of(std::array{"time", "clock", "now", "mpi_"},
-                           [&](StringRef Word) {
-                             return StringRef(Name).contains(Word);
-                           });
-  }
-  const Expr *Root = rootOf(Item.base());
-  if (const auto *E = dyn_cast<Expr>(S))
-    Needed |= !Root || isa<LambdaExpr>(E) || isSameExpression(E, Root);
-  Needed |= isa<OMPExecutableDirective>(S);
-  for (const Stmt *Child : S->children())
-    scan(Child);
-}
-
-bool changesBetweenTrips(const Program &P, const Listing &Item,
-                         const Stmt *Loop) {
-  VariableUses Inside = findVariableUses(P, Loop);
+  VariableUses Inside = findVariableUses(P, Loop.For);
   Inside.Changed.set_union(Inside.Declared);
-  std::vector<const Expr *> Parts = {Item.base(), Item.length(),
-                                     Item.In->argument(ClauseKind::Target)};
-  for (const Dimension &Dim : Item.Ref->Dimensions)
-    llvm::append_values(Parts, Dim.Start.Value, Dim.Length.Value);
-  return llvm::any_of(Parts, [&](const Expr *Part) {
-    return llvm::any_of(Inside.Changed, [&](const VarDecl *Variable) {
-      return mentionsVariable(Part, Variable);
+  for (const Stmt *S : Block ? llvm::ArrayRef<const Stmt *>(Block->body_begin(),
+                                                            Block->body_end())
+                             : llvm::ArrayRef(Body)) {
+    // After a guard, only one iteration may get further.
+    if (isa<IfStmt>(S))
+      return;
+    const Expr *Target = assignedBy(S);
+    const Expr *Root = Target ? rootOf(Target) : nullptr;
+    if (!Root || variableOf(Target) || !Target->getType()->isArithmeticType() ||
+        !isa<CompoundAssignOperator, UnaryOperator>(S))
+      continue;
+    bool Varies = false;
+    forEachStatement(P, Target, [&](const Stmt *Part) {
+      const auto *Use = dyn_cast<DeclRefExpr>(Part);
+      const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
+      Varies |= isa<CallExpr>(Part) ||
+                (Use && Inside.Changed.contains(variableOf(Use))) ||
+                (Element && Part != Target->IgnoreParens() &&
+                 Element->getType()->isArithmeticType());
     });
-  });
+    bool IsOwn =
+        findVariableUses(P, Region->Body).Declared.contains(variableOf(Root));
+    for (const Construct *Outer = &C; Outer; Outer = Outer->Parent)
+      for (const Clause &By : Outer->Clauses)
+        for (const DataRef &Ref : By.Refs)
+          IsOwn |= !By.mapsData() && rootOf(Ref.Base.Value) &&
+                   isSameExpression(rootOf(Ref.Base.Value), Root);
+    // With no level, an inner loop may be meant to run in order.
+    bool IsShared = &C == Region || C.has(ClauseKind::Gang) ||
+                    C.has(ClauseKind::Worker) || C.has(ClauseKind::Vector) ||
+                    (C.Parent == Region && !Region->HasLoop);
+    if (Varies || IsOwn || !IsShared)
+      continue;
+    P.Diags.warn(Warning::MissingReduction, S->getSourceRange(),
+                 fmt::format("parallel iterations all update '{}', and no "
+                             "clause says that it is a reduction",
+                             P.text(Target)));
+    P.Diags.note(C.Location, "accumulate in a local variable with a "
+                             "'reduction' clause, and store it after the loop");
+  }
 }
 
 } // namespace
@@ -200,14 +171,22 @@ void checkReductions(Survey &Code, const Construct &C) {
   const Program &P = Code.P;
   if (C.Kind == DirectiveKind::Offload)
     forEachStatement(P, C.Body, [&](const Stmt *S) {
+      const auto *Team = dyn_cast<OMPExecutableDirective>(S);
       if (isa<OMPParallelForDirective, OMPParallelForSimdDirective>(S))
-        checkOpenMPLoop(P, *cast<OMPExecutableDirective>(S), C.Function);
+        checkOpenMPLoop(P, *Team, *Team, C.Function);
+      else if (isa<OMPParallelDirective>(S))
+        forEachStatement(P, S, [&](const Stmt *Inner) {
+          if (isa<OMPForDirective, OMPForSimdDirective>(Inner))
+            checkOpenMPLoop(P, *cast<OMPExecutableDirective>(Inner), *Team,
+                            C.Function);
+        });
     });
   if (!C.HasLoop || !isDeclaredParallel(C))
     return;
   std::optional<CountedLoop> Loop = matchCountedLoop(P.unwrap(C.Body));
   if (!Loop)
     return;
+  checkSharedElements(P, C, *Loop);
   SourceLocation Last = P.Tokens.location(P.Tokens.pragma(C.Token).Last);
   for (const ScalarReduction &Found :
        classifyScalars(P, *Loop, C.Function).Reductions)
@@ -215,41 +194,6 @@ void checkReductions(Survey &Code, const Construct &C) {
       reportMissingReduction(P, *Loop, Found, C.Location,
                              Last.isFileID() ? after(P, Last)
                                              : SourceLocation());
-}
-
-void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
-  const Program &P = Code.P;
-  const Construct &C = *Item.In;
-  const Expr *Data = Item.base();
-  bool IsUpdate = C.Kind == DirectiveKind::Update;
-  if (!Item.By->copiesIn() || !Item.isPlain() || C.has(ClauseKind::If) ||
-      !(C.takesStatement() || IsUpdate) ||
-      !(Item.length() || Data->getType()->isArrayType()))
-    return;
-  const Stmt *Loop = repeatingLoop(P, C);
-  const PointerUses &Pointers = Code.usesIn(C.Function);
-  if (!Loop || changesBetweenTrips(P, Item, Loop) ||
-      Pointers.Copied.contains(declarationOf(Data)) ||
-      Pointers.Redirected.contains(declarationOf(Data)))
-    return;
-  if (!IsUpdate && (Code.mayBeResident(Data, C) ||
-                    (C.Parent && !visibleListings(*C.Parent, Data).empty())))
-    return;
-  LoopScan Trips(Code, Item);
-  Trips.scan(Loop);
-  // Sending again undoes what the device wrote, which may be the purpose.
-  if (Trips.Needed || (Trips.DeviceWrites && (Trips.OnlySends || IsUpdate)))
-    return;
-  P.Diags.warn(
-      Warning::RepeatedTransfer, Item.Ref->Range,
-      fmt::format("'{}' is copied on every trip of a loop in which the "
-                  "host never touches it",
-                  P.text(Data)));
-  P.Diags.note(Loop->getBeginLoc(),
-               IsUpdate    ? "update it once, before this loop"
-               : C.isLEO() ? "send it once, with an 'offload_transfer' and "
-                             "'free_if(0)' before this loop"
-                           : "put '#pragma acc data' around this loop");
 }
 
 } // namespace offloadcc::rules
