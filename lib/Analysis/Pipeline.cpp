@@ -11,13 +11,6 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-const Stmt *onlyStatement(const Program &P, const Stmt *S) {
-  S = P.unwrap(S);
-  const auto *Block = dyn_cast<CompoundStmt>(S);
-  return Block && Block->size() == 1 ? onlyStatement(P, Block->body_front())
-                                     : S;
-}
-
 class PipelineFinder {
 public:
   PipelineFinder(const Program &P, const Kernel &K)
@@ -239,6 +232,13 @@ private:
 };
 
 } // namespace
+
+const Stmt *onlyStatement(const Program &P, const Stmt *S) {
+  S = P.unwrap(S);
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 ? onlyStatement(P, Block->body_front())
+                                     : S;
+}
 
 std::optional<Pipeline> findPipeline(const Program &P, const Kernel &K) {
   return PipelineFinder(P, K).run();

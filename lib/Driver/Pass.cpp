@@ -1,6 +1,7 @@
 #include "Pass.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Timer.h"
 
 using namespace clang;
 
@@ -14,6 +15,10 @@ createPass(const CompilerInvocation &Invocation, raw_ostream &Messages) {
   Pass->createDiagnostics(
       new TextDiagnosticPrinter(Messages, Pass->getDiagnosticOpts()));
   Pass->setVerboseOutputStream(Messages);
+  if (Invocation.getCodeGenOpts().TimePasses) {
+    Pass->createFrontendTimer();
+    Pass->getFrontendTimer().startTimer();
+  }
   return Pass;
 }
 

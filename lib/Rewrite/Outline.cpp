@@ -4,6 +4,10 @@
 // that the region could. In C it is a function after the enclosing one.
 #include "Items.h"
 #include "Scope.h"
+#include "offloadcc/Analysis/Pipeline.h"
+#include "offloadcc/Analysis/Uses.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/StmtOpenMP.h"
 #include <cmath>
 
 using namespace clang;
@@ -271,26 +275,61 @@ private:
     return "0";
   }
 
+  /// The loop that is all of a LEO region, if it cannot tell how many threads
+  /// run it and the device has the host's values for its bounds.
+  std::optional<CountedLoop> anonymousOpenMPLoop() const {
+    const Stmt *Only = onlyStatement(P, K.Statements.front());
+    if (L.Device ||
+        !isa<OMPParallelForDirective, OMPParallelForSimdDirective>(Only) ||
+        K.Used.hasOpaqueCall() ||
+        llvm::any_of(K.Used.Variables, [](const Use &U) {
+          return U.Variable->getTLSKind() ||
+                 U.Variable->hasAttr<OMPThreadPrivateDeclAttr>();
+        }))
+      return std::nullopt;
+    std::optional<CountedLoop> Loop =
+        matchCountedLoop(cast<OMPExecutableDirective>(Only)->getRawStmt());
+    if (!Loop)
+      return std::nullopt;
+    for (const Clause &Each : K.Region->Clauses)
+      for (const DataRef &Ref : Each.Refs)
+        if (const VarDecl *Listed = variableOf(Ref.Base.Value);
+            Listed && (!Each.copiesIn() || Each.With.Into) &&
+            (mentionsVariable(Loop->For->getInit(), Listed) ||
+             mentionsVariable(Loop->For->getCond(), Listed)))
+          return std::nullopt;
+    return Loop;
+  }
+
+  /// The loops whose iterations are shared, if they are the whole kernel.
+  std::vector<CountedLoop> sharedNest() const {
+    if (K.Statements.size() != 1 || !L.Allowed.UseTypes)
+      return {};
+    if (K.Region->isLEO()) {
+      if (std::optional<CountedLoop> Loop = anonymousOpenMPLoop())
+        return {*Loop};
+    } else if (!K.Loops.empty() && K.Loops.front().Levels & Gang &&
+               K.Loops.front().Loop == onlyStatement(P, K.Statements.front())) {
+      return {K.Loops.front().Nest.begin(), K.Loops.front().Nest.end()};
+    }
+    return {};
+  }
+
   /// `iterations, cost`, so that a device can run a short loop on few threads.
   std::string workEstimate() {
-    if (K.Loops.empty() || K.Statements.size() != 1 || !L.Allowed.UseTypes)
-      return "0, 0";
-    const LoopPlan &Loop = K.Loops.front();
-    if (Loop.Loop != P.unwrap(K.Statements.front()) || !(Loop.Levels & Gang) ||
-        Loop.Nest.empty() ||
-        !llvm::all_of(Loop.Nest, [&](const CountedLoop &Counted) {
+    std::vector<CountedLoop> Nest = sharedNest();
+    if (Nest.empty() || !llvm::all_of(Nest, [&](const CountedLoop &Counted) {
           return objectType(Counted.Index)->isIntegerType() &&
                  hostKnows(Counted.First) && hostKnows(Counted.Bound) &&
                  hostKnows(Counted.Step);
         }))
       return "0, 0";
     std::vector<std::string> Trips;
-    for (const CountedLoop &Counted : Loop.Nest)
+    for (const CountedLoop &Counted : Nest)
       Trips.push_back(declareTrips(Host, Counted, "offloadcc_index",
                                    fmt::format("loop_{}", Trips.size())));
-    return fmt::format(
-        "{}, {}", fmt::join(Trips, " * "),
-        1 + std::lround(costOf(P, Loop.Nest.back().For->getBody())));
+    return fmt::format("{}, {}", fmt::join(Trips, " * "),
+                       1 + std::lround(costOf(P, Nest.back().For->getBody())));
   }
 
   void declareLaunch(const std::string &Function) {

@@ -40,30 +40,71 @@ bool DataEnvironment::placeInImage(Mapping &New) {
   return true;
 }
 
+namespace {
+
+/// Mappings that keep their distances on the device.
+struct Cluster {
+  const Piece *Leader;
+  std::vector<Mapping *> Members;
+
+  Range host() const {
+    return Members.front()->Host.joinedWith(Members.back()->Host);
+  }
+  bool isRow() const { return Leader->IsRow && !Leader->IsSpine; }
+};
+
+} // namespace
+
+static void allocateTogether(Context &Target,
+                             std::span<const Cluster> Clusters) {
+  std::size_t Period = Clusters.size() > 1 ? CacheLine : Device::BlockAlignment;
+  std::size_t Size = 0;
+  for (const Cluster &Each : Clusters) {
+    Range Host = Each.host();
+    // The gap keeps rows of 2^k bytes out of each other's cache sets.
+    std::size_t Start = alignUp(Size ? Size + 1 : 0, Period) +
+                        (Host.Begin + alignmentShift(*Each.Leader)) % Period;
+    for (Mapping *Member : Each.Members)
+      Member->Offset = Start - Host.Begin;
+    Size = Start + Host.size();
+  }
+  Range Block = Target.allocate(Size, Clusters.front().Leader->Text).Block;
+  auto Sharers = Clusters.size() > 1 || Clusters.front().Members.size() > 1
+                     ? std::make_shared<char>()
+                     : nullptr;
+  for (const Cluster &Each : Clusters) {
+    for (Mapping *Member : Each.Members) {
+      Member->Offset += Block.Begin;
+      Member->Block = Block;
+      Member->Sharers = Sharers;
+      check::mapped(*Member);
+    }
+  }
+}
+
+/// A jagged array's rows go in one block, in order. However the host mixed them
+/// with another's, a kernel's test for overlap then finds the two apart.
+static void allocateClusters(Context &Target, std::span<Cluster> Clusters) {
+  std::ranges::sort(Clusters, {}, [](const Cluster &Each) {
+    return std::pair(Each.isRow(), Each.Leader);
+  });
+  for (auto First = Clusters.begin(), Last = First; First != Clusters.end();
+       First = Last) {
+    // The checker puts guards around each block.
+    Last = std::find_if(First + 1, Clusters.end(), [&](const Cluster &Next) {
+      return !First->isRow() || Next.Leader->Text != First->Leader->Text ||
+             check::IsOn;
+    });
+    allocateTogether(Target, {First, Last});
+  }
+}
+
 /// Pieces that overlap share a mapping. Mappings that one pointer reaches, and
-/// rows that touch, keep their distances by sharing a block.
+/// rows that touch, form a cluster.
 void DataEnvironment::create(std::span<Piece *> Absent) {
   std::ranges::sort(Absent, {},
                     [](const Piece *Each) { return Each->Bytes.span().Begin; });
-  std::vector<Mapping *> Group;
-  const Piece *Leader = nullptr;
-  auto AllocateGroup = [&] {
-    if (Group.empty())
-      return;
-    Range Host = Group.front()->Host.joinedWith(Group.back()->Host);
-    std::size_t Lead =
-        (Host.Begin + alignmentShift(*Leader)) % Device::BlockAlignment;
-    Range Block = Target.allocate(Lead + Host.size(), Leader->Text).Block;
-    auto Sharers = Group.size() > 1 ? std::make_shared<char>() : nullptr;
-    for (Mapping *Each : Group) {
-      Each->Offset = Block.Begin + Lead - Host.Begin;
-      Each->Block = Block;
-      Each->Sharers = Sharers;
-      check::mapped(*Each);
-    }
-    Group.clear();
-  };
-
+  SmallVector<Cluster, 6> Clusters;
   for (auto First = Absent.begin(), Last = First; First != Absent.end();
        First = Last) {
     Range Host = (*First)->Bytes.span();
@@ -77,15 +118,15 @@ void DataEnvironment::create(std::span<Piece *> Absent) {
     if (placeInImage(New))
       continue;
 
-    if (!Group.empty() && Group.back()->Origin != New.Origin &&
-        !(Leader->IsRow && (*First)->IsRow &&
-          Group.back()->Host.End == Host.Begin))
-      AllocateGroup();
-    if (Group.empty())
-      Leader = *First;
-    Group.push_back(&New);
+    const Mapping *Before =
+        Clusters.empty() ? nullptr : Clusters.back().Members.back();
+    if (!Before || (Before->Origin != New.Origin &&
+                    !(Clusters.back().Leader->IsRow && (*First)->IsRow &&
+                      Before->Host.End == Host.Begin)))
+      Clusters.push_back({*First, {}});
+    Clusters.back().Members.push_back(&New);
   }
-  AllocateGroup();
+  allocateClusters(Target, Clusters);
 }
 
 bool DataEnvironment::isPlainlyAbsent(const offloadcc_item &Item, Range Bytes) {

@@ -35,6 +35,9 @@ struct Box {
 struct LaunchShape {
   std::array<offloadcc_index, 3> Gangs = {1, 1, 1};
   offloadcc_index Workers = 1, Lanes = 1;
+  /// The kernel's OpenMP loop is to run on one thread, since it is short or is
+  /// a tile among others.
+  bool IsTeamless = false;
 
   offloadcc_index gangCount() const { return Gangs[0] * Gangs[1] * Gangs[2]; }
 };
@@ -46,8 +49,6 @@ struct Launch {
   LaunchShape Shape;
   Dialect Source;
   const offloadcc_site *Site;
-  /// Other tiles of the same loop are running beside it.
-  bool IsTile = false;
 };
 
 /// A point in a stream.

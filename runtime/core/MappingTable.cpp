@@ -5,7 +5,28 @@
 
 namespace offloadcc::rt {
 
+/// In small pages, most lookups in a large table would miss the TLB.
+template <typename T> static T *allocateArray(std::size_t Count) {
+  std::size_t Size = Count * sizeof(T);
+  std::size_t Alignment = Size < HugePageSize / 2 ? 64 : HugePageSize;
+  Size = alignUp(Size, Alignment);
+  void *Block = std::aligned_alloc(Alignment, Size);
+  if (!Block)
+    fatal("out of host memory for the table of mappings");
+  if (Alignment == HugePageSize)
+    madvise(Block, Size, MADV_HUGEPAGE);
+  return static_cast<T *>(Block);
+}
+
+void MappingTable::resetHints(std::size_t Sets) {
+  std::free(Hints.data());
+  Hints = {allocateArray<HintSet>(Sets), Sets};
+  std::ranges::uninitialized_value_construct(Hints);
+  HintShift = 64 - std::countr_zero(Sets);
+}
+
 MappingTable::~MappingTable() {
+  std::free(Hints.data());
   for (std::uint32_t Index = 1; Index <= SlotCount; ++Index)
     std::destroy_at(&slot(Index));
   for (Mapping *Slab : Slabs)
@@ -18,18 +39,8 @@ std::uint32_t MappingTable::takeSlot() {
     Vacant.pop_back();
     return Index;
   }
-  if (std::has_single_bit(++SlotCount)) {
-    // In small pages, most lookups in a large table would miss the TLB.
-    std::size_t Size = SlotCount * sizeof(Mapping);
-    std::size_t Alignment = Size < HugePageSize / 2 ? 64 : HugePageSize;
-    Size = alignUp(Size, Alignment);
-    void *Slab = std::aligned_alloc(Alignment, Size);
-    if (!Slab)
-      fatal("out of host memory for {} mappings", SlotCount);
-    if (Alignment == HugePageSize)
-      madvise(Slab, Size, MADV_HUGEPAGE);
-    Slabs[std::bit_width(SlotCount) - 1] = static_cast<Mapping *>(Slab);
-  }
+  if (std::has_single_bit(++SlotCount))
+    Slabs[std::bit_width(SlotCount) - 1] = allocateArray<Mapping>(SlotCount);
   std::construct_at(&slot(SlotCount));
   return SlotCount;
 }
@@ -44,8 +55,7 @@ Mapping &MappingTable::add(Mapping New) {
 
   constexpr std::size_t MaxPerSet = 4;
   if (ByBegin.size() > MaxPerSet * Hints.size()) {
-    Hints.assign(2 * Hints.size(), {});
-    --HintShift;
+    resetHints(2 * Hints.size());
     for (auto [Begin, Each] : ByBegin)
       remember(Begin, Each);
   } else {

@@ -5,6 +5,7 @@
 #include "core/Mapping.h"
 #include <array>
 #include <bit>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace offloadcc::rt {
 /// Mapped ranges are never empty and never overlap. The caller locks.
 class MappingTable {
 public:
-  MappingTable() = default;
+  MappingTable() { resetHints(64); }
   MappingTable(const MappingTable &) = delete;
   ~MappingTable();
 
@@ -59,6 +60,7 @@ private:
     return Slabs[std::bit_width(Index) - 1][Index - std::bit_floor(Index)];
   }
   std::uint32_t takeSlot();
+  void resetHints(std::size_t Sets);
   void remember(Address At, std::uint32_t Index);
   Mapping *search(Address At);
   Mapping *startingIn(Range Bytes);
@@ -71,8 +73,8 @@ private:
   std::uint32_t SlotCount = 0;
   std::vector<std::uint32_t> Vacant;
   /// A cache that grows with the table, so that a lookup seldom walks the tree.
-  std::vector<HintSet> Hints{64};
-  int HintShift = 64 - 6;
+  std::span<HintSet> Hints;
+  int HintShift = 0;
   std::uint64_t NextSerial = 0;
 };
 

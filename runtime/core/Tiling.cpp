@@ -244,10 +244,9 @@ void Tiling::runTile(Lane &In, Launch Kernel, offloadcc_index Tile) const {
 void Tiling::run(KernelCall &Call) const {
   bool IsCpu = Target.device().info().Kind == DeviceKind::Cpu;
   Launch Kernel = Call.request();
-  Kernel.IsTile = true;
   offloadcc_launch OneTile = Request;
   OneTile.iterations = (Request.iterations + TileCount - 1) / TileCount;
-  Kernel.Shape = IsCpu ? LaunchShape()
+  Kernel.Shape = IsCpu ? LaunchShape{.IsTeamless = true}
                        : Target.device().chooseShape(Kernel.Kernel, OneTile);
 
   std::vector<Lane> Lanes(LaneCount);

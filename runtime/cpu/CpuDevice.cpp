@@ -39,6 +39,10 @@ Address mapBlock(std::size_t Size) {
   return Begin;
 }
 
+double workOf(const offloadcc_launch &Request) {
+  return static_cast<double>(Request.iterations) * Request.cost;
+}
+
 offloadcc_index chooseGangCount(const offloadcc_launch &Request) {
   if (!(Request.levels & OFFLOADCC_GANG))
     return 1;
@@ -47,7 +51,7 @@ offloadcc_index chooseGangCount(const offloadcc_launch &Request) {
     return Threads;
   offloadcc_index Count = Threads;
   if (Request.cost > 0 && Threads > 1) {
-    double Work = static_cast<double>(Request.iterations) * Request.cost;
+    double Work = workOf(Request);
     // Spare gangs even out triangular loops and cores of unequal speed.
     auto Rounds = static_cast<offloadcc_index>(std::min<double>(
         Work / (StealableGangWork * Threads), MaxGangsPerThread));
@@ -102,6 +106,7 @@ public:
       Shape.Gangs[I] = std::max<offloadcc_index>(Request.gangs[I], 1);
     if (Request.gangs[0] == 0)
       Shape.Gangs[0] = chooseGangCount(Request);
+    Shape.IsTeamless = Request.cost > 0 && workOf(Request) < 2 * MinGangWork;
     return Shape;
   }
 

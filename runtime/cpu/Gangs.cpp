@@ -18,10 +18,11 @@ void runKernel(const Launch &Kernel, int Device) {
   offloadcc_index Count = Kernel.Shape.gangCount();
   if (Count == 1) {
     RunningKernel Only{&Kernel, {{0, 0, 0}, {1, 1, 1}}, nullptr};
-    if (Kernel.Source == Dialect::Leo && Device >= 0)
-      return runWithFreshOpenMp(Device, Kernel.IsTile ? 1 : 0,
-                                [&] { runGang(Only, Device); });
-    return runGang(Only, Device);
+    auto Run = [&] { runGang(Only, Device); };
+    if (Kernel.Source != Dialect::Leo || Device < 0)
+      return Run();
+    return Kernel.Shape.IsTeamless ? runWithoutTeams(Run)
+                                   : runWithFreshOpenMp(Device, Run);
   }
 
   // Programs tuned for a GPU ask for thousands of gangs, which would spend

@@ -100,12 +100,11 @@ void switchSettings(const OpenMpSettings &From, const OpenMpSettings &To) {
     omp_set_schedule(static_cast<omp_sched_t>(To.Schedule), To.Chunk);
 }
 
-void runWithDeviceSettings(int Device, int Threads,
-                           const std::function<void()> &Region) {
+void runWithDeviceSettings(int Device, const std::function<void()> &Region) {
   OpenMpSettings Host = threadSettings();
   OpenMpSettings Before = openMpSettings(Device);
-  if (Threads || TeamSize)
-    Before.Threads = Threads ? Threads : TeamSize;
+  if (TeamSize)
+    Before.Threads = TeamSize;
   switchSettings(Host, Before);
   runOnRegionStack(Region);
   OpenMpSettings After = threadSettings();
@@ -156,20 +155,28 @@ void changeOpenMpSettings(int Device,
 
 void setThreadTeamSize(int Threads) { TeamSize = Threads; }
 
-void runWithFreshOpenMp(int Device, int Threads,
-                        const std::function<void()> &Region) {
+void runWithFreshOpenMp(int Device, const std::function<void()> &Region) {
   if (!omp_get_level)
     return runOnRegionStack(Region);
   static std::once_flag Tuned;
   std::call_once(Tuned, shortenIdleSpinning);
   if (omp_get_level() == 0)
-    return runWithDeviceSettings(Device, Threads, Region);
+    return runWithDeviceSettings(Device, Region);
 
   Worker &Helper = takeHelper();
-  Helper.waitFor(
-      Helper.submit([&] { runWithDeviceSettings(Device, Threads, Region); }));
+  Helper.waitFor(Helper.submit([&] { runWithDeviceSettings(Device, Region); }));
   std::scoped_lock Guard(shared().Lock);
   shared().IdleHelpers.push_back(&Helper);
+}
+
+void runWithoutTeams(const std::function<void()> &Region) {
+  if (!omp_get_level)
+    return runOnRegionStack(Region);
+  // Lowering the number of threads would disband the idle team.
+  int Levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(0);
+  runOnRegionStack(Region);
+  omp_set_max_active_levels(Levels);
 }
 
 } // namespace offloadcc::rt

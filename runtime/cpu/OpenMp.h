@@ -30,10 +30,11 @@ void changeOpenMpSettings(int Device,
 void setThreadTeamSize(int Threads);
 
 /// Runs \p Region outside any parallel region, with the device's settings. What
-/// it changes in them lasts for the device, and for the device only. Unless it
-/// is 0, \p Threads is the default size of its teams.
-void runWithFreshOpenMp(int Device, int Threads,
-                        const std::function<void()> &Region);
+/// it changes in them lasts for the device, and for the device only.
+void runWithFreshOpenMp(int Device, const std::function<void()> &Region);
+
+/// For a \p Region that calls no OpenMP routine. Its teams have one thread.
+void runWithoutTeams(const std::function<void()> &Region);
 
 } // namespace offloadcc::rt
 

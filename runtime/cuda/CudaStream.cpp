@@ -128,7 +128,7 @@ public:
     Owner.noteLaunch(Request);
 
     const auto &Code = *static_cast<Kernel *>(pointerTo(Request.Kernel));
-    const auto &[Gangs, Workers, Lanes] = Request.Shape;
+    const auto &[Gangs, Workers, Lanes, IsTeamless] = Request.Shape;
     Owner.activate();
     Channel &On = channel();
     void *Parameters[] = {&On.Workspace, Args};

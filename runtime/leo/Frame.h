@@ -4,6 +4,7 @@
 
 #include "core/Context.h"
 #include "core/Mapping.h"
+#include "core/SmallVector.h"
 
 namespace offloadcc::rt {
 
@@ -54,7 +55,7 @@ struct offloadcc_frame {
 
 private:
   std::mutex Lock;
-  std::vector<std::shared_ptr<Shadow>> Shadows;
+  offloadcc::rt::SmallVector<std::shared_ptr<Shadow>, 16> Shadows;
   std::shared_ptr<offloadcc::rt::FrameLife> Life;
   offloadcc::rt::Events Awaited;
 };

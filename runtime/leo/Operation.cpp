@@ -108,7 +108,7 @@ const Move *Operation::run() {
   On.finish();
   if (On.IsAsync) {
     End = On.Work.record();
-    Target.keepUntil(End, std::move(Shadows));
+    Target.keepUntil(End, {Shadows.begin(), Shadows.end()});
     if (CopiesFrameLater)
       Directive.frame->outlive(End);
   }

@@ -53,7 +53,7 @@ private:
   const offloadcc_launch *Region;
   std::unique_ptr<Tiling> Tiles;
   Moves Data;
-  LeoDevice::Shadows Shadows;
+  SmallVector<std::shared_ptr<Shadow>, 16> Shadows;
   std::shared_ptr<OffloadReport> Report;
   std::shared_ptr<Event> End;
   std::size_t Sent = 0, Received = 0;

@@ -15,7 +15,22 @@ static void addRowNumber(int **a) {
       a[i][j] += i;
 }
 
+// A kernels loop is parallel only if the rows of each array lie together.
+static void interleavedRowsAreSeparated(void) {
+  int *a[ROWS], *b[ROWS], apart = 1;
+  for (int i = 0; i < ROWS; i++)
+    a[i] = calloc(N, sizeof(int)), b[i] = calloc(N, sizeof(int));
+#pragma acc serial copyin(a[0 : ROWS][0 : N], b[0 : ROWS][0 : N]) copy(apart)
+  {
+    for (int i = 1; i < ROWS; i++)
+      apart &= a[i - 1] + N <= a[i] && b[i - 1] + N <= b[i];
+    apart &= a[ROWS - 1] < b[0] || b[ROWS - 1] < a[0];
+  }
+  assert(apart);
+}
+
 int main(int count, char **words) {
+  interleavedRowsAreSeparated();
   int *a[ROWS], *spare = calloc(N, sizeof(int));
   for (int i = 0; i < ROWS; i++)
     a[i] = calloc(N, sizeof(int));

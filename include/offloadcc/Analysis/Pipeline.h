@@ -23,6 +23,9 @@ struct Pipeline {
   std::vector<Footprint> Footprints;
 };
 
+/// \p S without its directives, and without braces that hold one statement.
+const clang::Stmt *onlyStatement(const Program &P, const clang::Stmt *S);
+
 /// Nothing unless \p K is one parallel loop, all of whose accesses are known,
 /// and which touches some array that the region copies only near its index.
 /// Says so under `-Minfo`.

@@ -208,7 +208,8 @@ typedef struct offloadcc_launch {
   /* What the user asked for; 0 leaves the choice to the device. */
   offloadcc_index gangs[3], workers, lanes;
   /* The iterations that the gangs share, and roughly how many operations each
-   * takes; 0 when not known. */
+   * takes; 0 when not known. In LEO, those of the OpenMP loop that is the whole
+   * region, which may then run on fewer threads. */
   offloadcc_index iterations, cost;
   /* May be null. */
   const offloadcc_pipeline *pipeline;
