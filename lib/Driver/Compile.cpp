@@ -259,7 +259,9 @@ bool compile(ArrayRef<const char *> Args, const CommandLine &Line,
   if (Line.StandsFor == Vendor::Intel && !useIccStandard(Invocation, Args))
     return false;
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
-  Frontend.DisableFree &= Policy == Memory::MayLeak;
+  // Timers report when they are freed.
+  Frontend.DisableFree &=
+      Policy == Memory::MayLeak && !Invocation.getCodeGenOpts().TimePasses;
   Invocation.getCodeGenOpts().DisableFree = Frontend.DisableFree;
   if (Frontend.TimeTracePath.empty())
     return run(Invocation, Line);

@@ -38,16 +38,29 @@ double costOf(const Program &P, const Stmt *S, int CallDepth = 0) {
   constexpr int MaxCallDepth = 3;
   if (!S)
     return 0;
+  if (const auto *Marked = dyn_cast<OMPExecutableDirective>(S))
+    return Marked->hasAssociatedStmt()
+               ? costOf(P, Marked->getRawStmt(), CallDepth)
+               : 0;
+  auto CostOfCalling = [&](const FunctionDecl *Callee) {
+    if (!Callee || Callee->isTrivial())
+      return Callee ? 0 : Uncounted;
+    if (Callee->getBuiltinID() &&
+        llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
+          return Each->getType()->isArithmeticType();
+        }))
+      return MathCall;
+    return Callee->hasBody() && CallDepth < MaxCallDepth
+               ? costOf(P, Callee->getBody(), CallDepth + 1)
+               : Uncounted;
+  };
   double Cost = isa<BinaryOperator>(S);
-  if (const auto *Call = dyn_cast<CallExpr>(S)) {
-    const FunctionDecl *Callee = Call->getDirectCallee();
-    if (Callee && Callee->getBuiltinID())
-      Cost = MathCall;
-    else if (Callee && Callee->hasBody() && CallDepth < MaxCallDepth)
-      Cost = costOf(P, Callee->getBody(), CallDepth + 1);
-    else
-      Cost = Uncounted;
-  }
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    Cost = CostOfCalling(Call->getDirectCallee());
+  else if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
+    Cost = CostOfCalling(Made->getConstructor());
+  else if (isa<GotoStmt, CXXNewExpr>(S))
+    Cost = Uncounted;
   for (const Stmt *Child : S->children())
     Cost += costOf(P, Child, CallDepth);
   if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S)) {
