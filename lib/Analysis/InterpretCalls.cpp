@@ -68,6 +68,9 @@ Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
   // Which `return` ran is not tracked, nor so what it left in variables.
   if (Returned.size() > 1)
     forgetChanged(Body);
+  // A branch around the call would take these for pointers that it has lost.
+  for (const ParmVarDecl *Parameter : Callee->parameters())
+    Values.erase(Parameter);
   if (Returned.size() == 1)
     return Returned.front();
   bool FromIndex = false;

@@ -15,6 +15,13 @@ inline constexpr llvm::StringLiteral Prefix = "offloadcc_check_",
 llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, const llvm::Twine &Name,
                          llvm::ArrayRef<llvm::Value *> Arguments);
 
+/// An offloadcc_access_site. \p File and \p Name point to text.
+llvm::Constant *makeSite(llvm::Module &M, llvm::Constant *File,
+                         llvm::Constant *Name, unsigned Line, int Flags);
+
+/// The path as the compiler was given it, or an absolute one.
+std::string pathOf(const llvm::DILocation &Where);
+
 /// Whether \p Pointer leads to a constant, or to a local variable that no
 /// directive can have named.
 bool cannotBeMapped(const llvm::Value *Pointer,

@@ -37,6 +37,25 @@ CallInst *check::emitCall(IRBuilder<> &Builder, const Twine &Name,
   return Builder.CreateCall(Callee, Arguments);
 }
 
+// Clang moves a prefix that a path shares with the working folder elsewhere.
+std::string check::pathOf(const DILocation &Where) {
+  StringRef File = Where.getFilename(), Folder = Where.getDirectory();
+  if (Folder.empty() || sys::path::is_absolute(File) ||
+      Folder == Where.getScope()->getSubprogram()->getUnit()->getDirectory())
+    return File.str();
+  return (Folder + "/" + File).str();
+}
+
+Constant *check::makeSite(Module &M, Constant *File, Constant *Name,
+                          unsigned Line, int Flags) {
+  IRBuilder<> Builder(M.getContext());
+  Constant *Fields = ConstantStruct::getAnon(
+      {File, Name, Builder.getInt32(Line), Builder.getInt32(Flags)});
+  return new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
+                            GlobalValue::PrivateLinkage, Fields,
+                            "offloadcc.site");
+}
+
 bool check::cannotBeMapped(const Value *Pointer,
                            DenseMap<const Value *, bool> &Known) {
   const Value *Object = getUnderlyingObject(Pointer);
@@ -114,15 +133,6 @@ const AllocaInst *localCopyOf(const LoadInst &Load) {
   return Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
 }
 
-/// Clang moves a prefix that a path shares with the working folder elsewhere.
-std::string pathOf(const DILocation &Where) {
-  StringRef File = Where.getFilename(), Folder = Where.getDirectory();
-  if (Folder.empty() || sys::path::is_absolute(File) ||
-      Folder == Where.getScope()->getSubprogram()->getUnit()->getDirectory())
-    return File.str();
-  return (Folder + "/" + File).str();
-}
-
 /// Whether a library function is known to leave the user's data alone.
 bool isHarmless(StringRef Name) {
   for (StringRef Start : {"offloadcc_", "acc_", "_Offload_", "__kmpc_", "omp_",
@@ -177,13 +187,9 @@ void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
   Pointer = Originals.lookup_or(Pointer, Pointer);
   if (cannotBeMapped(Pointer, Unmappable))
     return;
-  Constant *Fields = ConstantStruct::getAnon(
-      {text(Where ? pathOf(*Where) : M.getSourceFileName()), text(Name),
-       Builder.getInt32(Where ? Where->getLine() : 0),
-       Builder.getInt32(Flags)});
-  auto *Site =
-      new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
-                         GlobalValue::PrivateLinkage, Fields, "offloadcc.site");
+  Constant *Site =
+      makeSite(M, text(Where ? pathOf(*Where) : M.getSourceFileName()),
+               text(Name), Where ? Where->getLine() : 0, Flags);
   emitCall(Builder, HostPrefix + "access", {Pointer, asSize(Size), Site});
 }
 

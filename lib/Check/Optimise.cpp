@@ -9,6 +9,7 @@
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -38,13 +39,14 @@ bool hasChecks(const Module &M) {
          M.getFunction((DevicePrefix + "access").str());
 }
 
+int flagsOf(const GlobalVariable &Site) {
+  return cast<ConstantInt>(Site.getInitializer()->getAggregateElement(3))
+      ->getSExtValue();
+}
+
 bool mayWrite(const CallInst &Access) {
   const auto *Site = dyn_cast<GlobalVariable>(Access.getArgOperand(2));
-  return !Site || Site->getInitializer()
-                          ->getAggregateElement(3)
-                          ->getUniqueInteger()
-                          .getZExtValue() &
-                      OFFLOADCC_ACCESS_WRITES;
+  return !Site || flagsOf(*Site) & OFFLOADCC_ACCESS_WRITES;
 }
 
 /// Inlining shows that more variables are purely local. A check would keep them
@@ -67,6 +69,22 @@ struct DropLocalChecks : PassInfoMixin<DropLocalChecks> {
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   }
 };
+
+/// A fault in `std::accumulate` belongs to the user's call of it.
+void blameCaller(CallInst &Access) {
+  const DILocation *Own = Access.getDebugLoc().get(), *Where = Own;
+  while (Where && StringRef(pathOf(*Where)).contains("/include/c++/"))
+    Where = Where->getInlinedAt();
+  const auto *Site = dyn_cast<GlobalVariable>(Access.getArgOperand(2));
+  if (!Where || Where == Own || !Site)
+    return;
+  Module &M = *Access.getModule();
+  IRBuilder<> Builder(&Access);
+  Access.setArgOperand(2,
+                       makeSite(M, Builder.CreateGlobalString(pathOf(*Where)),
+                                Site->getInitializer()->getAggregateElement(1),
+                                Where->getLine(), flagsOf(*Site)));
+}
 
 struct Sweep {
   CallInst *Access;
@@ -180,6 +198,9 @@ struct HoistChecks : PassInfoMixin<HoistChecks> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     if (!hasChecks(*F.getParent()))
       return PreservedAnalyses::all();
+    for (Instruction &Step : instructions(F))
+      if (isAccess(Step))
+        blameCaller(cast<CallInst>(Step));
     auto &Loops = Analyses.getResult<LoopAnalysis>(F);
     auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
     auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);

@@ -51,7 +51,7 @@ private:
   void awaitQueues(const Construct &C);
   void enter(const Listing &Item);
   bool allocatesAfresh(const Listing &Item, const Datum &Data);
-  void leave(const Listing &Item, bool WasHeld);
+  void leave(const Listing &Item);
   void deviceReads(const Construct &Region);
   void deviceWrites(const Construct &Region);
   void resultOf(const Construct &Region, const Access &Write);
@@ -289,11 +289,9 @@ void FlowChecker::enter(const Listing &Item) {
     add({Trouble::Present, Data, Item.base(), &C, Item});
 }
 
-void FlowChecker::leave(const Listing &Item, bool WasHeld) {
+void FlowChecker::leave(const Listing &Item) {
   const Construct &C = *Item.In;
   Datum Data = Here->listed(Item.base());
-  if (WasHeld)
-    return;
   if (C.Kind == DirectiveKind::Data || C.Kind == DirectiveKind::ExitData)
     forget(Data, Trouble::Present);
   if (C.Kind == DirectiveKind::ExitData ||
@@ -437,8 +435,10 @@ void FlowChecker::directive(const Construct &C) {
   } else {
     walk(C.Body);
   }
+  // The other reference may have gone in the meantime.
   for (const auto &[Item, WasHeld] : Items)
-    leave(Item, WasHeld);
+    if (!WasHeld || !isHeld(Item))
+      leave(Item);
 }
 
 bool FlowChecker::walkCall(const Stmt *S) {

@@ -90,7 +90,8 @@ bool changesBetweenTrips(const Program &P, const Listing &Item,
   VariableUses Inside = findVariableUses(P, Loop);
   Inside.Changed.set_union(Inside.Declared);
   std::vector<const Expr *> Parts = {Item.base(), Item.length(),
-                                     Item.In->argument(ClauseKind::Target)};
+                                     Item.In->argument(ClauseKind::Target),
+                                     Item.In->argument(ClauseKind::Async)};
   for (const Dimension &Dim : Item.Ref->Dimensions)
     llvm::append_values(Parts, Dim.Start.Value, Dim.Length.Value);
   return llvm::any_of(Parts, [&](const Expr *Part) {

@@ -33,6 +33,19 @@ bool differs(Range Bytes, const void *Other) {
   return std::memcmp(pointerTo(Bytes.Begin), Other, Bytes.size()) != 0;
 }
 
+/// `s[i].p` for `s[i].p[0:n][0:m]`.
+std::string withoutSections(std::string Text) {
+  while (Text.ends_with(']')) {
+    std::size_t Open = Text.size();
+    for (int Depth = 0; Open > 0 && (Depth > 0 || Open == Text.size());) {
+      --Open;
+      Depth += (Text[Open] == ']') - (Text[Open] == '[');
+    }
+    Text.resize(Open);
+  }
+  return Text;
+}
+
 class Examiner {
 public:
   Examiner(Range Bytes, const offloadcc_access_site &Site)
@@ -77,8 +90,10 @@ bool Examiner::isAll(State Wanted) const {
 }
 
 std::string Examiner::nameOr(const Region *One) const {
-  if (One && !One->Made.Variable.empty())
-    return One->Made.Variable.substr(0, One->Made.Variable.rfind('['));
+  // The runtime has only a description of data that no clause has named.
+  if (One && !One->Made.Variable.empty() &&
+      !(*Site.name && One->Made.Variable == "a marked global"))
+    return withoutSections(One->Made.Variable);
   return *Site.name ? Site.name : "a pointer";
 }
 
@@ -137,12 +152,13 @@ Finding Examiner::outside(Address At) const {
         .note(Here, "allocate more, or narrow the loop");
   Range Section = Nearest->device();
   bool Before = At < Section.Begin;
-  return Finding{fmt::format("the device {} '{}' {} bytes {} of its section of "
-                             "{} bytes",
-                             Verb, nameOr(Nearest),
-                             Before ? Section.Begin - At : At - Section.End,
-                             Before ? "before the start" : "past the end",
-                             Section.size())}
+  std::size_t Distance = Before ? Section.Begin - At : At - Section.End;
+  return Finding{
+      fmt::format("the device {} '{}' {} {} of its section of "
+                  "{} bytes",
+                  Verb, nameOr(Nearest),
+                  Distance ? fmt::format("{} bytes", Distance) : "just",
+                  Before ? "before the start" : "past the end", Section.size())}
       .mappedAt(Nearest->Made)
       .note(Here, "widen the section, which is [start:length] in elements, or "
                   "narrow the loop");
@@ -224,7 +240,7 @@ std::optional<Finding> Examiner::arriving() const {
       const std::string &Name = Copy.Mapped.Variable;
       Finding Result{fmt::format(
           "the host reads '{}' before waiting for the transfer that fills it",
-          Name.empty() ? nameOr(nullptr) : Name.substr(0, Name.rfind('[')))};
+          Name.empty() ? nameOr(nullptr) : withoutSections(Name))};
       return Result.mappedAt(Copy.Mapped)
           .note(Copy.Started, "the transfer started here")
           .note(Here, "wait for its queue or its signal first");

@@ -13,7 +13,7 @@ int main(void) {
   for (int i = 0; i < 64; i++)
 #endif
     // LINT: :[[@LINE+2]]:{{[0-9]+}}: error: 'a[i]' goes past the end of 'a' [-Woffload-out-of-bounds]
-    // RAN-DAG: :[[@LINE+1]]: offload check: the device writes 'a' 0 bytes past the end
+    // RAN-DAG: :[[@LINE+1]]: offload check: the device writes 'a' just past the end
     a[i] = 1;
   return a[5] != 1;
 }

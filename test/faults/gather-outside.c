@@ -19,7 +19,7 @@ int main(void) {
 #pragma acc parallel loop copyin(a[0 : n], from) copyout(b[0 : n])
 #endif
   for (int i = 0; i < n; i++)
-    // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 'a' {{[0-9]+}} bytes past the end
+    // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 'a' {{just|[0-9]+ bytes}} past the end
     b[i] = a[from[i]];
   return b[0] != 99;
 }

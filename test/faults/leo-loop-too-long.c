@@ -18,7 +18,7 @@ int main(void) {
   for (int i = 0; i < n; i++)
 #endif
     // LINT: :[[@LINE+2]]:{{[0-9]+}}: error: 'a[i]' goes past the end of the part of 'a' that is on the device [-Woffload-out-of-bounds]
-    // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 'a' 0 bytes past the end
+    // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 'a' just past the end
     sum += a[i];
   return sum != 4950;
 }

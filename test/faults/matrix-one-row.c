@@ -19,7 +19,7 @@ int main(void) {
   for (int i = 0; i < rows; i++)
     for (int j = 0; j < columns; j++)
       // LINT: :[[@LINE+2]]:{{[0-9]+}}: error: 'a[i * columns + j]' goes past the end of the part of 'a' that is on the device [-Woffload-out-of-bounds]
-      // RAN-DAG: :[[@LINE+1]]: offload check: the device writes 'a' {{[0-9]+}} bytes past the end
+      // RAN-DAG: :[[@LINE+1]]: offload check: the device writes 'a' {{just|[0-9]+ bytes}} past the end
       a[i * columns + j] = 1;
   return a[99] != 1;
 }

@@ -17,7 +17,7 @@ int main(void) {
 #endif
   for (int i = 0; i < n; i++)
     // LINT: :[[@LINE+2]]:{{[0-9]+}}: error: 'a[i]' goes past the end of the part of 'a' that is on the device [-Woffload-out-of-bounds]
-    // RAN-DAG: :[[@LINE+1]]: offload check: the device writes 'a' 0 bytes past the end
+    // RAN-DAG: :[[@LINE+1]]: offload check: the device writes 'a' just past the end
     a[i] = 1;
   return a[99] != 1;
 }

@@ -28,11 +28,14 @@ static void start(double *a, int n) {
     a[i] += 1;
 }
 
-double lost_in_a_callee(int n) {
+static void show(const double *a) { printf("%f\n", a[3]); }
+
+void lost_in_a_callee(int n) {
   double *x = calloc(n, sizeof *x);
   fill_and_drop(x, n);
   seconds();
-  return x[3]; // expected-warning {{the host reads 'x', but}}
+  if (n > 3)
+    show(x); // expected-warning {{the host reads 'x', but}}
 }
 
 void fetched_or_not(FILE *out, int n) {

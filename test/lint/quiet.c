@@ -84,6 +84,18 @@ double fetched_by_a_call(double *a, int n) {
   return seen;
 }
 
+double last_reference_copies(double *a, int n) {
+#pragma acc enter data copyin(a[0 : n])
+#pragma acc data copyout(a[0 : n])
+  {
+#pragma acc parallel loop
+    for (int i = 0; i < n; i++)
+      a[i] += 1;
+#pragma acc exit data delete(a[0 : n])
+  }
+  return a[0];
+}
+
 double on_the_other_arm(double *a, int n, int device) {
   if (device) {
 #pragma acc parallel loop copyin(a[0 : n])
