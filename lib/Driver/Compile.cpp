@@ -229,7 +229,7 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   if (hasLostDeviceBranches((*Source)->getBuffer())) {
     printError("'" + Input.getFile() +
                "' was preprocessed, and has lost the code under __MIC__; "
-               "compile the source itself, without -E or -save-temps");
+               "compile the source itself, without -E");
     return false;
   }
   return compileSource(Invocation, (*Source)->getBuffer(), Line);

@@ -37,6 +37,25 @@ bool isCompile(const Command &Job) {
          StringRef(Job.getArguments().front()) == "-cc1";
 }
 
+/// -save-temps has \p Job compile a preprocessed file, which has lost the code
+/// under __MIC__. The arguments that wrote that file start from the source.
+SmallVector<const char *> compileArguments(const Compilation &Plan,
+                                           const Command &Job) {
+  for (const Command &Earlier : Plan.getJobs()) {
+    if (!Plan.getDriver().isSaveTempsEnabled() || !isCompile(Earlier) ||
+        !isa<clang::driver::PreprocessJobAction>(Earlier.getSource()) ||
+        !is_contained(Job.getSource().inputs(), &Earlier.getSource()) ||
+        !is_contained(Job.getArguments(), StringRef("-emit-llvm-bc")))
+      continue;
+    SmallVector<const char *> Args(drop_begin(Earlier.getArguments()));
+    *find(Args, StringRef("-E")) = "-emit-llvm-bc";
+    append_values(Args, "-disable-llvm-passes", "-o",
+                  Job.getOutputFilenames().front().c_str());
+    return Args;
+  }
+  return SmallVector<const char *>(drop_begin(Job.getArguments()));
+}
+
 bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
   bool IsLink = Job.getCreator().isLinkJob();
   if (!isCompile(Job) && !IsLink) {
@@ -47,7 +66,7 @@ bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
     Job.Print(errs(), "\n", /*Quote=*/false);
   if (IsLink)
     return link(Job.getExecutable(), Job.getArguments(), Line.Link);
-  SmallVector<const char *> Args(drop_begin(Job.getArguments()));
+  SmallVector<const char *> Args = compileArguments(Plan, Job);
   if (Line.StandsFor != Vendor::None)
     dropOtherLanguagesStandard(Args);
   bool IsOnlyCompile = count_if(Plan.getJobs(), isCompile) == 1;

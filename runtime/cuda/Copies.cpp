@@ -63,6 +63,32 @@ Result enqueueRun(StreamHandle *Queue, Direction Way, const Box &Run) {
   return cuMemcpyAsync(Run.To, Run.From, Run.Width, Queue);
 }
 
+/// The driver refuses to copy memory that a kernel got from malloc, as LEO's
+/// `preallocated` buffers are. A kernel can, by way of a block of ours.
+void copyThroughKernel(Gpu &Owner, StreamHandle *Queue, Direction Way,
+                       const Box &Run) {
+  constexpr unsigned Threads = 256;
+  const char *Doing = "copy data";
+  DevicePointer Between = 0;
+  Owner.check(cuMemAlloc(&Between, Run.Width), Doing);
+  Box Inner = Run;
+  if (Way == Direction::ToDevice) {
+    Inner.From = Between;
+    Owner.check(enqueueRun(Queue, Way, {Between, Run.From, Run.Width}), Doing);
+  } else if (Way == Direction::ToHost) {
+    Inner.To = Between;
+  }
+  void *Parameters[] = {&Inner.To, &Inner.From, &Inner.Width};
+  Owner.check(cuLaunchKernel(Owner.helpers().CopyBytes,
+                             (Run.Width + Threads - 1) / Threads, 1, 1, Threads,
+                             1, 1, 0, Queue, Parameters, nullptr),
+              Doing);
+  if (Way == Direction::ToHost)
+    Owner.check(enqueueRun(Queue, Way, {Run.To, Between, Run.Width}), Doing);
+  Owner.check(cuStreamSynchronize(Queue), Doing);
+  Owner.check(cuMemFree(Between), Doing);
+}
+
 CopyEnd endOf(Address At, bool OnHost, std::size_t Pitch, std::size_t Height) {
   return {.Type = OnHost ? MemoryType::Host : MemoryType::Device,
           .Host = OnHost ? pointerTo(At) : nullptr,
@@ -102,9 +128,13 @@ void enqueueCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
                      SlicesFit(Bytes.FromSlicePitch, Bytes.FromRowPitch);
   forEachPart(Bytes, TakesSlices ? Bytes.Slices : 1, TakesRows ? Bytes.Rows : 1,
               Bytes.Width, [&](const Box &Part) {
-                Owner.check(TakesRows ? enqueuePitched(Queue, Way, Part)
-                                      : enqueueRun(Queue, Way, Part),
-                            "copy data");
+                Result Status = TakesRows ? enqueuePitched(Queue, Way, Part)
+                                          : enqueueRun(Queue, Way, Part);
+                if (Status != Result::InvalidValue)
+                  return Owner.check(Status, "copy data");
+                forEachPart(Part, 1, 1, Part.Width, [&](const Box &Run) {
+                  copyThroughKernel(Owner, Queue, Way, Run);
+                });
               });
 }
 

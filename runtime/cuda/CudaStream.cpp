@@ -114,8 +114,8 @@ public:
 
   void replacePointer(Address Slot, Address Old, Address New) override {
     void *Parameters[] = {&Slot, &Old, &New};
-    Owner.check(cuLaunchKernel(Owner.pointerKernel(), 1, 1, 1, 1, 1, 1, 0,
-                               handle(), Parameters, nullptr),
+    Owner.check(cuLaunchKernel(Owner.helpers().ReplacePointer, 1, 1, 1, 1, 1, 1,
+                               0, handle(), Parameters, nullptr),
                 "attach a pointer");
   }
 

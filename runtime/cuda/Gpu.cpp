@@ -4,8 +4,8 @@
 
 namespace offloadcc::rt::cuda {
 
-// A byte at a time, since the pointer may be in a packed struct.
-static const char PointerKernelPtx[] = R"(.version 7.0
+// A byte at a time, since the data may be in a packed struct.
+static const char HelperPtx[] = R"(.version 7.0
 .target sm_70
 .address_size 64
 .visible .entry replace_pointer(.param .u64 slot, .param .u64 old,
@@ -36,6 +36,27 @@ store:
   add.u64 %slot, %slot, 1;
   setp.ne.u64 %p, %slot, %end;
   @%p bra store;
+  ret;
+}
+.visible .entry copy_bytes(.param .u64 to, .param .u64 from, .param .u64 size) {
+  .reg .pred %p;
+  .reg .b32 %block, %threads, %thread, %byte;
+  .reg .b64 %to, %from, %size, %at, %within;
+  ld.param.u64 %to, [to];
+  ld.param.u64 %from, [from];
+  ld.param.u64 %size, [size];
+  mov.u32 %block, %ctaid.x;
+  mov.u32 %threads, %ntid.x;
+  mov.u32 %thread, %tid.x;
+  mul.wide.u32 %at, %block, %threads;
+  cvt.u64.u32 %within, %thread;
+  add.u64 %at, %at, %within;
+  setp.ge.u64 %p, %at, %size;
+  @%p ret;
+  add.u64 %from, %from, %at;
+  add.u64 %to, %to, %at;
+  ld.u8 %byte, [%from];
+  st.u8 [%to], %byte;
   ret;
 }
 )";
@@ -130,13 +151,16 @@ ModuleHandle *Gpu::loadModule(const char *Ptx) {
   return Module;
 }
 
-FunctionHandle *Gpu::pointerKernel() {
-  std::call_once(HelperLoaded, [this] {
-    check(cuModuleGetFunction(&PointerKernel, loadModule(PointerKernelPtx),
-                              "replace_pointer"),
+const HelperKernels &Gpu::helpers() {
+  std::call_once(HelpersLoaded, [this] {
+    ModuleHandle *Module = loadModule(HelperPtx);
+    check(
+        cuModuleGetFunction(&Helpers.ReplacePointer, Module, "replace_pointer"),
+        "find a kernel");
+    check(cuModuleGetFunction(&Helpers.CopyBytes, Module, "copy_bytes"),
           "find a kernel");
   });
-  return PointerKernel;
+  return Helpers;
 }
 
 std::optional<MemoryType> Gpu::memoryTypeOf(Address At) {

@@ -20,6 +20,13 @@ struct PinnedBuffer {
   EventHandle *LastUse;
 };
 
+struct HelperKernels {
+  /// Does Stream::replacePointer, whose parameters it has.
+  FunctionHandle *ReplacePointer = nullptr;
+  /// Takes `to, from, size`, and a thread for each byte.
+  FunctionHandle *CopyBytes = nullptr;
+};
+
 class Gpu {
 public:
   explicit Gpu(int Ordinal);
@@ -53,8 +60,7 @@ public:
 
   /// A failure includes the driver's compiler's log.
   ModuleHandle *loadModule(const char *Ptx);
-  /// Does Stream::replacePointer, whose parameters it has.
-  FunctionHandle *pointerKernel();
+  const HelperKernels &helpers();
 
   /// Nothing for pageable host memory.
   std::optional<MemoryType> memoryTypeOf(Address At);
@@ -69,9 +75,9 @@ private:
   DeviceInfo Info;
   int Multiprocessors;
   std::size_t MaxPitch;
-  std::once_flag Retained, HelperLoaded;
+  std::once_flag Retained, HelpersLoaded;
   ContextHandle *Primary = nullptr;
-  FunctionHandle *PointerKernel = nullptr;
+  HelperKernels Helpers;
 
   std::mutex Lock; // Guards what follows.
   std::vector<PinnedBuffer> IdleBuffers;

@@ -69,6 +69,25 @@ PROVIDE(csqrt, Double, Double Z) {
   return {Larger, __builtin_copysign(Smaller, __imag__ Z)};
 }
 
+PROVIDE(cpow, Double, Double Base, Double Exponent) {
+  if (Base == 0)
+    return Exponent == 0 ? 1 : 0;
+  Double Logarithm = provided_clog(Base);
+  return provided_cexp(provided___muldc3(__real__ Exponent, __imag__ Exponent,
+                                         __real__ Logarithm,
+                                         __imag__ Logarithm));
+}
+
+PROVIDE(csin, Double, Double Z) {
+  return {__builtin_sin(__real__ Z) * __builtin_cosh(__imag__ Z),
+          __builtin_cos(__real__ Z) * __builtin_sinh(__imag__ Z)};
+}
+
+PROVIDE(ccos, Double, Double Z) {
+  return {__builtin_cos(__real__ Z) * __builtin_cosh(__imag__ Z),
+          -__builtin_sin(__real__ Z) * __builtin_sinh(__imag__ Z)};
+}
+
 PROVIDE(__mulsc3, Float, float A, float B, float C, float D) {
   return Float(provided___muldc3(A, B, C, D));
 }
@@ -79,6 +98,11 @@ PROVIDE(cabsf, float, Float Z) { return provided_cabs(Z); }
 PROVIDE(cargf, float, Float Z) { return provided_carg(Z); }
 PROVIDE(clogf, Float, Float Z) { return Float(provided_clog(Z)); }
 PROVIDE(cexpf, Float, Float Z) { return Float(provided_cexp(Z)); }
+PROVIDE(csinf, Float, Float Z) { return Float(provided_csin(Z)); }
+PROVIDE(ccosf, Float, Float Z) { return Float(provided_ccos(Z)); }
+PROVIDE(cpowf, Float, Float Base, Float Exponent) {
+  return Float(provided_cpow(Base, Exponent));
+}
 PROVIDE(csqrtf, Float, Float Z) { return Float(provided_csqrt(Z)); }
 
 } // namespace offloadcc::gpu

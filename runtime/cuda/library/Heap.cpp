@@ -88,6 +88,22 @@ PROVIDE(_ZdaPv, void, void *Block) { provided_free(Block); }
 PROVIDE(_ZdlPvm, void, void *Block, std::size_t) { provided_free(Block); }
 PROVIDE(_ZdaPvm, void, void *Block, std::size_t) { provided_free(Block); }
 
+#define PROVIDE_ALIGNED(New, Delete)                                           \
+  PROVIDE(New##mSt11align_val_t, void *, std::size_t Size,                     \
+          std::size_t Alignment) {                                             \
+    return allocateOrStop(Alignment, Size);                                    \
+  }                                                                            \
+  PROVIDE(Delete##PvSt11align_val_t, void, void *Block, std::size_t) {         \
+    provided_free(Block);                                                      \
+  }                                                                            \
+  PROVIDE(Delete##PvmSt11align_val_t, void, void *Block, std::size_t,          \
+          std::size_t) {                                                       \
+    provided_free(Block);                                                      \
+  }
+
+PROVIDE_ALIGNED(_Znw, _Zdl)
+PROVIDE_ALIGNED(_Zna, _Zda)
+
 // A function's locals that are on the heap form a chain, newest first.
 
 PROVIDE(push_local, void *, void **Newest, std::size_t Size,

@@ -1,5 +1,7 @@
 // The rest of the C and C++ libraries that a GPU can do.
 #include "cuda/library/Hardware.h"
+#include <cstdlib>
+#include <ctime>
 #include <sys/time.h>
 
 namespace offloadcc::gpu {
@@ -45,6 +47,50 @@ PROVIDE(gettimeofday, int, timeval *Now, void *) {
   return 0;
 }
 
+// Every clock is the GPU's one timer.
+PROVIDE(clock_gettime, int, clockid_t, timespec *Now) {
+  std::uint64_t Nanoseconds = nanoseconds();
+  Now->tv_sec = Nanoseconds / 1000000000;
+  Now->tv_nsec = Nanoseconds % 1000000000;
+  return 0;
+}
+
+PROVIDE(time, time_t, time_t *Copy) {
+  time_t Now = nanoseconds() / 1000000000;
+  return Copy ? *Copy = Now : Now;
+}
+
+// The generators whose state is the caller's, with glibc's sequences.
+
+PROVIDE(rand_r, int, unsigned *State) {
+  auto NextBits = [&](unsigned Count) {
+    *State = *State * 1103515245 + 12345;
+    return *State >> 16 & ((1U << Count) - 1);
+  };
+  unsigned High = NextBits(11), Middle = NextBits(10);
+  return High << 20 | Middle << 10 | NextBits(10);
+}
+
+static std::uint64_t next48Bits(unsigned short *State) {
+  std::uint64_t Bits = 0;
+  __builtin_memcpy(&Bits, State, 6);
+  Bits = (Bits * 0x5deece66d + 11) & 0xffffffffffff;
+  __builtin_memcpy(State, &Bits, 6);
+  return Bits;
+}
+
+PROVIDE(erand48, double, unsigned short *State) {
+  return next48Bits(State) * 0x1p-48;
+}
+PROVIDE(nrand48, long, unsigned short *State) {
+  return next48Bits(State) >> 17;
+}
+PROVIDE(jrand48, long, unsigned short *State) {
+  return static_cast<std::int32_t>(next48Bits(State) >> 16);
+}
+
+PROVIDE(div, std::div_t, int A, int B) { return {A / B, A % B}; }
+PROVIDE(ldiv, std::ldiv_t, long A, long B) { return {A / B, A % B}; }
 PROVIDE(abs, int, int Value) { return Value < 0 ? -Value : Value; }
 PROVIDE(labs, long, long Value) { return Value < 0 ? -Value : Value; }
 PROVIDE(llabs, long, long Value) { return provided_labs(Value); }
@@ -73,6 +119,17 @@ PROVIDE(strlen, std::size_t, const Byte *Text) {
   while (Text[Length])
     ++Length;
   return Length;
+}
+
+PROVIDE(memchr, const void *, const Byte *At, int Wanted, std::size_t Size) {
+  for (; Size; --Size, ++At)
+    if (*At == static_cast<Byte>(Wanted))
+      return At;
+  return nullptr;
+}
+
+PROVIDE(strchr, const void *, const Byte *Text, int Wanted) {
+  return provided_memchr(Text, Wanted, provided_strlen(Text) + 1);
 }
 
 PROVIDE(strncmp, int, const Byte *A, const Byte *B, std::size_t Most) {

@@ -169,6 +169,8 @@ PROVIDE(__kmpc_global_thread_num, int, void *) { return 0; }
 PROVIDE(__kmpc_push_proc_bind, void, void *, int, int) {}
 PROVIDE(omp_set_dynamic, void, int) {}
 PROVIDE(omp_set_nested, void, int) {}
+PROVIDE(omp_get_dynamic, int) { return 0; }
+PROVIDE(omp_get_nested, int) { return 0; }
 PROVIDE(kmp_set_defaults, void, const char *) {}
 
 PROVIDE(omp_init_lock, void, unsigned *Lock) { *Lock = 0; }

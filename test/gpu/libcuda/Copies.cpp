@@ -81,10 +81,10 @@ static void submit(Copy3D Copy, StreamHandle *Queue) {
           "a copy is not within one allocation");
   for (const CopyEnd &End : {Copy.From, Copy.To}) {
     auto After = state().Gpu.Heap.upper_bound(End.Device);
-    require(After == state().Gpu.Heap.begin() ||
-                End.Device - std::prev(After)->first >=
-                    std::prev(After)->second,
-            "a copy reaches memory from a kernel's malloc");
+    // Memory from a kernel's malloc is not the driver's to copy.
+    if (After != state().Gpu.Heap.begin() &&
+        End.Device - std::prev(After)->first < std::prev(After)->second)
+      throw Refusal{Result::InvalidValue};
   }
   auto KindOf = [&](const CopyEnd &End) -> std::string_view {
     return End.Type == MemoryType::Device        ? "device"

@@ -53,6 +53,18 @@ int main(int Count, char **) {
   std::printf("%d %d %d %d\n", Corners, Median, Sum,
               Ticket); // CHECK: 4 20 35 11
 
+  struct alignas(256) Line {
+    char First;
+  };
+  long Offset;
+#pragma offload target(mic)
+  {
+    Line *volatile Lines = new Line[Count];
+    Offset = reinterpret_cast<long>(Lines) % 256;
+    delete[] Lines;
+  }
+  std::printf("%ld\n", Offset); // CHECK-NEXT: {{^}}0
+
   std::complex<float> Z[300];
 #pragma acc parallel loop copyout(Z)
   for (int I = 0; I < 300; ++I)

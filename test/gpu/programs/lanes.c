@@ -90,6 +90,7 @@ static long rowSums(int Lanes) {
   // LOG-NEXT: block 32x1x1 scattered 0
   // LOG-NEXT: block 7x1x1 scattered 0
   // LOG-NEXT: block 100x1x1 scattered 0
+  // LOG-NEXT: block 300x1x1 scattered 0
 #pragma acc parallel loop gang reduction(+ : Total) vector_length(Lanes)
   for (int I = 0; I < N; ++I) {
     Sum = Rows[I];
@@ -230,6 +231,7 @@ int main(void) {
   report("rowSums", rowSums(32));
   report("rowSums", rowSums(7));
   report("rowSums", rowSums(100));
+  report("rowSums", rowSums(300));
   phases();
   report("phases", 0);
   scratch();
@@ -252,6 +254,7 @@ int main(void) {
 // CHECK-NEXT: unmarked 687379385
 // CHECK-NEXT: carried 5475339660
 // CHECK-NEXT: product 4141146590
+// CHECK-NEXT: rowSums 177041650
 // CHECK-NEXT: rowSums 177041650
 // CHECK-NEXT: rowSums 177041650
 // CHECK-NEXT: rowSums 177041650

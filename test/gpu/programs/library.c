@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #pragma offload_attribute(push, target(mic))
 struct __attribute__((packed)) Packed {
@@ -41,6 +42,15 @@ static void tally(int *Total, double *Product, int N) {
   ++*Total;
 #pragma acc atomic
   *Product *= 2;
+}
+static void draw(unsigned Seed, double *Into) {
+  unsigned short State[3] = {Seed, 0xfedc, 0xba98};
+  for (int I = 0; I < 40; I += 4) {
+    Into[I] = rand_r(&Seed);
+    Into[I + 1] = erand48(State);
+    Into[I + 2] = nrand48(State);
+    Into[I + 3] = jrand48(State);
+  }
 }
 static const char *nameOf(int Number) { return Names[Number]; }
 #pragma offload_attribute(pop)
@@ -106,4 +116,20 @@ int main(int Count, char **Words) {
     printf("%d %g %d\n", Total, Product, Calls);
   }
   // CHECK-NEXT: 4 64 43
+
+  double OnHost[40], OnDevice[40];
+  draw(Count, OnHost);
+#pragma offload target(mic) out(OnDevice)
+  {
+    struct timespec Now;
+    clock_gettime(CLOCK_REALTIME, &Now);
+    assert(Now.tv_nsec < 1000000000 && labs(time(NULL) - Now.tv_sec) < 100);
+    draw(Count, OnDevice);
+    printf("%s %d %d %ld\n", strchr(nameOf(Count), 'n'),
+           !strchr(nameOf(Count), 'x'), div(-7, 1 + Count).rem,
+           ldiv(-7, 1 + Count).quot);
+  }
+  for (int I = 0; I < 40; ++I)
+    assert(OnHost[I] == OnDevice[I]);
+  // CHECK-NEXT: ne 1 -1 -3
 }

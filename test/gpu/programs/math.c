@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <tgmath.h>
 
-enum { Results = 40, Samples = 24 };
+enum { Results = 43, Samples = 24 };
 
 #define EVALUATE(Name, Real)                                                   \
   __attribute__((target(mic))) static void Name(Real X, double *Out) {         \
@@ -49,7 +49,10 @@ enum { Results = 40, Samples = 24 };
                                               modf(X, &Whole),                 \
                                               fabs(X + Small * I),             \
                                               creal(exp(Small * I)),           \
-                                              cimag(sqrt(-X + I))};            \
+                                              cimag(sqrt(-X + I)),             \
+                                              cimag(sin(Small + I)),           \
+                                              cimag(cos(Small + I)),           \
+                                              creal(pow(Small + I, Small))};   \
     All[Results - 1] = Exponent + Whole;                                       \
     for (int K = 0; K < Results; ++K)                                          \
       Out[K] = All[K];                                                         \

@@ -85,6 +85,21 @@ static void attached(void) {
   printf("attached %d\n", Items[3]);
 }
 
+// The driver does not copy what a kernel has allocated.
+static void preallocated(void) {
+  int Sent[300], Back[300] = {0}, *Own = NULL;
+  for (int I = 0; I < 300; ++I)
+    Sent[I] = I;
+#pragma offload target(mic)                                                    \
+    nocopy(Own : length(300) alloc_if(1) free_if(0) preallocated targetptr)
+  Own = malloc(sizeof Sent);
+#pragma offload_transfer target(mic)                                           \
+    in(Sent[0 : 300] : into(Own[0 : 300]) alloc_if(0) free_if(0) targetptr)
+#pragma offload_transfer target(mic)                                           \
+    out(Own[1 : 299] : into(Back[0 : 299]) alloc_if(0) free_if(0) targetptr)
+  printf("preallocated %d %d %d\n", Back[0], Back[298], Back[299]);
+}
+
 int main(void) {
   large(acc_async_sync); // CHECK: large 0
   large(1);              // CHECK-NEXT: large 0
@@ -93,6 +108,7 @@ int main(void) {
   slices(acc_async_sync); // CHECK-NEXT: slices 0
   slices(1);              // CHECK-NEXT: slices 0
   // LOG-COUNT-2: copy device to pinned 240x40x4
-  chained();  // CHECK-NEXT: chained 63
-  attached(); // CHECK-NEXT: attached 8
+  chained();      // CHECK-NEXT: chained 63
+  attached();     // CHECK-NEXT: attached 8
+  preallocated(); // CHECK-NEXT: preallocated 1 299 0
 }
