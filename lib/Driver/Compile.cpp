@@ -9,6 +9,7 @@
 #include "PrecompiledHeader.h"
 #include "Preprocess.h"
 #include "Tripwire.h"
+#include "WeakInlines.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Files.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
@@ -45,7 +46,12 @@ bool useIccStandard(CompilerInvocation &Invocation,
   Words.push_back(Invocation.getLangOpts().CPlusPlus ? "-std=gnu++14"
                                                      : "-fgnu89-inline");
   Invocation = CompilerInvocation();
-  return parseArguments(Invocation, Words);
+  if (!parseArguments(Invocation, Words))
+    return false;
+  if (Invocation.getLangOpts().GNUInline)
+    Invocation.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        registerWeakInlines);
+  return true;
 }
 
 bool isSource(const FrontendInputFile &Input) {

@@ -1,5 +1,6 @@
 #include "Generate.h"
 #include "Pass.h"
+#include "WeakInlines.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Unit.h"
 #include "clang/CodeGen/CodeGenAction.h"
@@ -89,6 +90,8 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
       Device = compileForDevice(Invocation, Result, DeviceContext);
       if (!Device)
         return false;
+      if (Line.StandsFor == Vendor::Intel && Invocation.getLangOpts().GNUInline)
+        weakenInlines(*Device);
       if (Line.Checks)
         addChecks(*Device);
     }

@@ -1,4 +1,5 @@
 #include "VendorFlags.h"
+#include "Installation.h"
 #include "offloadcc/Translate/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -388,6 +389,7 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
   append_values(Words, "-D__INTEL_COMPILER=1600", "-D__INTEL_COMPILER_UPDATE=3",
                 "-D__INTEL_COMPILER_BUILD_DATE=20160415",
                 "-D__pragma(...)=_Pragma(#__VA_ARGS__)");
+  append_values(Words, "-idirafter", privateFile("include/icc"));
   // Intel's set-up script put MKL on the search paths.
   append_range(Words, findMkl());
   return Words;

@@ -2,6 +2,8 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -21,7 +23,7 @@ constexpr DeviceCall DeviceCalls[] = {
      true},
     {"acc_on_device", "offloadcc_device_is", false},
     {"omp_get_num_procs", "offloadcc_device_processors", false},
-    {"get_nprocs", "offloadcc_device_processors", false},
+    {"get_nprocs", "offloadcc_device_all_processors", false},
     {"sysconf", "offloadcc_device_sysconf", false},
     {"rand", "offloadcc_device_rand", true},
     {"srand", "offloadcc_device_srand", true},
@@ -63,9 +65,24 @@ void define(Function &Declared, const DeviceCall &Call,
   Builder.CreateRet(Result->isVoidTy() ? nullptr : Answer);
 }
 
+bool countsProcessors(const Module &M) {
+  const Function *Query = M.getFunction("sysconf");
+  return M.getFunction("omp_get_num_procs") || M.getFunction("get_nprocs") ||
+         (Query && any_of(Query->users(), [](const User *Call) {
+            const auto *Name = dyn_cast<ConstantInt>(Call->getOperand(0));
+            return !Name || Name->equalsInt(_SC_NPROCESSORS_ONLN) ||
+                   Name->equalsInt(_SC_NPROCESSORS_CONF);
+          }));
+}
+
 } // namespace
 
 void defineDeviceCalls(Module &M) {
+  if (countsProcessors(M)) {
+    FunctionCallee Tell = M.getOrInsertFunction(
+        "offloadcc_device_counts_processors", Type::getVoidTy(M.getContext()));
+    appendToGlobalCtors(M, cast<Function>(Tell.getCallee()), /*Priority=*/0);
+  }
   Type *Int = Type::getInt32Ty(M.getContext());
   GlobalVariable *Number = M.getOrInsertGlobal("offloadcc_image_device", Int);
   Number->setLinkage(GlobalValue::ExternalLinkage);

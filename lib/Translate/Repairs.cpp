@@ -1,7 +1,9 @@
 #include "Repairs.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
 
 using namespace clang;
 
@@ -12,6 +14,14 @@ using Role = TokenLog::Role;
 
 const void *pointerArgument(const Diagnostic &Info, unsigned Index) {
   return llvm::bit_cast<const void *>(Info.getRawArg(Index));
+}
+
+/// Null if that argument is not a type.
+QualType typeArgument(const Diagnostic &Info, unsigned Index) {
+  return Index < Info.getNumArgs() &&
+                 Info.getArgKind(Index) == DiagnosticsEngine::ak_qualtype
+             ? QualType::getFromOpaquePtr(pointerArgument(Info, Index))
+             : QualType();
 }
 
 /// Looks in the primary template of each base that depends on a parameter.
@@ -44,7 +54,38 @@ bool namesInheritedMember(Sema &Semantics, const Token &Name) {
          inherits(Method->getParent(), Name.getIdentifierInfo());
 }
 
+/// The header that declares \p Name, or nothing.
+StringRef headerOf(StringRef Scope, StringRef Name) {
+  if (auto Known = tooling::stdlib::Symbol::named(Scope, Name))
+    return Known->header() ? Known->header()->name() : "";
+  bool IsUnix =
+      Name.starts_with("_SC_") ||
+      llvm::is_contained({"sysconf", "sleep", "usleep", "getpid", "gethostname",
+                          "getpagesize", "getopt", "optarg", "optind", "getcwd",
+                          "isatty", "unlink"},
+                         Name);
+  return IsUnix && Scope.empty() ? "<unistd.h>" : "";
+}
+
+/// Whether `T x = value;` means the same as `T x; x = value;`.
+bool canAssignLater(const Decl *Declared) {
+  const auto *Variable = dyn_cast<VarDecl>(Declared);
+  return Variable && Variable->hasLocalStorage() &&
+         Variable->getType()->isScalarType() &&
+         !Variable->getType().isConstQualified() &&
+         !Variable->getType()->getContainedAutoType() &&
+         (!Variable->hasInit() || (Variable->getInitStyle() == VarDecl::CInit &&
+                                   !isa<InitListExpr>(Variable->getInit())));
+}
+
 } // namespace
+
+std::string Repairs::mendedFile() const {
+  std::string Text;
+  for (const std::string &Header : Headers)
+    Text += "#include " + Header + "\n";
+  return Text + renderFile(*Log, Changes);
+}
 
 void Repairs::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                const Diagnostic &Info) {
@@ -52,7 +93,7 @@ void Repairs::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Log && !ShowedError && Info.getLocation().isValid() &&
       Level >= DiagnosticsEngine::Error)
     mend(Info);
-  if (!Changes.empty())
+  if (found())
     return;
   ShowedError |= Level >= DiagnosticsEngine::Error;
   Next.HandleDiagnostic(Level, Info);
@@ -66,11 +107,26 @@ void Repairs::mend(const Diagnostic &Info) {
   case diag::err_undeclared_var_use:
   case diag::err_undeclared_var_use_suggest:
     if (!namesInheritedMember(*Semantics, (*Log)[Index].Token))
-      return;
+      return includeHeaderFor(Index);
     [[fallthrough]];
   case diag::err_found_in_dependent_base:
     if (!(*Log)[Index - 1].Token.isOneOf(tok::arrow, tok::coloncolon))
       Changes.replace({Index, Index}, "this->" + Log->spelling(Index));
+    return;
+  case diag::err_no_member:
+  case diag::err_no_member_suggest:
+  case diag::err_no_member_template:
+  case diag::err_no_member_template_suggest:
+  case diag::err_typename_nested_not_found:
+  case diag::err_unknown_nested_typename_suggest:
+  case diag::err_unknown_typename:
+  case diag::err_unknown_typename_suggest:
+    return includeHeaderFor(Index);
+  case diag::err_goto_into_protected_scope:
+  case diag::err_switch_into_protected_scope:
+    if (const FunctionDecl *Function =
+            Semantics->getCurFunctionDecl(/*AllowLambda=*/true))
+      splitInitialisers(Function->getBody());
     return;
   case diag::err_omp_no_dsa_for_variable:
     return shareConstants(Info, Index);
@@ -78,6 +134,8 @@ void Repairs::mend(const Diagnostic &Info) {
     return compareWithNull(Index);
   case diag::err_init_conversion_failed:
     return castToDeclared(Info, Index);
+  case diag::err_bad_cxx_cast_qualifiers_away:
+    return castToFunction(Info, Index);
   case diag::err_pragma_loop_precedes_nonloop:
     return dropHintBefore(Index);
   case diag::err_omp_not_for:
@@ -85,6 +143,62 @@ void Repairs::mend(const Diagnostic &Info) {
   default:
     return;
   }
+}
+
+/// The C++ library's headers once included many more of each other. This is for
+/// Intel's names only: a test of whether a name is declared must fail as usual.
+void Repairs::includeHeaderFor(unsigned Name) {
+  if (!Semantics->getLangOpts().CPlusPlus ||
+      !Semantics->PP.isMacroDefined("__INTEL_COMPILER") ||
+      (*Log)[Name].Token.isNot(tok::identifier) ||
+      (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
+    return;
+  bool IsStandard = (*Log)[Name - 1].Token.is(tok::coloncolon) &&
+                    Log->spelling(Name - 2) == "std";
+  StringRef Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
+  const SourceManager &Sources = Log->PP.getSourceManager();
+  if (!Header.empty() && !Sources.getBufferData(Sources.getMainFileID())
+                              .contains("#include " + Header.str()))
+    Headers.insert(Header.str());
+}
+
+/// icc lets a jump pass a scalar's initialiser, as C does.
+void Repairs::splitInitialisers(const Stmt *Body) {
+  if (!Body)
+    return;
+  bool LabelFollows = false;
+  if (const auto *Block = dyn_cast<CompoundStmt>(Body))
+    for (const Stmt *Next : llvm::reverse(Block->body())) {
+      bool IsLabelled = isa<LabelStmt, SwitchCase>(Next);
+      while (isa<LabelStmt, SwitchCase>(Next))
+        Next = isa<LabelStmt>(Next) ? cast<LabelStmt>(Next)->getSubStmt()
+                                    : cast<SwitchCase>(Next)->getSubStmt();
+      if (const auto *Declaration = dyn_cast<DeclStmt>(Next);
+          Declaration && LabelFollows &&
+          llvm::all_of(Declaration->decls(), canAssignLater))
+        split(*Declaration);
+      LabelFollows |= IsLabelled;
+    }
+  for (const Stmt *Child : Body->children())
+    splitInitialisers(Child);
+}
+
+void Repairs::split(const DeclStmt &Declaration) {
+  std::string Assignments;
+  for (const Decl *Each : Declaration.decls()) {
+    const auto *Variable = cast<VarDecl>(Each);
+    if (!Variable->hasInit())
+      continue;
+    TokenRange Value = Log->rangeOf(Variable->getInit()->getSourceRange());
+    std::set<std::string> Macros;
+    std::string Text = renderExpression(*Log, Changes, Value, Macros);
+    Assignments += withoutMacros(
+        " " + Variable->getNameAsString() + " = " + Text + ";", Macros);
+    Changes.replace({Value.First - 1, Value.Last}, "");
+  }
+  unsigned End = Log->indexOf(Declaration.getEndLoc());
+  if (!Assignments.empty())
+    Changes.replace({End, End}, ";" + Assignments);
 }
 
 /// Before OpenMP 4, `default(none)` did not apply to constants.
@@ -106,11 +220,9 @@ void Repairs::shareConstants(const Diagnostic &Info, unsigned Use) {
 /// To Clang's C++, the two types in `T (*a)[n] = (T (*)[n])p` differ.
 void Repairs::castToDeclared(const Diagnostic &Info, unsigned Name) {
   auto IsVariableRows = [&](unsigned Argument) {
-    if (Argument >= Info.getNumArgs() ||
-        Info.getArgKind(Argument) != DiagnosticsEngine::ak_qualtype)
-      return false;
-    QualType Type = QualType::getFromOpaquePtr(pointerArgument(Info, Argument));
-    return Type->isPointerType() && Type->isVariablyModifiedType();
+    QualType Type = typeArgument(Info, Argument);
+    return !Type.isNull() && Type->isPointerType() &&
+           Type->isVariablyModifiedType();
   };
   if (!IsVariableRows(1) || !IsVariableRows(3) ||
       (*Log)[Name].Token.isNot(tok::identifier))
@@ -123,6 +235,20 @@ void Repairs::castToDeclared(const Diagnostic &Info, unsigned Name) {
       (*Log)[Equal + 2].Token.isNot(tok::kw_typeof))
     Changes.replace({Equal, Equal},
                     "= (__typeof__(" + Log->spelling(Name) + "))");
+}
+
+/// A function cannot be const, so a cast from `const void *` loses nothing.
+void Repairs::castToFunction(const Diagnostic &Info, unsigned Keyword) {
+  QualType Target = typeArgument(Info, 2);
+  if (Target.isNull() || !Target->isFunctionPointerType() ||
+      (*Log)[Keyword].Token.isNot(tok::kw_reinterpret_cast))
+    return;
+  unsigned Close = Log->indexOf(Info.getRange(0).getEnd()), Open = Close;
+  for (int Depth = 1; Depth && --Open > Keyword;)
+    Depth += (*Log)[Open].Token.is(tok::r_paren) -
+             (*Log)[Open].Token.is(tok::l_paren);
+  if (Open > Keyword && (*Log)[Close].Token.is(tok::r_paren))
+    Changes.surround({Open, Close}, "((void *)", ")");
 }
 
 void Repairs::compareWithNull(unsigned Operator) {

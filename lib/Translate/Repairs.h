@@ -7,6 +7,7 @@
 #include "clang/Basic/Diagnostic.h"
 
 namespace clang {
+class DeclStmt;
 class Sema;
 } // namespace clang
 
@@ -23,7 +24,8 @@ public:
     Semantics = &Actions;
     Log = &Tokens;
   }
-  const Edits &edits() const { return Changes; }
+  bool found() const { return !Changes.empty() || !Headers.empty(); }
+  std::string mendedFile() const;
 
   void BeginSourceFile(const clang::LangOptions &Language,
                        const clang::Preprocessor *PP) override {
@@ -35,8 +37,12 @@ public:
 
 private:
   void mend(const clang::Diagnostic &Info);
+  void includeHeaderFor(unsigned Name);
+  void splitInitialisers(const clang::Stmt *Body);
+  void split(const clang::DeclStmt &Declaration);
   void shareConstants(const clang::Diagnostic &Info, unsigned Use);
   void castToDeclared(const clang::Diagnostic &Info, unsigned Name);
+  void castToFunction(const clang::Diagnostic &Info, unsigned Keyword);
   void compareWithNull(unsigned Operator);
   void dropHintBefore(unsigned Index);
   void dropInnerSimd(unsigned Index);
@@ -45,6 +51,7 @@ private:
   clang::Sema *Semantics = nullptr;
   const TokenLog *Log = nullptr;
   Edits Changes;
+  std::set<std::string> Headers;
   bool ShowedError = false;
 };
 

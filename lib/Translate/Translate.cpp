@@ -67,7 +67,9 @@ private:
   }
 
   bool parse();
-  void revise(const Edits &Changes);
+  void revise(StringRef Text) {
+    Revisions.push_back(llvm::MemoryBuffer::getMemBufferCopy(Text));
+  }
   void finish(ASTContext &Context);
   bool wantsDevicePass() const;
   void chooseProcessor(const ASTContext &Context);
@@ -116,11 +118,6 @@ bool Pass::run() {
   }
 }
 
-void Pass::revise(const Edits &Changes) {
-  Revisions.push_back(
-      llvm::MemoryBuffer::getMemBufferCopy(renderFile(Read->Tokens, Changes)));
-}
-
 bool Pass::parse() {
   auto Invocation = std::make_shared<CompilerInvocation>(Parse);
   PreprocessorOptions &Macros = Invocation->getPreprocessorOpts();
@@ -154,15 +151,15 @@ bool Pass::parse() {
 }
 
 void Pass::finish(ASTContext &Context) {
-  if (!Mended->edits().empty())
-    return revise(Mended->edits());
+  if (Mended->found())
+    return revise(Mended->mendedFile());
   // After an error of Clang's, the tree has holes.
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
   if (!Read->Notation.empty()) {
     if (Edits Loops = lowerArrayNotation(P, Read->Notation); !Diags->failed())
-      revise(Loops);
+      revise(renderFile(P.Tokens, Loops));
     return;
   }
   Result.HasDeviceCode =

@@ -53,7 +53,8 @@ std::optional<int> requestedProcessors() {
 int reportedProcessors() {
   // A card had four threads to a core and kept one core for itself, so programs
   // use count / 4 - 1.
-  return requestedProcessors().value_or(std::max(processorCount(), 8));
+  return requestedProcessors().value_or(
+      std::max((processorCount() + 3) / 4 * 4, 8));
 }
 
 /// Calls \p Use with the device's own generator, which starts as rand()'s does.
@@ -75,9 +76,16 @@ using namespace offloadcc::rt;
 
 int offloadcc_device_processors() { return reportedProcessors(); }
 
+int offloadcc_device_all_processors() {
+  // The core that a card kept for itself was left out of teams, but counted
+  // here.
+  constexpr int Reserved = 4;
+  return reportedProcessors() + Reserved;
+}
+
 long offloadcc_device_sysconf(int Name) {
   return Name == _SC_NPROCESSORS_ONLN || Name == _SC_NPROCESSORS_CONF
-             ? reportedProcessors()
+             ? offloadcc_device_all_processors()
              : sysconf(Name);
 }
 

@@ -3,6 +3,7 @@
 #include "cpu/CardEnvironment.h"
 #include "cpu/RegionStack.h"
 #include "cpu/Worker.h"
+#include "offloadcc/image.h"
 #include <cstdlib>
 #include <map>
 #include <omp.h>
@@ -25,7 +26,10 @@ namespace {
 
 struct SharedState {
   std::mutex Lock;
+  /// Threads is 0 until something chooses a number.
   std::map<int, OpenMpSettings> ByDevice;
+  /// Device code asks how many processors there are.
+  bool CountsProcessors = false;
   /// For regions reached inside a host parallel region.
   std::vector<Worker *> IdleHelpers;
 };
@@ -54,8 +58,7 @@ OpenMpSettings readSettings(int Device) {
     auto Given = readDeviceSetting(Device, Name);
     return Given && (Given->lowerCase() == "true" || Given->Value == "1");
   };
-  OpenMpSettings Result;
-  Result.Threads = requestedProcessors().value_or(processorCount());
+  OpenMpSettings Result{.Threads = 0};
   Result.IsDynamic = IsOn("OMP_DYNAMIC");
   if (IsOn("OMP_NESTED"))
     Result.ActiveLevels = NestedActiveLevels;
@@ -144,7 +147,13 @@ void shortenIdleSpinning() {
 
 OpenMpSettings openMpSettings(int Device) {
   std::scoped_lock Guard(shared().Lock);
-  return storedSettings(Device);
+  OpenMpSettings Now = storedSettings(Device);
+  // Such code takes the count for the size of a team, as it was on a card.
+  if (!Now.Threads)
+    Now.Threads = shared().CountsProcessors
+                      ? reportedProcessors()
+                      : requestedProcessors().value_or(processorCount());
+  return Now;
 }
 
 void changeOpenMpSettings(int Device,
@@ -180,3 +189,8 @@ void runWithoutTeams(const std::function<void()> &Region) {
 }
 
 } // namespace offloadcc::rt
+
+void offloadcc_device_counts_processors() {
+  std::scoped_lock Guard(offloadcc::rt::shared().Lock);
+  offloadcc::rt::shared().CountsProcessors = true;
+}

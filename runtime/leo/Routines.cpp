@@ -41,6 +41,9 @@ static int deviceIndex(int Device) {
 }
 
 static OpenMpSettings settingsOf(int Device) {
+  // The default number of threads depends on the images.
+  if (LeoDevice *Target = LeoDevice::numbered(Device))
+    Target->context().images().update();
   return openMpSettings(deviceIndex(Device));
 }
 
@@ -59,7 +62,10 @@ int omp_get_max_threads_target(TARGET_TYPE, int Device) {
   return settingsOf(Device).Threads;
 }
 
-int omp_get_num_procs_target(TARGET_TYPE, int) { return reportedProcessors(); }
+int omp_get_num_procs_target(TARGET_TYPE, int) {
+  offloadcc_device_counts_processors();
+  return reportedProcessors();
+}
 
 void omp_set_dynamic_target(TARGET_TYPE, int Device, int IsDynamic) {
   change(Device, [=](OpenMpSettings &Now) { Now.IsDynamic = IsDynamic != 0; });

@@ -43,6 +43,8 @@ static void cardOnly(void) {
   __m512i big = _mm512_set1_epi32(-2), three = _mm512_set1_epi32(3);
   assert(LANE(_mm512_mulhi_epu32(big, three), 4) == 2);
   assert(LANE(_mm512_mulhi_epi32(big, three), 5) == -1);
+  assert(_mm512_add_round_ps(ramp, _mm512_set1_ps(1e-9F),
+                             _MM_FROUND_TO_POS_INF)[1] > 1);
   __mmask16 carry;
   assert(LANE(_mm512_adc_epi32(big, 1, _mm512_set1_epi32(1), &carry), 0) == 0 &&
          carry == 1);

@@ -22,9 +22,31 @@ template <class T> struct Derived : Middle<T> {
   }
 };
 
+static int one() { return 1; }
+
+static int jumps(int way) {
+  switch (way) {
+  case 0:
+    int first = 2, *second = &first;
+    way = *second + 1;
+  case 1:
+    if (way == 1)
+      goto done;
+    long third = way;
+    way += third;
+  }
+done:
+  return way;
+}
+
 int main(int argc, char **argv) {
   assert(Derived<int>().twice() == 6);
   assert(argv > 0 && !(argv <= 0));
+
+const void *address = reinterpret_cast<const void *>(one);
+  assert(reinterpret_cast<int (*)()>(address)() == 1);
+
+assert(jumps(0) == 6 && jumps(1) == 1);
 
   const int size = 4, offset = argc;
   int data[size];

@@ -68,7 +68,8 @@ void offloadcc_unregister_module(const offloadcc_module *module);
  *   _Offload_get_device_number()           d
  *   acc_on_device(type)                    offloadcc_device_is(type)
  *   _Offload_get_physical_device_number()  offloadcc_device_physical_number(d)
- *   omp_get_num_procs(), get_nprocs()      offloadcc_device_processors()
+ *   omp_get_num_procs()                    offloadcc_device_processors()
+ *   get_nprocs()                           offloadcc_device_all_processors()
  *   sysconf(name)                          offloadcc_device_sysconf(name)
  *   rand()                                 offloadcc_device_rand(d)
  *   srand(seed)                            offloadcc_device_srand(d, seed)
@@ -77,11 +78,16 @@ void offloadcc_unregister_module(const offloadcc_module *module);
 int offloadcc_device_is(int type);
 int offloadcc_device_physical_number(int device);
 int offloadcc_device_processors(void);
+int offloadcc_device_all_processors(void);
 long offloadcc_device_sysconf(int name);
 int offloadcc_device_rand(int device);
 void offloadcc_device_srand(int device, unsigned seed);
 char *offloadcc_device_getenv(int device, const char *name);
 void offloadcc_device_exit(int device, int code);
+
+/* An image that asks for a number of processors calls this when it is loaded.
+ */
+void offloadcc_device_counts_processors(void);
 
 #ifdef __cplusplus
 }

@@ -115,9 +115,29 @@ OFFLOADCC_KNC __m512d _mm512_roundfxpnt_adjust_pd(__m512d __a, int __mode,
   return _mm512_scalef_pd(__a, _mm512_set1_pd(-__bits));
 }
 
+/* The card takes a rounding mode without _MM_FROUND_NO_EXC; AVX-512 does not.
+ */
+#define OFFLOADCC_QUIET(mode) ((mode) & 4 ? 4 : (mode) | 8)
+#define __builtin_ia32_addps512(a, b, mode)                                    \
+  __builtin_ia32_addps512(a, b, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_addpd512(a, b, mode)                                    \
+  __builtin_ia32_addpd512(a, b, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_subps512(a, b, mode)                                    \
+  __builtin_ia32_subps512(a, b, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_subpd512(a, b, mode)                                    \
+  __builtin_ia32_subpd512(a, b, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_mulps512(a, b, mode)                                    \
+  __builtin_ia32_mulps512(a, b, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_mulpd512(a, b, mode)                                    \
+  __builtin_ia32_mulpd512(a, b, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_vfmaddps512_mask(a, b, c, k, mode)                      \
+  __builtin_ia32_vfmaddps512_mask(a, b, c, k, OFFLOADCC_QUIET(mode))
+#define __builtin_ia32_vfmaddpd512_mask(a, b, c, k, mode)                      \
+  __builtin_ia32_vfmaddpd512_mask(a, b, c, k, OFFLOADCC_QUIET(mode))
+
 /* These fill the lower half, and clear the upper. */
 #define _mm512_cvt_roundpd_pslo(a, mode)                                       \
-  _mm512_zextps256_ps512(_mm512_cvt_roundpd_ps(a, (mode) & 4 ? 4 : (mode) | 8))
+  _mm512_zextps256_ps512(_mm512_cvt_roundpd_ps(a, OFFLOADCC_QUIET(mode)))
 
 OFFLOADCC_KNC __m512i _mm512_cvtfxpnt_roundpd_epi32lo(__m512d __a, int __mode) {
   __mmask8 __numbers = _mm512_cmpord_pd_mask(__a, __a);

@@ -1,0 +1,1 @@
+/* glibc has dropped this header, which many programs include and do not use. */
