@@ -42,8 +42,7 @@ public:
 
   RegionPlan run() {
     for (std::vector<const Stmt *> &Statements :
-         InKernels ? splitKernels(P, Region, Allowed)
-                   : std::vector<std::vector<const Stmt *>>{{Region.Body}}) {
+         splitKernels(P, Region, Allowed)) {
       Kernel &K = Plan.Kernels.emplace_back(
           startKernel(P, Region, std::move(Statements)));
       addSectionBounds(K);

@@ -17,11 +17,16 @@ void scheduleLoops(const Program &P, Kernel &K, Liberties Allowed);
 bool canRunInParallel(const Program &P, const clang::Stmt *Loop,
                       const Construct &Region, Liberties Allowed);
 
+/// Why \p Loop, which \p Written declares parallel, certainly is not. Empty
+/// when there is any doubt.
+std::string findCertainRace(const Program &P, const CountedLoop &Loop,
+                            const Construct &Written, const Construct &Region);
+
 /// Chooses the loops that a gang's workers and vector lanes share. \p K has its
 /// captures.
 void assignLanes(const Program &P, Kernel &K, Liberties Allowed);
 
-/// The statements of each kernel of a `kernels` region.
+/// The statements of each kernel of a compute region.
 std::vector<std::vector<const clang::Stmt *>>
 splitKernels(const Program &P, const Construct &Region, Liberties Allowed);
 

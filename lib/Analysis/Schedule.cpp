@@ -92,7 +92,8 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
     Result.Obstacle = fmt::format("its body writes the index '{}'",
                                   Result.Counted->Index->getNameAsString());
   } else if (Result.Promised) {
-    return Result;
+    if (Allowed.UseTypes)
+      Result.Obstacle = findCertainRace(P, *Result.Counted, *Written, Region);
   } else if (!Allowed.AutoParallel || (!P.Opts.AutoParallel && !Written)) {
     Result.Obstacle = "it is not declared 'independent'";
   } else if (!Written && !isa<DeclStmt>(Result.Counted->For->getInit()) &&

@@ -1,6 +1,8 @@
 // Cuts a `kernels` region into kernels. Gangs cannot wait for each other, so
 // each parallel loop is a launch of its own, and the host runs the sequential
-// code around them where that touches no data of the device's.
+// code around them where that touches no data of the device's. A `parallel`
+// region that is a run of loops is cut too, as its author mostly expects each
+// loop to see the results of the last.
 #include "Planning.h"
 #include "offloadcc/Analysis/Dependence.h"
 
@@ -18,9 +20,12 @@ public:
 
   Pieces run() {
     Pieces Found;
-    if (!split(Region.Body, Found) ||
-        llvm::any_of(Found,
-                     [&](const auto &Piece) { return movesPointer(Piece); }))
+    bool IsCut = Region.Kind == DirectiveKind::Kernels
+                     ? split(Region.Body, Found)
+                     : splitParallel(Found);
+    if (!IsCut || llvm::any_of(Found, [&](const auto &Piece) {
+          return movesPointer(Piece);
+        }))
       return {{Region.Body}};
     return Found;
   }
@@ -69,6 +74,52 @@ private:
              !Used.Declared.contains(U.Variable) &&
              isLiveAfter(P, U.Variable, Piece.back(), Region.Function);
     });
+  }
+
+  /// Whether a gang keeps something of its own from \p Piece for later.
+  bool leavesState(const std::vector<const Stmt *> &Piece) const {
+    Uses Used = collectUses(P, Piece);
+    return llvm::any_of(Used.Variables, [&](const Use &U) {
+      return U.mayWrite() && objectType(U.Variable)->isScalarType() &&
+             !Used.Declared.contains(U.Variable) &&
+             isLiveAfter(P, U.Variable, Piece.back(), Region.Function);
+    });
+  }
+
+  bool splitParallel(Pieces &Found) const {
+    const auto *Block = dyn_cast<CompoundStmt>(Region.Body);
+    if (!Block || Region.Kind != DirectiveKind::Parallel ||
+        llvm::any_of(Region.Clauses, [](const Clause &C) {
+          return llvm::any_of(C.Refs, [&](const DataRef &Ref) {
+            return C.Kind == ClauseKind::Reduction ||
+                   (C.Kind >= ClauseKind::Private &&
+                    (!Ref.Dimensions.empty() ||
+                     !Ref.Base.Value->getType()->isScalarType()));
+          });
+        }))
+      return false;
+    bool FollowsPlain = false;
+    for (const Stmt *Child : Block->body()) {
+      if (isa<DeclStmt>(Child)) {
+        if (!Found.empty() || !hostCanRun(Child) ||
+            llvm::any_of(collectUses(P, Child).Variables, [](const Use &U) {
+              return isDataPointer(objectType(U.Variable));
+            }))
+          return false;
+        continue;
+      }
+      const Construct *Inner = P.constructAt(Child);
+      bool IsPlain = !Inner || !Inner->HasLoop;
+      if (findJumpOut(P, Child))
+        return false;
+      if (!(IsPlain && FollowsPlain))
+        Found.emplace_back();
+      Found.back().push_back(Child);
+      FollowsPlain = IsPlain;
+    }
+    return Found.size() > 1 &&
+           llvm::none_of(ArrayRef(Found).drop_back(),
+                         [&](const auto &Piece) { return leavesState(Piece); });
   }
 
   /// Adds the kernels of \p S. Fails if it can be neither cut nor a kernel.
