@@ -1,5 +1,6 @@
 #include "offloadcc/Analysis/Bounds.h"
 #include "Aliasing.h"
+#include "Certainty.h"
 #include "offloadcc/Analysis/Extent.h"
 #include "llvm/Support/Regex.h"
 
@@ -43,6 +44,32 @@ std::string forPeople(const Program &P, const Symbols &Table,
   return IsSum ? Text.substr(1, Text.size() - 2) : Text;
 }
 
+std::string forPeople(const Program &P, const Symbols &Table,
+                      const Extent &Whole) {
+  return P.Opts.Info ? forPeople(P, Table, Whole.UsualStart) + ":" +
+                           forPeople(P, Table, Whole.UsualLength)
+                     : "";
+}
+
+/// The columns of `Target[i][j]`, if every row is touched alike. Otherwise a
+/// row may be shorter than the others.
+std::optional<Extent> findColumns(AccessList &Found, const Origin &Target) {
+  std::vector<Subscript> All;
+  for (const Access &One : Found.All) {
+    const std::vector<Selector> &Parts = One.Where.Selectors;
+    if (One.Where.From != &Target || (Parts.size() == 1 && !One.Writes))
+      continue;
+    if (Parts.size() < 3 || !hasNoGuard(Found.Table, One) ||
+        !sweepsFixedRange(Found.Table, Parts[2].Index) ||
+        llvm::any_of(Parts[2].Index.symbols(), [&](SymbolId Id) {
+          return Found.Table.varies(Id) && Parts[0].Index.mentions(Id);
+        }))
+      return std::nullopt;
+    All.push_back({Parts[2].Index, One.When});
+  }
+  return All.empty() ? std::nullopt : exactExtent(Found.Table, All);
+}
+
 } // namespace
 
 std::optional<InferredSection>
@@ -70,12 +97,19 @@ inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
   std::optional<Extent> Whole = exactExtent(Found->Table, All);
   if (!Whole || changesItsSizes(P, Region, *Found, *Whole))
     return std::nullopt;
-  return InferredSection{
-      Found->Table.formula(Whole->Start), Found->Table.formula(Whole->Length),
-      Written,
-      P.Opts.Info ? forPeople(P, Found->Table, Whole->UsualStart) + ":" +
-                        forPeople(P, Found->Table, Whole->UsualLength)
-                  : ""};
+  Symbols &Table = Found->Table;
+  InferredSection Result{Table.formula(Whole->Start),
+                         Table.formula(Whole->Length), Written,
+                         forPeople(P, Table, *Whole)};
+  if (!Pointer->getType()->getPointeeType()->isPointerType())
+    return Result;
+  std::optional<Extent> Columns = findColumns(*Found, *Target);
+  if (!Columns || changesItsSizes(P, Region, *Found, *Columns))
+    return std::nullopt;
+  Result.RowStart = Table.formula(Columns->Start);
+  Result.RowLength = Table.formula(Columns->Length);
+  Result.Text += "][" + forPeople(P, Table, *Columns);
+  return Result;
 }
 
 } // namespace offloadcc

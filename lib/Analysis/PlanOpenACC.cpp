@@ -198,7 +198,9 @@ private:
     bool IsOneObject = variableOf(Pointer) &&
                        llvm::all_of(Whole.of(variableOf(Pointer)),
                                     [](const Use &U) { return U.Member; });
-    if (holdsPointers(Element) && !IsOneObject)
+    bool HasRows =
+        isDataPointer(Element) && Element->getPointeeType()->isArithmeticType();
+    if (holdsPointers(Element) && !IsOneObject && !HasRows)
       return false;
     std::optional<InferredSection> Section = inferSection(P, Region, Pointer);
     if (Section)

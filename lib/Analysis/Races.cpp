@@ -1,6 +1,6 @@
 // Finds where a loop that was declared parallel certainly is not.
+#include "Certainty.h"
 #include "Planning.h"
-#include "offloadcc/Analysis/Accesses.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -26,22 +26,6 @@ bool isShared(const Origin &From, const Construct &Region, const Uses &Whole) {
     });
   };
   return !Privatises(&Region) && llvm::none_of(Whole.Constructs, Privatises);
-}
-
-bool hasNoGuard(const Symbols &Table, const Access &One) {
-  if (One.Conditional || One.When.size() != 1 || !One.When.begin()->Exact)
-    return false;
-  const Facts &Holds = One.When.begin()->Holds;
-  Facts OfLoops;
-  for (const Polynomial &Fact : Holds)
-    for (SymbolId Id : Fact.symbols())
-      if (const Symbol &Loop = Table[Id]; Loop.Step)
-        OfLoops.insert({Polynomial::of(Id) - *Loop.Least,
-                        *Loop.Greatest - Polynomial::of(Id),
-                        *Loop.Greatest - *Loop.Least});
-  return llvm::all_of(Holds, [&](const Polynomial &Fact) {
-    return !Table.varies(Fact) || OfLoops.contains(Fact);
-  });
 }
 
 class RaceFinder {
@@ -75,11 +59,7 @@ public:
 
 private:
   bool isAlikeInEachIteration(const Polynomial &Value) const {
-    return llvm::all_of(Value.symbols(), [&](SymbolId Id) {
-      return !Table.varies(Id) || (Id != Index && Table[Id].Step &&
-                                   !Table.varies(*Table[Id].Least) &&
-                                   !Table.varies(*Table[Id].Greatest));
-    });
+    return !Value.mentions(Index) && sweepsFixedRange(Table, Value);
   }
 
   const Symbols &Table;

@@ -121,10 +121,20 @@ RefText RefWriter::describe(const ImplicitItem &Item) {
     return {Text, "0", "0", {}, addressOf(Item.Expression)};
   if (Item.Section) {
     RefText Result = elements(Item.Expression, Text, "0");
-    Result.Dimensions = {dimensionText(
-        guarded("(offloadcc_index)(" + Host.spell(Item.Section->Start) + ")"),
-        guarded("(offloadcc_index)(" + Host.spell(Item.Section->Length) + ")"),
-        "1", Result.ElementSize, "-1")};
+    auto DimensionOf = [&](const Formula &Start, const Formula &Length) {
+      return dimensionText(
+          guarded("(offloadcc_index)(" + Host.spell(Start) + ")"),
+          guarded("(offloadcc_index)(" + Host.spell(Length) + ")"), "1",
+          Result.ElementSize, "-1");
+    };
+    Result.Dimensions = {
+        DimensionOf(Item.Section->Start, Item.Section->Length)};
+    if (Item.Section->RowLength.empty())
+      return Result;
+    Result.ElementSize =
+        fmt::format("sizeof({}[0][0])", Host.spell(Item.Expression));
+    Result.Dimensions.push_back(
+        DimensionOf(Item.Section->RowStart, Item.Section->RowLength));
     return Result;
   }
   if (Item.Expression && isDataPointer(Item.Expression->getType()))

@@ -15,6 +15,8 @@ struct InferredSection {
   bool Written;
   /// For people, without the tests for loops that do not run: `0:n`.
   std::string Text;
+  /// For `Pointer[i][j]` through rows that are pointers: the section of each.
+  Formula RowStart = {}, RowLength = {};
 };
 
 /// The smallest section that holds every access that \p Region makes through
