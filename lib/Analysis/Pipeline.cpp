@@ -178,6 +178,30 @@ private:
     return true;
   }
 
+  /// Programs do read `a[i][j - 1]` from j = 0, and get the end of the row
+  /// before, which a tile may lack. A subscript with no known bounds is
+  /// trusted.
+  Test staysInRow(const Access &One) {
+    Symbols &Table = Found->Table;
+    const Origin &From = *One.Where.From;
+    std::string Row = Table.leaf("rows of " + From.Text, From.Written);
+    Test Stays = true;
+    for (const Selector &Step : llvm::drop_begin(One.Where.Selectors)) {
+      if (Step.Kind != Selector::Element)
+        break;
+      Row += "[0]";
+      Polynomial Extent =
+          Table.invariant(fmt::format("OFFLOADCC_EXTENT({})", Row));
+      for (const Polynomial &Margin : {Step.Index, Extent - 1 - Step.Index}) {
+        Test Assumed = true;
+        if (auto Least =
+                Table.bound(Symbols::End::Least, Margin, One.facts(), Assumed))
+          Stays = Stays & Table.require(*Least, {});
+      }
+    }
+    return Stays;
+  }
+
   bool addFootprints(const Origin &From) {
     Symbols &Table = Found->Table;
     std::set<std::array<Polynomial, 3>> Distinct;
@@ -201,6 +225,7 @@ private:
           Table.varies(Step) || Table.varies(First) || Table.varies(Last))
         return false;
       Distinct.insert({First, Last, Step});
+      Assumed = Assumed & staysInRow(One);
     }
 
     std::vector<Footprint> Added;

@@ -2,7 +2,7 @@
 // RUN: %offloadcc -O2 -Wall -Wextra -Werror -Minfo %s -o %t 2>&1 | FileCheck %s --implicit-check-not=Pipelining
 // RUN: env OFFLOADCC_CPU_MEMORY=256K %t
 // RUN: env OFFLOADCC_CPU_MEMORY=256K OFFLOADCC_CPU_THREADS=5 %t
-// RUN: env OFFLOADCC_CPU_MEMORY=2M %t whole
+// RUN: env OFFLOADCC_CPU_MEMORY=1200K %t whole
 // RUN: %offloadcc --no-pipeline %s -o %t.whole
 // RUN: %t.whole whole
 // RUN: not env OFFLOADCC_CPU_MEMORY=256K %t.whole 2>&1 | FileCheck %s --check-prefix=FULL
@@ -74,6 +74,17 @@ static void notNearTheIndex(int *a, int *b, int n) {
   assert(sum == (long)n * (n - 1) / 2);
 }
 
+static void pastTheRow(int *a, int *b, int columns, int shift) {
+  int (*to)[columns] = (void *)a, (*from)[columns] = (void *)b;
+  // CHECK: [[@LINE+1]], Pipelining {{(to, from|from, to)}} in tiles
+#pragma acc parallel loop copy(to[0 : ROWS]) copyin(from[0 : ROWS])
+  for (int i = 1; i < ROWS - 1; i++)
+    for (int j = 0; j < columns; j++)
+      to[i][j] = from[i][j + shift];
+  for (int i = columns; i < (ROWS - 1) * columns; i++)
+    assert(a[i] == i + shift);
+}
+
 static void sizeOnTheDevice(int *a, int n) {
   int shift = 0;
 #pragma acc data copyin(shift)
@@ -93,6 +104,7 @@ int main(int count, char **words) {
   stencil(counting(), counting(), N);
   rows(counting(), counting(), COLUMNS);
   declared();
+  pastTheRow(counting(), counting(), COLUMNS, 0);
   int *a = counting();
   inferred(a, counting(), N);
   for (int i = 0; i < N; i++)
@@ -108,4 +120,6 @@ int main(int count, char **words) {
   inferred(a + 1, a, N - 1);
   assert(a[N - 1] == N + 4);
   sizeOnTheDevice(counting(), N);
+  pastTheRow(counting(), counting(), COLUMNS, -1);
+  pastTheRow(counting(), counting(), COLUMNS, 1);
 }
