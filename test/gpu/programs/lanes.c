@@ -170,7 +170,8 @@ static long redundant(void) {
   }
   // LOG-NEXT: grid 1x1x1 block 256x1x1
 #pragma acc parallel num_gangs(1)
-  {
+  // The condition keeps the three statements in one launch.
+  if (Rows[5] > 0) {
     Rows[5] += 100;
 #pragma acc loop vector
     for (int I = 0; I < N; ++I)
