@@ -49,6 +49,13 @@ public:
   void run() {
     if (!isWorthLanes())
       return;
+    auto GangLoops = llvm::make_filter_range(K.Loops, [](const LoopPlan &Loop) {
+      return Loop.Levels && !Loop.Nest.empty();
+    });
+    GangLoopsMatch = llvm::range_size(GangLoops) > 1 &&
+                     llvm::any_of(GangLoops, [&](const LoopPlan &Loop) {
+                       return !Effects.canShare(Loop);
+                     });
     std::optional<Choice> Best = planAll(K.Statements);
     if (Best && !Best->Shared.empty())
       commit(*Best);
@@ -236,7 +243,8 @@ private:
     bool IsWanted =
         Loop.Levels || (Allowed.UseTypes && !IsAdorned &&
                         (asksFor(Loop, ClauseKind::Vector) || !isShort(Loop)));
-    return IsWanted && !HoldsGangLoop && Effects.canShare(Loop);
+    return IsWanted && !HoldsGangLoop && !(Loop.Levels && GangLoopsMatch) &&
+           Effects.canShare(Loop);
   }
 
   bool isBetter(const LoopPlan &Outer, const Choice &Inside) const {
@@ -260,8 +268,8 @@ private:
   /// Lanes that never wait for each other can also split the loops around
   /// theirs, so that a gang takes a tile of the data and not a row.
   bool canTile(const Choice &Chosen) const {
-    if (Chosen.NeedsBarriers || Chosen.Around.empty() || K.Levels != Gang ||
-        Chosen.Around.back()->Levels != Gang)
+    if (Chosen.NeedsBarriers || GangLoopsMatch || Chosen.Around.empty() ||
+        K.Levels != Gang || Chosen.Around.back()->Levels != Gang)
       return false;
     return llvm::all_of(
         llvm::concat<LoopPlan *const>(Chosen.Shared, Chosen.Around),
@@ -308,6 +316,9 @@ private:
   Liberties Allowed;
   LaneEffects Effects;
   std::deque<LoopPlan> Discovered;
+  /// Whether a gang may carry private data from one gang loop to another, which
+  /// must then give it the same iterations.
+  bool GangLoopsMatch = false;
 };
 
 } // namespace

@@ -186,7 +186,18 @@ static long redundant(void) {
     for (int I = 0; I < N; ++I)
       C[1][I] = Ticket;
   }
-  return Gangs;
+  // LOG-NEXT: grid 2x1x1 block 1x1x1
+  int Taken = 0, Carried[2];
+#pragma acc parallel num_gangs(2) copyout(Carried)
+  {
+#pragma acc loop gang
+    for (int I = 0; I < 2; ++I)
+      Taken = 5 + I;
+#pragma acc loop gang
+    for (int I = 0; I < 2; ++I)
+      Carried[I] = Taken;
+  }
+  return Carried[0] == 5 && Carried[1] == 6 ? Gangs : -1;
 }
 
 static long cube(void) {
