@@ -25,6 +25,7 @@ constexpr DeviceCall DeviceCalls[] = {
     {"omp_get_num_procs", "offloadcc_device_processors", false},
     {"get_nprocs", "offloadcc_device_all_processors", false},
     {"sysconf", "offloadcc_device_sysconf", false},
+    {"kmp_set_defaults", "offloadcc_device_set_defaults", false},
     {"rand", "offloadcc_device_rand", true},
     {"srand", "offloadcc_device_srand", true},
     {"getenv", "offloadcc_device_getenv", true},

@@ -114,8 +114,8 @@ private:
     const TokenLog &Log = P.Tokens;
     unsigned Keyword = Log.indexOf(Loop->getBeginLoc());
     Hint Wanted = Hint::None;
-    for (unsigned Index = Keyword;
-         Index-- && Log[Index].Is != TokenLog::Role::Code;) {
+    for (unsigned Index = Keyword - 1; Log[Index].Is != TokenLog::Role::Code;
+         --Index) {
       if (Log[Index].Is != TokenLog::Role::Pragma)
         continue;
       if (StringRef(Log.line(Index).Text).contains("clang loop"))

@@ -1,5 +1,6 @@
 // The host's side of `offload`, `offload_transfer` and `offload_wait`.
 #include "Items.h"
+#include "offloadcc/Rewrite/IccDialect.h"
 
 using namespace clang;
 
@@ -417,5 +418,24 @@ private:
 } // namespace
 
 void lowerLEO(const Lowering &L) { Writer(L).run(); }
+
+void initialiseTags(const Program &P, Edits &Changes) {
+  for (const Construct &D : P.Constructs) {
+    const Expr *Tag = D.isLEO() ? D.argument(CK::Signal) : nullptr;
+    const VarDecl *Variable = Tag ? variableOf(Tag) : nullptr;
+    if (!Variable || !Variable->isLocalVarDecl() ||
+        !Variable->hasLocalStorage() || Variable->hasInit() ||
+        Variable->getEndLoc() != Variable->getLocation() ||
+        !(Variable->getType()->isPointerType() ||
+          Variable->getType()->isIntegerType()))
+      continue;
+    unsigned Name = P.Tokens.indexOf(Variable->getLocation());
+    if (P.Tokens[Name + 1].Token.isOneOf(tok::semi, tok::comma))
+      Changes.replace(
+          {Name, Name},
+          fmt::format("{0} = (__typeof__({0}))(offloadcc_index)&{0}",
+                      Variable->getNameAsString()));
+  }
+}
 
 } // namespace offloadcc

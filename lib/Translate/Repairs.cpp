@@ -261,7 +261,7 @@ void Repairs::compareWithNull(unsigned Operator) {
 
 /// icc ignores a hint that no loop follows.
 void Repairs::dropHintBefore(unsigned Index) {
-  while (Index-- && (*Log)[Index].Is != Role::Code)
+  for (--Index; Index && (*Log)[Index].Is != Role::Code; --Index)
     if ((*Log)[Index].Is == Role::Pragma &&
         StringRef(Log->line(Index).Text).contains("unroll"))
       Changes.replace({Index, Index}, "");

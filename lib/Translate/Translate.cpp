@@ -190,6 +190,7 @@ void Pass::finish(ASTContext &Context) {
 
   Edits Changes = respell();
   lowerLoopHints(P, Changes);
+  initialiseTags(P, Changes);
   Lowered Done = lowerDirectives(P, Device.Interfaces, Changes);
   Diags->printInformation(llvm::errs());
   Interfaces = std::move(Done.Interfaces);

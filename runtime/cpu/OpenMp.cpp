@@ -190,6 +190,14 @@ void runWithoutTeams(const std::function<void()> &Region) {
 
 } // namespace offloadcc::rt
 
+void offloadcc_device_set_defaults(const char *Text) {
+  // A placement on the card's cores would apply to the host's threads too.
+  std::string_view Given = Text;
+  if (kmp_set_defaults && !Given.starts_with("KMP_AFFINITY") &&
+      !Given.starts_with("KMP_PLACE_THREADS"))
+    kmp_set_defaults(Text);
+}
+
 void offloadcc_device_counts_processors() {
   std::scoped_lock Guard(offloadcc::rt::shared().Lock);
   offloadcc::rt::shared().CountsProcessors = true;

@@ -1,4 +1,4 @@
-// RUN: %offloadcc -w %s -o %t && %t
+// RUN: %offloadcc -w -O2 %s -o %t && %t
 // clang-format off
 #include <assert.h>
 #include <offload.h>
@@ -25,6 +25,18 @@ int main(void) {
   // With no number, it is device 0.
 #pragma offload_transfer target(mic) out(p : length(2) alloc_if(0)) wait(1)
   assert(data[0] == 3);
+
+// Tags that were never set are stable, and differ.
+  char *unset;
+  int other;
+#pragma offload_transfer target(mic:0) signal(other)
+#pragma offload target(mic:0) in(ends) out(result) signal(unset)
+  result = read(ends[0], &result, 1);
+#pragma offload_wait target(mic:0) wait(other)
+  assert(!_Offload_signaled(0, unset));
+  assert(write(ends[1], "x", 1) == 1);
+#pragma offload_wait target(mic:0) wait(unset)
+  assert(result == 1);
 
   _Offload_stream line = _Offload_stream_create(0, 1);
   for (int digit = 1; digit <= 3; ++digit) {

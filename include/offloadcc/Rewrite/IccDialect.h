@@ -16,6 +16,10 @@ Edits lowerArrayNotation(const Program &P, const ArrayNotation &Found);
 /// `novector`.
 void lowerLoopHints(const Program &P, Edits &Changes);
 
+/// Programs use variables that they never set as `signal` tags. Gives each a
+/// value of its own, which the optimiser cannot change between uses.
+void initialiseTags(const Program &P, Edits &Changes);
+
 } // namespace offloadcc
 
 #endif

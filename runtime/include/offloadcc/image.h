@@ -71,6 +71,7 @@ void offloadcc_unregister_module(const offloadcc_module *module);
  *   omp_get_num_procs()                    offloadcc_device_processors()
  *   get_nprocs()                           offloadcc_device_all_processors()
  *   sysconf(name)                          offloadcc_device_sysconf(name)
+ *   kmp_set_defaults(text)                 offloadcc_device_set_defaults(text)
  *   rand()                                 offloadcc_device_rand(d)
  *   srand(seed)                            offloadcc_device_srand(d, seed)
  *   getenv(name)                           offloadcc_device_getenv(d, name)
@@ -80,6 +81,7 @@ int offloadcc_device_physical_number(int device);
 int offloadcc_device_processors(void);
 int offloadcc_device_all_processors(void);
 long offloadcc_device_sysconf(int name);
+void offloadcc_device_set_defaults(const char *text);
 int offloadcc_device_rand(int device);
 void offloadcc_device_srand(int device, unsigned seed);
 char *offloadcc_device_getenv(int device, const char *name);
