@@ -20,23 +20,37 @@ constexpr double MinGangWork = 16 << 10;
 constexpr double StealableGangWork = 1 << 20;
 constexpr offloadcc_index MaxGangsPerThread = 8;
 
-/// Huge pages are about four times as quick to fault in, and need alignment.
-Address mapBlock(std::size_t Size) {
-  Size = alignUp(Size, PageSize);
-  std::size_t Slack = Size >= HugePageSize ? HugePageSize : 0;
-  void *Pages = mmap(nullptr, Size + Slack, PROT_READ | PROT_WRITE,
+Address mapPages(std::size_t Size) {
+  void *Pages = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (Pages == MAP_FAILED)
+  return Pages == MAP_FAILED ? 0 : addressOf(Pages);
+}
+
+/// Huge pages are about four times as quick to fault in, and need alignment.
+/// Arrays that all began on one would compete for the same cache sets, so each
+/// block starts a different way in.
+Address mapBlock(std::size_t Size) {
+  if (Size < HugePageSize)
+    return mapPages(Size);
+  constexpr std::size_t Places = 31, Stride = PageSize + Device::BlockAlignment;
+  static std::atomic<std::size_t> Count = 0;
+  std::size_t Lead = Count++ % Places * Stride;
+  Size = alignUp(Lead + Size, PageSize);
+  Address Pages = mapPages(Size + HugePageSize);
+  if (!Pages)
     return 0;
-  if (!Slack)
-    return addressOf(Pages);
-  Address Begin = alignUp(addressOf(Pages), HugePageSize);
-  std::size_t Before = Begin - addressOf(Pages);
-  if (Before)
-    munmap(Pages, Before);
-  munmap(pointerTo(Begin + Size), Slack - Before);
+  Address Begin = alignUp(Pages, HugePageSize);
+  if (Begin != Pages)
+    munmap(pointerTo(Pages), Begin - Pages);
+  munmap(pointerTo(Begin + Size), Pages + HugePageSize - Begin);
   madvise(pointerTo(Begin), Size, MADV_HUGEPAGE);
-  return Begin;
+  return Begin + Lead;
+}
+
+void unmapBlock(Range Block) {
+  if (Block.size() >= HugePageSize)
+    Block.Begin -= Block.Begin % HugePageSize;
+  munmap(pointerTo(Block.Begin), Block.size());
 }
 
 double workOf(const offloadcc_launch &Request) {
@@ -84,7 +98,7 @@ public:
 
   void release(Range Block) override {
     if (Block.size() >= MappedBlockSize)
-      munmap(pointerTo(Block.Begin), Block.size());
+      unmapBlock(Block);
     else
       std::free(pointerTo(Block.Begin));
     Allocated -= Block.size();
