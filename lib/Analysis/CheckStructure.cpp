@@ -25,8 +25,7 @@ public:
       checkNumber(C.With.Length.Value, "a length");
       for (const DataRef &Ref : C.Refs)
         checkRef(C, Ref);
-      if (C.With.Into)
-        checkRef(C, *C.With.Into);
+      checkModifiers(C);
     }
   }
 
@@ -115,9 +114,36 @@ private:
       checkGotos(Child, Inside);
   }
 
+  /// A class may convert to a number.
+  static bool mayConvert(QualType Type) {
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    return Class && Class->hasDefinition() &&
+           !Class->getVisibleConversionFunctions().empty();
+  }
+
+  void checkModifiers(const Clause &C) const {
+    for (const std::optional<DataRef> *Data : {&C.With.Into, &C.With.Alloc})
+      if (*Data)
+        checkRef(C, **Data);
+    auto CheckValue = [&](const DataRef &Value, bool IsCondition) {
+      QualType Type = Value.Base.Value->getType();
+      if (!Value.Dimensions.empty())
+        checkRef(C, Value);
+      else if (!IsCondition || !(Type->isPointerType() || Type->isArrayType()))
+        checkNumber(Value.Base.Value, fmt::format("'{}'", Value.Text));
+    };
+    for (const auto *Value : {&C.With.AllocIf, &C.With.FreeIf, &C.With.Align})
+      if (*Value)
+        CheckValue(**Value, Value != &C.With.Align);
+    for (const DataRef &Value : llvm::concat<const DataRef>(
+             C.With.Extent, C.With.IntoExtent, C.With.AllocExtent))
+      if (Value.Base.Value)
+        CheckValue(Value, false);
+  }
+
   void checkNumber(const Expr *Value, const std::string &What) const {
     if (Value && !Value->getType()->isRealType() &&
-        !Value->getType()->isRecordType())
+        !mayConvert(Value->getType()))
       error(Value->getSourceRange(), "{} must be an integer, not '{}'", What,
             Value->getType().getAsString());
   }

@@ -122,8 +122,15 @@ std::optional<Sweep> LoopHoister::describe(CallInst &Access) const {
     return std::nullopt;
   Sweep Result{&Access, Evolution.getSCEV(Access.getArgOperand(0)),
                Evolution.getZero(Access.getArgOperand(1)->getType())};
-  if (const auto *Moving = dyn_cast<SCEVAddRecExpr>(Result.First);
-      Moving && Moving->getLoop() == &L && Moving->isAffine())
+  // An `int` subscript is taken not to overflow; narrower ones wrap on purpose.
+  SmallVector<const SCEVPredicate *> Assumed;
+  if (const SCEVAddRecExpr *Moving =
+          Evolution.convertSCEVToAddRecWithPredicates(Result.First, &L, Assumed);
+      Moving && Moving->getLoop() == &L && Moving->isAffine() &&
+      all_of(Assumed, [](const SCEVPredicate *One) {
+        const auto *Wrap = dyn_cast<SCEVWrapPredicate>(One);
+        return Wrap && Wrap->getExpr()->getType()->isIntegerTy(32);
+      }))
     Result = {&Access, Moving->getStart(),
               Moving->getStepRecurrence(Evolution)};
   if (!Evolution.isLoopInvariant(Result.First, &L) ||

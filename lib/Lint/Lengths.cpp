@@ -118,6 +118,11 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
                                   const Polynomial &End) {
   if (One.Conditional || One.Where.Flattened)
     return std::nullopt;
+  // Most subscripts are a loop's index, and plainly inside.
+  if (std::optional<SymbolId> Id = Index.symbol(); Id && Table[*Id].Step &&
+      Table.proves(*Table[*Id].Least - Start, {}) &&
+      Table.proves(End - 1 - *Table[*Id].Greatest, {}))
+    return std::nullopt;
   for (const Span &Reached :
        exactSpans(Table, Index, One.When).value_or(std::vector<Span>())) {
     Facts Known = withSecondTrips(Reached.When);
@@ -330,7 +335,7 @@ void checkSectionBounds(Survey &Code, const Listing &Item) {
 
 void checkLoopBounds(Survey &Code, const Construct &Region) {
   const Program &P = Code.P;
-  std::unique_ptr<AccessList> Found = findAccesses(P, Region.Body);
+  AccessList *Found = &Code.accessesOf(Region);
   for (const Origin &From : Found->Origins)
     if (const Expr *Data = dataOf(From))
       if (std::optional<Listing> Item = decidingListing(Code, Region, Data))

@@ -130,11 +130,7 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
       dyn_cast_or_null<ParmVarDecl>(variableOf(Item.base()));
   if (!Parameter)
     return;
-  for (const FunctionDecl *Caller : Code.functions())
-    forEachStatement(P, Caller->getBody(), [&](const Stmt *S) {
-      const auto *Call = dyn_cast<CallExpr>(S);
-      if (!Call || definitionCalledBy(*Call) != Item.In->Function)
-        return;
+  for (const auto &[Call, Caller] : Code.callsTo(Item.In->Function)) {
       const Stmt *Loop = repeatingLoop(P, Call, Caller);
       const Expr *Data = operandsOf(*Call)
                              .second[Parameter->getFunctionScopeIndex()]
@@ -145,7 +141,7 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
           llvm::count_if(Call->arguments(), [&](const Expr *Argument) {
             return mentionsVariable(Argument, variableOf(Data));
           }) > 1)
-        return;
+        continue;
       VariableUses Inside = findVariableUses(P, Loop);
       LoopScan Trips(Code, Data, Call);
       Trips.scan(Loop);
@@ -155,7 +151,7 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
             return mentionsVariable(Call, Variable);
           }))
         reportRepeatedTransfer(P, *Item.In, Item.Ref->Range, Item.base(), Loop);
-    });
+  }
 }
 
 } // namespace
@@ -174,6 +170,8 @@ void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
                     (C.Parent && !visibleListings(*C.Parent, Data).empty())))
     return;
   const Stmt *Loop = repeatingLoop(P, C.Marker, C.Function);
+  if (!Loop && Code.callsTo(C.Function).empty())
+    return;
   const Stmt *Scope = Loop ? Loop : C.Function->getBody();
   if (changesBetweenTrips(P, Item, Scope))
     return;

@@ -115,7 +115,7 @@ const FunctionDecl *definitionCalledBy(const CallExpr &Call) {
   return Callee;
 }
 
-const AccessList &Survey::accessesOf(const Stmt *S) {
+AccessList &Survey::accessesOf(const Stmt *S) {
   std::unique_ptr<AccessList> &Found = Accesses[S];
   if (!Found)
     Found = findAccesses(P, S);
@@ -170,6 +170,16 @@ const llvm::SetVector<const FunctionDecl *> &Survey::functions() {
       Functions.insert(C.Function);
   findFunctions(*P.Context.getTranslationUnitDecl());
   return Functions;
+}
+
+const Survey::Calls &Survey::callsTo(const FunctionDecl *Callee) {
+  if (Callers.empty())
+    for (const FunctionDecl *Caller : functions())
+      forEachStatement(P, Caller->getBody(), [&](const Stmt *S) {
+        if (const auto *Call = dyn_cast<CallExpr>(S))
+          Callers[definitionCalledBy(*Call)].emplace_back(Call, Caller);
+      });
+  return Callers[Callee];
 }
 
 /// Visits the variables and members that \p E may be an address in.

@@ -75,8 +75,8 @@ class Survey {
 public:
   explicit Survey(const Program &P) : P(P) {}
 
-  const AccessList &accessesOf(const clang::Stmt *S);
-  const AccessList &accessesOf(const Construct &Region) {
+  AccessList &accessesOf(const clang::Stmt *S);
+  AccessList &accessesOf(const Construct &Region) {
     return accessesOf(Region.Body);
   }
   Reach reachOf(const clang::Stmt *S);
@@ -84,6 +84,10 @@ public:
   Reach reachOf(const clang::FunctionDecl *Function);
   /// The user's functions that reach a directive.
   const llvm::SetVector<const clang::FunctionDecl *> &functions();
+  /// The calls to \p Callee, which reaches a directive, each with its caller.
+  using Calls = std::vector<
+      std::pair<const clang::CallExpr *, const clang::FunctionDecl *>>;
+  const Calls &callsTo(const clang::FunctionDecl *Callee);
   const PointerUses &usesIn(const clang::FunctionDecl *Function);
   /// The one value that \p Function gives to a local variable, or null.
   const clang::Expr *onlyValueOf(const clang::Expr *Variable,
@@ -111,6 +115,7 @@ private:
   std::map<const clang::FunctionDecl *, Reach> Reaches;
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   std::map<const clang::FunctionDecl *, PointerUses> Uses;
+  std::map<const clang::FunctionDecl *, Calls> Callers;
   std::optional<Residence> Resident;
 };
 
