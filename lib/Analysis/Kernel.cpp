@@ -33,7 +33,19 @@ const Private *Kernel::privateFor(const Program &P, const Use &U) const {
   for (const LoopPlan &Loop : llvm::reverse(Loops)) {
     if (!P.Tokens.statement(Loop.Loop).contains(Place))
       continue;
-    if (const Private *Data = Find(Loop.Privates))
+    // A nest's bounds are worked out before its private copies exist.
+    bool InBound =
+        llvm::any_of(
+            Loop.Nest,
+            [&](const CountedLoop &Counted) {
+              return Place < P.Tokens.statement(Counted.For->getBody()).First &&
+                     P.Tokens.statement(Counted.For).contains(Place);
+            }) &&
+        U.How == Effect::Read &&
+        llvm::none_of(Loop.Nest, [&](const CountedLoop &Counted) {
+          return Counted.Index->getCanonicalDecl() == U.Variable;
+        });
+    if (const Private *Data = InBound ? nullptr : Find(Loop.Privates))
       return Data;
     if (Loop.ReducesAcrossGangs && Find(Loop.Reductions) && Find(Reductions))
       return Find(Reductions);

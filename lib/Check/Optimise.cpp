@@ -125,7 +125,8 @@ std::optional<Sweep> LoopHoister::describe(CallInst &Access) const {
   // An `int` subscript is taken not to overflow; narrower ones wrap on purpose.
   SmallVector<const SCEVPredicate *> Assumed;
   if (const SCEVAddRecExpr *Moving =
-          Evolution.convertSCEVToAddRecWithPredicates(Result.First, &L, Assumed);
+          Evolution.convertSCEVToAddRecWithPredicates(Result.First, &L,
+                                                      Assumed);
       Moving && Moving->getLoop() == &L && Moving->isAffine() &&
       all_of(Assumed, [](const SCEVPredicate *One) {
         const auto *Wrap = dyn_cast<SCEVWrapPredicate>(One);

@@ -119,8 +119,8 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
   if (One.Conditional || One.Where.Flattened)
     return std::nullopt;
   // Most subscripts are a loop's index, and plainly inside.
-  if (std::optional<SymbolId> Id = Index.symbol(); Id && Table[*Id].Step &&
-      Table.proves(*Table[*Id].Least - Start, {}) &&
+  if (std::optional<SymbolId> Id = Index.symbol();
+      Id && Table[*Id].Step && Table.proves(*Table[*Id].Least - Start, {}) &&
       Table.proves(End - 1 - *Table[*Id].Greatest, {}))
     return std::nullopt;
   for (const Span &Reached :

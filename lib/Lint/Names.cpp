@@ -12,9 +12,9 @@ bool isContainer(const CXXRecordDecl *Class) {
 
 /// Leaves out the library's own members, from the innermost container on.
 bool cutAtContainer(Datum &Data) {
-  for (size_t At = Data.Steps.size(); At-- > 0 && Data.Steps[At];)
-    if (isContainer(dyn_cast<CXXRecordDecl>(Data.Steps[At]->getParent()))) {
-      Data.Steps.resize(At);
+  for (size_t At = Data.Steps.size(); At > 0 && Data.Steps[At - 1]; --At)
+    if (isContainer(dyn_cast<CXXRecordDecl>(Data.Steps[At - 1]->getParent()))) {
+      Data.Steps.resize(At - 1);
       return true;
     }
   return false;

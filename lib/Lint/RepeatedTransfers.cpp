@@ -131,26 +131,26 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
   if (!Parameter)
     return;
   for (const auto &[Call, Caller] : Code.callsTo(Item.In->Function)) {
-      const Stmt *Loop = repeatingLoop(P, Call, Caller);
-      const Expr *Data = operandsOf(*Call)
-                             .second[Parameter->getFunctionScopeIndex()]
-                             ->IgnoreParenImpCasts();
-      if (!Loop ||
-          !Code.usesIn(Caller).Variables.Declared.contains(variableOf(Data)) ||
-          hasOtherNames(Code, Data, Caller) ||
-          llvm::count_if(Call->arguments(), [&](const Expr *Argument) {
-            return mentionsVariable(Argument, variableOf(Data));
-          }) > 1)
-        continue;
-      VariableUses Inside = findVariableUses(P, Loop);
-      LoopScan Trips(Code, Data, Call);
-      Trips.scan(Loop);
-      if (!Trips.Needed && !Trips.FirstUser &&
-          !Inside.Declared.contains(variableOf(Data)) &&
-          llvm::none_of(Inside.Changed, [&](const VarDecl *Variable) {
-            return mentionsVariable(Call, Variable);
-          }))
-        reportRepeatedTransfer(P, *Item.In, Item.Ref->Range, Item.base(), Loop);
+    const Stmt *Loop = repeatingLoop(P, Call, Caller);
+    const Expr *Data = operandsOf(*Call)
+                           .second[Parameter->getFunctionScopeIndex()]
+                           ->IgnoreParenImpCasts();
+    if (!Loop ||
+        !Code.usesIn(Caller).Variables.Declared.contains(variableOf(Data)) ||
+        hasOtherNames(Code, Data, Caller) ||
+        llvm::count_if(Call->arguments(), [&](const Expr *Argument) {
+          return mentionsVariable(Argument, variableOf(Data));
+        }) > 1)
+      continue;
+    VariableUses Inside = findVariableUses(P, Loop);
+    LoopScan Trips(Code, Data, Call);
+    Trips.scan(Loop);
+    if (!Trips.Needed && !Trips.FirstUser &&
+        !Inside.Declared.contains(variableOf(Data)) &&
+        llvm::none_of(Inside.Changed, [&](const VarDecl *Variable) {
+          return mentionsVariable(Call, Variable);
+        }))
+      reportRepeatedTransfer(P, *Item.In, Item.Ref->Range, Item.base(), Loop);
   }
 }
 

@@ -31,7 +31,8 @@ void lowerPipeline(Scope &S) {
       passTileBounds(S);
     return;
   }
-  if (!S.P.Opts.Pipeline || (S.P.Opts.LintOnly && !S.P.Opts.Info) || !S.L.Allowed.UseTypes || !S.K.Region->isCompute())
+  if (!S.P.Opts.Pipeline || (S.P.Opts.LintOnly && !S.P.Opts.Info) ||
+      !S.L.Allowed.UseTypes || !S.K.Region->isCompute())
     return;
   std::optional<Pipeline> Found = findPipeline(S.P, S.K);
   if (!Found)
