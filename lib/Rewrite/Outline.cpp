@@ -338,6 +338,7 @@ private:
         }))
       return "0, 0";
     std::vector<std::string> Trips;
+    Trips.reserve(Nest.size());
     for (const CountedLoop &Counted : Nest)
       Trips.push_back(declareTrips(Host, Counted, "offloadcc_index",
                                    fmt::format("loop_{}", Trips.size())));
