@@ -123,6 +123,7 @@ std::optional<Sweep> LoopHoister::describe(CallInst &Access) const {
   Sweep Result{&Access, Evolution.getSCEV(Access.getArgOperand(0)),
                Evolution.getZero(Access.getArgOperand(1)->getType())};
   // An `int` subscript is taken not to overflow; narrower ones wrap on purpose.
+  // Scaled to bytes, it has a few more bits.
   SmallVector<const SCEVPredicate *> Assumed;
   if (const SCEVAddRecExpr *Moving =
           Evolution.convertSCEVToAddRecWithPredicates(Result.First, &L,
@@ -130,7 +131,7 @@ std::optional<Sweep> LoopHoister::describe(CallInst &Access) const {
       Moving && Moving->getLoop() == &L && Moving->isAffine() &&
       all_of(Assumed, [](const SCEVPredicate *One) {
         const auto *Wrap = dyn_cast<SCEVWrapPredicate>(One);
-        return Wrap && Wrap->getExpr()->getType()->isIntegerTy(32);
+        return Wrap && Wrap->getExpr()->getType()->getScalarSizeInBits() >= 32;
       }))
     Result = {&Access, Moving->getStart(),
               Moving->getStepRecurrence(Evolution)};

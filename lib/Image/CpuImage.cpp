@@ -6,6 +6,7 @@
 #include "CpuMath.h"
 #include "DeviceCalls.h"
 #include "Extremes.h"
+#include "LoneRegions.h"
 #include "Names.h"
 #include "Pipeline.h"
 #include "lld/Common/Driver.h"
@@ -185,6 +186,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
                                             const ImageOptions &Opts) {
   makeSharedObject(Pruned);
   defineDeviceCalls(Pruned);
+  bypassTeamsOfOne(Pruned);
   moveChecksToDevice(Pruned);
   dropProfileCounters(Pruned);
   dropUnreadErrno(Pruned);

@@ -40,6 +40,7 @@ SharedState &shared() {
 }
 
 constinit thread_local int TeamSize = 0;
+constinit thread_local bool IsAlone = false;
 
 void readSchedule(const Setting &Given, OpenMpSettings &Result) {
   std::vector<std::string> Parts =
@@ -184,7 +185,9 @@ void runWithoutTeams(const std::function<void()> &Region) {
   // Lowering the number of threads would disband the idle team.
   int Levels = omp_get_max_active_levels();
   omp_set_max_active_levels(0);
+  IsAlone = true;
   runOnRegionStack(Region);
+  IsAlone = false;
   omp_set_max_active_levels(Levels);
 }
 
@@ -197,6 +200,8 @@ void offloadcc_device_set_defaults(const char *Text) {
       !Given.starts_with("KMP_PLACE_THREADS"))
     kmp_set_defaults(Text);
 }
+
+int offloadcc_device_is_alone() { return offloadcc::rt::IsAlone; }
 
 void offloadcc_device_counts_processors() {
   std::scoped_lock Guard(offloadcc::rt::shared().Lock);

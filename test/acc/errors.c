@@ -15,7 +15,7 @@ void syntax(int *P) {
 #pragma acc enter data copy(P[0:1]) // expected-error {{'copy' cannot be used on 'enter data'}}
 #pragma acc update // expected-error {{needs a clause that lists data}}
 #pragma acc update host(P[0:1) // expected-error {{expected ']'}}
-#pragma acc loop gang[1] // expected-error {{expected an OpenACC clause}}
+#pragma acc loop gang[1] // expected-error {{'gang[...]' is not OpenACC}}
 #pragma acc loop reduction(/:Global) // expected-error {{expected one of the operators}}
 #pragma acc update host(P[0:1])
 }

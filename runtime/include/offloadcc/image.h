@@ -90,6 +90,8 @@ void offloadcc_device_exit(int device, int code);
 /* An image that asks for a number of processors calls this when it is loaded.
  */
 void offloadcc_device_counts_processors(void);
+/* Whether every OpenMP team of the calling thread's region has one thread. */
+int offloadcc_device_is_alone(void);
 
 #ifdef __cplusplus
 }

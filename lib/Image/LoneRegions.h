@@ -1,0 +1,16 @@
+#ifndef OFFLOADCC_IMAGE_LONEREGIONS_H
+#define OFFLOADCC_IMAGE_LONEREGIONS_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace offloadcc::image {
+
+/// Lets an `omp for` that the runtime wants on one thread take all of its
+/// iterations unasked. Asking libomp costs more than a short loop does.
+void bypassTeamsOfOne(llvm::Module &M);
+
+} // namespace offloadcc::image
+
+#endif
