@@ -10,7 +10,7 @@ struct vector {
 
 #pragma acc routine seq
 static double at(const struct vector *v, int i) {
-  // RAN-DAG: :[[@LINE+1]]: offload check: the device reads through 'v->values', which points to the host's memory
+  // RAN-DAG: :[[@LINE+1]]: offload check: the device reads through 'v.values', which points to the host's memory
   return v->values[i];
 }
 
