@@ -1,6 +1,7 @@
 // Private copies and reductions.
 #include "Items.h"
 #include "Scope.h"
+#include "offloadcc/Analysis/Uses.h"
 
 using namespace clang;
 
@@ -134,6 +135,37 @@ void startReduction(Scope &S, const Reduction &Data, Code &Open) {
   });
 }
 
+/// Whether the kernel cannot tell what the sum \p Data starts from.
+bool isOnlyAddedTo(const Scope &S, const Reduction &Data) {
+  if (!Data.Variable || !Data.type()->isArithmeticType() ||
+      Data.Operator != ReductionOperator::Add)
+    return false;
+  llvm::DenseSet<const Expr *> InSums;
+  for (const Stmt *Part : S.K.Statements)
+    forEachStatement(S.P, Part, [&](const Stmt *Step) {
+      std::optional<Accumulation> Sum = matchAccumulation(S.P, Step);
+      if (Sum && Sum->Variable == Data.Variable &&
+          Sum->Operator == Data.Operator)
+        for (const Use &U : collectUses(S.P, Step).Variables)
+          InSums.insert(U.Where);
+    });
+  return llvm::all_of(S.K.Used.of(Data.Variable), [&](const Use &U) {
+    return InSums.contains(U.Where) && S.K.privateFor(S.P, U);
+  });
+}
+
+/// A lone thread carries on from the first value, and so rounds as the program
+/// does without its directives.
+void continueSum(Scope &S, const Reduction &Data, const std::string &Result,
+                 Code &Open) {
+  Open.line("if (offloadcc_count(OFFLOADCC_GANGS | OFFLOADCC_LANES) == 1) {{");
+  Open.line("{0}[0] = *(__typeof__(&{0}[0])){1}.address;", partialName(S, Data),
+            Result);
+  Open.line("*(__typeof__(&{0}[0])){1}.address = 0;", partialName(S, Data),
+            Result);
+  Open.line("}}");
+}
+
 std::string partialSize(Scope &S, const Private &Data) {
   return fmt::format(
       fmt::runtime(Data.isArray() ? "{0}_rows * sizeof *{0}" : "sizeof {0}"),
@@ -192,13 +224,15 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
     Items.push_back(
         itemText({"OFFLOADCC_IMPLICIT", "OFFLOADCC_IN", "OFFLOADCC_OUT"},
                  Ref.initializer(S.Host)));
+    std::string Result = S.argument(Partial + " result",
+                                    Data.isArray() ? "BY_POINTER" : "BY_OBJECT",
+                                    Text, Address, Size);
+    if (isOnlyAddedTo(S, Data))
+      continueSum(S, Data, Result, Open);
     Close.line(
         "__typeof__(&{0}[0]) {0}_gangs = (__typeof__(&{0}[0])){1}.address, "
         "{0}_result = (__typeof__(&{0}[0])){2}.address;",
-        Partial, S.argument(Partial, "BY_SCRATCH", Text, "0", Size),
-        S.argument(Partial + " result",
-                   Data.isArray() ? "BY_POINTER" : "BY_OBJECT", Text, Address,
-                   Size));
+        Partial, S.argument(Partial, "BY_SCRATCH", Text, "0", Size), Result);
     forEachNumber(S, Close, Data, [&](const std::string &Path) {
       Close.line("OFFLOADCC_REDUCE_LANES({}, {});", operatorName(Data.Operator),
                  Partial + Path);
