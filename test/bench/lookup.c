@@ -10,8 +10,9 @@ int main(void) {
   unsigned seed = 1;
   TIME(10, LOOKUPS) {
     seed = seed * 1664525 + 1013904223;
-    found += acc_is_present(rows + (seed >> 8) % USED * (MAPPINGS / USED) * LENGTH,
-                            LENGTH * sizeof *rows);
+    found +=
+        acc_is_present(rows + (seed >> 8) % USED * (MAPPINGS / USED) * LENGTH,
+                       LENGTH * sizeof *rows);
   }
   return report(found);
 }
