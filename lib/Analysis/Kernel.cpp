@@ -31,7 +31,8 @@ const Private *Kernel::privateFor(const Program &P, const Use &U) const {
     return Found == List.end() ? nullptr : &*Found;
   };
   for (const LoopPlan &Loop : llvm::reverse(Loops)) {
-    if (!P.Tokens.statement(Loop.Loop).contains(Place))
+    if ((!Find(Loop.Privates) && !Find(Loop.Reductions)) ||
+        !P.Tokens.statement(Loop.Loop).contains(Place))
       continue;
     // A nest's bounds are worked out before its private copies exist.
     bool InBound =

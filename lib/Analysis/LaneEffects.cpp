@@ -158,9 +158,13 @@ std::vector<Use> LaneEffects::privateWrites(const Stmt *S,
 }
 
 bool LaneEffects::isDeadAfter(const Use &U, const Stmt *S) const {
-  return U.How == Effect::Write && U.Variable &&
-         objectType(U.Variable)->isScalarType() &&
-         !isLiveAfter(P, U.Variable, S, K.Region->Function);
+  if (U.How != Effect::Write || !U.Variable ||
+      !objectType(U.Variable)->isScalarType())
+    return false;
+  auto [Known, IsNew] = Dead.try_emplace({U.Variable, S});
+  if (IsNew)
+    Known->second = !isLiveAfter(P, U.Variable, S, K.Region->Function);
+  return Known->second;
 }
 
 bool LaneEffects::canRepeat(const Stmt *S) const {

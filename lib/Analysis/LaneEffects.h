@@ -42,6 +42,9 @@ private:
 
   const Program &P;
   const Kernel &K;
+  mutable llvm::DenseMap<std::pair<const clang::VarDecl *, const clang::Stmt *>,
+                         bool>
+      Dead;
 };
 
 /// How many of the accesses in \p Loop are far apart in neighbouring

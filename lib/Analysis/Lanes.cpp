@@ -104,6 +104,9 @@ private:
 
   std::optional<Choice> plan(const Stmt *S) {
     LoopPlan *Loop = parallelLoopAt(S);
+    if (Loop && !collectUses(P, Loop->Nest.back().For->getBody()).HasLoop &&
+        canTakeLanes(*Loop))
+      return Choice{{Loop}};
     std::optional<Choice> Inside = planParts(P.unwrap(S), Loop);
     bool HasLanes = Inside && !Inside->Shared.empty();
     if (Loop && canTakeLanes(*Loop) && (!HasLanes || isBetter(*Loop, *Inside)))

@@ -49,7 +49,8 @@ public:
       scheduleLoops(P, K, Allowed);
       for (const auto &[Variable, Outer] : outerVariables(K))
         capture(K, Variable, Outer);
-      assignLanes(P, K, Allowed);
+      if (!P.Opts.LintOnly)
+        assignLanes(P, K, Allowed);
       for (const Reduction &Reduced : K.Reductions)
         mapReduction(K, Reduced);
       mapThis(K);

@@ -39,7 +39,7 @@ public:
       return std::nullopt;
     std::optional<int64_t> Apart;
     for (auto [First, Second] : llvm::zip(A.Selectors, B.Selectors)) {
-      std::optional<int64_t> Gap = (First.Index - Second.Index).constant();
+      std::optional<int64_t> Gap = gap(First.Index, Second.Index);
       if (First.Kind != Second.Kind || First.Field != Second.Field || !Gap)
         return std::nullopt;
       if (!First.Index.mentions(Index)) {
@@ -58,6 +58,13 @@ public:
   }
 
 private:
+  /// Most pairs differ in a constant subscript, and subtracting is slow.
+  static std::optional<int64_t> gap(const Polynomial &A, const Polynomial &B) {
+    if (A == B)
+      return 0;
+    return A.constant() || B.constant() ? std::nullopt : (A - B).constant();
+  }
+
   bool isAlikeInEachIteration(const Polynomial &Value) const {
     return !Value.mentions(Index) && sweepsFixedRange(Table, Value);
   }

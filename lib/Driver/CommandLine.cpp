@@ -130,6 +130,7 @@ void forEachArgument(
 void finish(CommandLine &Line, bool IsCxx) {
   std::vector<std::string> Given = std::exchange(Line.Clang, {});
   std::vector<const char *> Words;
+  Words.reserve(Given.size());
   for (const std::string &Word : Given)
     Words.push_back(Word.c_str());
 

@@ -344,6 +344,7 @@ void checkLoopBounds(Survey &Code, const Construct &Region) {
           checkAgainstSection(Code, Region, Data, *Item, Rank);
 
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
+  std::set<std::tuple<Polynomial, int64_t, Paths, bool>> Tried;
   for (const Access &One : Found->All) {
     const VarDecl *Array = One.Where.From ? One.Where.From->Object : nullptr;
     QualType Row = Array ? Array->getType() : QualType();
@@ -353,10 +354,16 @@ void checkLoopBounds(Survey &Code, const Construct &Region) {
       if (!Type || !Part)
         break;
       Row = Type->getElementType();
+      std::tuple Question(Part->Index, Type->getSExtSize(), One.When,
+                          One.Conditional || One.Where.Flattened);
+      if (Tried.contains(Question))
+        continue;
       std::optional<std::string> Side =
           leaves(Found->Table, One, Part->Index, 0, Type->getSExtSize());
-      if (!Side)
+      if (!Side) {
+        Tried.insert(std::move(Question));
         continue;
+      }
       Reported.insert(Array);
       P.Diags.warn(Warning::OutOfBounds, One.Site->getSourceRange(),
                    fmt::format("'{}' goes {} of {}'{}'", P.text(One.Site),

@@ -134,7 +134,7 @@ private:
 
   void share() {
     bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
-    std::vector<std::string> Trips;
+    SmallVector<std::string> Trips;
     for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth)
       Trips.push_back(declareTrips(Open, Loop.Nest[Depth], indexType(Depth),
                                    suffix(Depth), IsTiled && Depth == 0));

@@ -337,7 +337,7 @@ private:
                  hostKnows(Counted.Step);
         }))
       return "0, 0";
-    std::vector<std::string> Trips;
+    SmallVector<std::string> Trips;
     Trips.reserve(Nest.size());
     for (const CountedLoop &Counted : Nest)
       Trips.push_back(declareTrips(Host, Counted, "offloadcc_index",

@@ -117,6 +117,7 @@ void copied_while_queued(double *a, int n) {
 
 void sums_in_memory(double *a, double *sum, double *rows, int n) {
 #pragma acc parallel loop present(a, sum, rows)
+  // expected-warning@+1 {{every iteration writes and reads '*sum'}}
   for (int i = 0; i < n; i++) {
     rows[i] += a[i];
     *sum += a[i]; // expected-warning {{parallel iterations all update '*sum'}}

@@ -6,7 +6,7 @@ using namespace testing;
 
 namespace {
 
-CommandLine parse(std::vector<const char *> Args,
+CommandLine parse(const std::vector<const char *> &Args,
                   const char *Name = "offloadcc") {
   return parseCommandLine(Name, Args);
 }
