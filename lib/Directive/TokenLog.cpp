@@ -76,8 +76,9 @@ TokenRange TokenLog::pragma(unsigned Index) const {
 }
 
 unsigned TokenLog::nextCode(unsigned Index) const {
-  while (Index + 1 < size() && Entries[++Index].Is != Role::Code)
-    ;
+  while (Index + 1 < size())
+    if (Entries[++Index].Is == Role::Code)
+      break;
   return Index;
 }
 

@@ -39,7 +39,7 @@ foldForcedIncludes(CompilerInvocation &Invocation, StringRef Source) {
     // -include looks in the working folder first, not beside the source.
     SmallString<128> Path(Name);
     if (llvm::sys::fs::exists(Path))
-      llvm::sys::fs::make_absolute(Path);
+      std::ignore = llvm::sys::fs::make_absolute(Path);
     Lines += ("#include \"" + Path + "\"\n").str();
   }
   if (Lines.empty())

@@ -24,7 +24,8 @@ std::optional<std::string> headerOfStub(const std::string &Path) {
 llvm::Error writeHeaderStub(const CompilerInvocation &Invocation) {
   const FrontendOptions &Files = Invocation.getFrontendOpts();
   SmallString<128> Header(Files.Inputs.front().getFile());
-  llvm::sys::fs::make_absolute(Header);
+  if (std::error_code Failure = llvm::sys::fs::make_absolute(Header))
+    return llvm::createFileError(Header, Failure);
   return writeFile(Files.OutputFile, (StubStart + Header).str());
 }
 

@@ -5,6 +5,7 @@
 #include "check/Shadow.h"
 #include "core/Error.h"
 #include "core/Poison.h"
+#include <utility>
 
 namespace offloadcc::rt::check {
 namespace {

@@ -162,8 +162,8 @@ std::string Mutator::directive() {
 std::string Mutator::program() {
   std::string Parts[] = {
       Prelude,
-      "void test(double *a, double **r, struct S s, struct S *q, int n) {\n"
-      "double m[4][4] = {{0}}, x = 0; int i = 0;",
+      ("void test(double *a, double **r, struct S s, struct S *q, int n) {\n"
+       "double m[4][4] = {{0}}, x = 0; int i = 0;"),
       "",
       "for (i = 0; i < n; i++)",
       "for (int j = 0; j < 4; j++) {",
