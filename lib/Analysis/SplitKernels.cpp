@@ -66,24 +66,25 @@ private:
            });
   }
 
-  /// The host could not take the value back, as it would be a device address.
-  bool movesPointer(const std::vector<const Stmt *> &Piece) const {
+  /// Whether \p Piece writes, for later code, a variable whose type \p Counts.
+  bool passesOn(const std::vector<const Stmt *> &Piece,
+                bool (*Counts)(QualType)) const {
     Uses Used = collectUses(P, Piece);
     return llvm::any_of(Used.Variables, [&](const Use &U) {
-      return U.mayWrite() && isDataPointer(objectType(U.Variable)) &&
+      return U.mayWrite() && Counts(objectType(U.Variable)) &&
              !Used.Declared.contains(U.Variable) &&
              isLiveAfter(P, U.Variable, Piece.back(), Region.Function);
     });
   }
 
+  /// The host could not take the value back, as it would be a device address.
+  bool movesPointer(const std::vector<const Stmt *> &Piece) const {
+    return passesOn(Piece, isDataPointer);
+  }
+
   /// Whether a gang keeps something of its own from \p Piece for later.
   bool leavesState(const std::vector<const Stmt *> &Piece) const {
-    Uses Used = collectUses(P, Piece);
-    return llvm::any_of(Used.Variables, [&](const Use &U) {
-      return U.mayWrite() && objectType(U.Variable)->isScalarType() &&
-             !Used.Declared.contains(U.Variable) &&
-             isLiveAfter(P, U.Variable, Piece.back(), Region.Function);
-    });
+    return passesOn(Piece, [](QualType Type) { return Type->isScalarType(); });
   }
 
   bool splitParallel(Pieces &Found) const {
