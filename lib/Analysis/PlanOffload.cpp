@@ -48,9 +48,26 @@ public:
       if (!isRebound(Member))
         K.Items.push_back(
             {.Expression = Member, .In = false, .Followed = true});
+    if (P.Opts.Info)
+      describeTransfers();
   }
 
 private:
+  void describeTransfers() const {
+    auto Say = [&](StringRef Kind, StringRef Data) {
+      P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
+                     fmt::format("Generating {}({})", Kind.str(), Data.str()));
+    };
+    for (const Clause &C : Region.Clauses)
+      for (const DataRef &Ref : C.Refs)
+        Say(C.Name, Ref.Text);
+    for (const ImplicitItem &Item : K.Items)
+      if (Item.In)
+        Say(Item.Out ? "implicit inout" : "implicit in",
+            Item.Variable ? Item.Variable->getNameAsString()
+                          : P.text(Item.Expression));
+  }
+
   static const Expr *sampleOf(ArrayRef<Use> Found) {
     for (const Use &U : Found)
       if (U.Where)

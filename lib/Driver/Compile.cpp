@@ -116,13 +116,13 @@ std::optional<Translation> runTranslation(CompilerInvocation Parse,
 
 /// The rewritten source has swallowed some headers and added others, so the
 /// dependencies come from a pass over the user's own.
-bool writeDependencies(CompilerInvocation Invocation) {
-  const DependencyOutputOptions &Opts = Invocation.getDependencyOutputOpts();
-  if (Opts.OutputFile.empty() && !Opts.ShowHeaderIncludes)
+bool writeDependencies(CompilerInvocation Invocation, const Options &Opts) {
+  const DependencyOutputOptions &Wanted = Invocation.getDependencyOutputOpts();
+  if (Wanted.OutputFile.empty() && !Wanted.ShowHeaderIncludes)
     return true;
   silenceWarnings(Invocation);
   Invocation.getFrontendOpts().ProgramAction = frontend::RunPreprocessorOnly;
-  return preprocess(Invocation);
+  return preprocess(Invocation, Opts);
 }
 
 bool emitSource(StringRef Text, const CompilerInvocation &Invocation,
@@ -193,7 +193,7 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
   (Agree ? AsWritten : Translated).show();
   if (!Passed || !Result || Line.Goal == Task::Lint)
     return Passed;
-  if (!writeDependencies(Textual))
+  if (!writeDependencies(Textual, Line.Translation))
     return false;
   if (Line.Goal == Task::EmitSource)
     return emitSource(Result->HostSource.empty() ? Source : Result->HostSource,
@@ -230,7 +230,7 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   if (Frontend.ProgramAction == frontend::PrintPreprocessedInput ||
       Frontend.ProgramAction == frontend::RunPreprocessorOnly) {
     includeHeaderAsText(Invocation);
-    return preprocess(Invocation);
+    return preprocess(Invocation, Line.Translation);
   }
   if (hasLostDeviceBranches((*Source)->getBuffer())) {
     printError("'" + Input.getFile() +

@@ -44,7 +44,9 @@ void raiseProcessor(CompilerInvocation &Invocation, unsigned Level) {
 
 std::unique_ptr<llvm::Module> compileForDevice(CompilerInvocation Invocation,
                                                const Translation &Result,
+                                               const Options &Opts,
                                                llvm::LLVMContext &Context) {
+  addDeviceOptions(Invocation, Opts);
   raiseProcessor(Invocation, Result.DeviceLevel);
   auto Text = llvm::MemoryBuffer::getMemBuffer(*Result.DeviceSource);
   replaceInput(Invocation, *Text);
@@ -87,7 +89,8 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
   std::unique_ptr<llvm::Module> Device;
   if (Result.HasDeviceCode && makesCode(Invocation)) {
     if (Result.DeviceSource) {
-      Device = compileForDevice(Invocation, Result, DeviceContext);
+      Device =
+          compileForDevice(Invocation, Result, Line.Translation, DeviceContext);
       if (!Device)
         return false;
       if (Line.StandsFor == Vendor::Intel && Invocation.getLangOpts().GNUInline)

@@ -12,6 +12,7 @@
 #include "offloadcc/Image/Files.h"
 #include "offloadcc/Image/Images.h"
 #include "offloadcc/Image/Unit.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -42,7 +43,28 @@ std::string findLinker(StringRef Given) {
   return Found ? *Found : Given.str();
 }
 
-/// What regions may call without the user naming it.
+/// The shared libraries that `-qoffload-option` names, where they have been
+/// built for this machine. An old build also names the card's, which are of no
+/// use.
+std::vector<std::string> deviceLibraries(const LinkOptions &Opts) {
+  std::vector<std::string> Words;
+  for (const std::string &Name : Opts.DeviceLibraries)
+    for (const std::string &Folder : Opts.DeviceFolders) {
+      SmallString<128> Path;
+      if (sys::fs::real_path(Folder, Path))
+        continue;
+      std::string Library = (Path + "/lib" + Name + ".so").str();
+      auto File =
+          expectedToOptional(object::ObjectFile::createObjectFile(Library));
+      if (!File || File->getBinary()->getArch() != Triple::x86_64)
+        continue;
+      append_values(Words, Library, "-rpath", Path.str().str());
+      break;
+    }
+  return Words;
+}
+
+/// What regions may call without the host's link naming it.
 std::vector<std::string> impliedLibraries(const LinkLine &Line,
                                           const LinkOptions &Opts) {
   std::vector<std::string> Paths = {
@@ -51,6 +73,7 @@ std::vector<std::string> impliedLibraries(const LinkLine &Line,
   if (Opts.ImpliesCxx)
     append_values(Paths, Line.find("libstdc++.so"), Line.find("libgcc_s.so"));
   erase_if(Paths, [](StringRef Path) { return !sys::fs::exists(Path); });
+  append_range(Paths, deviceLibraries(Opts));
   return Paths;
 }
 

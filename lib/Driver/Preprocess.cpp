@@ -1,6 +1,7 @@
 #include "Preprocess.h"
 #include "Pass.h"
 #include "Tripwire.h"
+#include "offloadcc/Translate/Translate.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/Pragma.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -101,8 +102,9 @@ private:
 
 class HostPass : public PreprocessorFrontendAction {
 public:
-  HostPass(const CompilerInvocation &Invocation, DependencyUnion *Dependencies)
-      : Invocation(Invocation), Dependencies(Dependencies) {}
+  HostPass(const CompilerInvocation &Invocation, const Options &Opts,
+           DependencyUnion *Dependencies)
+      : Invocation(Invocation), Opts(Opts), Dependencies(Dependencies) {}
 
 private:
   void ExecuteAction() override {
@@ -122,7 +124,7 @@ private:
       PP.EnterMainSourceFile();
       PP.LexTokensUntilEOF();
     }
-    if (sawDeviceMacro(PP))
+    if (sawDeviceMacro(PP) || !Opts.DeviceArguments.empty())
       runDevicePass(Out.get());
     if (Dependencies)
       Dependencies->write(Pass.getDiagnostics());
@@ -134,8 +136,7 @@ private:
         createPass(Invocation, llvm::nulls());
     Pass->getDependencyOutputOpts() = {};
     Pass->getHeaderSearchOpts().Verbose = false;
-    for (StringRef Macro : DeviceMacros)
-      Pass->getPreprocessorOpts().addMacroDef(Macro);
+    addDeviceOptions(Pass->getInvocation(), Opts);
     if (Dependencies)
       onPreprocessor(*Pass, [&](Preprocessor &PP) {
         Dependencies->attachToPreprocessor(PP);
@@ -155,24 +156,25 @@ private:
   }
 
   const CompilerInvocation &Invocation;
+  const Options &Opts;
   DependencyUnion *Dependencies;
   bool HasDirectives = false;
 };
 
 } // namespace
 
-bool preprocess(const CompilerInvocation &Invocation) {
+bool preprocess(const CompilerInvocation &Invocation, const Options &Opts) {
   std::unique_ptr<CompilerInstance> Pass = createPass(Invocation, llvm::errs());
   std::optional<DependencyUnion> Dependencies;
-  if (DependencyOutputOptions &Opts = Pass->getDependencyOutputOpts();
-      !Opts.OutputFile.empty()) {
-    Dependencies.emplace(Opts);
-    Opts.OutputFile.clear();
+  if (DependencyOutputOptions &Wanted = Pass->getDependencyOutputOpts();
+      !Wanted.OutputFile.empty()) {
+    Dependencies.emplace(Wanted);
+    Wanted.OutputFile.clear();
     onPreprocessor(*Pass, [&](Preprocessor &PP) {
       Dependencies->attachToPreprocessor(PP);
     });
   }
-  HostPass Action(Invocation, Dependencies ? &*Dependencies : nullptr);
+  HostPass Action(Invocation, Opts, Dependencies ? &*Dependencies : nullptr);
   return Pass->ExecuteAction(Action);
 }
 

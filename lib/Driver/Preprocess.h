@@ -4,6 +4,7 @@
 #ifndef OFFLOADCC_DRIVER_PREPROCESS_H
 #define OFFLOADCC_DRIVER_PREPROCESS_H
 
+#include "offloadcc/Directive/Options.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
@@ -14,7 +15,8 @@ namespace offloadcc::driver {
 
 /// Does an invocation whose action is to print the preprocessed input, or only
 /// to run the preprocessor, and writes its dependency file.
-bool preprocess(const clang::CompilerInvocation &Invocation);
+bool preprocess(const clang::CompilerInvocation &Invocation,
+                const Options &Opts);
 
 /// Whether \p Preprocessed came from a file whose device code is not its
 /// host's.

@@ -3,6 +3,7 @@
 #include "offloadcc/Translate/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
@@ -64,16 +65,43 @@ void markEverything(StringRef Value, CommandLine &Line) {
   Line.Translation.MarkEverything = !Value.equals_insensitive("none");
 }
 
-/// The value is `mic,TOOL,OPTIONS`. Only macros could change a result unseen.
-void readDeviceOptions(StringRef Value, CommandLine &Line) {
-  auto [Tool, Words] = Value.split(',').second.split(',');
-  if (Tool != "compiler")
-    return;
-  for (StringRef Word : splitWords(Words, " \t\""))
-    if (Word.starts_with("-D") || Word.starts_with("-U"))
-      Line.Warnings.push_back("'" + Word.str() +
-                              "' in -qoffload-option has no effect; pass it to "
-                              "the whole compile, or test __MIC__");
+/// Reads the options that a build gives for the device alone. The rest of them
+/// tune the card's code.
+void readDeviceOptions(StringRef Text, CommandLine &Line) {
+  // Some makefiles protect the quotes from the shell.
+  if (Text.size() > 1 && Text.starts_with('"') && Text.ends_with('"'))
+    Text = Text.drop_front().drop_back();
+  BumpPtrAllocator Strings;
+  StringSaver Saver(Strings);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  for (size_t Index = 0; Index < Words.size(); ++Index) {
+    std::string Word = Words[Index];
+    StringRef Option = StringRef(Words[Index]).take_front(2);
+    if (!is_contained({"-D", "-U", "-I", "-L", "-l"}, Option))
+      continue;
+    if (Word == Option && Index + 1 < Words.size())
+      Word += Words[++Index];
+    if (Word == Option)
+      Line.Errors.push_back("'" + Word + "' in -qoffload-option needs a value");
+    else if (Option == "-L")
+      Line.Link.DeviceFolders.push_back(Word.substr(2));
+    else if (Option == "-l")
+      Line.Link.DeviceLibraries.push_back(Word.substr(2));
+    else
+      Line.Translation.DeviceArguments.push_back(Word);
+  }
+}
+
+/// The value is `mic,TOOL,OPTIONS`.
+void readDeviceToolOptions(StringRef Value, CommandLine &Line) {
+  auto [Tool, Text] = Value.split(',').second.split(',');
+  if (Tool != "as")
+    readDeviceOptions(Text, Line);
+}
+
+void readReportPhases(StringRef Value, CommandLine &Line) {
+  Line.Translation.Info |= is_contained(splitWords(Value, ","), "offload");
 }
 
 void buildNatively(StringRef, CommandLine &Line) {
@@ -174,11 +202,11 @@ constexpr Flag Flags[] = {
     {"-offload", MayHaveValue, "", setOffloadMode},
     {"-no-offload", Exact, "", turnOffloadOff},
     {"-offload-attribute-target", NeedsValue, "", markEverything},
-    {"-offload-option", NeedsValue, "", readDeviceOptions},
+    {"-offload-option", NeedsValue, "", readDeviceToolOptions},
     {"-offload-arch", NeedsValue},
     {"-offload-build", Exact},
-    {"-offload-copts", NeedsValue},
-    {"-offload-ldopts", NeedsValue},
+    {"-offload-copts", NeedsValue, "", readDeviceOptions},
+    {"-offload-ldopts", NeedsValue, "", readDeviceOptions},
     {"-mmic", Exact, "-march=native -DOFFLOADCC_DEVICE_PASS", buildNatively},
     {"-mkl", MayHaveValue, "", useMkl},
     {"-tbb", Exact, "", useTbb},
@@ -233,7 +261,7 @@ constexpr Flag Flags[] = {
     {"-debug", MayHaveValue, "-g"},
     {"-opt-streaming-stores", NeedsValue},
     {"-opt-report-file", NeedsValue},
-    {"-opt-report-phase", NeedsValue},
+    {"-opt-report-phase", NeedsValue, "", readReportPhases},
     {"-opt-report-routine", NeedsValue},
     {"-opt-", Prefix},
     {"-no-opt-", Prefix},

@@ -34,6 +34,11 @@ std::string definition(StringRef Macro) {
                      Name.split('(').first.str(), Name.str(), Value.str());
 }
 
+bool wantsPortableBranches(const CompilerInvocation &Invocation) {
+  return llvm::is_contained(Invocation.getPreprocessorOpts().Macros,
+                            std::pair<std::string, bool>("__MIC__", true));
+}
+
 /// One parse of the file, for the host or for the device.
 class Pass : public ASTFrontendAction {
 public:
@@ -135,9 +140,7 @@ bool Pass::parse() {
   if (!Invocation->getLangOpts().DeclSpecKeyword)
     Macros.addMacroDef(DeclspecMacro);
   if (ForDevice) {
-    for (StringRef Name : DeviceMacros)
-      Macros.addMacroDef(Name);
-    Macros.addMacroDef("OFFLOADCC_DEVICE_PASS");
+    addDeviceOptions(*Invocation, Opts);
     Invocation->getDiagnosticOpts().IgnoreWarnings = true;
   }
   // Stops ExecuteAction from printing a count of the messages.
@@ -202,12 +205,11 @@ void Pass::finish(ASTContext &Context) {
   listDeviceSymbols(P, Done);
 }
 
-/// `-U__MIC__` asks for the portable branches.
 bool Pass::wantsDevicePass() const {
-  return !ForDevice && Read->TestsDeviceMacros && Result.HasDeviceCode &&
+  return !ForDevice && Result.HasDeviceCode &&
          Opts.Offload != OffloadMode::None && !Diags->failed() &&
-         !llvm::is_contained(Parse.getPreprocessorOpts().Macros,
-                             std::pair<std::string, bool>("__MIC__", true));
+         (!Opts.DeviceArguments.empty() ||
+          (Read->TestsDeviceMacros && !wantsPortableBranches(Parse)));
 }
 
 void Pass::chooseProcessor(const ASTContext &Context) {
@@ -260,11 +262,6 @@ std::string Pass::prelude() const {
     Text += definition(Macro);
   if (Read->UsesDeclspec)
     Text += definition(DeclspecMacro);
-  if (ForDevice) {
-    for (StringRef Name : DeviceMacros)
-      Text += definition(Name.str() + "=1");
-    Text += definition("OFFLOADCC_DEVICE_PASS=1");
-  }
   for (StringRef Name : ProcessorMacros)
     if (Result.HostLevel &&
         !Read->Tokens.PP.getIdentifierInfo(Name)->hasMacroDefinition())
@@ -273,7 +270,8 @@ std::string Pass::prelude() const {
     Text += "#include <offloadcc/icc.h>\n";
   // The user's -Dcount=10 must not reach our header's own `count`.
   std::set<std::string> Theirs;
-  for (const auto &[Macro, IsUndef] : Parse.getPreprocessorOpts().Macros)
+  for (const auto &[Macro, IsUndef] :
+       Read->Tokens.PP.getPreprocessorOpts().Macros)
     if (StringRef Name = StringRef(Macro).split('=').first.split('(').first;
         !IsUndef && !Name.starts_with("_") && Name.lower() == Name)
       Theirs.insert(Name.str());
@@ -308,6 +306,24 @@ std::vector<std::string> predefinedMacros(const Options &Opts) {
   if (Opts.Offload != OffloadMode::None)
     Macros.emplace_back("__INTEL_OFFLOAD=1");
   return Macros;
+}
+
+void addDeviceOptions(CompilerInvocation &Invocation, const Options &Opts) {
+  PreprocessorOptions &Macros = Invocation.getPreprocessorOpts();
+  if (!wantsPortableBranches(Invocation)) {
+    for (StringRef Name : DeviceMacros)
+      Macros.addMacroDef(Name);
+    Macros.addMacroDef("OFFLOADCC_DEVICE_PASS");
+  }
+  for (StringRef Word : Opts.DeviceArguments)
+    if (Word.consume_front("-D"))
+      Macros.addMacroDef(Word);
+    else if (Word.consume_front("-U"))
+      Macros.addMacroUndef(Word);
+    else if (Word.consume_front("-I"))
+      Invocation.getHeaderSearchOpts().AddPath(Word, frontend::Angled,
+                                               /*IsFramework=*/false,
+                                               /*IgnoreSysRoot=*/true);
 }
 
 std::optional<Translation> translate(const CompilerInvocation &Parse,

@@ -103,14 +103,23 @@ void keep(const Record &Event, bool TookTime) {
     TheMonitor->Timeline->add(Event);
 }
 
+/// Intel's runtime takes what is no number for 0.
+long intelLevel(const char *Name) {
+  auto Given = readSetting({Name});
+  return Given ? std::strtol(Given->Value.c_str(), nullptr, 10) : 0;
+}
+
 Monitor *createMonitor() {
   auto Result = std::make_unique<Monitor>();
+  constexpr long LaunchesAndTransfers = 3, Everything = 31;
+  if (long Level = intelLevel("H_TRACE"); Level > 0)
+    Result->NotifyMask = Level == 1 ? LaunchesAndTransfers : Everything;
   if (auto Mask = readSetting(
           {"NV_ACC_NOTIFY", "NVCOMPILER_ACC_NOTIFY", "PGI_ACC_NOTIFY"}))
     Result->NotifyMask = Mask->integer(0, 255);
   if (auto Time =
           readSetting({"NV_ACC_TIME", "NVCOMPILER_ACC_TIME", "PGI_ACC_TIME"});
-      Time && Time->integer(0, 255))
+      Time ? Time->integer(0, 255) : intelLevel("H_TIME"))
     Result->Timing.emplace();
   if (auto File = readSetting({"OFFLOADCC_TRACE"}))
     Result->Timeline.emplace(File->Value);

@@ -91,18 +91,11 @@ bool isInDeviceCode(const offloadcc_site *Site) {
   return ThisThread.Device >= 0 || isInCpuImage(addressOf(Site));
 }
 
-} // namespace offloadcc::rt
-
-using namespace offloadcc::rt;
-
-void offloadcc_register_module(const offloadcc_module *Module) {
-  addModule(*Module);
-}
-
-void offloadcc_unregister_module(const offloadcc_module *Module) {
-  removeModule(*Module);
+void unloadEverywhere(const offloadcc_module &Module) {
   if (IsExiting)
     return finishQueuedWork();
   for (Context *Each : allContexts())
-    Each->unload(*Module);
+    Each->unload(Module);
 }
+
+} // namespace offloadcc::rt

@@ -20,6 +20,9 @@ inline Context &hostContext() { return *devicesOf(DeviceKind::Host).front(); }
 /// in place.
 bool isInDeviceCode(const offloadcc_site *Site);
 
+/// Takes the code of \p Module off each device that has it.
+void unloadEverywhere(const offloadcc_module &Module);
+
 } // namespace offloadcc::rt
 
 #endif

@@ -60,6 +60,7 @@ static LeoDevice *chooseDevice(const offloadcc_leo_directive &Directive,
       runInPlace(*Region, Dialect::Leo);
     return nullptr;
   }
+  LeoDevice::startAllAt(LeoDevice::Start::OnAnyOffload);
   if (LeoDevice *Target = LeoDevice::numbered(Directive.device))
     return Target;
   if (requestedKind() == DeviceKind::Host)

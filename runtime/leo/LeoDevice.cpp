@@ -44,6 +44,19 @@ LeoDevice *LeoDevice::numbered(int Number) {
                          : Devices[std::max(Number, 0) % Devices.size()];
 }
 
+void LeoDevice::startAllAt(Start Now) {
+  static const Start Chosen = [] {
+    auto Given = readSetting({"OFFLOAD_INIT"});
+    std::string Word = Given ? Given->lowerCase() : "";
+    return Word == "on_start"         ? Start::OnLoad
+           : Word == "on_offload_all" ? Start::OnAnyOffload
+                                      : Start::OnOwnOffload;
+  }();
+  if (Now == Chosen)
+    for (LeoDevice *Each : all())
+      Each->context().images().update();
+}
+
 LeoDevice::LeoDevice(Context &Target, int Number, int PhysicalNumber)
     : Target(Target), Number(Number), PhysicalNumber(PhysicalNumber),
       Memory(Target) {

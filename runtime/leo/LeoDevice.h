@@ -18,6 +18,11 @@ public:
   /// The device of target(mic:Number), or null when there is none.
   static LeoDevice *numbered(int Number);
 
+  /// The choices of OFFLOAD_INIT.
+  enum class Start { OnLoad, OnAnyOffload, OnOwnOffload };
+  /// Loads the code of every device, if \p Now is the time chosen for that.
+  static void startAllAt(Start Now);
+
   LeoDevice(Context &Target, int Number, int PhysicalNumber);
 
   Context &context() { return Target; }

@@ -29,6 +29,9 @@ struct Options {
   OffloadMode Offload = OffloadMode::Mandatory;
   /// `-qoffload-attribute-target=mic`.
   bool MarkEverything = false;
+  /// `-qoffload-option`: each `-D`, `-U` and `-I` that is for the device alone,
+  /// joined to its value.
+  std::vector<std::string> DeviceArguments;
   /// The `-Woffload-NAME` switches in all their forms, in order and without
   /// the `-W`: `no-offload-x`, `error=offload-x`.
   std::vector<std::string> Warnings;

@@ -27,6 +27,8 @@ struct LinkOptions {
   /// `-Woffload-cpu-only`: device code does what a GPU cannot.
   Severity CpuOnly = Severity::Warning;
   std::string CudaPath;
+  /// The values of `-L` and `-l` in `-qoffload-option`.
+  std::vector<std::string> DeviceFolders, DeviceLibraries;
   /// icc links the C++ library when it is needed, as icpc does.
   bool ImpliesCxx = false;
   /// `-save-temps`.

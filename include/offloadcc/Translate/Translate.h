@@ -20,8 +20,9 @@ struct Translation {
   /// predefinedMacros() itself. Kernels in it carry the annotation
   /// "offloadcc.kernel".
   std::string HostSource;
-  /// What device code is compiled from, when the file tests `__MIC__` or its
-  /// kin. Otherwise HostSource serves.
+  /// What device code is compiled from, under addDeviceOptions(), when the file
+  /// tests `__MIC__` or its kin or the device has arguments of its own.
+  /// Otherwise HostSource serves.
   std::optional<std::string> DeviceSource;
   /// Whether the file has a directive or a mark, and so carries device code.
   bool HasDeviceCode = false;
@@ -51,6 +52,10 @@ inline constexpr const char *LenientWarnings[] = {
 
 /// `NAME=VALUE` for each macro that announces a dialect.
 std::vector<std::string> predefinedMacros(const Options &Opts);
+
+/// Turns the host's \p Invocation into the device's.
+void addDeviceOptions(clang::CompilerInvocation &Invocation,
+                      const Options &Opts);
 
 /// Parses the invocation's one input, writing no file. Sends every warning and
 /// error about the user's code to \p Diagnostics, once, and returns nothing if
