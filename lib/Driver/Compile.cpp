@@ -154,13 +154,27 @@ bool finishTranslated(CompilerInvocation Invocation, const Translation &Result,
   }
 }
 
+/// Compiles a file that needs no translating, and otherwise fails.
+bool compileIfPlain(CompilerInvocation Invocation, const CommandLine &Line,
+                    raw_ostream &Messages, bool &Tripped) {
+  // Translating gives an undeclared library function its real type, as icc did.
+  bool IsIcc =
+      Line.StandsFor == Vendor::Intel && !Invocation.getLangOpts().CPlusPlus;
+  if (IsIcc)
+    Invocation.getDiagnosticOpts().Warnings.emplace_back(
+        "error=implicit-function-declaration");
+  bool Compiled = compileAsWritten(Invocation, Messages, &Tripped);
+  Tripped |= IsIcc && !Compiled;
+  return Compiled && !Tripped;
+}
+
 bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
                    const CommandLine &Line) {
   HeldOutput AsWritten(Invocation.getDiagnosticOpts());
   bool Tripped = Line.Goal != Task::Build || Line.Translation.MarkEverything ||
                  looksTranslated(Source) || usesHeaderStub(Invocation);
-  if (!Tripped && compileAsWritten(Invocation, AsWritten.stream(), &Tripped) &&
-      !Tripped) {
+  if (!Tripped &&
+      compileIfPlain(Invocation, Line, AsWritten.stream(), Tripped)) {
     AsWritten.show();
     return true;
   }

@@ -417,6 +417,10 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
   append_values(Words, "-D__INTEL_COMPILER=1600", "-D__INTEL_COMPILER_UPDATE=3",
                 "-D__INTEL_COMPILER_BUILD_DATE=20160415",
                 "-D__pragma(...)=_Pragma(#__VA_ARGS__)");
+  // icc kept a block's locals until the function returned, and let a function
+  // end without its result.
+  append_values(Words, "-Xclang", "-disable-lifetime-markers",
+                "-fno-strict-return");
   append_values(Words, "-idirafter", privateFile("include/icc"));
   // Intel's set-up script put MKL on the search paths.
   append_range(Words, findMkl());
