@@ -7,8 +7,9 @@ class Module;
 
 namespace offloadcc::image {
 
-/// Lets an `omp for` that the runtime wants on one thread take all of its
-/// iterations unasked. Asking libomp costs more than a short loop does.
+/// Lets an `omp parallel for` that the runtime wants on one thread start no
+/// team, and take all of its iterations unasked. Asking libomp costs more than
+/// a short loop does.
 void bypassTeamsOfOne(llvm::Module &M);
 
 } // namespace offloadcc::image

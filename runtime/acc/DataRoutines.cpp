@@ -223,9 +223,9 @@ void *acc_hostptr(const void *OnDevice) {
 int acc_is_present(const void *Host, size_t Size) {
   bool Result = true;
   withData(acc_async_sync, [&](DataEnvironment &Present, const Queue &) {
-    const Mapping *Mapped = Present.table().holding(addressOf(Host));
-    Result = Mapped ? Size <= Mapped->Host.End - addressOf(Host)
-                    : IsMemoryManaged.load();
+    Range Mapped = Present.table().rangeHolding(addressOf(Host));
+    Result = Mapped.empty() ? IsMemoryManaged.load()
+                            : Size <= Mapped.End - addressOf(Host);
   });
   return Result;
 }

@@ -2,6 +2,7 @@
 #include "core/Error.h"
 #include <cstdlib>
 #include <sys/mman.h>
+#include <utility>
 
 namespace offloadcc::rt {
 
@@ -25,7 +26,13 @@ void MappingTable::resetHints(std::size_t Sets) {
   HintShift = 64 - std::countr_zero(Sets);
 }
 
+MappingTable::MappingTable()
+    : Ranges(std::construct_at(allocateArray<Range>(1))) {
+  resetHints(64);
+}
+
 MappingTable::~MappingTable() {
+  std::free(Ranges);
   std::free(Hints.data());
   for (std::uint32_t Index = 1; Index <= SlotCount; ++Index)
     std::destroy_at(&slot(Index));
@@ -39,8 +46,12 @@ std::uint32_t MappingTable::takeSlot() {
     Vacant.pop_back();
     return Index;
   }
-  if (std::has_single_bit(++SlotCount))
+  if (std::has_single_bit(++SlotCount)) {
     Slabs[std::bit_width(SlotCount) - 1] = allocateArray<Mapping>(SlotCount);
+    auto *Larger = allocateArray<Range>(2 * std::size_t{SlotCount});
+    std::uninitialized_copy_n(Ranges, SlotCount, Larger);
+    std::free(std::exchange(Ranges, Larger));
+  }
   std::construct_at(&slot(SlotCount));
   return SlotCount;
 }
@@ -48,6 +59,7 @@ std::uint32_t MappingTable::takeSlot() {
 Mapping &MappingTable::add(Mapping New) {
   std::uint32_t Index = takeSlot();
   Mapping &Added = slot(Index) = std::move(New);
+  Ranges[Index] = Added.Host;
   Added.Serial = ++NextSerial;
   ByBegin.emplace(Added.Host.Begin, Index);
   if (Added.Origin && !Added.Host.contains(Added.Origin))
@@ -66,6 +78,7 @@ Mapping &MappingTable::add(Mapping New) {
 
 void MappingTable::remove(Mapping &Old) {
   Vacant.push_back(ByBegin.extract(Old.Host.Begin).mapped());
+  Ranges[Vacant.back()] = {};
   ByOrigin.erase({Old.Origin, Old.Serial});
   Old = {};
 }
@@ -79,18 +92,18 @@ void MappingTable::remember(Address At, std::uint32_t Index) {
   Ways.front() = {tagOf(Hash), Index};
 }
 
-Mapping *MappingTable::search(Address At) {
+std::uint32_t MappingTable::search(Address At) {
   // Most misses are for pointers on the stack, above everything mapped.
-  if (ByBegin.empty() || At >= slot(ByBegin.rbegin()->second).Host.End)
-    return nullptr;
+  if (ByBegin.empty() || At >= Ranges[ByBegin.rbegin()->second].End)
+    return 0;
   auto After = ByBegin.upper_bound(At);
   if (After == ByBegin.begin())
-    return nullptr;
+    return 0;
   std::uint32_t Before = std::prev(After)->second;
-  if (!slot(Before).Host.contains(At))
-    return nullptr;
+  if (!Ranges[Before].contains(At))
+    return 0;
   remember(At, Before);
-  return &slot(Before);
+  return Before;
 }
 
 Mapping *MappingTable::startingIn(Range Bytes) {

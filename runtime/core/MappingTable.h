@@ -14,7 +14,7 @@ namespace offloadcc::rt {
 /// Mapped ranges are never empty and never overlap. The caller locks.
 class MappingTable {
 public:
-  MappingTable() { resetHints(64); }
+  MappingTable();
   MappingTable(const MappingTable &) = delete;
   ~MappingTable();
 
@@ -22,13 +22,11 @@ public:
   void remove(Mapping &Old);
 
   Mapping *holding(Address At) {
-    std::uint64_t Hash = hashOf(At);
-    for (Hint Each : hintsFor(Hash).Ways)
-      if (Each.Tag == tagOf(Hash) && Each.Index &&
-          slot(Each.Index).Host.contains(At))
-        return &slot(Each.Index);
-    return search(At);
+    std::uint32_t Index = indexOf(At);
+    return Index ? &slot(Index) : nullptr;
   }
+  /// The range of that mapping, or an empty one. Quicker in a large table.
+  Range rangeHolding(Address At) { return Ranges[indexOf(At)]; }
 
   /// The lowest mapping that holds any of \p Bytes.
   Mapping *overlapping(Range Bytes) {
@@ -59,10 +57,18 @@ private:
   Mapping &slot(std::uint32_t Index) {
     return Slabs[std::bit_width(Index) - 1][Index - std::bit_floor(Index)];
   }
+  /// 0 if no mapping holds \p At.
+  std::uint32_t indexOf(Address At) {
+    std::uint64_t Hash = hashOf(At);
+    for (Hint Each : hintsFor(Hash).Ways)
+      if (Each.Tag == tagOf(Hash) && Ranges[Each.Index].contains(At))
+        return Each.Index;
+    return search(At);
+  }
   std::uint32_t takeSlot();
   void resetHints(std::size_t Sets);
   void remember(Address At, std::uint32_t Index);
-  Mapping *search(Address At);
+  std::uint32_t search(Address At);
   Mapping *startingIn(Range Bytes);
 
   std::map<Address, std::uint32_t> ByBegin;
@@ -70,6 +76,8 @@ private:
   std::map<std::pair<Address, std::uint64_t>, Mapping *> ByOrigin;
   /// They never shrink, so a stale hint leads to an empty or reused mapping.
   std::array<Mapping *, 32> Slabs{};
+  /// Each slot's Host again, packed so that far more of them stay in the cache.
+  Range *Ranges;
   std::uint32_t SlotCount = 0;
   std::vector<std::uint32_t> Vacant;
   /// A cache that grows with the table, so that a lookup seldom walks the tree.

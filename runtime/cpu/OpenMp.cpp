@@ -203,6 +203,11 @@ void offloadcc_device_set_defaults(const char *Text) {
 
 int offloadcc_device_is_alone() { return offloadcc::rt::IsAlone; }
 
+int offloadcc_device_needs_no_team() {
+  // In a host's team, the loop's constructs would bind to that team.
+  return offloadcc::rt::IsAlone && omp_get_level() == 0;
+}
+
 void offloadcc_device_counts_processors() {
   std::scoped_lock Guard(offloadcc::rt::shared().Lock);
   offloadcc::rt::shared().CountsProcessors = true;

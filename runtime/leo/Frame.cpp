@@ -1,6 +1,7 @@
 #include "leo/Frame.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
+#include "core/Monitor.h"
 #include "leo/Buffers.h"
 #include <utility>
 
@@ -24,13 +25,51 @@ Shadow::~Shadow() {
     Owner.pool().release(Block);
 }
 
-offloadcc_frame::~offloadcc_frame() {
+void Shadow::renew(const offloadcc_variable &Variable, Range Overwritten) {
+  Name = Variable.name;
+  Site = ThisThread.Site;
+  Pointers.clear();
+  if (Overwritten == Host)
+    return;
+  Owner.direct().Work.zero(Range::of(translate(Host.Begin), Host.size()));
+  Owner.direct().finish();
+}
+
+void offloadcc_frame::end() {
   for (const auto &Point : Awaited)
     Point->wait();
+  Awaited.clear();
   if (Life) {
     std::scoped_lock Guard(Life->Lock);
     Life->IsOver = true;
   }
+  Life.reset();
+
+  // Those who watch allocations must see each one.
+  if (!check::IsOn && !IsMonitoring)
+    for (std::shared_ptr<Shadow> &Each : Shadows)
+      if (Each.use_count() == 1 && Each->Host.size() <= MaxCapturedSize)
+        Retired.push_back(std::move(Each));
+  Shadows.clear();
+  constexpr std::size_t MaxRetired = 64;
+  if (Retired.size() > MaxRetired)
+    Retired.erase(Retired.begin(), Retired.end() - MaxRetired / 2);
+}
+
+std::shared_ptr<Shadow>
+offloadcc_frame::newShadow(Context &Target, const offloadcc_variable &Variable,
+                           std::size_t Align, Range Overwritten) {
+  Range Host = Range::of(Variable.address, Variable.size);
+  auto Old =
+      std::find_if(Retired.rbegin(), Retired.rend(), [&](const auto &Each) {
+        return Each->Host == Host && &Each->Owner == &Target;
+      });
+  if (Old == Retired.rend() || Align)
+    return std::make_shared<Shadow>(Target, Variable, Align, Overwritten);
+  std::shared_ptr<Shadow> Result = std::move(*Old);
+  Retired.erase(std::prev(Old.base()));
+  Result->renew(Variable, Overwritten);
+  return Result;
 }
 
 bool Shadow::isOf(const Context &Target,
@@ -65,8 +104,7 @@ offloadcc_frame::shadowOf(Context &Target, const offloadcc_variable &Variable,
               Overwritten != Host || !(*Found)->Pointers.empty())) {
     return *Found;
   }
-  return *Found =
-             std::make_shared<Shadow>(Target, Variable, Align, Overwritten);
+  return *Found = newShadow(Target, Variable, Align, Overwritten);
 }
 
 std::shared_ptr<FrameLife> offloadcc_frame::life() {
@@ -82,8 +120,17 @@ void offloadcc_frame::outlive(std::shared_ptr<Event> Point) {
   Awaited.push_back(std::move(Point));
 }
 
-offloadcc_frame *offloadcc_leo_begin_frame() { return new offloadcc_frame; }
+/// The frame that ended last, unless it is in use again.
+static std::atomic<offloadcc_frame *> SpareFrame = nullptr;
+
+offloadcc_frame *offloadcc_leo_begin_frame() {
+  offloadcc_frame *Spare = SpareFrame.exchange(nullptr);
+  return Spare ? Spare : new offloadcc_frame;
+}
 
 void offloadcc_leo_end_frame(offloadcc_frame **Frame) {
-  delete std::exchange(*Frame, nullptr);
+  if (!*Frame)
+    return;
+  (*Frame)->end();
+  delete SpareFrame.exchange(std::exchange(*Frame, nullptr));
 }

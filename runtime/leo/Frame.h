@@ -4,7 +4,6 @@
 
 #include "core/Context.h"
 #include "core/Mapping.h"
-#include "core/SmallVector.h"
 
 namespace offloadcc::rt {
 
@@ -16,6 +15,8 @@ struct Shadow : Mapping {
   Shadow(const Shadow &) = delete;
   ~Shadow();
 
+  /// Makes it as new, for another invocation's variable at the same place.
+  void renew(const offloadcc_variable &Variable, Range Overwritten);
   bool isOf(const Context &Target, const offloadcc_variable &Variable) const;
 
   Context &Owner;
@@ -36,7 +37,8 @@ inline constexpr std::size_t MaxCapturedSize = 256;
 struct offloadcc_frame {
   using Shadow = offloadcc::rt::Shadow;
 
-  ~offloadcc_frame();
+  /// Waits for what uses the variables, and leaves the frame fit for reuse.
+  void end();
 
   /// A small variable that is about to be overwritten whole gets a new copy if
   /// another operation is using the old one, so that regions that run at once
@@ -54,8 +56,16 @@ struct offloadcc_frame {
   void outlive(std::shared_ptr<offloadcc::rt::Event> Point);
 
 private:
+  std::shared_ptr<Shadow> newShadow(offloadcc::rt::Context &Target,
+                                    const offloadcc_variable &Variable,
+                                    std::size_t Align,
+                                    offloadcc::rt::Range Overwritten);
+
   std::mutex Lock;
-  offloadcc::rt::SmallVector<std::shared_ptr<Shadow>, 16> Shadows;
+  std::vector<std::shared_ptr<Shadow>> Shadows;
+  /// The small ones of earlier invocations, latest last. Allocating them would
+  /// be much of a short region's time.
+  std::vector<std::shared_ptr<Shadow>> Retired;
   std::shared_ptr<offloadcc::rt::FrameLife> Life;
   offloadcc::rt::Events Awaited;
 };

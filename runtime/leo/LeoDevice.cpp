@@ -139,12 +139,16 @@ std::shared_ptr<Event> LeoDevice::signalled(offloadcc_index Tag) {
 void LeoDevice::keepUntil(std::shared_ptr<Event> Point, Shadows InUse) {
   std::scoped_lock Guard(Lock);
   InFlight.emplace_back(std::move(Point), std::move(InUse));
+  HasWorkInFlight = true;
 }
 
 void LeoDevice::collect() {
+  if (!HasWorkInFlight)
+    return;
   std::scoped_lock Guard(Lock);
   while (!InFlight.empty() && InFlight.front().first->isDone())
     InFlight.pop_front();
+  HasWorkInFlight = !InFlight.empty();
 }
 
 } // namespace offloadcc::rt

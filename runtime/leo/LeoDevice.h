@@ -65,6 +65,7 @@ private:
   Buffers Memory;
   /// Further host threads share these, which only adds order.
   std::array<ThreadQueues, 16> ByThread;
+  std::atomic<bool> HasWorkInFlight = false;
 
   std::mutex Lock; // Guards what follows.
   std::unordered_map<offloadcc_index, std::shared_ptr<Event>> Signals;

@@ -64,6 +64,14 @@ static int globalPointer(int first) {
   return seen;
 }
 
+/// Nothing of one invocation's locals is left for the next.
+static int freshLocals(void) {
+  int count = 9, pair[2] = {1, 9}, seen = 0;
+#pragma offload target(mic) nocopy(count) in(pair[0:1])
+  seen = ++count + pair[0] + ++pair[1];
+  return seen;
+}
+
 static void statuses(void) {
   _Offload_status result;
   char *large = malloc(32 << 20);
@@ -98,6 +106,8 @@ int main(void) {
 #pragma offload target(mic) nocopy(table)
   table[1] = 2;
   assert(globalPointer(1) == 3 && globalPointer(0) == 4 && !remembered);
+  for (int call = 0; call < 3; ++call)
+    assert(freshLocals() == 3);
   statuses();
   library();
 }

@@ -92,6 +92,8 @@ void offloadcc_device_exit(int device, int code);
 void offloadcc_device_counts_processors(void);
 /* Whether every OpenMP team of the calling thread's region has one thread. */
 int offloadcc_device_is_alone(void);
+/* Whether, besides, the thread is in no team of the host's. */
+int offloadcc_device_needs_no_team(void);
 
 #ifdef __cplusplus
 }
