@@ -174,7 +174,11 @@ private:
 
     if (llvm::any_of(Listed, [&](const Expr *E) { return IsIt(rootOf(E)); }))
       return transferOtherMembers(Whole, Type, Found);
-    if (Variable && isDataPointer(Type) && !needsTarget(Variable, Sample))
+    if (Variable && isHandle(Variable)) {
+      Whole.Expression = nullptr;
+      Whole.Out = K.Used.mayWrite(Variable) && !Type.isConstant(P.Context);
+    } else if (Variable && isDataPointer(Type) &&
+               !needsTarget(Variable, Sample))
       return;
     if (Type->isIncompleteType())
       return reportUnknownSize(Variable, Sample);
@@ -207,6 +211,21 @@ private:
              return Other.mayWrite() && isSameExpression(Other.Where, U.Member);
            })});
     }
+  }
+
+  /// A local `void *` that no clause gives a length moves as a scalar does.
+  bool isHandle(const VarDecl *Variable) const {
+    auto GivesBuffer = [&](const Clause &C) {
+      return llvm::any_of(C.Refs, [&](const DataRef &Ref) {
+        return Ref.Base.Value && variableOf(Ref.Base.Value) == Variable &&
+               (C.With.Length || !Ref.Dimensions.empty());
+      });
+    };
+    return Variable->hasLocalStorage() &&
+           objectType(Variable)->isVoidPointerType() &&
+           llvm::none_of(P.Constructs, [&](const Construct &Other) {
+             return llvm::any_of(Other.Clauses, GivesBuffer);
+           });
   }
 
   /// A pointer in no clause keeps its device value if it can have one.

@@ -8,30 +8,25 @@ namespace offloadcc {
 namespace {
 
 /// They only tune. lowerLoopHints() reads some of them from the TokenLog.
-constexpr llvm::StringLiteral Hints[] = {"distribute_point",
-                                         "forceinline",
-                                         "inline",
-                                         "intel",
-                                         "ivdep",
-                                         "loop",
-                                         "loop_count",
-                                         "nofusion",
-                                         "noinline",
-                                         "noparallel",
-                                         "noprefetch",
-                                         "novector",
-                                         "optimization_level",
-                                         "parallel",
-                                         "prefetch",
-                                         "simd",
-                                         "vector"};
+constexpr llvm::StringLiteral Hints[] = {"cilk",        "distribute_point",
+                                         "forceinline", "inline",
+                                         "intel",       "ivdep",
+                                         "loop",        "loop_count",
+                                         "nofusion",    "noinline",
+                                         "noparallel",  "noprefetch",
+                                         "novector",    "optimization_level",
+                                         "parallel",    "prefetch",
+                                         "simd",        "vector"};
 
+/// A Cilk program means what it does with its keywords taken out.
 StringRef keywordFor(StringRef Name) {
   return llvm::StringSwitch<StringRef>(Name)
       .Case("__forceinline", "__inline__")
       .Case("__int16", "short")
       .Case("__int32", "int")
       .Case("__int64", "long")
+      .Case("_Cilk_for", "for")
+      .Case("_Cilk_spawn", "__extension__")
       .Case("_Quad", "__float128")
       .Default("");
 }
@@ -108,6 +103,12 @@ TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
   if (!Name.starts_with('_') || Declared.contains(Name))
     return {};
 
+  if (Name == "_Cilk_sync") {
+    Result.Respellings.push_back({{index(), index()}, "(void)sizeof(int)"});
+    return {make(tok::l_paren), make("void"),       make(tok::r_paren),
+            make("sizeof"),     make(tok::l_paren), make("int"),
+            make(tok::r_paren)};
+  }
   Result.MayUseIntrinsics |= Name.starts_with("__m128");
   if (std::optional<SectionCall> Kind = sectionCallNamed(Name)) {
     // An operator that gives the result its type takes the name's place.

@@ -4,6 +4,8 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <fmt/format.h>
 
 using namespace clang;
 
@@ -58,13 +60,37 @@ bool namesInheritedMember(Sema &Semantics, const Token &Name) {
 StringRef headerOf(StringRef Scope, StringRef Name) {
   if (auto Known = tooling::stdlib::Symbol::named(Scope, Name))
     return Known->header() ? Known->header()->name() : "";
-  bool IsUnix =
-      Name.starts_with("_SC_") ||
-      llvm::is_contained({"sysconf", "sleep", "usleep", "getpid", "gethostname",
-                          "getpagesize", "getopt", "optarg", "optind", "getcwd",
-                          "isatty", "unlink"},
-                         Name);
-  return IsUnix && Scope.empty() ? "<unistd.h>" : "";
+  if (!Scope.empty())
+    return "";
+  return llvm::StringSwitch<StringRef>(Name)
+      .StartsWith("_SC_", "<unistd.h>")
+      .Cases({"sysconf", "sleep", "usleep", "getpid", "gethostname",
+              "getpagesize", "getopt", "optarg", "optind", "getcwd", "isatty",
+              "unlink", "access"},
+             "<unistd.h>")
+      .Cases({"cpu_set_t", "sched_setaffinity", "sched_getaffinity",
+              "sched_getcpu", "sched_yield"},
+             "<sched.h>")
+      .Cases({"gettimeofday"}, "<sys/time.h>")
+      .Default("");
+}
+
+/// The C library's functions that return no `int`, and that Clang would call as
+/// if they did when no header has declared them.
+StringRef resultOf(StringRef Function) {
+  return llvm::StringSwitch<StringRef>(Function)
+      .Cases({"asctime", "asctime_r", "ctime", "ctime_r", "getenv", "getcwd",
+              "realpath", "basename", "dirname", "strsep", "strtok_r",
+              "strcasestr", "strptime"},
+             "char *")
+      .Cases({"localtime", "localtime_r", "gmtime", "gmtime_r"}, "struct tm *")
+      .Cases({"mmap", "valloc", "bsearch"}, "void *")
+      .Cases({"atof", "difftime", "drand48", "erand48", "omp_get_wtime",
+              "omp_get_wtick"},
+             "double ")
+      .Cases({"atol", "clock", "time", "mktime", "sysconf"}, "long ")
+      .Case("atoll", "long long ")
+      .Default("");
 }
 
 /// Whether `T x = value;` means the same as `T x; x = value;`.
@@ -80,10 +106,18 @@ bool canAssignLater(const Decl *Declared) {
 
 } // namespace
 
+bool Repairs::found() {
+  for (const std::function<void()> &Finish : std::exchange(Deferred, {}))
+    Finish();
+  if (!ShowedError && !Semantics->getLangOpts().CPlusPlus)
+    declareImplicitFunctions();
+  return isMending();
+}
+
 std::string Repairs::mendedFile() const {
   std::string Text;
-  for (const std::string &Header : Headers)
-    Text += "#include " + Header + "\n";
+  for (const std::string &Line : Preamble)
+    Text += Line + "\n";
   return Text + renderFile(*Log, Changes);
 }
 
@@ -93,7 +127,7 @@ void Repairs::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (Log && !ShowedError && Info.getLocation().isValid() &&
       Level >= DiagnosticsEngine::Error)
     mend(Info);
-  if (found())
+  if (isMending())
     return;
   ShowedError |= Level >= DiagnosticsEngine::Error;
   Next.HandleDiagnostic(Level, Info);
@@ -106,8 +140,11 @@ void Repairs::mend(const Diagnostic &Info) {
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
   case diag::err_undeclared_var_use_suggest:
-    if (!namesInheritedMember(*Semantics, (*Log)[Index].Token))
-      return includeHeaderFor(Index);
+    if (!namesInheritedMember(*Semantics, (*Log)[Index].Token)) {
+      if (!includeHeaderFor(Index))
+        dropHostStatement(Index);
+      return;
+    }
     [[fallthrough]];
   case diag::err_found_in_dependent_base:
     if (!(*Log)[Index - 1].Token.isOneOf(tok::arrow, tok::coloncolon))
@@ -121,7 +158,12 @@ void Repairs::mend(const Diagnostic &Info) {
   case diag::err_unknown_nested_typename_suggest:
   case diag::err_unknown_typename:
   case diag::err_unknown_typename_suggest:
-    return includeHeaderFor(Index);
+    includeHeaderFor(Index);
+    return;
+  case diag::err_template_param_shadow:
+    return renameLocal(Index);
+  case diag::err_explicit_instantiation_unqualified_wrong_namespace:
+    return qualifyInstantiation(Info, Index);
   case diag::err_goto_into_protected_scope:
   case diag::err_switch_into_protected_scope:
     if (const FunctionDecl *Function =
@@ -147,19 +189,119 @@ void Repairs::mend(const Diagnostic &Info) {
 
 /// The C++ library's headers once included many more of each other. This is for
 /// Intel's names only: a test of whether a name is declared must fail as usual.
-void Repairs::includeHeaderFor(unsigned Name) {
+bool Repairs::includeHeaderFor(unsigned Name) {
   if (!Semantics->getLangOpts().CPlusPlus ||
       !Semantics->PP.isMacroDefined("__INTEL_COMPILER") ||
       (*Log)[Name].Token.isNot(tok::identifier) ||
       (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
-    return;
+    return false;
   bool IsStandard = (*Log)[Name - 1].Token.is(tok::coloncolon) &&
                     Log->spelling(Name - 2) == "std";
   StringRef Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
   const SourceManager &Sources = Log->PP.getSourceManager();
-  if (!Header.empty() && !Sources.getBufferData(Sources.getMainFileID())
-                              .contains("#include " + Header.str()))
-    Headers.insert(Header.str());
+  std::string Line = "#include " + Header.str();
+  if (Header.empty() ||
+      Sources.getBufferData(Sources.getMainFileID()).contains(Line))
+    return false;
+  Preamble.insert(Line);
+  return true;
+}
+
+/// Old C headers also included more of each other. Half a pointer is a crash,
+/// and an `int` read from a function that returns `double` is a wrong result.
+void Repairs::declareImplicitFunctions() {
+  for (const TokenLog::Entry &Entry : Log->Entries) {
+    if (Entry.Token.isNot(tok::identifier))
+      continue;
+    IdentifierInfo *Name = Entry.Token.getIdentifierInfo();
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(
+        Semantics->findLocallyScopedExternCDecl(Name));
+    // The program may go on to declare a function of its own by that name.
+    if (!Function ||
+        !llvm::all_of(Function->redecls(), std::mem_fn(&Decl::isImplicit)) ||
+        Function->getReturnType() != Semantics->Context.IntTy)
+      continue;
+    if (StringRef Result = resultOf(Name->getName()); !Result.empty())
+      Preamble.insert(
+          fmt::format("{}({})();", Result.str(), Name->getName().str()));
+  }
+}
+
+/// The brace that closes the block around \p Index, or an \p Or before it that
+/// no inner block holds.
+unsigned Repairs::endOfScope(unsigned Index, tok::TokenKind Or) const {
+  for (int Depth = 0; Index + 1 < Log->size(); ++Index) {
+    const Token &Next = (*Log)[Index].Token;
+    Depth += Next.is(tok::l_brace) - Next.is(tok::r_brace);
+    if (Depth < 0 || (!Depth && Next.is(Or)))
+      break;
+  }
+  return Index;
+}
+
+/// icc lets a local variable have the name of a template's parameter.
+void Repairs::renameLocal(unsigned Name) {
+  // The scope of one that a statement's parentheses declare ends sooner.
+  const Scope *Around = Semantics->getCurScope();
+  if (!Semantics->getCurFunctionDecl() || !Around->isCompoundStmtScope())
+    return;
+  Deferred.emplace_back([this, Name] {
+    std::string Old = Log->spelling(Name);
+    for (unsigned Index = Name, End = endOfScope(Name, tok::eof); Index < End;
+         ++Index)
+      if ((*Log)[Index].Token.is(tok::identifier) &&
+          Log->spelling(Index) == Old &&
+          !(*Log)[Index - 1].Token.isOneOf(tok::period, tok::arrow,
+                                           tok::coloncolon))
+        Changes.replace({Index, Index}, "offloadcc_" + Old);
+  });
+}
+
+/// Before C++11, `using namespace` served for `template class T<int>;`.
+void Repairs::qualifyInstantiation(const Diagnostic &Info, unsigned Name) {
+  if (Info.getArgKind(1) != DiagnosticsEngine::ak_nameddecl ||
+      (*Log)[Name].Token.isNot(tok::identifier) ||
+      (*Log)[Name - 1].Token.is(tok::coloncolon))
+    return;
+  const auto *Home = dyn_cast<NamespaceDecl>(
+      static_cast<const NamedDecl *>(pointerArgument(Info, 1)));
+  if (Home && !Home->isInAnonymousNamespace() && !Home->isAnonymousNamespace())
+    Changes.replace({Name, Name}, Home->getQualifiedNameAsString() +
+                                      "::" + Log->spelling(Name));
+}
+
+/// icc does not look up names in a template that the card never runs, so what
+/// it has under `__MIC__` may have rotted. Reaching it is an error at the link.
+void Repairs::dropHostStatement(unsigned Name) {
+  const FunctionDecl *Function = Semantics->getCurFunctionDecl();
+  if (!Function || !Function->isTemplated() ||
+      !Semantics->PP.isMacroDefined("OFFLOADCC_DEVICE_PASS"))
+    return;
+  unsigned Start = Log->indexOf(Function->getLocation()), First = Name;
+  for (unsigned Index = Start; Index < Name; ++Index)
+    if ((*Log)[Index].Is == Role::Pragma &&
+        StringRef(Log->line(Index).Text).starts_with("offload"))
+      return;
+  while (
+      (*Log)[First - 1].Is == Role::Code && First > Start &&
+      !(*Log)[First - 1].Token.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
+    --First;
+  if (!Semantics->getCurScope()->isCompoundStmtScope() || First == Start ||
+      !(*Log)[First].Token.isOneOf(tok::identifier, tok::star))
+    return;
+  PresumedLoc Place =
+      Log->PP.getSourceManager().getPresumedLoc(Log->location(Name));
+  std::string Call = fmt::format(
+      "{{ extern void offloadcc_undeclared_{0}() "
+      "__attribute__((__error__({1}))); "
+      "offloadcc_undeclared_{0}(); }}",
+      Name,
+      stringLiteral(fmt::format("{}:{}: use of undeclared identifier '{}'",
+                                Place.getFilename(), Place.getLine(),
+                                Log->spelling(Name))));
+  Deferred.emplace_back([this, First, Call] {
+    Changes.replace({First, endOfScope(First, tok::semi)}, Call);
+  });
 }
 
 /// icc lets a jump pass a scalar's initialiser, as C does.

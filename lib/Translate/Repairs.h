@@ -5,6 +5,7 @@
 
 #include "offloadcc/Rewrite/Edits.h"
 #include "clang/Basic/Diagnostic.h"
+#include <functional>
 
 namespace clang {
 class DeclStmt;
@@ -24,7 +25,8 @@ public:
     Semantics = &Actions;
     Log = &Tokens;
   }
-  bool found() const { return !Changes.empty() || !Headers.empty(); }
+  /// Call once parsing has ended.
+  bool found();
   std::string mendedFile() const;
 
   void BeginSourceFile(const clang::LangOptions &Language,
@@ -36,8 +38,16 @@ public:
                         const clang::Diagnostic &Info) override;
 
 private:
+  bool isMending() const {
+    return !Changes.empty() || !Preamble.empty() || !Deferred.empty();
+  }
   void mend(const clang::Diagnostic &Info);
-  void includeHeaderFor(unsigned Name);
+  void declareImplicitFunctions();
+  unsigned endOfScope(unsigned Index, clang::tok::TokenKind Or) const;
+  void renameLocal(unsigned Name);
+  void qualifyInstantiation(const clang::Diagnostic &Info, unsigned Name);
+  void dropHostStatement(unsigned Name);
+  bool includeHeaderFor(unsigned Name);
   void splitInitialisers(const clang::Stmt *Body);
   void split(const clang::DeclStmt &Declaration);
   void shareConstants(const clang::Diagnostic &Info, unsigned Use);
@@ -51,7 +61,10 @@ private:
   clang::Sema *Semantics = nullptr;
   const TokenLog *Log = nullptr;
   Edits Changes;
-  std::set<std::string> Headers;
+  /// Lines to go before the file's first.
+  std::set<std::string> Preamble;
+  /// Mends that need tokens which had yet to be read at their error.
+  std::vector<std::function<void()>> Deferred;
   bool ShowedError = false;
 };
 

@@ -16,9 +16,7 @@
 #if defined(__INTEL_COMPILER) || defined(OFFLOADCC_DEVICE_PASS)
 #define OFFLOADCC_BITS 512
 #include "offloadcc/svml.h"
-#endif
 
-#ifdef OFFLOADCC_DEVICE_PASS
 #include "offloadcc/knc.h"
 #endif
 

@@ -2,13 +2,12 @@
 #ifndef OFFLOADCC_MICVEC_H
 #define OFFLOADCC_MICVEC_H
 
-#include <immintrin.h>
+#include "offloadcc/vector_class.h"
 #ifdef MICVEC_DEFINE_OUTPUT_OPERATORS
 #include <ostream>
 #endif
 
-// A use of any of these has the file compiled for AVX-512.
-#define OFFLOADCC_WIDE __attribute__((__always_inline__, __target__("avx512f")))
+#define OFFLOADCC_ISA "avx512f"
 
 class VecMask16 {
 public:
@@ -20,43 +19,13 @@ private:
   __mmask16 bits;
 };
 
-#define OFFLOADCC_OPERATOR(Class, Lanes, op)                                   \
-  OFFLOADCC_WIDE friend Class operator op(const Class &a, const Class &b) {    \
-    return (Native)((Lanes)a.vec op(Lanes) b.vec);                             \
-  }                                                                            \
-  OFFLOADCC_WIDE Class &operator op## = (const Class &b) {                     \
-    return *this = *this op b;                                                 \
-  }
-
 #define OFFLOADCC_COMPARISON(Class, kind, name, predicate)                     \
   OFFLOADCC_WIDE friend VecMask16 name(const Class &a, const Class &b) {       \
     return _mm512_cmp##predicate##_##kind##_mask(a.vec, b.vec);                \
   }
 
 #define OFFLOADCC_VECTOR(Class, Vector, Element, kind)                         \
-  typedef Vector Native;                                                       \
-  typedef Element Elements __attribute__((__vector_size__(64)));               \
-  typedef Element Lane __attribute__((__may_alias__));                         \
-  Native vec;                                                                  \
-                                                                               \
-public:                                                                        \
-  Class() {}                                                                   \
-  OFFLOADCC_WIDE Class(Native value) : vec(value) {}                           \
-  OFFLOADCC_WIDE Class(Element value) {                                        \
-    for (unsigned i = 0; i < 64 / sizeof(Element); ++i)                        \
-      (*this)[i] = value;                                                      \
-  }                                                                            \
-  OFFLOADCC_WIDE operator Native() const { return vec; }                       \
-  Lane &operator[](int i) { return ((Lane *)&vec)[i]; }                        \
-  const Lane &operator[](int i) const { return ((const Lane *)&vec)[i]; }      \
-  OFFLOADCC_WIDE Class operator-() const { return (Native) - (Elements)vec; }  \
-  OFFLOADCC_OPERATOR(Class, Elements, +)                                       \
-  OFFLOADCC_OPERATOR(Class, Elements, -)                                       \
-  OFFLOADCC_OPERATOR(Class, Elements, *)                                       \
-  OFFLOADCC_OPERATOR(Class, Elements, /)                                       \
-  OFFLOADCC_OPERATOR(Class, __m512i, &)                                        \
-  OFFLOADCC_OPERATOR(Class, __m512i, |)                                        \
-  OFFLOADCC_OPERATOR(Class, __m512i, ^)                                        \
+  OFFLOADCC_ARITHMETIC(Class, Vector, Element)                                 \
   OFFLOADCC_COMPARISON(Class, kind, cmpeq, eq)                                 \
   OFFLOADCC_COMPARISON(Class, kind, cmpneq, neq)                               \
   OFFLOADCC_COMPARISON(Class, kind, cmplt, lt)                                 \
@@ -92,9 +61,6 @@ public:                                                                        \
 #define OFFLOADCC_PRINTER(Class, Element)
 #endif
 
-#define OFFLOADCC_FUNCTION(Class, name, intrinsic)                             \
-  OFFLOADCC_WIDE friend Class name(const Class &a) { return intrinsic(a.vec); }
-
 #define OFFLOADCC_REALS(Class, kind)                                           \
   OFFLOADCC_FUNCTION(Class, sqrt, _mm512_sqrt_##kind)                          \
   OFFLOADCC_FUNCTION(Class, rsqrt, 1 / _mm512_sqrt_##kind)                     \
@@ -103,9 +69,6 @@ public:                                                                        \
   OFFLOADCC_FUNCTION(Class, floor, _mm512_floor_##kind)                        \
   OFFLOADCC_FUNCTION(Class, ceil, _mm512_ceil_##kind)
 
-// As with _mm512_set_ps, the last lane comes first.
-#define OFFLOADCC_EIGHT(T, x)                                                  \
-  T x##7, T x##6, T x##5, T x##4, T x##3, T x##2, T x##1, T x##0
 #define OFFLOADCC_SIXTEEN(Class, T, kind)                                      \
   OFFLOADCC_WIDE Class(OFFLOADCC_EIGHT(T, b), OFFLOADCC_EIGHT(T, a))           \
       : vec(_mm512_set_##kind(OFFLOADCC_EIGHT(, b), OFFLOADCC_EIGHT(, a))) {}
@@ -136,5 +99,6 @@ OFFLOADCC_INTEGERS(Is32vec16, int, epi32);
 OFFLOADCC_INTEGERS(Iu32vec16, unsigned, epu32);
 
 #undef _mm512_reduce_add_epu32
+#undef OFFLOADCC_ISA
 
 #endif

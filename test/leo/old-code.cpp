@@ -22,6 +22,22 @@ template <class T> struct Derived : Middle<T> {
   }
 };
 
+namespace shapes {
+template <class T> struct Square { T area(T side); };
+template <class T> T cube(T side) { return side * side * side; }
+}
+using namespace shapes;
+template <class T> T Square<T>::area(T side) {
+  T result = side;
+  {
+    int T = side;
+    result *= T;
+  }
+  return T(result);
+}
+template struct Square<int>;
+template int cube<int>(int);
+
 static int one() { return 1; }
 
 static int jumps(int way) {
@@ -41,6 +57,7 @@ done:
 
 int main(int argc, char **argv) {
   assert(Derived<int>().twice() == 6);
+  assert(Square<int>().area(3) == 9 && cube(2) == 8);
   assert(argv > 0 && !(argv <= 0));
 
 const void *address = reinterpret_cast<const void *>(one);

@@ -44,6 +44,15 @@ static void untyped(void) {
 #pragma offload target(mic) in(handle)
   seen = *(int *)handle, free(handle);
   assert(seen == 4);
+
+  // In no clause, the value goes both ways.
+  void *made = 0;
+#pragma offload target(mic)
+  made = calloc(1, sizeof(int));
+  void *copy = made;
+#pragma offload target(mic)
+  seen = *(int *)copy + 7, free(copy);
+  assert(made && seen == 7);
 }
 
 // Exactly two rows exist, so counting n * n of them would crash.

@@ -1,4 +1,4 @@
-// micvec.h on the device, and the vector math intrinsics on the host.
+// micvec.h on the device, and dvec.h and the vector math intrinsics on the host.
 // REQUIRES: avx512f
 // RUN: %{lib}/offloadcc/bin/icpc %s -o %t && %t | FileCheck %s
 #include <cassert>
@@ -6,13 +6,25 @@
 #include <iostream>
 #ifdef __MIC__
 #define MICVEC_DEFINE_OUTPUT_OPERATORS
-#include <micvec.h>
+#include <mic/micvec.h>
+#else
+#include <dvec.h>
 #endif
 
 template <class T> T twiceLessOne(T x) { return x * (T)2 - (T)1; }
 
 int main() {
   assert(_mm_exp2_ps(_mm_set1_ps(3))[1] == 8);
+#ifndef __MIC__
+  F32vec4 four(4, -3, 2, 1);
+  assert(four[0] == 1 && add_horizontal(twiceLessOne(abs(four))) == 16);
+  assert(move_mask(cmplt(four, 2.0F)) == 5);
+  assert(select_gt(F64vec2(1, 3), 2.0, 7.0, 9.0)[0] == 7);
+  assert(simd_max(F64vec4(4, 3, 2, 1), 2.5)[1] == 2.5);
+  assert(rsqrt(F32vec8(4))[7] == 0.5F);
+  __mmask even = 0x5555;
+  assert(reduce_add(F32vec16(_mm512_maskz_rcp28_ps(even, F32vec16(4)))) == 2);
+#endif
 #pragma offload target(mic)
   {
 #ifdef __MIC__

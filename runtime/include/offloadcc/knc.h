@@ -7,6 +7,8 @@
   static __inline__ __attribute__((__always_inline__, __unused__,              \
                                    __target__("avx512f,bmi2,f16c")))
 
+typedef __mmask16 __mmask;
+
 #define _MM_HINT_NONE 0
 #define _MM_HINT_NT 1
 #define _MM_HINT_ENTA 4

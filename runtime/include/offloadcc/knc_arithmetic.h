@@ -19,6 +19,22 @@
 #define _mm512_log2ae23_ps _mm512_log2_ps
 #define _mm512_mask_log2ae23_ps _mm512_mask_log2_ps
 
+/* Knights Landing's, which no later processor has. */
+#define _mm512_rcp28_ps _mm512_recip_ps
+#define _mm512_rcp28_pd _mm512_recip_pd
+#define _mm512_rsqrt28_ps _mm512_invsqrt_ps
+#define _mm512_rsqrt28_pd _mm512_invsqrt_pd
+#define _mm512_mask_rcp28_ps _mm512_mask_recip_ps
+#define _mm512_maskz_rcp28_ps(k, a) _mm512_maskz_mov_ps(k, _mm512_recip_ps(a))
+#define _mm512_mask_rcp28_pd _mm512_mask_recip_pd
+#define _mm512_maskz_rcp28_pd(k, a) _mm512_maskz_mov_pd(k, _mm512_recip_pd(a))
+#define _mm512_mask_rsqrt28_ps _mm512_mask_invsqrt_ps
+#define _mm512_maskz_rsqrt28_ps(k, a)                                          \
+  _mm512_maskz_mov_ps(k, _mm512_invsqrt_ps(a))
+#define _mm512_mask_rsqrt28_pd _mm512_mask_invsqrt_pd
+#define _mm512_maskz_rsqrt28_pd(k, a)                                          \
+  _mm512_maskz_mov_pd(k, _mm512_invsqrt_pd(a))
+
 /* The operand has 24 bits after the binary point. */
 #define _mm512_exp223_ps(a)                                                    \
   _mm512_exp2_ps(_mm512_cvtfxpnt_round_adjustepi32_ps(a, 0, _MM_EXPADJ_24))

@@ -1,0 +1,2 @@
+/* icc has this header under both names. */
+#include "../micvec.h"
