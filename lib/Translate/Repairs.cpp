@@ -1,5 +1,6 @@
 #include "Repairs.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -51,9 +52,17 @@ bool inherits(const CXXRecordDecl *Class, const IdentifierInfo *Name,
 bool namesInheritedMember(Sema &Semantics, const Token &Name) {
   const auto *Method =
       dyn_cast_or_null<CXXMethodDecl>(Semantics.getCurFunctionDecl());
-  return Method && Method->isInstance() && Method->isTemplated() &&
-         Name.is(tok::identifier) &&
+  return Method && Method->isTemplated() && Name.is(tok::identifier) &&
          inherits(Method->getParent(), Name.getIdentifierInfo());
+}
+
+/// What makes a name in the current function a member of its class.
+std::string selfOf(Sema &Semantics) {
+  const auto *Method =
+      dyn_cast_or_null<CXXMethodDecl>(Semantics.getCurFunctionDecl());
+  return Method && Method->isStatic()
+             ? Method->getParent()->getNameAsString() + "::"
+             : "this->";
 }
 
 /// The header that declares \p Name, or nothing.
@@ -148,7 +157,8 @@ void Repairs::mend(const Diagnostic &Info) {
     [[fallthrough]];
   case diag::err_found_in_dependent_base:
     if (!(*Log)[Index - 1].Token.isOneOf(tok::arrow, tok::coloncolon))
-      Changes.replace({Index, Index}, "this->" + Log->spelling(Index));
+      Changes.replace({Index, Index},
+                      selfOf(*Semantics) + Log->spelling(Index));
     return;
   case diag::err_no_member:
   case diag::err_no_member_suggest:
@@ -160,6 +170,44 @@ void Repairs::mend(const Diagnostic &Info) {
   case diag::err_unknown_typename_suggest:
     includeHeaderFor(Index);
     return;
+  case diag::err_typename_missing:
+    return insertBefore(Index, "typename");
+  case diag::err_template_kw_missing:
+  case diag::err_missing_dependent_template_keyword:
+    return markTemplate(Info, Index);
+  case diag::err_bound_member_function:
+    if (Info.getNumRanges())
+      if (unsigned Name = Log->indexOf(Info.getRange(0).getEnd());
+          (*Log)[Name + 1].Token.is(tok::less) &&
+          (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
+        insertBefore(Name, "template");
+    return;
+  case diag::ext_in_class_initializer_float_type_cxx11:
+    if ((*Log)[Index - 1].Token.isOneOf(tok::kw_double, tok::kw_float,
+                                        tok::kw_const, tok::identifier))
+      insertBefore(Index, "constexpr");
+    return;
+  case diag::err_main_returns_nonint:
+    if ((*Log)[Index].Token.is(tok::kw_void))
+      Changes.replace({Index, Index}, "int");
+    return;
+  case diag::err_missing_type_specifier:
+    if (Log->spelling(Index) == "main")
+      insertBefore(Index, "int");
+    return;
+  case diag::err_member_extra_qualification:
+    if (Info.getNumFixItHints())
+      dropRange(Info.getFixItHint(0).RemoveRange);
+    return;
+  case diag::err_param_default_argument_redefinition:
+    if (Info.getNumRanges())
+      dropRange(Info.getRange(0), /*Before=*/1);
+    return;
+  case diag::err_conflicting_types:
+  case diag::err_static_non_static:
+    return declareProcedure(Index);
+  case diag::err_typecheck_comparison_of_pointer_integer:
+    return spellNull(Index + 1);
   case diag::err_template_param_shadow:
     return renameLocal(Index);
   case diag::err_explicit_instantiation_unqualified_wrong_namespace:
@@ -175,6 +223,9 @@ void Repairs::mend(const Diagnostic &Info) {
   case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
     return compareWithNull(Index);
   case diag::err_init_conversion_failed:
+    if (QualType Target = typeArgument(Info, 1);
+        !Target.isNull() && Target->isPointerType())
+      spellNull(Index);
     return castToDeclared(Info, Index);
   case diag::err_bad_cxx_cast_qualifiers_away:
     return castToFunction(Info, Index);
@@ -225,6 +276,54 @@ void Repairs::declareImplicitFunctions() {
       Preamble.insert(
           fmt::format("{}({})();", Result.str(), Name->getName().str()));
   }
+}
+
+/// icc warns when a `void` function comes after its first call.
+void Repairs::declareProcedure(unsigned Name) {
+  if ((*Log)[Name].Token.isNot(tok::identifier) ||
+      (*Log)[Name - 1].Token.isNot(tok::kw_void))
+    return;
+  const NamedDecl *Called = Semantics->findLocallyScopedExternCDecl(
+      (*Log)[Name].Token.getIdentifierInfo());
+  if (Called && Called->isImplicit())
+    Preamble.insert(
+        fmt::format("{}void {}();",
+                    (*Log)[Name - 2].Token.is(tok::kw_static) ? "static " : "",
+                    Log->spelling(Name)));
+}
+
+void Repairs::insertBefore(unsigned Index, StringRef Word) {
+  // If the word is there already, it did not help.
+  if (Log->spelling(Index - 1) != Word)
+    Changes.replace({Index, Index}, Word.str() + " " + Log->spelling(Index));
+}
+
+/// icc needs no `template` in `object.template get<1>()`.
+void Repairs::markTemplate(const Diagnostic &Info, unsigned Start) {
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  for (unsigned Index = Start;
+       Index < Log->size() && (*Log)[Index].Token.isNot(tok::semi); ++Index)
+    if ((*Log)[Index - 1].Token.isOneOf(tok::period, tok::arrow,
+                                        tok::coloncolon) &&
+        Message.str().contains("'" + Log->spelling(Index) + "'") &&
+        (*Log)[Index].Token.is(tok::identifier))
+      return insertBefore(Index, "template");
+}
+
+/// Takes \p Before more tokens from in front of \p Range.
+void Repairs::dropRange(CharSourceRange Range, unsigned Before) {
+  if (Range.isInvalid() || !Range.isTokenRange())
+    return;
+  TokenRange Tokens = Log->rangeOf(Range.getAsRange());
+  Changes.replace({Tokens.First - Before, Tokens.Last}, "");
+}
+
+/// In C++98, which was icc's default, these are null pointers.
+void Repairs::spellNull(unsigned Index) {
+  if (Index < Log->size() &&
+      llvm::is_contained({"false", "'\\0'"}, Log->spelling(Index)))
+    Changes.replace({Index, Index}, "0");
 }
 
 /// The brace that closes the block around \p Index, or an \p Or before it that

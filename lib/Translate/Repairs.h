@@ -44,6 +44,11 @@ private:
   void mend(const clang::Diagnostic &Info);
   void declareImplicitFunctions();
   unsigned endOfScope(unsigned Index, clang::tok::TokenKind Or) const;
+  void insertBefore(unsigned Index, llvm::StringRef Word);
+  void markTemplate(const clang::Diagnostic &Info, unsigned Start);
+  void dropRange(clang::CharSourceRange Range, unsigned Before = 0);
+  void declareProcedure(unsigned Name);
+  void spellNull(unsigned Index);
   void renameLocal(unsigned Name);
   void qualifyInstantiation(const clang::Diagnostic &Info, unsigned Name);
   void dropHostStatement(unsigned Name);

@@ -30,12 +30,8 @@ private:
   OFFLOADCC_COMPARISON(Class, kind, cmpneq, neq)                               \
   OFFLOADCC_COMPARISON(Class, kind, cmplt, lt)                                 \
   OFFLOADCC_COMPARISON(Class, kind, cmple, le)                                 \
-  OFFLOADCC_WIDE friend Class simd_min(const Class &a, const Class &b) {       \
-    return _mm512_min_##kind(a.vec, b.vec);                                    \
-  }                                                                            \
-  OFFLOADCC_WIDE friend Class simd_max(const Class &a, const Class &b) {       \
-    return _mm512_max_##kind(a.vec, b.vec);                                    \
-  }                                                                            \
+  OFFLOADCC_FUNCTION2(Class, simd_min, _mm512_min_##kind)                      \
+  OFFLOADCC_FUNCTION2(Class, simd_max, _mm512_max_##kind)                      \
   OFFLOADCC_WIDE friend Element reduce_add(const Class &a) {                   \
     return _mm512_reduce_add_##kind(a.vec);                                    \
   }                                                                            \
@@ -62,6 +58,7 @@ private:
 #endif
 
 #define OFFLOADCC_REALS(Class, kind)                                           \
+  OFFLOADCC_MATH(Class, _mm512_, kind)                                         \
   OFFLOADCC_FUNCTION(Class, sqrt, _mm512_sqrt_##kind)                          \
   OFFLOADCC_FUNCTION(Class, rsqrt, 1 / _mm512_sqrt_##kind)                     \
   OFFLOADCC_FUNCTION(Class, rcp, 1 /)                                          \

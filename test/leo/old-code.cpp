@@ -7,9 +7,11 @@
 template <class T> struct Base {
   T value = 3;
   T plus(T more) const { return value + more; }
+  static T same(T other) { return other; }
 };
 template <class T> struct Middle : Base<T> {};
 template <class T> struct Derived : Middle<T> {
+  static T half(T whole) { return same(whole) / 2; }
   T twice() {
     T result = 0;
 #pragma offload target(mic)
@@ -56,7 +58,7 @@ done:
 }
 
 int main(int argc, char **argv) {
-  assert(Derived<int>().twice() == 6);
+  assert(Derived<int>().twice() == 6 && Derived<int>::half(8) == 4);
   assert(Square<int>().area(3) == 9 && cube(2) == 8);
   assert(argv > 0 && !(argv <= 0));
 

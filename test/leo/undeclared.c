@@ -11,7 +11,11 @@ int main(void) {
 #pragma offload target(mic) in(word)
   number = atof(word);
   assert(number == 2.5 && sysconf(2) == 3);
+  halve(&number);
+  assert(number == 1.25);
 }
+
+static void halve(double *number) { *number /= 2; }
 
 // Not the library's.
 int sysconf(int value) { return value + 1; }

@@ -34,6 +34,7 @@ int main() {
     std::cout << ramp << '\n'; // CHECK: {8, 7, 6, 5, 4, 3, 2, 6}
     assert(reduce_add(ramp) == 41 && cmplt(ramp, 4.0) == 6);
     assert(reduce_max(sqrt(F32vec16(9) * 4.0F)) == 6);
+    assert(pow(exp2(F64vec8(1)), 3.0)[5] == 8);
     assert((Is32vec16(-8) >> 1)[3] == -4 && (Iu32vec16(-8) >> 28)[3] == 15);
 #endif
   }

@@ -46,6 +46,38 @@ public:                                                                        \
 #define OFFLOADCC_FUNCTION(Class, name, intrinsic)                             \
   OFFLOADCC_WIDE friend Class name(const Class &a) { return intrinsic(a.vec); }
 
+#define OFFLOADCC_FUNCTION2(Class, name, intrinsic)                            \
+  OFFLOADCC_WIDE friend Class name(const Class &a, const Class &b) {           \
+    return intrinsic(a.vec, b.vec);                                            \
+  }
+
+// Under other names the host has no math intrinsics.
+#ifdef __INTEL_COMPILER
+#define OFFLOADCC_MATH(Class, prefix, kind)                                    \
+  OFFLOADCC_FUNCTION(Class, acos, prefix##acos_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, asin, prefix##asin_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, atan, prefix##atan_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, cbrt, prefix##cbrt_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, cos, prefix##cos_##kind)                           \
+  OFFLOADCC_FUNCTION(Class, cosh, prefix##cosh_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, erf, prefix##erf_##kind)                           \
+  OFFLOADCC_FUNCTION(Class, erfc, prefix##erfc_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, exp, prefix##exp_##kind)                           \
+  OFFLOADCC_FUNCTION(Class, exp2, prefix##exp2_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, invsqrt, prefix##invsqrt_##kind)                   \
+  OFFLOADCC_FUNCTION(Class, log, prefix##log_##kind)                           \
+  OFFLOADCC_FUNCTION(Class, log10, prefix##log10_##kind)                       \
+  OFFLOADCC_FUNCTION(Class, log2, prefix##log2_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, sin, prefix##sin_##kind)                           \
+  OFFLOADCC_FUNCTION(Class, sinh, prefix##sinh_##kind)                         \
+  OFFLOADCC_FUNCTION(Class, tan, prefix##tan_##kind)                           \
+  OFFLOADCC_FUNCTION(Class, tanh, prefix##tanh_##kind)                         \
+  OFFLOADCC_FUNCTION2(Class, atan2, prefix##atan2_##kind)                      \
+  OFFLOADCC_FUNCTION2(Class, pow, prefix##pow_##kind)
+#else
+#define OFFLOADCC_MATH(Class, prefix, kind)
+#endif
+
 // As with _mm512_set_ps, the last lane comes first.
 #define OFFLOADCC_EIGHT(T, x)                                                  \
   T x##7, T x##6, T x##5, T x##4, T x##3, T x##2, T x##1, T x##0
@@ -63,6 +95,7 @@ public:                                                                        \
 
 #define OFFLOADCC_NARROW_REALS(Class, Vector, Element, prefix, kind)           \
   OFFLOADCC_ARITHMETIC(Class, Vector, Element)                                 \
+  OFFLOADCC_MATH(Class, prefix, kind)                                          \
   OFFLOADCC_FUNCTION(Class, sqrt, prefix##sqrt_##kind)                         \
   OFFLOADCC_FUNCTION(Class, rsqrt, 1 / prefix##sqrt_##kind)                    \
   OFFLOADCC_FUNCTION(Class, rsqrt_nr, 1 / prefix##sqrt_##kind)                 \
@@ -79,12 +112,8 @@ public:                                                                        \
   OFFLOADCC_WIDE friend Class abs(const Class &a) {                            \
     return prefix##andnot_##kind(prefix##set1_##kind(-0.0F), a.vec);           \
   }                                                                            \
-  OFFLOADCC_WIDE friend Class simd_min(const Class &a, const Class &b) {       \
-    return prefix##min_##kind(a.vec, b.vec);                                   \
-  }                                                                            \
-  OFFLOADCC_WIDE friend Class simd_max(const Class &a, const Class &b) {       \
-    return prefix##max_##kind(a.vec, b.vec);                                   \
-  }                                                                            \
+  OFFLOADCC_FUNCTION2(Class, simd_min, prefix##min_##kind)                     \
+  OFFLOADCC_FUNCTION2(Class, simd_max, prefix##max_##kind)                     \
   OFFLOADCC_WIDE friend int move_mask(const Class &a) {                        \
     return prefix##movemask_##kind(a.vec);                                     \
   }                                                                            \
