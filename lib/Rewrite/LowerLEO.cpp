@@ -224,6 +224,23 @@ private:
     return C.With.Align ? "(offloadcc_size)" + operand(*C.With.Align) : "0";
   }
 
+  /// With no `align`, a buffer suits its elements though the host's may not.
+  std::string naturalAlign(const DataRef &Ref) {
+    constexpr int MallocAlign = 16;
+    QualType Type = Ref.Base.Value->getType();
+    if (!isDataPointer(Type))
+      return "0";
+    QualType Element = Type->getPointeeType();
+    if (Element->isDependentType())
+      return fmt::format(
+          "(__alignof__({0}[0]) > {1} ? __alignof__({0}[0]) : 0)",
+          Host.spell(Ref.Base.Value), MallocAlign);
+    long Bytes = Element->isIncompleteType()
+                     ? 0
+                     : P.Context.getTypeAlignInChars(Element).getQuantity();
+    return std::to_string(Bytes > MallocAlign ? Bytes : 0);
+  }
+
   std::string rowRef(const DataRef &Table, ArrayRef<DataRef> Extent) {
     std::string Pointer = atRow(Table), Size = "sizeof(*" + Pointer + ")";
     const Expr *Root = rootOf(Table.Base.Value);
@@ -366,8 +383,11 @@ private:
                                 ? inRows(Ref.Base.Value, Length)
                                 : Length;
         std::string Main = ref(Ref, Count), Into = otherRef(C.With.Into, Count);
+        const DataRef &OnDevice =
+            C.With.Into && C.copiesIn() ? *C.With.Into : Ref;
         Items.push_back(
-            itemText(Own, Main, Into, otherRef(C.With.Alloc, ""), Align));
+            itemText(Own, Main, Into, otherRef(C.With.Alloc, ""),
+                     C.With.Align ? Align : naturalAlign(OnDevice)));
       }
     }
   }
