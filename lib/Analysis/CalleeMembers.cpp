@@ -66,7 +66,7 @@ private:
                              Callee->getLocation()));
         continue;
       }
-      Uses Inner = collectUses(P, Body);
+      const Uses &Inner = collectUses(P, Body);
       for (const Use &U : Inner.Members)
         Fields.insert(cast<MemberExpr>(U.Where)->getMemberDecl());
       visitCalls(Inner);

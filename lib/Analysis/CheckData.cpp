@@ -177,7 +177,7 @@ public:
     if (const Directive *Routine = P.routineOf(Defined);
         Routine && Routine->has(CK::Bind))
       return;
-    Uses Used = collectUses(P, Defined->getBody());
+    const Uses &Used = collectUses(P, Defined->getBody());
     for (const auto &[Call, Callee] : Used.Calls)
       if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr;
           Routine && Routine->has(CK::Bind)) {

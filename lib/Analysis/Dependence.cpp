@@ -260,7 +260,7 @@ std::string controlObstacle(const Program &P, const CountedLoop &Loop) {
         isa<BreakStmt>(Exit)    ? "break"
         : isa<ReturnStmt>(Exit) ? "return"
                                 : "goto");
-  VariableUses Body = findVariableUses(P, Loop.For->getBody());
+  const VariableUses &Body = findVariableUses(P, Loop.For->getBody());
   for (const VarDecl *Variable : Body.Changed)
     if (Variable == Loop.Index->getCanonicalDecl() ||
         mentionsVariable(Loop.Bound, Variable) ||
@@ -316,7 +316,7 @@ Independence analyseDependences(const Program &P, const CountedLoop &Loop,
                                 const FunctionDecl *Function) {
   if (std::string Obstacle = controlObstacle(P, Loop); !Obstacle.empty())
     return {Obstacle, {}};
-  LoopScalars Scalars = classifyScalars(P, Loop, Function);
+  const LoopScalars &Scalars = classifyScalars(P, Loop, Function);
   if (std::string Obstacle = scalarObstacle(P, Loop, Scalars, Function);
       !Obstacle.empty())
     return {Obstacle, {}};

@@ -54,7 +54,7 @@ Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
                    [&](const Frame &Open) { return Open.Function == Callee; }))
     return std::nullopt;
   --CallsLeft;
-  VariableUses Inside = findVariableUses(P, Body);
+  const VariableUses &Inside = findVariableUses(P, Body);
   Uses.Escaped.set_union(Inside.Escaped);
   for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Arguments))
     bind(*Parameter, Argument);

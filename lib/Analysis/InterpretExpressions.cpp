@@ -6,6 +6,19 @@ using namespace clang;
 
 namespace offloadcc {
 
+static unsigned rankOf(QualType Type) {
+  const ArrayType *Array = Type->getAsArrayTypeUnsafe();
+  return Array ? 1 + rankOf(Array->getElementType()) : 0;
+}
+
+/// Clang takes long to say that a plain variable is no constant.
+static bool readsVariable(const Expr *E) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E);
+  return Cast && Cast->getCastKind() == CK_LValueToRValue &&
+         isa<DeclRefExpr>(Cast->getSubExpr()) &&
+         !Cast->getSubExpr()->getType().isConstQualified();
+}
+
 Interpreter::Value
 Interpreter::dependingOn(std::initializer_list<Polynomial> Operands) {
   return {Table.unknown(llvm::any_of(Operands, [&](const Polynomial &Operand) {
@@ -58,6 +71,8 @@ Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
   case CK_UncheckedDerivedToBase:
     return Inner;
   case CK_ArrayToPointerDecay:
+    Inner.Target.Selectors.reserve(Inner.Target.Selectors.size() +
+                                   rankOf(Operand->getType()));
     Inner.Target.Selectors.emplace_back();
     return Inner;
   case CK_PointerToBoolean:
@@ -240,7 +255,7 @@ Interpreter::Outcome Interpreter::test(const Expr *Condition) {
   auto MayWrap = [&](const Polynomial &Side) {
     return Type->isUnsignedIntegerType() &&
            (llvm::any_of(Side.terms(),
-                         [](const auto &Term) { return Term.second < 0; }) ||
+                         [](const auto &Term) { return Term.Scale < 0; }) ||
             isa<ExplicitCastExpr>(Subject->IgnoreParenImpCasts()));
   };
   bool Affine = Type->isIntegralOrEnumerationType() && !MayWrap(Left) &&
@@ -327,7 +342,7 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
   E = E->IgnoreParens();
   if (Expr::EvalResult Constant;
       E->isPRValue() && E->getType()->isIntegralOrEnumerationType() &&
-      !isa<BinaryOperator>(E) && !E->containsErrors() &&
+      !isa<BinaryOperator>(E) && !readsVariable(E) && !E->containsErrors() &&
       E->EvaluateAsInt(Constant, P.Context)) {
     // Adding a huge unsigned number is a way to subtract.
     const llvm::APSInt &Number = Constant.Val.getInt();
@@ -354,9 +369,10 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
     Polynomial Index = evaluate(Subscript->getIdx()).Number;
     if (!Subscript->getBase()->getType()->isPointerType())
       return Base;
-    Value Element = advance(Base, Index);
+    bool WasFlattened = Base.Target.Flattened;
+    Value Element = advance(std::move(Base), Index);
     if (Subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
-      Element.Target.Flattened = Base.Target.Flattened;
+      Element.Target.Flattened = WasFlattened;
     return Element;
   }
   if (const auto *Member = dyn_cast<MemberExpr>(E)) {

@@ -81,18 +81,30 @@ Interpreter::Value Interpreter::variable(const DeclRefExpr &Use) {
     Result.Target.Local = true;
     return Result;
   }
-  std::string Text =
-      Table.leaf(fmt::format("{}", fmt::ptr(Variable)), ifSpellable(&Use));
-  bool IsArray = Type.getNonReferenceType()->isArrayType();
-  Origin Named{.Written = Frames.empty() ? &Use : nullptr,
-               .Text = IsArray ? Text : "&" + Text};
-  if (Type->isReferenceType())
-    Named.Holder = Variable;
-  else
-    Named.Object = Variable;
-  Result.Target.From = origin(Named);
-  if (!IsArray)
+  Result.Target.From = originOf(Use);
+  if (!Type.getNonReferenceType()->isArrayType())
     Result.Target.Selectors.emplace_back();
+  return Result;
+}
+
+Origin *Interpreter::originOf(const DeclRefExpr &Use) {
+  const VarDecl *Variable = variableOf(&Use);
+  auto [Known, IsSpelled] = Named.lookup(Variable);
+  if (IsSpelled || (Known && Known->Written && Values.contains(Variable)))
+    return Known;
+  const Expr *Spelling = ifSpellable(&Use);
+  std::string Text =
+      Table.leaf(fmt::format("{}", fmt::ptr(Variable)), Spelling);
+  QualType Type = Variable->getType();
+  Origin New{.Written = Frames.empty() ? &Use : nullptr,
+             .Text =
+                 Type.getNonReferenceType()->isArrayType() ? Text : "&" + Text};
+  if (Type->isReferenceType())
+    New.Holder = Variable;
+  else
+    New.Object = Variable;
+  Origin *Result = origin(New);
+  Named[Variable] = {Result, Spelling != nullptr};
   return Result;
 }
 
@@ -114,7 +126,7 @@ Interpreter::Value Interpreter::advance(Value Pointer,
     lose(Pointer);
     return {};
   }
-  Parts.back().Index = Parts.back().Index + Elements;
+  Parts.back().Index = std::move(Parts.back().Index) + Elements;
   Pointer.Target.Flattened |=
       Parts.size() > 1 && Parts.end()[-2].Kind == Selector::Element;
   return Pointer;
@@ -164,6 +176,23 @@ Interpreter::Value Interpreter::load(const Value &From, const Expr *E) {
   if (const auto *Known = Values.find(From.Slot); Known != Values.end())
     return Known->second;
   const VarDecl *Variable = variableOf(E);
+  if (!From.Slot || From.Slot != Variable || From.Target.Local ||
+      Uses.Escaped.contains(Variable) || !Frames.empty())
+    return loadUnknown(From, E);
+  if (auto Known = Loaded.find(Variable); Known != Loaded.end()) {
+    Found.All.back().Leaf = Known->second.second;
+    return Known->second.first;
+  }
+  Value Result = loadUnknown(From, E);
+  if (const std::string &Leaf = Found.All.back().Leaf;
+      !Leaf.empty() && Table.canEvaluate(Leaf))
+    Loaded.try_emplace(Variable, Result, Leaf);
+  return Result;
+}
+
+/// Follows the record of a read, where the code has stored nothing.
+Interpreter::Value Interpreter::loadUnknown(const Value &From, const Expr *E) {
+  const VarDecl *Variable = variableOf(E);
   if (From.Target.Local && Private.contains(Variable) &&
       E->getType()->isPointerType())
     return {.Target = {.Local = true}};
@@ -179,8 +208,10 @@ Interpreter::Value Interpreter::load(const Value &From, const Expr *E) {
       Found.All.back().Leaf = Pointer.Target.From->Text;
     return Pointer;
   }
-  std::optional<std::string> Key = keyOf(From.Target);
-  if (!Key || !E->getType()->isIntegralOrEnumerationType())
+  std::optional<std::string> Key = E->getType()->isIntegralOrEnumerationType()
+                                       ? keyOf(From.Target)
+                                       : std::nullopt;
+  if (!Key)
     return {Table.unknown(From.Target.Local && E->getType()->isIntegerType())};
   std::string &Leaf = Found.All.back().Leaf;
   Leaf = Table.leaf("*" + *Key, ifSpellable(E));

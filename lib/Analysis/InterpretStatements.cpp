@@ -27,16 +27,14 @@ bool mayJump(const Stmt *S, bool InLoop = false) {
 
 } // namespace
 
-Interpreter::Interpreter(const Program &P, const Stmt *Whole, AccessList &Found)
-    : P(P), Found(Found), Table(Found.Table), Uses(findVariableUses(P, Whole)) {
-}
+Interpreter::Interpreter(const Program &P, const Stmt *Whole, AccessList &Found,
+                         Symbols &Table)
+    : P(P), Found(Found), Table(Table), Uses(findVariableUses(P, Whole)) {}
 
 Polynomial Interpreter::valueOf(const Expr *E) {
-  size_t Count = Found.All.size();
   Value Result = evaluate(E);
   if (E->isGLValue())
     Result = load(Result, E);
-  Found.All.erase(Found.All.begin() + Count, Found.All.end());
   return Result.Number;
 }
 
@@ -66,13 +64,14 @@ void Interpreter::declare(const VarDecl &Variable) {
 }
 
 void Interpreter::forgetChanged(const Stmt *S) {
-  VariableUses Inside = findVariableUses(P, S);
+  const VariableUses &Inside = findVariableUses(P, S);
   for (const VarDecl *Variable : Inside.Changed) {
     if (Variable->getType()->isReferenceType() &&
         Uses.Declared.contains(Variable))
       continue;
-    lose(Values.lookup(Variable));
-    Values[Variable] = {Table.unknown(!Variable->getType()->isFloatingType())};
+    Value &Held = Values[Variable];
+    lose(Held);
+    Held = {Table.unknown(!Variable->getType()->isFloatingType())};
   }
 }
 
@@ -133,7 +132,7 @@ void Interpreter::runBlock(const CompoundStmt &Block) {
       run(Child);
     bool Understood =
         If && alwaysJumps(If->getThen()) && !mayJump(If->getElse());
-    if (!Understood && mayJump(Child)) {
+    if (!Understood && mayHoldJump(P, &Block) && mayJump(Child)) {
       When = both(When, inexact());
       Conditional = true;
     }
@@ -341,20 +340,27 @@ Facts Access::facts() const {
   return Common;
 }
 
-std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region,
-                                         llvm::ArrayRef<const Expr *> Extras) {
+std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region) {
   auto Found = std::make_unique<AccessList>();
-  Interpreter Machine(P, Region, *Found);
-  for (const Expr *E : Extras)
-    Found->Extras.push_back(Machine.valueOf(E));
-  Machine.run(Region);
+  Interpreter(P, Region, *Found, Found->Table).run(Region);
   return Found;
+}
+
+std::vector<Polynomial> valuesBefore(const Program &P, const Stmt *Region,
+                                     Symbols &Table,
+                                     llvm::ArrayRef<const Expr *> Integers) {
+  AccessList Unused;
+  Interpreter Machine(P, Region, Unused, Table);
+  std::vector<Polynomial> Values;
+  for (const Expr *E : Integers)
+    Values.push_back(Machine.valueOf(E));
+  return Values;
 }
 
 std::unique_ptr<AccessList>
 findAccesses(const Program &P, const CountedLoop &Loop, const Construct *Own) {
   auto Found = std::make_unique<AccessList>();
-  Interpreter Machine(P, Loop.For, *Found);
+  Interpreter Machine(P, Loop.For, *Found, Found->Table);
   if (Own)
     Machine.privatise(*Own);
   Found->Index = Machine.runCounted(Loop);

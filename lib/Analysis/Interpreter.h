@@ -11,12 +11,12 @@ namespace offloadcc {
 
 class Interpreter {
 public:
-  Interpreter(const Program &P, const clang::Stmt *Whole, AccessList &Found);
+  Interpreter(const Program &P, const clang::Stmt *Whole, AccessList &Found,
+              Symbols &Table);
 
   void run(const clang::Stmt *S);
   /// Gives the index's symbol, if the loop keeps to its header.
   std::optional<SymbolId> runCounted(const CountedLoop &Loop);
-  /// Leaves no access in the list.
   Polynomial valueOf(const clang::Expr *E);
   void privatise(const Directive &Clauses);
 
@@ -71,10 +71,12 @@ private:
 
   // Memory.
   Value variable(const clang::DeclRefExpr &Use);
+  Origin *originOf(const clang::DeclRefExpr &Use);
   Value member(Value Object, const clang::FieldDecl &Field,
                const clang::Expr *E);
   Value advance(Value Pointer, const Polynomial &Elements);
   Value load(const Value &From, const clang::Expr *E);
+  Value loadUnknown(const Value &From, const clang::Expr *E);
   Value loadPointer(const Value &From, const clang::Expr *E,
                     const clang::ValueDecl *Holder, bool IsReference);
   void store(const Value &To, const Value &New, const clang::Expr *E);
@@ -100,6 +102,10 @@ private:
   VariableSet Private;
   Environment Values;
   std::map<std::string, Origin *> Origins;
+  /// Each outer variable's origin and whether it has a spelling, and the values
+  /// read from them. Making their names again would take most of the time.
+  llvm::DenseMap<const clang::VarDecl *, std::pair<Origin *, bool>> Named;
+  llvm::DenseMap<const void *, std::pair<Value, std::string>> Loaded;
   std::vector<Frame> Frames;
   Paths When = always();
   const clang::Expr *AtomicTarget = nullptr;

@@ -79,7 +79,7 @@ Kernel startKernel(const Program &P, const Construct &Region,
     return K;
 
   // The text of a discarded branch stays in the kernel, and must compile.
-  Uses Written = collectUses(P, Region.WrittenBody);
+  const Uses &Written = collectUses(P, Region.WrittenBody);
   auto IsHere = [&](const Use &U) {
     return U.Where &&
            K.Tokens.contains(P.Tokens.indexOf(U.Where->getExprLoc()));

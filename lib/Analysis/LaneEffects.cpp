@@ -115,7 +115,7 @@ bool LaneEffects::isPerLane(const Use &U) const {
 }
 
 bool LaneEffects::isPerLaneIn(const VarDecl *Variable, const Stmt *S) const {
-  Uses Inside = collectUses(P, S);
+  const Uses &Inside = collectUses(P, S);
   return llvm::all_of(Inside.of(Variable),
                       [&](const Use &U) { return isPerLane(U); });
 }
@@ -168,7 +168,7 @@ bool LaneEffects::isDeadAfter(const Use &U, const Stmt *S) const {
 }
 
 bool LaneEffects::canRepeat(const Stmt *S) const {
-  Uses Inside = collectUses(P, S);
+  const Uses &Inside = collectUses(P, S);
   return llvm::none_of(
              llvm::concat<const Use>(Inside.Variables, Inside.Members),
              [&](const Use &U) { return isPartialResult(U); }) &&
@@ -185,7 +185,7 @@ bool LaneEffects::canDelegate(const Stmt *S) const {
 }
 
 std::vector<Reduction> LaneEffects::laneReductions(const LoopPlan &Loop) const {
-  Uses Inside = collectUses(P, Loop.Loop);
+  const Uses &Inside = collectUses(P, Loop.Loop);
   std::vector<Reduction> Found;
   for (const Reduction &Reduced : Loop.Reductions)
     if (llvm::any_of(llvm::concat<const Use>(Inside.Variables, Inside.Members),
@@ -197,7 +197,7 @@ std::vector<Reduction> LaneEffects::laneReductions(const LoopPlan &Loop) const {
 }
 
 bool LaneEffects::canShare(const LoopPlan &Loop) const {
-  Uses Inside = collectUses(P, Loop.Loop);
+  const Uses &Inside = collectUses(P, Loop.Loop);
   std::vector<Reduction> Combined = laneReductions(Loop);
   for (const Reduction &Reduced : Combined)
     if (!Reduced.Variable || Reduced.isArray() ||
@@ -240,7 +240,7 @@ bool LaneEffects::canShare(const LoopPlan &Loop) const {
 }
 
 bool LaneEffects::readsShared(const Stmt *S) const {
-  Uses Inside = collectUses(P, S);
+  const Uses &Inside = collectUses(P, S);
   return Inside.ReadsMemory || Inside.hasOpaqueCall() ||
          llvm::any_of(Inside.Variables, [&](const Use &U) {
            return !isPerLane(U) && !objectType(U.Variable).isConstQualified();

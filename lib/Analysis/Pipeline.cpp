@@ -129,7 +129,7 @@ private:
   /// Whether \p E has the same value on the host as in the kernel, given that
   /// the runtime finds none of its variables present.
   bool hostKnows(const Expr *E) const {
-    Uses Used = collectUses(P, E);
+    const Uses &Used = collectUses(P, E);
     return Used.Calls.empty() && Used.This.empty() && Used.Members.empty() &&
            !E->HasSideEffects(P.Context) &&
            llvm::all_of(Used.Variables, [&](const Use &U) {

@@ -263,10 +263,9 @@ private:
       Result.Form = Capture::WrittenBack;
   }
 
-  bool hostTakesAddress(const VarDecl *Variable) {
-    if (!InFunction)
-      InFunction = collectUses(P, Region.Function->getBody());
-    return InFunction->takesAddress(Variable) && Whole.WritesMemory;
+  bool hostTakesAddress(const VarDecl *Variable) const {
+    return Whole.WritesMemory &&
+           collectUses(P, Region.Function->getBody()).takesAddress(Variable);
   }
 
   void mapAggregate(const VarDecl *Variable, const OuterVariable &Outer) {
@@ -376,8 +375,7 @@ private:
   const Construct &Region;
   Liberties Allowed;
   bool InKernels;
-  Uses Whole;
-  std::optional<Uses> InFunction;
+  const Uses &Whole;
   const Clause *Default = nullptr;
   RegionPlan Plan;
 };

@@ -1,55 +1,41 @@
 #include "offloadcc/Analysis/Polynomial.h"
+#include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 #include <functional>
 
 namespace offloadcc {
 
-constexpr size_t MaxTerms = 64, MaxDegree = 8;
-
-Polynomial::Polynomial(int64_t Constant) { add({}, Constant); }
-
-Polynomial Polynomial::of(SymbolId Symbol) {
-  Polynomial Result;
-  Result.Terms[{Symbol}] = 1;
-  return Result;
-}
+constexpr size_t MaxTerms = 64;
 
 /// False if the result cannot be held. Anything absorbs its sum, or two
 /// unknown values could cancel.
-bool Polynomial::add(const Monomial &Factors, int64_t Coefficient) {
-  int64_t &Sum = Terms[Factors];
+bool Polynomial::add(const Term &More) {
+  Term *Sum = std::ranges::lower_bound(Terms, More.Factors, {}, &Term::Factors);
+  if (Sum == Terms.end() || Sum->Factors != More.Factors)
+    Sum = Terms.insert(Sum, {More.Factors, 0});
   bool Overflowed =
-      __builtin_add_overflow(Sum, Coefficient, &Sum) || Sum == INT64_MIN;
-  if (Sum == 0)
-    Terms.erase(Factors);
+      __builtin_add_overflow(Sum->Scale, More.Scale, &Sum->Scale) ||
+      Sum->Scale == INT64_MIN;
+  if (Sum->Scale == 0)
+    Terms.erase(Sum);
   return !Overflowed && Terms.size() <= MaxTerms &&
-         Factors.size() <= MaxDegree &&
-         (Factors.empty() || Factors.back() != Anything);
+         (More.Factors.empty() || More.Factors.end()[-1] != Anything);
 }
 
-std::optional<int64_t> Polynomial::constant() const {
-  if (Terms.empty() || Terms.rbegin()->first.empty())
-    return constantTerm();
-  return std::nullopt;
-}
-
-int64_t Polynomial::constantTerm() const {
-  auto Found = Terms.find({});
-  return Found == Terms.end() ? 0 : Found->second;
-}
-
-std::optional<SymbolId> Polynomial::symbol() const {
-  if (Terms.size() == 1 && Terms.begin()->first.size() == 1 &&
-      Terms.begin()->second == 1)
-    return Terms.begin()->first.front();
-  return std::nullopt;
-}
-
-std::set<SymbolId> Polynomial::symbols() const {
-  std::set<SymbolId> Result;
-  for (const auto &[Factors, Coefficient] : Terms)
-    Result.insert(Factors.begin(), Factors.end());
+llvm::SmallVector<SymbolId, 8> Polynomial::symbols() const {
+  llvm::SmallVector<SymbolId, 8> Result;
+  for (const Term &Each : Terms)
+    for (SymbolId Factor : Each.Factors)
+      if (SymbolId *Place = std::ranges::lower_bound(Result, Factor);
+          Place == Result.end() || *Place != Factor)
+        Result.insert(Place, Factor);
   return Result;
+}
+
+bool Polynomial::mentions(SymbolId Symbol) const {
+  return llvm::any_of(Terms, [&](const Term &Each) {
+    return llvm::is_contained(Each.Factors, Symbol);
+  });
 }
 
 std::pair<Polynomial, Polynomial>
@@ -57,23 +43,22 @@ Polynomial::divide(const Polynomial &Divisor) const {
   Polynomial Quotient, Remainder, Rest = *this;
   if (Divisor.Terms.empty())
     return {0, Rest};
-  const auto &[Leading, Scale] = *Divisor.Terms.rbegin();
+  const Term &Leading = Divisor.Terms.back();
   while (!Rest.Terms.empty()) {
-    auto [Factors, Coefficient] = *Rest.Terms.rbegin();
+    const Term &Highest = Rest.Terms.back();
     if (Rest.mentions(Anything))
       return {Rest, Rest};
-    Polynomial Term;
-    if (Coefficient / Scale != 0 &&
-        std::ranges::includes(Factors, Leading, std::greater())) {
-      Monomial Others;
-      std::ranges::set_difference(Factors, Leading, std::back_inserter(Others),
+    if (Highest.Scale / Leading.Scale != 0 &&
+        std::ranges::includes(Highest.Factors, Leading.Factors,
+                              std::greater())) {
+      Polynomial Times = Highest.Scale / Leading.Scale;
+      std::ranges::set_difference(Highest.Factors, Leading.Factors,
+                                  std::back_inserter(Times.Terms[0].Factors),
                                   std::greater());
-      Term.add(Others, Coefficient / Scale);
-      Quotient = Quotient + Term;
-      Rest = Rest - Term * Divisor;
+      Quotient = Quotient + Times;
+      Rest = Rest - Times * Divisor;
     } else {
-      Remainder.add(Factors, Coefficient);
-      Rest.Terms.erase(Factors);
+      Remainder.add(Rest.Terms.pop_back_val());
     }
   }
   return {Quotient, Remainder};
@@ -82,11 +67,11 @@ Polynomial::divide(const Polynomial &Divisor) const {
 Polynomial Polynomial::substitute(SymbolId Symbol,
                                   const Polynomial &Value) const {
   Polynomial Result;
-  for (const auto &[Factors, Coefficient] : Terms) {
-    Polynomial Term = Coefficient;
+  for (const auto &[Factors, Scale] : Terms) {
+    Polynomial Product = Scale;
     for (SymbolId Factor : Factors)
-      Term = Term * (Factor == Symbol ? Value : of(Factor));
-    Result = Result + Term;
+      Product = Product * (Factor == Symbol ? Value : of(Factor));
+    Result = Result + Product;
   }
   return Result;
 }
@@ -94,22 +79,23 @@ Polynomial Polynomial::substitute(SymbolId Symbol,
 Polynomial operator+(Polynomial Left, const Polynomial &Right) {
   if (Left.symbol() == Polynomial::Anything)
     return Left;
-  for (const auto &[Factors, Coefficient] : Right.Terms)
-    if (!Left.add(Factors, Coefficient))
+  for (const Polynomial::Term &Each : Right.Terms)
+    if (!Left.add(Each))
       return Polynomial::of(Polynomial::Anything);
   return Left;
 }
 
 Polynomial operator*(const Polynomial &Left, const Polynomial &Right) {
   Polynomial Product;
-  for (const auto &[LeftFactors, LeftScale] : Left.Terms)
-    for (const auto &[RightFactors, RightScale] : Right.Terms) {
-      Polynomial::Monomial Factors;
-      std::ranges::merge(LeftFactors, RightFactors, std::back_inserter(Factors),
+  for (const Polynomial::Term &A : Left.Terms)
+    for (const Polynomial::Term &B : Right.Terms) {
+      Polynomial::Term Both{};
+      if (A.Factors.size() + B.Factors.size() > Monomial::MaxDegree ||
+          __builtin_mul_overflow(A.Scale, B.Scale, &Both.Scale))
+        return Polynomial::of(Polynomial::Anything);
+      std::ranges::merge(A.Factors, B.Factors, std::back_inserter(Both.Factors),
                          std::greater());
-      int64_t Scale;
-      if (__builtin_mul_overflow(LeftScale, RightScale, &Scale) ||
-          !Product.add(Factors, Scale))
+      if (!Product.add(Both))
         return Polynomial::of(Polynomial::Anything);
     }
   return Product;

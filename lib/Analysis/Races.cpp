@@ -1,6 +1,7 @@
 // Finds where a loop that was declared parallel certainly is not.
 #include "Certainty.h"
 #include "Planning.h"
+#include "offloadcc/Analysis/Uses.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -11,11 +12,10 @@ namespace {
 /// A longer distance may be one that the loop never covers.
 constexpr int64_t FarthestIteration = 4;
 
-/// Whether all the threads of \p Region certainly have one copy of \p From.
-bool isShared(const Origin &From, const Construct &Region, const Uses &Whole) {
-  const VarDecl *Root =
-      From.Written ? variableOf(rootOf(From.Written)) : nullptr;
-  if (!Root || Whole.Declared.contains(Root) || From.Text.starts_with("&"))
+/// Whether all the threads of \p Region certainly have one copy of \p Root.
+bool isShared(const Program &P, const VarDecl *Root, const Construct &Region) {
+  const Uses &Whole = collectUses(P, Region.Body);
+  if (!Root || Whole.Declared.contains(Root))
     return false;
   auto Privatises = [&](const Construct *Holder) {
     return llvm::any_of(Holder->Clauses, [&](const Clause &C) {
@@ -26,6 +26,79 @@ bool isShared(const Origin &From, const Construct &Region, const Uses &Whole) {
     });
   };
   return !Privatises(&Region) && llvm::none_of(Whole.Constructs, Privatises);
+}
+
+bool isShared(const Program &P, const Origin &From, const Construct &Region) {
+  return From.Written && !From.Text.starts_with("&") &&
+         isShared(P, variableOf(rootOf(From.Written)), Region);
+}
+
+/// How the uses of one array or pointer are subscripted.
+class Subscripting {
+public:
+  void add(llvm::ArrayRef<const Expr *> Subscripts, const VarDecl *Index) {
+    if (!std::exchange(IsUsed, true))
+      for (const Expr *Each : Subscripts)
+        Common.push_back(mentionsVariable(Each, Index) ? Each : nullptr);
+    Common.truncate(std::min(Common.size(), Subscripts.size()));
+    for (auto [Kept, Each] : llvm::zip(Common, Subscripts))
+      if (Kept && !isSameExpression(Kept, Each))
+        Kept = nullptr;
+  }
+  /// Whether all of them have one subscript in common, which moves with the
+  /// index.
+  bool keepsIterationsApart() const {
+    return llvm::any_of(Common, [](const Expr *Each) { return Each; });
+  }
+
+private:
+  bool IsUsed = false;
+  llvm::SmallVector<const Expr *, 6> Common;
+};
+
+/// A quick test that most loops pass, and that leaves no race to be found.
+bool writesOnlyItsOwnElements(const Program &P, const CountedLoop &Loop,
+                              const Construct &Region) {
+  const Stmt *Body = Loop.For->getBody();
+  const VariableUses &Inside = findVariableUses(P, Loop.For);
+  if (collectUses(P, Body).hasOpaqueCall() ||
+      llvm::any_of(
+          llvm::concat<const VarDecl *const>(Inside.Declared, Inside.Changed),
+          [](const VarDecl *Variable) {
+            return Variable->getType()->isPointerType() ||
+                   Variable->getType()->isReferenceType();
+          }))
+    return false;
+  llvm::SmallDenseMap<const VarDecl *, Subscripting, 8> Written;
+  for (const Stmt *S : statementsIn(P, Body)) {
+    const Expr *Target = assignedBy(S);
+    if (!Target || variableOf(Target))
+      continue;
+    const Expr *Root = rootOf(Target);
+    if (!Root)
+      return false;
+    if (!Written.contains(variableOf(Root)) &&
+        isShared(P, variableOf(Root), Region))
+      Written.try_emplace(variableOf(Root));
+  }
+  // In the order of statementsIn(), a[i][j] is followed by a[i] and then by a.
+  llvm::SmallVector<const Expr *, 6> Subscripts;
+  for (const Stmt *S : statementsIn(P, Body)) {
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+      Subscripts.push_back(Element->getRHS());
+    if (isa<ArraySubscriptExpr, ImplicitCastExpr, ParenExpr>(S))
+      continue;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && !Name->getType()->isArithmeticType())
+      if (auto Found = Written.find(variableOf(Name)); Found != Written.end()) {
+        std::ranges::reverse(Subscripts);
+        Found->second.add(Subscripts, Loop.Index->getCanonicalDecl());
+      }
+    Subscripts.clear();
+  }
+  return llvm::all_of(Written, [](const auto &Each) {
+    return Each.second.keepsIterationsApart();
+  });
 }
 
 class RaceFinder {
@@ -77,7 +150,7 @@ private:
 
 std::string findCertainRace(const Program &P, const CountedLoop &Loop,
                             const Construct &Written, const Construct &Region) {
-  if (!Region.isCompute())
+  if (!Region.isCompute() || writesOnlyItsOwnElements(P, Loop, Region))
     return "";
   std::unique_ptr<AccessList> Found = findAccesses(P, Loop, &Written);
   if (!Found->Index)
@@ -86,9 +159,10 @@ std::string findCertainRace(const Program &P, const CountedLoop &Loop,
   auto Counts = [&](const Access &One) {
     return One.Where.From && !One.Atomic && !One.Where.Flattened;
   };
-  std::optional<Uses> Whole;
   for (const Access &Write : Found->All) {
-    if (!Write.Writes || !Counts(Write) || !hasNoGuard(Found->Table, Write))
+    if (!Write.Writes || !Counts(Write) ||
+        !isShared(P, *Write.Where.From, Region) ||
+        !hasNoGuard(Found->Table, Write))
       continue;
     for (const Access &Read : Found->All) {
       if (Read.Writes || !Counts(Read))
@@ -97,10 +171,6 @@ std::string findCertainRace(const Program &P, const CountedLoop &Loop,
       if (!Apart || *Apart > FarthestIteration ||
           !hasNoGuard(Found->Table, Read))
         continue;
-      if (!Whole)
-        Whole = collectUses(P, Region.Body);
-      if (!isShared(*Write.Where.From, Region, *Whole))
-        break;
       return *Apart ? fmt::format("one iteration writes '{}' and another reads "
                                   "it as '{}'; write to a second array",
                                   P.text(Write.Site), P.text(Read.Site))

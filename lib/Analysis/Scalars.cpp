@@ -5,6 +5,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/SetOperations.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -32,6 +33,8 @@ public:
   llvm::DenseSet<const VarDecl *> Assigned;
   /// Covered by a clause at the current point.
   VariableSet Hidden;
+  /// Has met a label, or a `case` of a `switch` around the statements.
+  bool HasEntry = false;
 
 private:
   void walk(const Stmt *S);
@@ -45,11 +48,12 @@ private:
   const Program &P;
   const VarDecl *AtomicTarget = nullptr;
   llvm::DenseSet<const VarDecl *> AtSwitch;
+  bool InSwitch = false;
 };
 
 Usage *ScalarFlow::touch(const VarDecl *Variable) {
-  if (!Variable || Hidden.contains(Variable) ||
-      !Variable->getType().getNonReferenceType()->isScalarType())
+  if (!Variable || !Variable->getType().getNonReferenceType()->isScalarType() ||
+      Hidden.contains(Variable))
     return nullptr;
   Usage &Use = Uses[Variable];
   Use.BeyondAtomic |= Variable != AtomicTarget;
@@ -141,11 +145,14 @@ void ScalarFlow::statement(const Stmt *S) {
 void ScalarFlow::walk(const Stmt *S) {
   if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
     return;
-  if (const Construct *C = P.constructAt(S))
-    return construct(*C);
   if (const auto *Use = dyn_cast<DeclRefExpr>(S))
     return use(variableOf(Use), /*Reads=*/true, /*Writes=*/false);
   const auto *Binary = dyn_cast<BinaryOperator>(S);
+  if (isa<ImplicitCastExpr, ArraySubscriptExpr, IntegerLiteral>(S) ||
+      (Binary && !Binary->isAssignmentOp() && !Binary->isLogicalOp()))
+    return forEachChild(S, [&](const Stmt *Child) { walk(Child); });
+  if (const Construct *C = P.constructAt(S))
+    return construct(*C);
   if (const VarDecl *Target = variableOf(assignedBy(S))) {
     if (Binary)
       walk(Binary->getRHS());
@@ -181,13 +188,15 @@ void ScalarFlow::walk(const Stmt *S) {
     Before(Switch->getInit());
     Before(Switch->getConditionVariableDeclStmt());
     walk(Switch->getCond());
-    auto Outer = std::exchange(AtSwitch, Assigned);
+    llvm::SaveAndRestore Outer(AtSwitch, Assigned);
+    llvm::SaveAndRestore Inside(InSwitch, true);
     maybe(Switch->getBody());
-    AtSwitch = Outer;
   } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
+    HasEntry |= !InSwitch;
     llvm::set_intersect(Assigned, AtSwitch);
     statement(Case->getSubStmt());
   } else if (const auto *Label = dyn_cast<LabelStmt>(S)) {
+    HasEntry = true;
     Assigned.clear();
     statement(Label->getSubStmt());
   } else if (isa<CompoundStmt>(S)) {
@@ -213,48 +222,67 @@ void ScalarFlow::walk(const Stmt *S) {
 
 /// Whether a `break` or `continue` in \p S may go to a place outside it.
 bool mayJumpOut(const Program &P, const Stmt *S) {
-  if (!S || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+  if (!S || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S) ||
+      !mayHoldJump(P, S))
     return false;
   return isa<BreakStmt, ContinueStmt>(S) ||
          llvm::any_of(S->children(),
                       [&](const Stmt *Child) { return mayJumpOut(P, Child); });
 }
 
-/// Whether a pointer, a reference, a lambda or a `goto` could lead to a read
-/// that the order of the statements does not show.
-bool hasHiddenReads(const Program &P, const VarDecl *Variable,
-                    const FunctionDecl *Function) {
-  bool Hidden = false, Jumps = false;
-  forEachStatement(P, Function->getBody(), [&](const Stmt *S) {
-    Jumps |= isa<GotoStmt, IndirectGotoStmt>(S);
-    if (isa<LambdaExpr>(S))
-      Hidden |= mentionsVariable(S, Variable);
-    else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-      for (const Decl *D : Declaration->decls())
-        if (const auto *Other = dyn_cast<VarDecl>(D))
-          Hidden |= Other->getType()->isReferenceType() &&
-                    variableOf(Other->getInit()) == Variable;
-    const auto *Label = dyn_cast<LabelStmt>(S);
-    if (!Label)
-      return;
+/// What one statement does with the scalars' values from before it.
+struct Passage {
+  VariableSet Exposed;
+  llvm::DenseSet<const VarDecl *> Assigned;
+  /// A label or a `case` in it may be reached without what comes before it.
+  bool HasEntry;
+};
+
+const Passage &flowThrough(const Program &P, const Stmt *S) {
+  return P.remember(S, [&] {
     ScalarFlow Flow(P);
-    Flow.statement(P.parent(Label, Function));
-    Hidden |= Flow.Uses.lookup(Variable).Exposed;
+    Flow.statement(S);
+    Passage Result{{}, std::move(Flow.Assigned), Flow.HasEntry};
+    for (const auto &[Variable, Use] : Flow.Uses)
+      if (Use.Exposed)
+        Result.Exposed.insert(Variable);
+    return Result;
   });
-  if (Jumps && !Hidden) {
-    ScalarFlow Flow(P);
-    Flow.statement(Function->getBody());
-    Hidden = Flow.Uses.lookup(Variable).Exposed;
-  }
-  return Hidden ||
-         findVariableUses(P, Function->getBody()).Escaped.contains(Variable);
 }
 
-} // namespace
+void addMentions(const Stmt *S, VariableSet &Found) {
+  if (const auto *Use = dyn_cast<DeclRefExpr>(S))
+    Found.insert(variableOf(Use));
+  forEachChild(S, [&](const Stmt *Child) { addMentions(Child, Found); });
+}
 
-LoopScalars classifyScalars(const Program &P, const CountedLoop &Loop,
+/// The variables that a pointer, a reference, a lambda or a `goto` could lead
+/// to a read of, which the order of the statements does not show.
+VariableSet findHiddenReads(const Program &P, const FunctionDecl *Function) {
+  const Stmt *Body = Function->getBody();
+  VariableSet Hidden = findVariableUses(P, Body).Escaped;
+  llvm::SetVector<const Stmt *> Reentered;
+  forEachStatement(P, Body, [&](const Stmt *S) {
+    if (isa<GotoStmt, IndirectGotoStmt>(S))
+      Reentered.insert(Body);
+    else if (isa<LabelStmt>(S))
+      Reentered.insert(P.parent(S, Function));
+    else if (isa<LambdaExpr>(S))
+      addMentions(S, Hidden);
+    else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Other = dyn_cast<VarDecl>(D);
+            Other && Other->getType()->isReferenceType())
+          Hidden.insert(variableOf(Other->getInit()));
+  });
+  for (const Stmt *S : Reentered)
+    Hidden.set_union(flowThrough(P, S).Exposed);
+  return Hidden;
+}
+
+LoopScalars findLoopScalars(const Program &P, const CountedLoop &Loop,
                             const FunctionDecl *Function) {
-  VariableUses Body = findVariableUses(P, Loop.For->getBody());
+  const VariableUses &Body = findVariableUses(P, Loop.For->getBody());
   ScalarFlow Flow(P);
   Flow.Hidden = Body.Declared;
   Flow.Hidden.insert(Loop.Index->getCanonicalDecl());
@@ -281,29 +309,46 @@ LoopScalars classifyScalars(const Program &P, const CountedLoop &Loop,
   return Result;
 }
 
+} // namespace
+
+const LoopScalars &classifyScalars(const Program &P, const CountedLoop &Loop,
+                                   const FunctionDecl *Function) {
+  return P.remember(Loop.For,
+                    [&] { return findLoopScalars(P, Loop, Function); });
+}
+
 bool isLiveAfter(const Program &P, const VarDecl *Variable, const Stmt *S,
                  const FunctionDecl *Function) {
   if (!Variable->hasLocalStorage() || !Variable->getType()->isScalarType() ||
       Variable->getParentFunctionOrMethod() != Function ||
-      hasHiddenReads(P, Variable, Function))
+      P.remember(Function, [&] {
+         return findHiddenReads(P, Function);
+       }).contains(Variable))
     return true;
   auto Reads = [&](std::initializer_list<const Stmt *> Parts) {
-    ScalarFlow Flow(P);
-    for (const Stmt *Part : Parts)
-      Flow.statement(Part);
-    return Flow.Uses.lookup(Variable).Exposed;
+    bool IsAssigned = false;
+    for (const Stmt *Part : Parts) {
+      const Passage &Flow = flowThrough(P, Part);
+      IsAssigned &= !Flow.HasEntry;
+      if (!IsAssigned && Flow.Exposed.contains(Variable))
+        return true;
+      IsAssigned |= Flow.Assigned.contains(Variable);
+    }
+    return false;
   };
   bool Jumped = mayJumpOut(P, S);
   while (const Stmt *Parent = P.parent(S, Function)) {
     if (const auto *Block = dyn_cast<CompoundStmt>(Parent)) {
-      ScalarFlow Flow(P);
+      bool IsAssigned = false;
       for (const Stmt *Next : llvm::make_range(
                std::next(llvm::find(Block->body(), S)), Block->body_end())) {
-        Flow.statement(Next);
+        const Passage &Flow = flowThrough(P, Next);
         Jumped |= mayJumpOut(P, Next);
-        if (Flow.Uses.lookup(Variable).Exposed)
+        IsAssigned &= !Flow.HasEntry;
+        if (!IsAssigned && Flow.Exposed.contains(Variable))
           return true;
-        if (Flow.Assigned.contains(Variable) && !Jumped)
+        IsAssigned |= Flow.Assigned.contains(Variable);
+        if (IsAssigned && !Jumped)
           return false;
       }
       // Each execution of the block makes a new variable.

@@ -85,7 +85,7 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
                       "(i = first; i < bound; i += step)'";
   } else if (findJumpOutOfLoop(P, Result.Counted->For->getBody())) {
     Result.Obstacle = "its body can leave it early";
-  } else if (Uses Body = collectUses(P, Result.Counted->For->getBody());
+  } else if (const Uses &Body = collectUses(P, Result.Counted->For->getBody());
              llvm::any_of(Body.of(Result.Counted->Index), [](const Use &U) {
                return U.How == Effect::Write;
              })) {
@@ -208,8 +208,8 @@ private:
   /// Finds the scalars that no clause lists and that need one. Returns what
   /// stands in the way, if anything does.
   std::string shareScalars(LoopPlan &Loop, const CountedLoop &Counted) {
-    LoopScalars Scalars = classifyScalars(P, Counted, Region.Function);
-    Uses Body = collectUses(P, Counted.For->getBody());
+    const LoopScalars &Scalars = classifyScalars(P, Counted, Region.Function);
+    const Uses &Body = collectUses(P, Counted.For->getBody());
     auto IsRead = [&](const VarDecl *Variable) {
       return llvm::any_of(Body.of(Variable),
                           [](const Use &U) { return U.How != Effect::Write; });
@@ -237,7 +237,7 @@ private:
     size_t Wanted = std::max<size_t>(
         Tile ? Tile->Arguments.size() : 1,
         constantOr(P, Loop.Written->argument(CK::Collapse), 1));
-    Uses Whole = collectUses(P, Loop.Loop);
+    const Uses &Whole = collectUses(P, Loop.Loop);
     while (Loop.Nest.size() < Wanted) {
       const Stmt *Inner = Loop.Nest.back().For->getBody();
       while (isa<CompoundStmt>(Inner) && cast<CompoundStmt>(Inner)->size() == 1)
@@ -271,7 +271,7 @@ private:
       return llvm::all_of(S->children(), [&](const Stmt *Child) {
         return gangsCanRepeat(Child, Shared);
       });
-    Uses Used = collectUses(P, S);
+    const Uses &Used = collectUses(P, S);
     return !Used.WritesMemory && !Used.hasOpaqueCall() &&
            Used.Constructs.empty() &&
            llvm::none_of(Used.Variables, [&](const Use &U) {
@@ -331,7 +331,7 @@ private:
       bool Inside = false;
       for (const LoopPlan *Outer = Loop.Parent; Outer; Outer = Outer->Parent)
         Inside |= Outer->Levels || !Outer->Nest.empty();
-      Uses Body = collectUses(P, Loop.Loop);
+      const Uses &Body = collectUses(P, Loop.Loop);
       if (Loop.Levels || Inside || Loop.Written->has(CK::Seq) ||
           (NamesLanes && (GangsAreGiven || Loop.Written != &Region)) ||
           callsGangRoutine(P, Body) ||
@@ -373,7 +373,8 @@ private:
       reduceAcrossGangs(Loop);
     if (Loop.Nest.empty())
       return;
-    chooseHint(Loop);
+    if (!P.Opts.LintOnly)
+      chooseHint(Loop);
     inform(Loop, fmt::format("Loop is parallel{}: {}",
                              Loop.Condition.empty()
                                  ? ""
@@ -388,7 +389,7 @@ private:
 
   void reduceAcrossGangs(LoopPlan &Loop) {
     // An array that only inner loops reduce is still shared by the gangs.
-    Uses Body = collectUses(P, Loop.Loop);
+    const Uses &Body = collectUses(P, Loop.Loop);
     for (const Construct *Inner : Body.Constructs)
       for (const Clause &C : Inner->all(CK::Reduction))
         for (const DataRef &Ref : C.Refs) {
@@ -417,7 +418,7 @@ private:
            collectUses(P, {Dim.Start.Value, Dim.Length.Value}).Variables)
         if (K.declares(U.Variable) || K.Used.mayWrite(U.Variable))
           return false;
-    Uses Within = collectUses(P, Inner.Body);
+    const Uses &Within = collectUses(P, Inner.Body);
     return llvm::range_size(Within.of(Data.Variable)) ==
            llvm::range_size(Outer.of(Data.Variable));
   }
@@ -425,7 +426,7 @@ private:
   /// The vectoriser may be told that memory carries nothing between iterations
   /// only if none of it is reused by design, as private arrays are.
   void chooseHint(LoopPlan &Loop) {
-    Uses Body = collectUses(P, Loop.Nest.back().For->getBody());
+    const Uses &Body = collectUses(P, Loop.Nest.back().For->getBody());
     if (Body.HasLoop || !Body.Constructs.empty() || !Allowed.UseTypes)
       return;
     auto Reused = [&](const Use &U) {

@@ -48,7 +48,7 @@ private:
   }
 
   bool hostCanRun(const Stmt *S) const {
-    Uses Used = collectUses(P, S);
+    const Uses &Used = collectUses(P, S);
     auto IsHostScalar = [&](const VarDecl *Variable) {
       return objectType(Variable)->isScalarType() &&
              (!isEverMapped(P, Variable) ||

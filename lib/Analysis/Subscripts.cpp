@@ -112,7 +112,7 @@ Test SubscriptComparison::differ(const Polynomial &A, const Polynomial &B,
   for (SymbolId Id : A.symbols())
     if (Polynomial Scale = A.coefficient(Id);
         Table.varies(Id) && !Table.varies(Scale) && Scale != 1 && Scale != -1)
-      Radixes.insert(Scale.terms().rbegin()->second < 0 ? -Scale : Scale);
+      Radixes.insert(Scale.terms().back().Scale < 0 ? -Scale : Scale);
   for (const Polynomial &Radix : Radixes)
     if (!Result.isTrue() && Depth < 3)
       if (Test Digits = digitsDiffer(A, B, Radix, Depth);

@@ -13,9 +13,9 @@ bool isNegativeConstant(const Polynomial &Value) {
   return Value.constant().value_or(0) < 0;
 }
 
-Paths limited(Paths All) {
+Paths limited(std::set<Path> All) {
   if (All.size() <= MaxPaths)
-    return All;
+    return Paths(std::move(All));
   Path Common{All.begin()->Holds, /*Exact=*/false};
   for (const Path &Way : All)
     std::erase_if(Common.Holds, [&](const Polynomial &Fact) {
@@ -27,20 +27,20 @@ Paths limited(Paths All) {
 /// Whether every term with a symbol is negative.
 bool falls(const Polynomial &Value) {
   return llvm::all_of(Value.terms(), [](const auto &Term) {
-    return Term.first.empty() || Term.second < 0;
+    return Term.Factors.empty() || Term.Scale < 0;
   });
 }
 
 /// Whether it is negative once every symbol is large, as `w - n * w` is.
 bool endsNegative(const Polynomial &Value) {
   return llvm::all_of(Value.terms(), [&](const auto &Term) {
-    return Term.first.empty() || Term.second < 0 ||
-           (Term.second < 8 &&
+    return Term.Factors.empty() || Term.Scale < 0 ||
+           (Term.Scale < 8 &&
             llvm::any_of(
                 Value.terms(),
                 [&](const auto &Larger) {
-                  return Larger.second < 0 &&
-                         std::ranges::includes(Larger.first, Term.first,
+                  return Larger.Scale < 0 &&
+                         std::ranges::includes(Larger.Factors, Term.Factors,
                                                std::greater());
                 }));
   });
@@ -62,8 +62,15 @@ void findFollowedPointers(const Stmt *S, std::vector<const Expr *> &Found) {
 
 } // namespace
 
+const Paths &always() {
+  static const Paths Unconditional = {Path()};
+  return Unconditional;
+}
+
 Paths both(const Paths &First, const Paths &Second) {
-  Paths Result;
+  if (Second == always())
+    return First;
+  std::set<Path> Result;
   for (const Path &Before : First)
     for (const Path &After : Second) {
       Path Way{Before.Holds, Before.Exact && After.Exact};
@@ -77,14 +84,15 @@ Paths both(const Paths &First, const Paths &Second) {
           Way.Holds.insert(Fact);
       }
       if (Possible)
-        Result.insert(Way);
+        Result.insert(std::move(Way));
     }
-  return limited(Result);
+  return limited(std::move(Result));
 }
 
-Paths either(Paths First, const Paths &Second) {
-  First.insert(Second.begin(), Second.end());
-  return First.contains(Path()) ? always() : limited(First);
+Paths either(const Paths &First, const Paths &Second) {
+  std::set<Path> All(First.begin(), First.end());
+  All.insert(Second.begin(), Second.end());
+  return All.contains(Path()) ? always() : limited(std::move(All));
 }
 
 Test Test::atRunTime(std::string Text) {
@@ -118,7 +126,12 @@ Test operator|(const Test &Left, const Test &Right) {
 }
 
 Polynomial Symbols::add(Symbol New) {
-  Table.push_back(std::move(New));
+  Table.push_back(&Described.emplace_back(std::move(New)));
+  return Polynomial::of(Table.size() - 1);
+}
+
+Polynomial Symbols::unknown(bool FromIndex) {
+  Table.push_back(FromIndex ? &OfIndex : &OfData);
   return Polynomial::of(Table.size() - 1);
 }
 
@@ -156,7 +169,7 @@ Polynomial Symbols::extreme(End Which, const Polynomial &A,
         fmt::format("offloadcc_{}({}, {})", Least ? "least" : "greatest",
                     text(std::min(A, B)), text(std::max(A, B))));
     if (!Least && (A.constant() || B.constant()))
-      Table[*Result.symbol()].Least = A.constant() ? A : B;
+      Table[*Result.symbol()]->Least = A.constant() ? A : B;
     return Result;
   }
   Symbol Choice{.FromIndex = fromIndex(A) || fromIndex(B)};
@@ -169,9 +182,10 @@ Polynomial Symbols::extreme(End Which, const Polynomial &A,
 
 std::optional<SymbolId> Symbols::innermost(const Polynomial &Value) const {
   std::optional<SymbolId> Newest;
-  for (SymbolId Id : Value.symbols())
-    if (varies(Id))
-      Newest = Id;
+  for (const Polynomial::Term &Each : Value.terms())
+    for (SymbolId Id : Each.Factors)
+      if (varies(Id) && Newest < Id)
+        Newest = Id;
   return Newest;
 }
 
@@ -180,8 +194,10 @@ bool Symbols::varies(const Polynomial &Value) const {
 }
 
 bool Symbols::fromIndex(const Polynomial &Value) const {
-  return llvm::any_of(Value.symbols(),
-                      [&](SymbolId Id) { return Table[Id].FromIndex; });
+  return llvm::any_of(Value.terms(), [&](const Polynomial::Term &Each) {
+    return llvm::any_of(Each.Factors,
+                        [&](SymbolId Id) { return Table[Id]->FromIndex; });
+  });
 }
 
 std::string Symbols::leaf(const std::string &Key, const Expr *Spelling) {
@@ -213,7 +229,7 @@ bool Symbols::canEvaluate(const std::string &Text) const {
 
 std::string Symbols::text(const Polynomial &Value) const {
   if (std::optional<SymbolId> Alone = Value.symbol())
-    return Table[*Alone].Text;
+    return Table[*Alone]->Text;
   if (std::optional<int64_t> Constant = Value.constant(); Constant >= 0)
     return std::to_string(*Constant);
   std::string Text;
@@ -222,7 +238,7 @@ std::string Symbols::text(const Polynomial &Value) const {
     if (std::abs(Scale) != 1 || Factors.empty())
       Parts.push_back(std::to_string(std::abs(Scale)));
     for (SymbolId Id : Factors)
-      Parts.push_back(Table[Id].Text);
+      Parts.push_back(Table[Id]->Text);
     if (!Text.empty())
       Text += Scale < 0 ? " - " : " + ";
     else if (Scale < 0)
@@ -283,15 +299,15 @@ bool Symbols::proves(const Polynomial &NonNegative, const Facts &Known) const {
     }
   }
   for (SymbolId Id : NonNegative.symbols()) {
-    if (!varies(Id) && Table[Id].Least)
-      Floors.try_emplace(Id, Table[Id].Least->constantTerm());
+    if (!varies(Id) && Table[Id]->Least)
+      Floors.try_emplace(Id, Table[Id]->Least->constantTerm());
     if (!Floors.contains(Id))
       return false;
     Shifted = Shifted.substitute(Id, Polynomial::of(Id) + Floors[Id]);
   }
   return !Shifted.mentions(Polynomial::Anything) &&
          llvm::all_of(Shifted.terms(),
-                      [](const auto &Term) { return Term.second > 0; });
+                      [](const auto &Term) { return Term.Scale > 0; });
 }
 
 Test Symbols::require(const Polynomial &NonNegative, const Facts &Known) const {
@@ -308,7 +324,7 @@ std::optional<Polynomial> Symbols::boundOfCases(End Which, SymbolId Id,
                                                 const Facts &Known,
                                                 Test &Assumed) {
   std::optional<Polynomial> Result;
-  for (const auto &[When, Value] : Table[Id].Cases) {
+  for (const auto &[When, Value] : Table[Id]->Cases) {
     // A chain of choices has exponentially many outcomes.
     if (CasesLeft == 0)
       return std::nullopt;
@@ -339,7 +355,7 @@ std::optional<Polynomial> Symbols::bound(End Which, Polynomial Value,
       Assumed = Assumed & (Least ? require(*Least, Known) : Test(false));
     };
     Require(Rises ? Scale : -Scale);
-    const Symbol &Varying = Table[*Id];
+    const Symbol &Varying = *Table[*Id];
     Require(Varying.Provided);
     bool NeedsLeast = Rises == (Which == End::Least);
     std::optional<Polynomial> Limit =

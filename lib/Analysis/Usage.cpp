@@ -1,4 +1,5 @@
 #include "offloadcc/Analysis/Usage.h"
+#include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -54,7 +55,7 @@ Effect effectOn(const Expr *Object, ArrayRef<const Stmt *> Ancestors) {
   return AddressTaken(Object->getType());
 }
 
-class Collector : public ConstDynamicRecursiveASTVisitor {
+class Collector final : public ConstDynamicRecursiveASTVisitor {
 public:
   Collector(const Program &P, Uses &Found) : P(P), Found(Found) {
     ShouldVisitTemplateInstantiations = true;
@@ -63,8 +64,13 @@ public:
   bool TraverseStmt(const Stmt *S) override {
     if (!S)
       return true;
-    if (P.Markers.contains(S))
+    if (isa<SwitchStmt>(S) && P.Markers.contains(S))
       return traverseMarker(S);
+    // Each loop of a nest is asked about, and a block's answer serves them all.
+    if (isa<CompoundStmt>(S) && !Ancestors.empty() && !InLocalClass) {
+      Found.add(collectUses(P, S));
+      return true;
+    }
     if (const auto *OpenMP = dyn_cast<OMPExecutableDirective>(S))
       return traverseOpenMP(OpenMP);
     if (const auto *E = dyn_cast<Expr>(S))
@@ -77,6 +83,8 @@ public:
         List = List->getSemanticForm();
       for (const Expr *Initializer : List->inits())
         TraverseStmt(Initializer);
+    } else if (holdsOnlyChildren(S)) {
+      forEachChild(S, [&](const Stmt *Child) { TraverseStmt(Child); });
     } else {
       ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
     }
@@ -231,6 +239,8 @@ struct JumpFinder {
   }
 
   const Stmt *findFrom(const Stmt *S, bool ContinueStays) {
+    if (!mayHoldJump(P, S))
+      return nullptr;
     if (const Stmt *Jump = find(S, false, ContinueStays))
       return Jump;
     for (const GotoStmt *Goto : Gotos)
@@ -257,11 +267,34 @@ bool Uses::hasOpaqueCall() const {
   });
 }
 
+void Uses::add(const Uses &More) {
+  llvm::append_range(Variables, More.Variables);
+  llvm::append_range(Members, More.Members);
+  llvm::append_range(This, More.This);
+  Declared.insert_range(More.Declared);
+  Lambdas.insert_range(More.Lambdas);
+  llvm::append_range(Calls, More.Calls);
+  llvm::append_range(Bindings, More.Bindings);
+  llvm::append_range(FunctionNames, More.FunctionNames);
+  llvm::append_range(Constructs, More.Constructs);
+  HasLoop |= More.HasLoop;
+  ReadsMemory |= More.ReadsMemory;
+  WritesMemory |= More.WritesMemory;
+}
+
+const Uses &collectUses(const Program &P, const Stmt *Code) {
+  return P.remember(Code, [&] {
+    Uses Found;
+    Collector(P, Found).TraverseStmt(Code);
+    return Found;
+  });
+}
+
 Uses collectUses(const Program &P, ArrayRef<const Stmt *> Code) {
   Uses Found;
-  Collector Visitor(P, Found);
   for (const Stmt *S : Code)
-    Visitor.TraverseStmt(S);
+    if (S)
+      Found.add(collectUses(P, S));
   return Found;
 }
 

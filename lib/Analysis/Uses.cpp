@@ -7,17 +7,128 @@ using namespace clang;
 
 namespace offloadcc {
 
-void forEachStatement(const Program &P, const Stmt *S,
-                      llvm::function_ref<void(const Stmt *)> Visit) {
+namespace {
+
+/// Trees laid out in order, as walking a list is several times as quick.
+class Layouts {
+public:
+  struct Layout {
+    llvm::ArrayRef<const Stmt *> Parts;
+    bool HasJump = false;
+  };
+
+  Layout of(const Program &P, const Stmt *Root) {
+    if (auto Found = Known.find(Root); Found != Known.end())
+      return Found->second;
+    append(P, Root, /*IsRoot=*/true);
+    llvm::ArrayRef<const Stmt *> All = llvm::ArrayRef(Order).copy(Storage);
+    for (const Span &Each : Spans)
+      Known[Each.Root] = {All.slice(Each.Start, Each.Size), Each.HasJump};
+    Order.clear();
+    Spans.clear();
+    return Known.lookup(Root);
+  }
+
+private:
+  struct Span {
+    const Stmt *Root;
+    size_t Start, Size;
+    bool HasJump;
+  };
+
+  void append(const Program &P, const Stmt *S, bool IsRoot = false) {
+    if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
+      return;
+    size_t Start = Order.size(), JumpsBefore = Jumps;
+    Order.push_back(S);
+    Jumps += isa<BreakStmt, ContinueStmt, ReturnStmt, CoreturnStmt, GotoStmt,
+                 IndirectGotoStmt, LabelStmt, CXXThrowExpr>(S);
+    if (isa<SwitchStmt>(S) && P.Markers.contains(S))
+      append(P, markedStatement(S));
+    else if (const auto *Captured = dyn_cast<CapturedStmt>(S))
+      append(P, Captured->getCapturedStmt());
+    else
+      forEachChild(S, [&](const Stmt *Child) { append(P, Child); });
+    if (IsRoot || !isa<Expr>(S) || assignedBy(S))
+      Spans.push_back({S, Start, Order.size() - Start, Jumps != JumpsBefore});
+  }
+
+  llvm::DenseMap<const Stmt *, Layout> Known;
+  llvm::BumpPtrAllocator Storage;
+  /// Of the tree that is being laid out.
+  std::vector<const Stmt *> Order;
+  std::vector<Span> Spans;
+  size_t Jumps = 0;
+};
+
+/// A use that is neither a plain read nor a plain write lets the variable out.
+void addUses(const Program &P, const Stmt *S, bool IsPlain, VariableUses &Uses);
+
+void addUsesOfChildren(const Program &P, const Stmt *S, VariableUses &Uses) {
+  const Expr *Target = assignedBy(S);
+  if (const VarDecl *Variable = Target ? variableOf(Target) : nullptr)
+    Uses.Changed.insert(Variable);
+  forEachChild(
+      S, [&](const Stmt *Child) { addUses(P, Child, Child == Target, Uses); });
+}
+
+void addUses(const Program &P, const Stmt *S, bool IsPlain,
+             VariableUses &Uses) {
   if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
     return;
-  Visit(S);
-  if (isa<SwitchStmt>(S) && P.Markers.contains(S))
-    return forEachStatement(P, markedStatement(S), Visit);
-  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    return forEachStatement(P, Captured->getCapturedStmt(), Visit);
-  for (const Stmt *Child : S->children())
-    forEachStatement(P, Child, Visit);
+  if (const auto *Cast = dyn_cast<CastExpr>(S))
+    return addUses(
+        P, Cast->getSubExpr(),
+        Cast->getCastKind() == CK_LValueToRValue ||
+            Cast->getCastKind() == CK_ToVoid ||
+            (Cast->isGLValue() && Cast->getType().isConstQualified()),
+        Uses);
+  if (const auto *Use = dyn_cast<DeclRefExpr>(S)) {
+    if (!IsPlain && Use->getType()->isScalarType() && variableOf(Use) &&
+        !Use->getType().isConstQualified())
+      Uses.Escaped.insert(variableOf(Use));
+  } else if (const auto *E = dyn_cast<Expr>(S);
+             IsPlain && E && E->IgnoreParens() != E) {
+    addUses(P, E->IgnoreParens(), IsPlain, Uses);
+  } else if (const auto *Choice = dyn_cast<ConditionalOperator>(S)) {
+    addUses(P, Choice->getCond(), /*IsPlain=*/false, Uses);
+    addUses(P, Choice->getTrueExpr(), IsPlain, Uses);
+    addUses(P, Choice->getFalseExpr(), IsPlain, Uses);
+  } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    // A capture by reference matters only if the body changes the variable.
+    const VariableUses &Inside = findVariableUses(P, Lambda->getBody());
+    for (const VarDecl *Variable : Inside.Changed)
+      if (!Inside.Declared.contains(Variable))
+        Uses.Escaped.insert(Variable);
+    for (const Stmt *Child : S->children())
+      addUses(P, Child, /*IsPlain=*/true, Uses);
+  } else if (isa<CompoundStmt>(S)) {
+    const VariableUses &Inside = findVariableUses(P, S);
+    Uses.Declared.set_union(Inside.Declared);
+    Uses.Changed.set_union(Inside.Changed);
+    Uses.Escaped.set_union(Inside.Escaped);
+  } else if (isa<SwitchStmt>(S) && P.Markers.contains(S)) {
+    addUses(P, markedStatement(S), /*IsPlain=*/false, Uses);
+  } else if (const auto *Captured = dyn_cast<CapturedStmt>(S)) {
+    addUses(P, Captured->getCapturedStmt(), /*IsPlain=*/false, Uses);
+  } else {
+    if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+      for (const Decl *D : Declaration->decls())
+        if (const auto *Variable = dyn_cast<VarDecl>(D);
+            Variable && Variable->hasLocalStorage())
+          Uses.Declared.insert(Variable);
+    addUsesOfChildren(P, S, Uses);
+  }
+}
+
+} // namespace
+
+llvm::ArrayRef<const Stmt *> statementsIn(const Program &P, const Stmt *S) {
+  return P.memo<Layouts>().of(P, S).Parts;
+}
+
+bool mayHoldJump(const Program &P, const Stmt *S) {
+  return P.memo<Layouts>().of(P, S).HasJump;
 }
 
 bool mentionsVariable(const Stmt *S, const VarDecl *Variable) {
@@ -28,54 +139,21 @@ bool mentionsVariable(const Stmt *S, const VarDecl *Variable) {
          });
 }
 
-const Expr *assignedBy(const Stmt *S) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
-    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
-  const auto *Unary = dyn_cast<UnaryOperator>(S);
-  return Unary && Unary->isIncrementDecrementOp() ? Unary->getSubExpr()
-                                                  : nullptr;
-}
-
-VariableUses findVariableUses(const Program &P, const Stmt *S) {
-  VariableUses Uses;
-  // A use that is neither a plain read nor a plain write lets the variable out.
-  llvm::SmallPtrSet<const Stmt *, 32> Plain;
-  forEachStatement(P, S, [&](const Stmt *Node) {
-    if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) {
-      for (const Decl *D : Declaration->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(D);
-            Variable && Variable->hasLocalStorage())
-          Uses.Declared.insert(Variable);
-    } else if (const Expr *Target = assignedBy(Node)) {
-      Plain.insert(Target->IgnoreParens());
-      if (const VarDecl *Variable = variableOf(Target))
-        Uses.Changed.insert(Variable);
-    } else if (const auto *Cast = dyn_cast<CastExpr>(Node)) {
-      if (Cast->getCastKind() == CK_LValueToRValue ||
-          Cast->getCastKind() == CK_ToVoid ||
-          (Cast->isGLValue() && Cast->getType().isConstQualified()))
-        Plain.insert(Cast->getSubExpr()->IgnoreParens());
-    } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Node)) {
-      if (Plain.contains(Choice))
-        Plain.insert({Choice->getTrueExpr()->IgnoreParens(),
-                      Choice->getFalseExpr()->IgnoreParens()});
-    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
-      // A capture by reference matters only if the body changes the variable.
-      Plain.insert_range(Lambda->capture_inits());
-      VariableUses Inside = findVariableUses(P, Lambda->getBody());
-      Inside.Changed.set_subtract(Inside.Declared);
-      Uses.Escaped.set_union(Inside.Changed);
-    } else if (const auto *Use = dyn_cast<DeclRefExpr>(Node)) {
-      if (!Plain.contains(Use) && variableOf(Use) &&
-          Use->getType()->isScalarType() && !Use->getType().isConstQualified())
-        Uses.Escaped.insert(variableOf(Use));
-    }
+const VariableUses &findVariableUses(const Program &P, const Stmt *S) {
+  return P.remember(S, [&] {
+    VariableUses Uses;
+    if (isa_and_nonnull<CompoundStmt>(S))
+      addUsesOfChildren(P, S, Uses);
+    else
+      addUses(P, S, /*IsPlain=*/false, Uses);
+    Uses.Changed.set_union(Uses.Escaped);
+    return Uses;
   });
-  Uses.Changed.set_union(Uses.Escaped);
-  return Uses;
 }
 
 const Stmt *findExit(const Program &P, const Stmt *Body) {
+  if (!mayHoldJump(P, Body))
+    return nullptr;
   llvm::SmallPtrSet<const Stmt *, 8> Harmless;
   llvm::SmallVector<const Stmt *> Jumps;
   forEachStatement(P, Body, [&](const Stmt *S) {

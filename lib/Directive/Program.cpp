@@ -2,6 +2,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ODRHash.h"
+#include "clang/AST/ParentMap.h"
 
 using namespace clang;
 
@@ -26,11 +27,32 @@ const Stmt *Program::unwrap(const Stmt *S) const {
   return S;
 }
 
+/// Records the parent of all that \p S holds outside expressions and OpenMP.
+static void
+linkStatements(const Stmt *S,
+               llvm::DenseMap<const Stmt *, const Stmt *> &Parents) {
+  if (isa<Expr, CapturedStmt>(S))
+    return;
+  for (const Stmt *Child : S->children())
+    if (Child) {
+      Parents[Child] = S;
+      linkStatements(Child, Parents);
+    }
+}
+
 const Stmt *Program::parent(const Stmt *S, const FunctionDecl *Function) const {
-  std::unique_ptr<ParentMap> &Map = ParentMaps[Function];
-  if (!Map)
-    Map = std::make_unique<ParentMap>(Function->getBody());
-  return Map->getParent(S);
+  // Few questions are about expressions, which are most of the tree.
+  using Parents = llvm::DenseMap<const Stmt *, const Stmt *>;
+  const Parents &OfStatements = remember(Function, [&] {
+    Parents Found;
+    linkStatements(Function->getBody(), Found);
+    return Found;
+  });
+  if (const Stmt *Parent = OfStatements.lookup(S);
+      Parent || S == Function->getBody())
+    return Parent;
+  return remember(Function, [&] { return ParentMap(Function->getBody()); })
+      .getParent(S);
 }
 
 const Directive *Program::routineOf(const FunctionDecl *Function) const {
@@ -81,6 +103,17 @@ bool isSameExpression(const Expr *A, const Expr *B) {
            isSameExpression(Member->getBase(), cast<MemberExpr>(B)->getBase());
   if (isa<CXXThisExpr>(A))
     return true;
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(A))
+    return isSameExpression(Element->getLHS(),
+                            cast<ArraySubscriptExpr>(B)->getLHS()) &&
+           isSameExpression(Element->getRHS(),
+                            cast<ArraySubscriptExpr>(B)->getRHS());
+  if (const auto *Binary = dyn_cast<BinaryOperator>(A)) {
+    const auto *Other = cast<BinaryOperator>(B);
+    return Binary->getOpcode() == Other->getOpcode() &&
+           isSameExpression(Binary->getLHS(), Other->getLHS()) &&
+           isSameExpression(Binary->getRHS(), Other->getRHS());
+  }
   llvm::FoldingSetNodeID First, Second;
   ODRHash FirstNames, SecondNames;
   A->ProcessODRHash(First, FirstNames);

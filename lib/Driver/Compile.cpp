@@ -181,7 +181,8 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
 
   CompilerInvocation Textual = Invocation;
   includeHeaderAsText(Textual);
-  Textual.getFrontendOpts().DisableFree = false;
+  // A lint is the last pass.
+  Textual.getFrontendOpts().DisableFree &= Line.Goal == Task::Lint;
   CompilerInvocation Folded = Textual;
   // A lint's fixes are placed by offsets into the file as it is.
   std::unique_ptr<llvm::MemoryBuffer> FoldedSource =

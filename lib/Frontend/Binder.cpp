@@ -83,7 +83,7 @@ private:
   std::vector<const Expr *> Values;
 };
 
-class Binder : public ConstDynamicRecursiveASTVisitor {
+class Binder final : public ConstDynamicRecursiveASTVisitor {
 public:
   Binder(const Reading &Read, Program &Result)
       : Read(Read), Result(Result), Sources(Result.Context.getSourceManager()) {
@@ -114,6 +114,13 @@ private:
         Sources.isInSystemHeader(D->getLocation()))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseStmt(const Stmt *S) override {
+    if (!S || !holdsOnlyChildren(S))
+      return ConstDynamicRecursiveASTVisitor::TraverseStmt(S);
+    forEachChild(S, [&](const Stmt *Child) { TraverseStmt(Child); });
+    return true;
   }
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
@@ -217,11 +224,9 @@ private:
     const auto *Marker = dyn_cast<SwitchStmt>(S);
     const Directive *D =
         Marker ? ByLocation.lookup(Marker->getSwitchLoc()) : nullptr;
-    if (!D) {
-      for (const Stmt *Child : S->children())
-        walk(Child, Function, Parent);
-      return;
-    }
+    if (!D)
+      return forEachChild(
+          S, [&](const Stmt *Child) { walk(Child, Function, Parent); });
     const Stmt *Body = markedStatement(Marker);
     if (Function->isDependentContext()) {
       Result.Markers[Marker] = nullptr;

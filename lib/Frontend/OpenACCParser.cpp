@@ -188,15 +188,15 @@ private:
 
   const ClauseRule *findRule(StringRef Name, SourceLocation Where) {
     unsigned Here = on(Result.Kind) | (Result.HasLoop ? on(DK::Loop) : 0);
-    const ClauseRule *Nearest = nullptr;
-    for (const ClauseRule &Rule : Rules) {
-      if (Rule.Name == modernName(Name) && (Rule.Directives & Here))
+    auto Modern = modernName(Name);
+    for (const ClauseRule &Rule : Rules)
+      if (Rule.Name == Modern && (Rule.Directives & Here))
         return &Rule;
-      if (!Nearest ||
-          Rule.Name.edit_distance(Name) < Nearest->Name.edit_distance(Name))
-        Nearest = &Rule;
-    }
-    if (Nearest->Name == modernName(Name)) {
+    const ClauseRule *Nearest =
+        std::ranges::min_element(Rules, {}, [&](const ClauseRule &Rule) {
+          return Rule.Name.edit_distance(Name);
+        });
+    if (Nearest->Name == Modern) {
       In.fail(Where, fmt::format("'{}' cannot be used on '{}'", Name.str(),
                                  Result.Name));
     } else {

@@ -526,7 +526,7 @@ void FlowChecker::walk(const Stmt *S) {
   bool HasLabel = false, HasDirective = false;
   forEachStatement(P, S, [&](const Stmt *Part) {
     HasLabel |= isa<LabelStmt>(Part);
-    HasDirective |= P.Markers.contains(Part);
+    HasDirective |= isa<SwitchStmt>(Part) && P.Markers.contains(Part);
   });
   bool Descends = HasLabel || Code.reachOf(S) == Reach::Directives;
   if (const auto *If = dyn_cast<IfStmt>(S); If && Descends) {

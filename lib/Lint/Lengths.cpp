@@ -116,8 +116,6 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
                                   const Polynomial &Index,
                                   const Polynomial &Start,
                                   const Polynomial &End) {
-  if (One.Conditional || One.Where.Flattened)
-    return std::nullopt;
   // Most subscripts are a loop's index, and plainly inside.
   if (std::optional<SymbolId> Id = Index.symbol();
       Id && Table[*Id].Step && Table.proves(*Table[*Id].Least - Start, {}) &&
@@ -129,7 +127,7 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
     // A negative stride is possible, but no reason for a warning.
     if (llvm::any_of(Reached.When, [](const Polynomial &Fact) {
           return llvm::all_of(Fact.terms(),
-                              [](const auto &Term) { return Term.second < 0; });
+                              [](const auto &Term) { return Term.Scale < 0; });
         }))
       continue;
     if (Table.proves(Reached.Last - End, Known))
@@ -139,6 +137,33 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
   }
   return std::nullopt;
 }
+
+/// Tests accesses against one range. Many have the same subscript.
+class RangeCheck {
+public:
+  RangeCheck(Symbols &Table, Polynomial Start, Polynomial End)
+      : Table(Table), Start(std::move(Start)), End(std::move(End)) {}
+
+  std::optional<std::string> leftBy(const Access &One,
+                                    const Polynomial &Index) {
+    if (One.Conditional || One.Where.Flattened ||
+        (Index.constant() >= Start.constant() && Start.constant() &&
+         Index.constant() < End.constant()))
+      return std::nullopt;
+    std::vector<Paths> &Known = Inside[Index];
+    if (llvm::is_contained(llvm::reverse(Known), One.When))
+      return std::nullopt;
+    std::optional<std::string> Side = leaves(Table, One, Index, Start, End);
+    if (!Side)
+      Known.push_back(One.When);
+    return Side;
+  }
+
+private:
+  Symbols &Table;
+  Polynomial Start, End;
+  std::map<Polynomial, std::vector<Paths>> Inside;
+};
 
 /// The `enter data` of a local pointer, if nothing else could map its block.
 std::optional<Listing> onlyEntry(Survey &Code, const Construct &Region,
@@ -198,18 +223,22 @@ void checkAgainstSection(Survey &Code, const Construct &Region,
             P, E, Item.In->Body ? Item.In->Body : Region.Function->getBody());
       }))
     return;
-  std::unique_ptr<AccessList> Found = findAccesses(P, Region.Body, Bounds);
-  Polynomial Start = Bounds.size() > 1 ? Found->Extras[1] : 0;
-  Polynomial Length = Found->Extras[0];
+  AccessList *Found = &Code.accessesOf(Region);
+  std::vector<Polynomial> Values =
+      valuesBefore(P, Region.Body, Found->Table, Bounds);
+  Polynomial Start = Bounds.size() > 1 ? Values[1] : 0;
+  const Polynomial &Length = Values[0];
   // These lengths only ask where data is that something else has sent.
   if (Length == 0 || Length == 1 || Found->Table.varies(Start + Length))
     return;
+  RangeCheck Range(Found->Table, Start, Start + Length);
   for (const Access &One : Found->All) {
-    const Selector *Part = subscriptOf(Found->Table, One, Rank);
-    if (!Part || !isOriginOf(*One.Where.From, Data))
+    const Selector *Part = One.Where.From && isOriginOf(*One.Where.From, Data)
+                               ? subscriptOf(Found->Table, One, Rank)
+                               : nullptr;
+    if (!Part)
       continue;
-    if (auto Side =
-            leaves(Found->Table, One, Part->Index, Start, Start + Length)) {
+    if (auto Side = Range.leftBy(One, Part->Index)) {
       P.Diags.warn(
           Warning::OutOfBounds, One.Site->getSourceRange(),
           fmt::format("'{}' goes {} of the part of '{}' that is on the "
@@ -300,19 +329,19 @@ void checkSectionBounds(Survey &Code, const Listing &Item) {
   Parts.push_back(Length);
   if (!Item.Ref->Dimensions.empty() && Item.Ref->Dimensions[0].Start)
     Parts.push_back(Item.Ref->Dimensions[0].Start.Value);
-  std::unique_ptr<AccessList> Found = findAccesses(P, nullptr, Parts);
+  Symbols Table;
+  std::vector<Polynomial> Values = valuesBefore(P, nullptr, Table, Parts);
   Polynomial Bytes = Unit, End = 0;
-  for (auto [Index, Value] : llvm::enumerate(Found->Extras))
+  for (auto [Index, Value] : llvm::enumerate(Values))
     if (Index < Factors)
       Bytes = Bytes * Value;
     else
       End = End + Value;
   int64_t Excess = (End * Size - Bytes).constant().value_or(0);
-  auto [Times, Rest] = Bytes == 0
-                           ? std::pair(Bytes, Bytes)
-                           : (Found->Extras[Factors] * Size).divide(Bytes);
+  auto [Times, Rest] = Bytes == 0 ? std::pair(Bytes, Bytes)
+                                  : (Values[Factors] * Size).divide(Bytes);
   bool IsMultiple = Excess == 0 && Rest == 0 && Times.constant() > 1;
-  if ((Excess <= 0 && !IsMultiple) || Found->Extras[Factors] == 0)
+  if ((Excess <= 0 && !IsMultiple) || Values[Factors] == 0)
     return;
   int64_t Elements = (Excess + Size - 1) / Size;
   P.Diags.warn(
@@ -344,7 +373,7 @@ void checkLoopBounds(Survey &Code, const Construct &Region) {
           checkAgainstSection(Code, Region, Data, *Item, Rank);
 
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
-  std::set<std::tuple<Polynomial, int64_t, Paths, bool>> Tried;
+  std::map<int64_t, RangeCheck> BySize;
   for (const Access &One : Found->All) {
     const VarDecl *Array = One.Where.From ? One.Where.From->Object : nullptr;
     QualType Row = Array ? Array->getType() : QualType();
@@ -354,16 +383,12 @@ void checkLoopBounds(Survey &Code, const Construct &Region) {
       if (!Type || !Part)
         break;
       Row = Type->getElementType();
-      std::tuple Question(Part->Index, Type->getSExtSize(), One.When,
-                          One.Conditional || One.Where.Flattened);
-      if (Tried.contains(Question))
-        continue;
+      int64_t Size = Type->getSExtSize();
       std::optional<std::string> Side =
-          leaves(Found->Table, One, Part->Index, 0, Type->getSExtSize());
-      if (!Side) {
-        Tried.insert(std::move(Question));
+          BySize.try_emplace(Size, Found->Table, 0, Size)
+              .first->second.leftBy(One, Part->Index);
+      if (!Side)
         continue;
-      }
       Reported.insert(Array);
       P.Diags.warn(Warning::OutOfBounds, One.Site->getSourceRange(),
                    fmt::format("'{}' goes {} of {}'{}'", P.text(One.Site),

@@ -142,7 +142,7 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
           return mentionsVariable(Argument, variableOf(Data));
         }) > 1)
       continue;
-    VariableUses Inside = findVariableUses(P, Loop);
+    const VariableUses &Inside = findVariableUses(P, Loop);
     LoopScan Trips(Code, Data, Call);
     Trips.scan(Loop);
     if (!Trips.Needed && !Trips.FirstUser &&

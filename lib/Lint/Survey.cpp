@@ -125,7 +125,7 @@ AccessList &Survey::accessesOf(const Stmt *S) {
 Reach Survey::reachOf(const Stmt *S) {
   Reach Furthest = Reach::HostOnly;
   forEachStatement(P, S, [&](const Stmt *Part) {
-    if (P.Markers.contains(Part))
+    if (isa<SwitchStmt>(Part) && P.Markers.contains(Part))
       Furthest = Reach::Directives;
     else if (const auto *Call = dyn_cast<CallExpr>(Part))
       Furthest = std::max(Furthest, reachOf(Call->getDirectCallee()));

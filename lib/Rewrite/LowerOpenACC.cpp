@@ -170,6 +170,8 @@ private:
 
   void compute() {
     RegionPlan Plan = planOpenACC(P, D, L.Allowed);
+    if (!L.NeedsKernels)
+      return;
     openConstruct();
     std::vector<std::string> Items = clauseItems();
     addItems(Host, Plan.Items, Items);
@@ -226,7 +228,7 @@ private:
   void hostData() {
     openConstruct();
     std::string Directive = directive({});
-    Uses Used = collectUses(P, D.Body);
+    const Uses &Used = collectUses(P, D.Body);
     std::vector<std::pair<std::string, std::string>> Shadows;
     for (const Clause &C : D.all(CK::UseDevice))
       for (const DataRef &Ref : C.Refs) {

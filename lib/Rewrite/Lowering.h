@@ -46,6 +46,8 @@ struct Lowering {
   /// What the device's pass found for this region, or null.
   const KernelInterface *Device;
   Output &Out;
+  /// False if a kernel's text could show nothing that its plan does not.
+  bool NeedsKernels;
 
   /// From the pragma to the end of the statement.
   TokenRange range() const;

@@ -265,7 +265,7 @@ private:
   bool hostKnows(const Expr *E) const {
     if (!E)
       return true;
-    Uses Used = collectUses(P, E);
+    const Uses &Used = collectUses(P, E);
     return Used.Calls.empty() && !E->HasSideEffects(P.Context) &&
            (!Used.ReadsMemory ||
             llvm::all_of(Used.Variables,
@@ -377,6 +377,8 @@ private:
 
 std::vector<std::string> outline(const Lowering &L, const Kernel &K,
                                  const std::string &Name, Code &Host) {
+  if (!L.NeedsKernels)
+    return {};
   return Outliner(L, K, Host).outline(Name);
 }
 

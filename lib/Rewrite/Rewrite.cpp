@@ -101,6 +101,8 @@ private:
   Variants lowerAll(const Unit &Found, Liberties Allowed) {
     Variants Results;
     auto Interface = Device.find(Found.Name);
+    bool NeedsKernels = !P.Opts.LintOnly || P.Opts.Info || HasBind ||
+                        Found.Instances.size() > 1 || !Device.empty();
     for (const Construct *D : Found.Instances) {
       Output Out;
       Lowering L{P,
@@ -108,7 +110,8 @@ private:
                  Found.Name,
                  Allowed,
                  Interface == Device.end() ? nullptr : &Interface->second,
-                 Out};
+                 Out,
+                 NeedsKernels};
       Out.Changes = Changes.within(L.range());
       if (isInOneFile(L))
         (D->isLEO() ? lowerLEO : lowerOpenACC)(L);
@@ -200,6 +203,9 @@ private:
   const KernelInterfaces &Device;
   Edits &Changes;
   Lowered Result;
+  bool HasBind = llvm::any_of(P.Routines, [](const auto &Routine) {
+    return Routine.second->has(ClauseKind::Bind);
+  });
   std::map<std::string, unsigned> TimesNamed;
   /// By the opening brace of a function: whether it needs `this` too.
   std::map<unsigned, bool> Frames;

@@ -180,7 +180,8 @@ void Pass::finish(ASTContext &Context) {
 
   DeviceErrors Errors(Messages);
   Options Quiet = Opts;
-  Quiet.Info = false;
+  // The host needs to know what the device's kernels take.
+  Quiet.Info = Quiet.LintOnly = false;
   Pass Device(Parse, Quiet, Errors, /*ForDevice=*/true);
   if (wantsDevicePass()) {
     if (!Device.run())

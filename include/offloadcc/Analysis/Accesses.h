@@ -74,16 +74,19 @@ struct AccessList {
   std::vector<const clang::FunctionDecl *> Unseen;
   /// Whether the code, or a function that it calls, has a directive.
   bool HasDirectives = false;
-  /// The values of the extra expressions that findAccesses() was given.
-  std::vector<Polynomial> Extras;
   /// For a loop, its index, if that could be described.
   std::optional<SymbolId> Index;
 };
 
 /// Symbols that do not vary have their values from just before \p Region.
-std::unique_ptr<AccessList>
-findAccesses(const Program &P, const clang::Stmt *Region,
-             llvm::ArrayRef<const clang::Expr *> Extras = {});
+std::unique_ptr<AccessList> findAccesses(const Program &P,
+                                         const clang::Stmt *Region);
+
+/// The values of \p Integers just before \p Region, which may be null, over the
+/// symbols of its \p Table.
+std::vector<Polynomial>
+valuesBefore(const Program &P, const clang::Stmt *Region, Symbols &Table,
+             llvm::ArrayRef<const clang::Expr *> Integers);
 
 /// Leaves out what the `private` and `reduction` clauses of \p Own cover, which
 /// may be null.

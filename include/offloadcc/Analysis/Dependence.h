@@ -28,8 +28,8 @@ struct LoopScalars {
 };
 
 /// \p Function holds the loop, here and below.
-LoopScalars classifyScalars(const Program &P, const CountedLoop &Loop,
-                            const clang::FunctionDecl *Function);
+const LoopScalars &classifyScalars(const Program &P, const CountedLoop &Loop,
+                                   const clang::FunctionDecl *Function);
 
 /// Whether anything may read the value that \p Variable has after \p S.
 bool isLiveAfter(const Program &P, const clang::VarDecl *Variable,

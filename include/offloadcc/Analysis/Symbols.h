@@ -5,6 +5,9 @@
 #include "offloadcc/Analysis/Formula.h"
 #include "offloadcc/Analysis/Polynomial.h"
 #include <deque>
+#include <map>
+#include <memory>
+#include <set>
 
 namespace offloadcc {
 
@@ -20,11 +23,34 @@ struct Path {
   friend auto operator<=>(const Path &, const Path &) = default;
 };
 
-/// Alternatives. None means never.
-using Paths = std::set<Path>;
-inline Paths always() { return {Path()}; }
+/// Alternatives. None means never. Copies share them, since each access in a
+/// loop has the same.
+class Paths {
+public:
+  Paths(std::initializer_list<Path> All = {}) : Paths(std::set<Path>(All)) {}
+  explicit Paths(std::set<Path> All)
+      : Ways(std::make_shared<const std::set<Path>>(std::move(All))) {}
+
+  auto begin() const { return Ways->begin(); }
+  auto end() const { return Ways->end(); }
+  size_t size() const { return Ways->size(); }
+  bool empty() const { return Ways->empty(); }
+
+  bool operator==(const Paths &Other) const {
+    return Ways == Other.Ways || *Ways == *Other.Ways;
+  }
+  std::strong_ordering operator<=>(const Paths &Other) const {
+    return Ways == Other.Ways ? std::strong_ordering::equal
+                              : *Ways <=> *Other.Ways;
+  }
+
+private:
+  std::shared_ptr<const std::set<Path>> Ways;
+};
+
+const Paths &always();
 Paths both(const Paths &First, const Paths &Second);
-Paths either(Paths First, const Paths &Second);
+Paths either(const Paths &First, const Paths &Second);
 
 struct Symbol {
   /// For a value that is the same throughout the code. Empty if it varies.
@@ -65,17 +91,18 @@ class Symbols {
 public:
   enum class End { Least, Greatest };
 
-  Symbols() : Table(1) {}
+  Symbols() { unknown(/*FromIndex=*/true); }
+  Symbols(const Symbols &) = delete;
 
-  const Symbol &operator[](SymbolId Id) const { return Table[Id]; }
+  const Symbol &operator[](SymbolId Id) const { return *Table[Id]; }
   Polynomial add(Symbol New);
-  Polynomial unknown(bool FromIndex) { return add({.FromIndex = FromIndex}); }
+  Polynomial unknown(bool FromIndex);
   /// The same text gives the same symbol.
   Polynomial invariant(const std::string &Text);
   Polynomial quotient(const Polynomial &Dividend, const Polynomial &Divisor);
   Polynomial extreme(End Which, const Polynomial &A, const Polynomial &B);
 
-  bool varies(SymbolId Id) const { return Table[Id].Text.empty(); }
+  bool varies(SymbolId Id) const { return Table[Id]->Text.empty(); }
   bool varies(const Polynomial &Value) const;
   bool fromIndex(const Polynomial &Value) const;
   /// The newest symbol that varies.
@@ -109,7 +136,10 @@ private:
                                          const Facts &Known, Test &Assumed);
   std::vector<unsigned> leavesOf(const std::string &Text) const;
 
-  std::deque<Symbol> Table;
+  /// Most symbols are unknown values, which share a description.
+  std::vector<Symbol *> Table;
+  std::deque<Symbol> Described;
+  Symbol OfIndex, OfData{.FromIndex = false};
   std::map<std::string, Polynomial> ByText;
   std::vector<const clang::Expr *> Leaves;
   std::map<std::string, unsigned> LeafByKey;

@@ -66,10 +66,12 @@ struct Uses {
   }
   /// Whether it calls anything but the mathematical library.
   bool hasOpaqueCall() const;
+  void add(const Uses &More);
 };
 
 /// Of a directive inside \p Code, only what the device evaluates counts: the
 /// bounds of private sections and the condition of an `atomic`.
+const Uses &collectUses(const Program &P, const clang::Stmt *Code);
 Uses collectUses(const Program &P, llvm::ArrayRef<const clang::Stmt *> Code);
 
 /// The declarations in the scopes around \p S, outermost first, without the

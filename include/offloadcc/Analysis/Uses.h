@@ -9,15 +9,29 @@ namespace offloadcc {
 
 using VariableSet = llvm::SmallSetVector<const clang::VarDecl *, 8>;
 
-/// Calls \p Visit on \p S and all below it, parents first. Leaves out the
-/// operands of directives and of `sizeof`.
-void forEachStatement(const Program &P, const clang::Stmt *S,
-                      llvm::function_ref<void(const clang::Stmt *)> Visit);
+/// \p S and all below it, parents first. Leaves out the operands of directives
+/// and of `sizeof`.
+llvm::ArrayRef<const clang::Stmt *> statementsIn(const Program &P,
+                                                 const clang::Stmt *S);
+
+void forEachStatement(const Program &P, const clang::Stmt *S, auto Visit) {
+  for (const clang::Stmt *Part : statementsIn(P, S))
+    Visit(Part);
+}
 
 bool mentionsVariable(const clang::Stmt *S, const clang::VarDecl *Variable);
 
 /// The operand that \p S assigns, increments or decrements, or null.
-const clang::Expr *assignedBy(const clang::Stmt *S);
+inline const clang::Expr *assignedBy(const clang::Stmt *S) {
+  if (const auto *Binary = llvm::dyn_cast<clang::BinaryOperator>(S))
+    return Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  const auto *Unary = llvm::dyn_cast<clang::UnaryOperator>(S);
+  return Unary && Unary->isIncrementDecrementOp() ? Unary->getSubExpr()
+                                                  : nullptr;
+}
+
+/// False if \p S has no label, `throw`, or statement that jumps. Quick.
+bool mayHoldJump(const Program &P, const clang::Stmt *S);
 
 struct VariableUses {
   VariableSet Declared;
@@ -27,7 +41,7 @@ struct VariableUses {
   VariableSet Escaped;
 };
 
-VariableUses findVariableUses(const Program &P, const clang::Stmt *S);
+const VariableUses &findVariableUses(const Program &P, const clang::Stmt *S);
 
 /// Whether a `goto` or `return` leaves \p Body, or a `break` the loop that it
 /// is the body of. Gives that statement.

@@ -10,7 +10,7 @@
 #include "offloadcc/Directive/Directive.h"
 #include "offloadcc/Directive/TokenLog.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ParentMap.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include <deque>
@@ -66,10 +66,60 @@ struct Program {
   /// \p E after macro expansion, on one line.
   std::string text(const clang::Expr *E) const;
 
-  mutable llvm::DenseMap<const clang::FunctionDecl *,
-                         std::unique_ptr<clang::ParentMap>>
-      ParentMaps{};
+  /// The one \p Answers of this program, where an analysis keeps what it has
+  /// worked out. The tree does not change, so nothing in it goes stale.
+  template <class Answers> Answers &memo() const {
+    static char Key;
+    std::shared_ptr<void> &Held = Memos[&Key];
+    if (!Held)
+      Held = std::make_shared<Answers>();
+    return *static_cast<Answers *>(Held.get());
+  }
+
+  /// What \p Work gives, which is called once for each \p Question.
+  template <class Key, class Function>
+  auto &remember(const Key &Question, Function Work) const {
+    using Answer = decltype(Work());
+    struct Answers : llvm::DenseMap<Key, std::unique_ptr<Answer>> {};
+    auto &Known = memo<Answers>();
+    if (auto Found = Known.find(Question); Found != Known.end())
+      return *Found->second;
+    // Work may ask other questions, which moves the entries.
+    auto Result = std::unique_ptr<Answer>(new Answer(Work()));
+    return *Known.try_emplace(Question, std::move(Result)).first->second;
+  }
+
+  mutable llvm::SmallDenseMap<const void *, std::shared_ptr<void>, 16> Memos{};
 };
+
+/// Leaves out null children. Clang's children() is slow, so the commonest nodes
+/// go round it.
+void forEachChild(const clang::Stmt *S, auto Visit) {
+  using namespace clang;
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S)) {
+    Visit(Cast->getSubExpr());
+  } else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S)) {
+    Visit(Element->getLHS());
+    Visit(Element->getRHS());
+  } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
+    Visit(Binary->getLHS());
+    Visit(Binary->getRHS());
+  } else if (!isa<DeclRefExpr, IntegerLiteral, FloatingLiteral>(S)) {
+    for (const Stmt *Child : S->children())
+      if (Child)
+        Visit(Child);
+  }
+}
+
+/// Whether \p S holds nothing, such as a type or a declaration, but its
+/// children. True of most nodes, which then need no RecursiveASTVisitor.
+inline bool holdsOnlyChildren(const clang::Stmt *S) {
+  using namespace clang;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return !Name->hasQualifier() && !Name->hasExplicitTemplateArgs();
+  return isa<ImplicitCastExpr, ArraySubscriptExpr, BinaryOperator,
+             UnaryOperator, ParenExpr, IntegerLiteral, FloatingLiteral>(S);
+}
 
 /// The statement under a marker.
 const clang::Stmt *markedStatement(const clang::Stmt *Marker);
