@@ -21,7 +21,7 @@ void keepLeast(std::set<Polynomial> &All) {
   std::set<Polynomial> Kept;
   for (const Polynomial &One : All)
     if (llvm::none_of(All, [&](const Polynomial &Other) {
-          return (One - Other).constant() > 0;
+          return One.excessOver(Other) > 0;
         }))
       Kept.insert(One);
   All = Kept;

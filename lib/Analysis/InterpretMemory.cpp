@@ -1,11 +1,16 @@
 #include "Interpreter.h"
 #include "clang/AST/ASTLambda.h"
-#include <fmt/format.h>
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
+
+/// Unique to the declaration, and short.
+std::string nameOf(const Decl *D) {
+  return llvm::utohexstr(reinterpret_cast<uintptr_t>(D));
+}
 
 bool hasSubscript(const Stmt *S) {
   return S && (isa<ArraySubscriptExpr, BinaryOperator, CallExpr>(S) ||
@@ -31,7 +36,7 @@ std::optional<std::string> Interpreter::keyOf(const Place &Where) const {
   for (const Selector &Part : Where.Selectors) {
     if (Table.varies(Part.Index))
       return std::nullopt;
-    Key += fmt::format("[{} {}]", Table.text(Part.Index), fmt::ptr(Part.Field));
+    Key += '[' + Table.text(Part.Index) + ' ' + nameOf(Part.Field) + ']';
   }
   return Key;
 }
@@ -93,8 +98,7 @@ Origin *Interpreter::originOf(const DeclRefExpr &Use) {
   if (IsSpelled || (Known && Known->Written && Values.contains(Variable)))
     return Known;
   const Expr *Spelling = ifSpellable(&Use);
-  std::string Text =
-      Table.leaf(fmt::format("{}", fmt::ptr(Variable)), Spelling);
+  std::string Text = Table.leaf(nameOf(Variable), Spelling);
   QualType Type = Variable->getType();
   Origin New{.Written = Frames.empty() ? &Use : nullptr,
              .Text =

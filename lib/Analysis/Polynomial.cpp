@@ -1,4 +1,5 @@
 #include "offloadcc/Analysis/Polynomial.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 #include <functional>
@@ -36,6 +37,27 @@ bool Polynomial::mentions(SymbolId Symbol) const {
   return llvm::any_of(Terms, [&](const Term &Each) {
     return llvm::is_contained(Each.Factors, Symbol);
   });
+}
+
+std::optional<int64_t> Polynomial::excessOver(const Polynomial &Other) const {
+  auto Symbolic = [](const Polynomial &Value) {
+    return llvm::ArrayRef(Value.Terms).drop_front(Value.constantTerm() != 0);
+  };
+  int64_t Excess;
+  if (Symbolic(*this) != Symbolic(Other) || mentions(Anything) ||
+      __builtin_sub_overflow(constantTerm(), Other.constantTerm(), &Excess) ||
+      Excess == INT64_MIN)
+    return std::nullopt;
+  return Excess;
+}
+
+Polynomial Polynomial::operator-() const {
+  if (mentions(Anything) || constantTerm() == INT64_MIN)
+    return of(Anything);
+  Polynomial Negated = *this;
+  for (Term &Each : Negated.Terms)
+    Each.Scale = -Each.Scale;
+  return Negated;
 }
 
 std::pair<Polynomial, Polynomial>

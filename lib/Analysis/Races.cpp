@@ -112,7 +112,7 @@ public:
       return std::nullopt;
     std::optional<int64_t> Apart;
     for (auto [First, Second] : llvm::zip(A.Selectors, B.Selectors)) {
-      std::optional<int64_t> Gap = gap(First.Index, Second.Index);
+      std::optional<int64_t> Gap = First.Index.excessOver(Second.Index);
       if (First.Kind != Second.Kind || First.Field != Second.Field || !Gap)
         return std::nullopt;
       if (!First.Index.mentions(Index)) {
@@ -131,13 +131,6 @@ public:
   }
 
 private:
-  /// Most pairs differ in a constant subscript, and subtracting is slow.
-  static std::optional<int64_t> gap(const Polynomial &A, const Polynomial &B) {
-    if (A == B)
-      return 0;
-    return A.constant() || B.constant() ? std::nullopt : (A - B).constant();
-  }
-
   bool isAlikeInEachIteration(const Polynomial &Value) const {
     return !Value.mentions(Index) && sweepsFixedRange(Table, Value);
   }

@@ -250,12 +250,6 @@ const Passage &flowThrough(const Program &P, const Stmt *S) {
   });
 }
 
-void addMentions(const Stmt *S, VariableSet &Found) {
-  if (const auto *Use = dyn_cast<DeclRefExpr>(S))
-    Found.insert(variableOf(Use));
-  forEachChild(S, [&](const Stmt *Child) { addMentions(Child, Found); });
-}
-
 /// The variables that a pointer, a reference, a lambda or a `goto` could lead
 /// to a read of, which the order of the statements does not show.
 VariableSet findHiddenReads(const Program &P, const FunctionDecl *Function) {

@@ -144,7 +144,8 @@ private:
   }
 
   void visit(const Stmt *S, const Construct *Written, const LoopPlan *Parent) {
-    if (!S || isa<LambdaExpr>(S))
+    if (!S || isa<LambdaExpr>(S) ||
+        (isa<CompoundStmt>(S) && !collectUses(P, S).HasLoop))
       return;
     if (const Construct *Inner = P.constructAt(S))
       return visit(Inner->Body, Inner->HasLoop ? Inner : nullptr, Parent);
@@ -157,8 +158,7 @@ private:
       if (!Loop.Nest.empty())
         return visit(Loop.Nest.back().For->getBody(), nullptr, Parent);
     }
-    for (const Stmt *Child : S->children())
-      visit(Child, nullptr, Parent);
+    forEachChild(S, [&](const Stmt *Child) { visit(Child, nullptr, Parent); });
   }
 
   void describe(LoopPlan &Loop) {

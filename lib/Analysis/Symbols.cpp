@@ -76,9 +76,10 @@ Paths both(const Paths &First, const Paths &Second) {
       Path Way{Before.Holds, Before.Exact && After.Exact};
       bool Possible = true;
       for (const Polynomial &Fact : After.Holds) {
+        Polynomial Negated = -Fact;
         Possible &= !isNegativeConstant(Fact) &&
                     llvm::none_of(Way.Holds, [&](const Polynomial &Other) {
-                      return isNegativeConstant(Fact + Other);
+                      return Other.excessOver(Negated).value_or(0) < 0;
                     });
         if (!Fact.constant())
           Way.Holds.insert(Fact);
@@ -162,7 +163,7 @@ Polynomial Symbols::quotient(const Polynomial &Dividend,
 Polynomial Symbols::extreme(End Which, const Polynomial &A,
                             const Polynomial &B) {
   bool Least = Which == End::Least;
-  if (std::optional<int64_t> Gap = (A - B).constant())
+  if (std::optional<int64_t> Gap = A.excessOver(B))
     return (*Gap < 0) == Least ? A : B;
   if (!varies(A) && !varies(B)) {
     Polynomial Result = invariant(
@@ -206,7 +207,7 @@ std::string Symbols::leaf(const std::string &Key, const Expr *Spelling) {
     Leaves.push_back(nullptr);
   if (!Leaves[Entry->second])
     Leaves[Entry->second] = Spelling;
-  return fmt::format("@{};", Entry->second);
+  return '@' + std::to_string(Entry->second) + ';';
 }
 
 std::vector<unsigned> Symbols::leavesOf(const std::string &Text) const {
@@ -290,7 +291,7 @@ bool Symbols::proves(const Polynomial &NonNegative, const Facts &Known) const {
   Polynomial Shifted = NonNegative;
   std::map<SymbolId, int64_t> Floors;
   for (const Polynomial &Fact : Known) {
-    if ((NonNegative - Fact).constant() >= 0)
+    if (NonNegative.excessOver(Fact) >= 0)
       return true;
     int64_t Floor = -Fact.constantTerm();
     if (std::optional<SymbolId> Id = (Fact + Floor).symbol()) {

@@ -131,6 +131,12 @@ bool mayHoldJump(const Program &P, const Stmt *S) {
   return P.memo<Layouts>().of(P, S).HasJump;
 }
 
+void addMentions(const Stmt *S, VariableSet &Found) {
+  if (const auto *Use = dyn_cast<DeclRefExpr>(S))
+    Found.insert(variableOf(Use));
+  forEachChild(S, [&](const Stmt *Child) { addMentions(Child, Found); });
+}
+
 bool mentionsVariable(const Stmt *S, const VarDecl *Variable) {
   if (const auto *Use = dyn_cast_or_null<DeclRefExpr>(S))
     return variableOf(Use) == Variable;

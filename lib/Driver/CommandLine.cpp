@@ -169,6 +169,10 @@ void finish(CommandLine &Line, bool IsCxx) {
     std::vector<std::string> Defaults = lenientArguments(Line.StandsFor);
     if (!ChoosesLevel)
       Defaults.emplace_back("-O2");
+    // As under icc, the heap then starts low enough for a pointer to survive
+    // an undeclared function's `int` result.
+    if (Line.StandsFor == Vendor::Intel && !is_contained(Kept, "-static-pie"))
+      Defaults.emplace_back("-no-pie");
     addQuietArguments(Line, Defaults);
   }
   Line.OptimisesKernels = !ChoosesLevel && Line.StandsFor == Vendor::None;

@@ -421,6 +421,8 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
   // end without its result.
   append_values(Words, "-Xclang", "-disable-lifetime-markers",
                 "-fno-strict-return");
+  // Clang takes it that `new` aligns what a class asks for; icc did not.
+  Words.emplace_back("-faligned-allocation");
   append_values(Words, "-idirafter", privateFile("include/icc"));
   // Intel's set-up script put MKL on the search paths.
   append_range(Words, findMkl());

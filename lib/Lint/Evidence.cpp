@@ -29,12 +29,15 @@ bool isListedBy(const Construct &Region, ClauseKind Kind,
 
 bool isLoopIndex(const Program &P, const Construct &Region,
                  const VarDecl *Variable) {
-  bool Found = false;
-  forEachStatement(P, Region.Body, [&](const Stmt *S) {
-    if (const auto *For = dyn_cast<ForStmt>(S))
-      Found |= mentionsVariable(For->getInc(), Variable);
+  const VariableSet &Indices = P.remember(Region.Body, [&] {
+    VariableSet Found;
+    forEachStatement(P, Region.Body, [&](const Stmt *S) {
+      if (const auto *For = dyn_cast<ForStmt>(S); For && For->getInc())
+        addMentions(For->getInc(), Found);
+    });
+    return Found;
   });
-  return Found;
+  return Indices.contains(Variable);
 }
 
 const CallExpr *soleCall(const Stmt *S) {

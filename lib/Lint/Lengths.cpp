@@ -111,18 +111,31 @@ const Selector *subscriptOf(const Symbols &Table, const Access &One,
   return nullptr;
 }
 
-/// "past the end" or "before the start" if \p One must leave [Start, End).
-std::optional<std::string> leaves(Symbols &Table, const Access &One,
+/// \p When without the loops and guards on which \p Index does not depend.
+Paths bearingOn(const Symbols &Table, const Polynomial &Index,
+                const Paths &When) {
+  if (When.size() != 1)
+    return When;
+  Path Kept{{}, When.begin()->Exact};
+  llvm::SmallVector<SymbolId, 8> Needed = Index.symbols();
+  for (size_t Next = 0; Next < Needed.size(); ++Next)
+    for (const Polynomial &Fact : When.begin()->Holds)
+      if (Table.varies(Needed[Next]) && Fact.mentions(Needed[Next]) &&
+          Kept.Holds.insert(Fact).second)
+        llvm::append_range(Needed, Fact.symbols());
+  for (const Polynomial &Fact : When.begin()->Holds)
+    if (!Table.varies(Fact))
+      Kept.Holds.insert(Fact);
+  return {Kept};
+}
+
+/// "past the end" or "before the start" if \p Index must leave [Start, End).
+std::optional<std::string> leaves(Symbols &Table, const Paths &When,
                                   const Polynomial &Index,
                                   const Polynomial &Start,
                                   const Polynomial &End) {
-  // Most subscripts are a loop's index, and plainly inside.
-  if (std::optional<SymbolId> Id = Index.symbol();
-      Id && Table[*Id].Step && Table.proves(*Table[*Id].Least - Start, {}) &&
-      Table.proves(End - 1 - *Table[*Id].Greatest, {}))
-    return std::nullopt;
   for (const Span &Reached :
-       exactSpans(Table, Index, One.When).value_or(std::vector<Span>())) {
+       exactSpans(Table, Index, When).value_or(std::vector<Span>())) {
     Facts Known = withSecondTrips(Reached.When);
     // A negative stride is possible, but no reason for a warning.
     if (llvm::any_of(Reached.When, [](const Polynomial &Fact) {
@@ -132,7 +145,7 @@ std::optional<std::string> leaves(Symbols &Table, const Access &One,
       continue;
     if (Table.proves(Reached.Last - End, Known))
       return "past the end";
-    if ((Start - Reached.First).constant() > 0)
+    if (Start.excessOver(Reached.First) > 0)
       return "before the start";
   }
   return std::nullopt;
@@ -153,13 +166,26 @@ public:
     std::vector<Paths> &Known = Inside[Index];
     if (llvm::is_contained(llvm::reverse(Known), One.When))
       return std::nullopt;
-    std::optional<std::string> Side = leaves(Table, One, Index, Start, End);
+    std::optional<std::string> Side;
+    // The exact test is slow in a deep nest.
+    if (!isPlainlyInside(Index) &&
+        leaves(Table, bearingOn(Table, Index, One.When), Index, Start, End))
+      Side = leaves(Table, One.When, Index, Start, End);
     if (!Side)
       Known.push_back(One.When);
     return Side;
   }
 
 private:
+  /// Most subscripts are a loop's index, or near it.
+  bool isPlainlyInside(const Polynomial &Index) const {
+    int64_t Offset = Index.constantTerm();
+    std::optional<SymbolId> Id = (Index - Offset).symbol();
+    return Id && Table[*Id].Step &&
+           Table.proves(*Table[*Id].Least + Offset - Start, {}) &&
+           Table.proves(End - 1 - Offset - *Table[*Id].Greatest, {});
+  }
+
   Symbols &Table;
   Polynomial Start, End;
   std::map<Polynomial, std::vector<Paths>> Inside;

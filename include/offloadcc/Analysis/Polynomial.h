@@ -79,6 +79,8 @@ public:
   /// In ascending order of their factors. No scale is 0.
   const llvm::SmallVectorImpl<Term> &terms() const { return Terms; }
 
+  /// This less \p Other, if that is a constant.
+  std::optional<int64_t> excessOver(const Polynomial &Other) const;
   /// The quotient and the remainder.
   std::pair<Polynomial, Polynomial> divide(const Polynomial &Divisor) const;
   Polynomial coefficient(SymbolId Symbol) const {
@@ -91,7 +93,7 @@ public:
   friend Polynomial operator-(const Polynomial &Left, const Polynomial &Right) {
     return Left + -Right;
   }
-  Polynomial operator-() const { return *this * -1; }
+  Polynomial operator-() const;
   friend bool operator==(const Polynomial &Left, const Polynomial &Right) {
     return Left.Terms == Right.Terms;
   }

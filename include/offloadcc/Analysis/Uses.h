@@ -19,6 +19,8 @@ void forEachStatement(const Program &P, const clang::Stmt *S, auto Visit) {
     Visit(Part);
 }
 
+/// Adds each variable that \p S names.
+void addMentions(const clang::Stmt *S, VariableSet &Found);
 bool mentionsVariable(const clang::Stmt *S, const clang::VarDecl *Variable);
 
 /// The operand that \p S assigns, increments or decrements, or null.
