@@ -84,6 +84,15 @@ StringRef headerOf(StringRef Scope, StringRef Name) {
       .Default("");
 }
 
+/// icc knows these names with no header.
+StringRef intelHeaderOf(StringRef Name) {
+  return llvm::StringSwitch<StringRef>(Name)
+      .StartsWith("_Offload_", "<offload.h>")
+      .StartsWith("OFFLOAD_STATUS_", "<offload.h>")
+      .StartsWith("_MM_HINT_", "<immintrin.h>")
+      .Default("");
+}
+
 /// The C library's functions that return no `int`, and that Clang would call as
 /// if they did when no header has declared them.
 StringRef resultOf(StringRef Function) {
@@ -149,6 +158,11 @@ void Repairs::mend(const Diagnostic &Info) {
   switch (Info.getID()) {
   case diag::err_undeclared_var_use:
   case diag::err_undeclared_var_use_suggest:
+    // `T *restrict)` named a parameter after all. IccDialect learns from this.
+    if (Log->spelling(Index) == "restrict") {
+      addOnce("struct offloadcc_names { int restrict; };");
+      return;
+    }
     if (!namesInheritedMember(*Semantics, (*Log)[Index].Token)) {
       if (!includeHeaderFor(Index))
         dropHostStatement(Index);
@@ -160,6 +174,7 @@ void Repairs::mend(const Diagnostic &Info) {
       Changes.replace({Index, Index},
                       selfOf(*Semantics) + Log->spelling(Index));
     return;
+  case diag::err_not_found_by_two_phase_lookup:
   case diag::err_no_member:
   case diag::err_no_member_suggest:
   case diag::err_no_member_template:
@@ -203,6 +218,11 @@ void Repairs::mend(const Diagnostic &Info) {
     if (Info.getNumRanges())
       dropRange(Info.getRange(0), /*Before=*/1);
     return;
+  case diag::err_typecheck_invalid_lvalue_addrof:
+    return addressStream(Info);
+  case diag::err_expected_semi_declaration:
+  case diag::err_expected_semi_decl_list:
+    return dropLateAlignment(Index);
   case diag::err_conflicting_types:
   case diag::err_static_non_static:
     return declareProcedure(Index);
@@ -241,18 +261,23 @@ void Repairs::mend(const Diagnostic &Info) {
 /// The C++ library's headers once included many more of each other. This is for
 /// Intel's names only: a test of whether a name is declared must fail as usual.
 bool Repairs::includeHeaderFor(unsigned Name) {
-  if (!Semantics->getLangOpts().CPlusPlus ||
-      !Semantics->PP.isMacroDefined("__INTEL_COMPILER") ||
+  if (!Semantics->PP.isMacroDefined("__INTEL_COMPILER") ||
       (*Log)[Name].Token.isNot(tok::identifier) ||
       (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
     return false;
   bool IsStandard = (*Log)[Name - 1].Token.is(tok::coloncolon) &&
                     Log->spelling(Name - 2) == "std";
-  StringRef Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
+  StringRef Header = intelHeaderOf(Log->spelling(Name));
+  if (Header.empty() && Semantics->getLangOpts().CPlusPlus)
+    Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
+  return !Header.empty() &&
+         addOnce("#include " + Header.str() + " /* added */");
+}
+
+/// False if an earlier parse added \p Line, which then did not help.
+bool Repairs::addOnce(const std::string &Line) {
   const SourceManager &Sources = Log->PP.getSourceManager();
-  std::string Line = "#include " + Header.str();
-  if (Header.empty() ||
-      Sources.getBufferData(Sources.getMainFileID()).contains(Line))
+  if (Sources.getBufferData(Sources.getMainFileID()).contains(Line))
     return false;
   Preamble.insert(Line);
   return true;
@@ -317,6 +342,29 @@ void Repairs::dropRange(CharSourceRange Range, unsigned Before) {
     return;
   TokenRange Tokens = Log->rangeOf(Range.getAsRange());
   Changes.replace({Tokens.First - Before, Tokens.Last}, "");
+}
+
+/// `&(std::ostringstream() << value)` was an `ostream *` in old libraries.
+void Repairs::addressStream(const Diagnostic &Info) {
+  QualType Type = typeArgument(Info, 0);
+  const CXXRecordDecl *Class =
+      Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  if (Class && Class->getIdentifier() &&
+      Class->getName().ends_with("stringstream") && Info.getNumRanges())
+    Changes.surround(
+        Log->rangeOf(Info.getRange(0).getAsRange()),
+        "const_cast<std::ostream &>(static_cast<const std::ostream &>(", "))");
+}
+
+/// icc takes `p = new T[n] __attribute__((aligned(64)));`, to no effect.
+void Repairs::dropLateAlignment(unsigned Last) {
+  unsigned First = Last + 1;
+  if (First >= Log->size() || (*Log)[First].Token.isNot(tok::kw___attribute) ||
+      !(*Log)[Last].Token.isOneOf(tok::r_square, tok::r_paren))
+    return;
+  Deferred.emplace_back([this, First] {
+    Changes.replace({First, endOfScope(First, tok::semi)}, ";");
+  });
 }
 
 /// In C++98, which was icc's default, these are null pointers.

@@ -48,11 +48,14 @@ private:
   void markTemplate(const clang::Diagnostic &Info, unsigned Start);
   void dropRange(clang::CharSourceRange Range, unsigned Before = 0);
   void declareProcedure(unsigned Name);
+  void addressStream(const clang::Diagnostic &Info);
+  void dropLateAlignment(unsigned Last);
   void spellNull(unsigned Index);
   void renameLocal(unsigned Name);
   void qualifyInstantiation(const clang::Diagnostic &Info, unsigned Name);
   void dropHostStatement(unsigned Name);
   bool includeHeaderFor(unsigned Name);
+  bool addOnce(const std::string &Line);
   void splitInitialisers(const clang::Stmt *Body);
   void split(const clang::DeclStmt &Declaration);
   void shareConstants(const clang::Diagnostic &Info, unsigned Use);

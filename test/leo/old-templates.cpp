@@ -31,7 +31,8 @@ const char *Text::rest(const char *text, int skip = 1) {
 }
 
 void main() {
-  std::vector<int> values(3, 2);
+  int *two = new int(2) __attribute__((aligned(32)));
+  std::vector<int> values(3, *two);
   assert(total(values) == 13);
   assert(!Text().rest(0) && *Text().rest("ab") == 'b');
   if (!values.empty())
