@@ -50,6 +50,18 @@ bool countsScalars(const Expr *Length, QualType Rows) {
                       });
 }
 
+bool holdsOnlyNumbers(QualType Type) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  const RecordDecl *Record = Element->getAsRecordDecl();
+  if (!Record)
+    return Element->isArithmeticType() || Element->isEnumeralType() ||
+           Element->isVectorType();
+  return !Record->field_empty() &&
+         llvm::all_of(Record->fields(), [](const FieldDecl *Field) {
+           return holdsOnlyNumbers(Field->getType());
+         });
+}
+
 /// Counts through the pointers of a clause with `extent`.
 constexpr std::string_view Row = "offloadcc_row";
 
@@ -142,6 +154,27 @@ private:
     return Ref.initializer(Host);
   }
 
+  /// The runtime translates a value that equals a marked function's address,
+  /// which without PIE is a small number.
+  void markNumber(std::vector<std::string> &Flags, QualType Type,
+                  const std::string &Object) {
+    Type = Type.getNonReferenceType();
+    if (Type->isPointerType())
+      return;
+    if (Type->isDependentType()) {
+      // The classes of integers come before it.
+      constexpr int PointerClass = 5;
+      Flags.push_back(fmt::format(
+          "(__builtin_classify_type({}) < {} ? OFFLOADCC_NUMBER : 0U)", Object,
+          PointerClass));
+    } else if (!Type->isIncompleteType() && Type->isConstantSizeType() &&
+               P.Context.getTypeSize(Type) ==
+                   P.Context.getTypeSize(P.Context.VoidPtrTy) &&
+               holdsOnlyNumbers(Type)) {
+      Flags.emplace_back("OFFLOADCC_NUMBER");
+    }
+  }
+
   void addImplicitItem(const ImplicitItem &Item) {
     std::vector<std::string> Flags = {"OFFLOADCC_FOLLOWED"};
     if (!Item.Followed)
@@ -152,6 +185,12 @@ private:
       Flags.emplace_back("OFFLOADCC_IN");
     if (Item.Out)
       Flags.emplace_back("OFFLOADCC_OUT");
+    if (Item.Variable)
+      markNumber(Flags, objectType(Item.Variable),
+                 hostName(Host, Item.Variable, Item.Expression));
+    else if (!Item.Followed)
+      markNumber(Flags, Item.Expression->getType(),
+                 Host.spell(Item.Expression));
     RefText Ref = RefWriter(Host, Guard).describe(Item);
     if (!Item.Expression)
       Ref.Variable = variable(Item.Variable, nullptr);
@@ -379,6 +418,8 @@ private:
             (Type->isPointerType() ? Type->getPointeeType() : Type)
                 .isConstant(P.Context))
           llvm::erase(Own, "OFFLOADCC_OUT");
+        if (Ref.Dimensions.empty())
+          markNumber(Own, Type, Host.spell(Ref.Base.Value));
         std::string Count = countsScalars(C.With.Length.Value, Type)
                                 ? inRows(Ref.Base.Value, Length)
                                 : Length;

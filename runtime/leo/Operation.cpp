@@ -17,10 +17,10 @@ static bool isPlainValue(const Move &Each) {
          Each.Mapped->Pointers.empty() && !Each.Mapped->IsConstant;
 }
 
-/// An integer that equals a marked function's address is taken for one too.
+/// Objects from before OFFLOADCC_NUMBER leave this to be guessed from the size.
 static bool mayPointToFunction(const Move &Each) {
   return isPlainValue(Each) && Each.Ref->rank == 0 &&
-         Each.Bytes.bytes() == sizeof(void *);
+         !Each.has(OFFLOADCC_NUMBER) && Each.Bytes.bytes() == sizeof(void *);
 }
 
 static void translateFunctionBack(LoadedImages &Images, Address Slot) {

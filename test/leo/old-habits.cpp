@@ -21,7 +21,15 @@ static int outlivesItsBlock() {
 __attribute__((noinline)) static int returnsNothing(int *count) { ++*count; }
 #pragma offload_attribute(pop)
 
+struct Wide {
+  __attribute__((aligned(256))) double lanes[8];
+};
+
 int main() {
+  for (int i = 0; i < 4; ++i) {
+    volatile unsigned long place = (unsigned long)new Wide;
+    assert(place % 256 == 0);
+  }
   int result = outlivesItsBlock();
   returnsNothing(&result);
   assert(result == 22);

@@ -102,7 +102,9 @@ enum offloadcc_item_flags {
   OFFLOADCC_TARGETPTR = 1 << 11,
   OFFLOADCC_PREALLOCATED = 1 << 12,
   /* A char pointer with no length: the string and its terminator. */
-  OFFLOADCC_STRING = 1 << 13
+  OFFLOADCC_STRING = 1 << 13,
+  /* Though it has the size of one, it is no pointer to a function. */
+  OFFLOADCC_NUMBER = 1 << 14
 };
 
 typedef struct offloadcc_item {
