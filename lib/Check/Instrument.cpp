@@ -375,13 +375,38 @@ void Instrumenter::instrument(Function &F) {
                            GlobalValue::dropLLVMManglingEscape(F.getName()));
 }
 
+/// Optimising so many checks can take minutes, and they would still be most of
+/// the function's time.
+void leaveUnoptimisedIfLarge(Function &F) {
+  constexpr int MaxChecks = 300;
+  auto IsCheck = [](const Instruction &Step) {
+    const auto *Call = dyn_cast<CallInst>(&Step);
+    return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
+  };
+  if (F.hasFnAttribute(Attribute::AlwaysInline) ||
+      count_if(instructions(F), IsCheck) <= MaxChecks)
+    return;
+  F.removeFnAttr(Attribute::OptimizeForSize);
+  F.removeFnAttr(Attribute::MinSize);
+  F.addFnAttr(Attribute::NoInline);
+  F.addFnAttr(Attribute::OptimizeNone);
+}
+
 } // namespace
 
 void addChecks(Module &M) {
   Instrumenter Pass(M);
   for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
-    if (!F->isDeclaration() && !F->hasFnAttribute(Attribute::Naked))
+    if (!F->isDeclaration() && !F->hasFnAttribute(Attribute::Naked)) {
+      // Programs count on a C `inline` function being inlined, and define it
+      // nowhere else. Its checks would make it too large.
+      if (F->hasAvailableExternallyLinkage() &&
+          !F->hasFnAttribute(Attribute::NoInline) &&
+          !F->getName().starts_with("_Z"))
+        F->addFnAttr(Attribute::AlwaysInline);
       Pass.instrument(*F);
+      leaveUnoptimisedIfLarge(*F);
+    }
 
   Function *Start = createSanitizerCtor(M, "offloadcc.check.start");
   IRBuilder<> Builder(Start->getEntryBlock().getTerminator());
@@ -393,6 +418,9 @@ void addChecks(Module &M) {
 }
 
 void moveChecksToDevice(Module &M) {
+  // With no -O, device code is optimised whatever the host's is.
+  if (M.getFunction((HostPrefix + "access").str()))
+    for_each(M, leaveUnoptimisedIfLarge);
   for (Function &F : M)
     if (StringRef Rest = F.getName(); Rest.consume_front(HostPrefix))
       F.setName((DevicePrefix + Rest).str());

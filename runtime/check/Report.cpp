@@ -217,7 +217,9 @@ std::optional<Finding> Examiner::onDevice(Side By) {
     if (Result)
       return;
     if (shadow::get(Run.Begin) & (HostBit | HeapBit)) {
-      if (By == Side::Device && !IsMemoryManaged)
+      // What was mapped once may have been a stack frame that is in use again.
+      if (By == Side::Device && !IsMemoryManaged &&
+          (shadow::get(Run.Begin) & HeapBit || find(Book.LiveOnHost, Run)))
         Result = hostPointer();
     } else if (Found == DeviceOutside) {
       Result = outside(Run.Begin);
