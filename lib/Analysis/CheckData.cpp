@@ -15,7 +15,7 @@ bool isZero(const Program &P, const Expr *E) {
 }
 
 /// A pointer member of \p Type, however deeply it is nested, or null.
-const FieldDecl *findPointerMember(QualType Type) {
+const FieldDecl *findPointerMember(const Program &P, QualType Type) {
   const RecordDecl *Record =
       Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   if (!Record)
@@ -24,9 +24,17 @@ const FieldDecl *findPointerMember(QualType Type) {
     if (isDataPointer(
             QualType(Field->getType()->getBaseElementTypeUnsafe(), 0)))
       return Field;
-    if (const FieldDecl *Inner = findPointerMember(Field->getType()))
+    if (const FieldDecl *Inner = findPointerMember(P, Field->getType()))
       return Inner;
   }
+  // An error here would stop builds that run rightly on the CPU device.
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  if (!P.Opts.LintOnly || !Class || !Class->hasDefinition() ||
+      Class->isInStdNamespace())
+    return nullptr;
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (const FieldDecl *Inherited = findPointerMember(P, Base.getType()))
+      return Inherited;
   return nullptr;
 }
 
@@ -52,7 +60,7 @@ bool innerPointersAreListed(const Program &P, QualType Element) {
         const auto *Member = dyn_cast<MemberExpr>(Part);
         const auto *Field =
             Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
-        const FieldDecl *Held = findPointerMember(Element);
+        const FieldDecl *Held = findPointerMember(P, Element);
         if (Field && Held &&
             (Field->getParent() == Held->getParent() ||
              Field->getParent() == Element->getAsRecordDecl()))
@@ -219,7 +227,7 @@ private:
 
 void checkPointerArray(const Program &P, const Construct &Where,
                        const Expr *Array, QualType Element) {
-  const FieldDecl *Member = findPointerMember(Element);
+  const FieldDecl *Member = findPointerMember(P, Element);
   if ((!Member && !isDataPointer(Element)) || P.Opts.Managed ||
       innerPointersAreListed(P, Element))
     return;

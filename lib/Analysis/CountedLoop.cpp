@@ -1,4 +1,5 @@
 #include "offloadcc/Analysis/CountedLoop.h"
+#include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -30,13 +31,6 @@ Operation operationOf(const Stmt *S) {
     return {Call->getOperator(), Call->getArg(0),
             Call->isInfixBinaryOp() ? Call->getArg(1) : nullptr};
   return {};
-}
-
-bool mentions(const Stmt *S, const VarDecl *Variable) {
-  return S && (variableOf(dyn_cast<Expr>(S)) == Variable ||
-               llvm::any_of(S->children(), [&](const Stmt *Child) {
-                 return mentions(Child, Variable);
-               }));
 }
 
 bool canCount(QualType Type) {
@@ -79,7 +73,7 @@ bool matchTest(CountedLoop &Loop) {
   }
   Loop.Bound = Test.Right;
   return variableOf(Test.Left) == Loop.Index &&
-         !mentions(Loop.Bound, Loop.Index);
+         !mentionsVariable(Loop.Bound, Loop.Index);
 }
 
 bool matchStep(CountedLoop &Loop) {
@@ -100,7 +94,7 @@ bool matchStep(CountedLoop &Loop) {
       !llvm::is_contained({OO_PlusPlus, OO_PlusEqual, OO_Plus}, Step.Operator))
     return false;
   return !Loop.Step || (Loop.Step->getType()->isIntegerType() &&
-                        !mentions(Loop.Step, Loop.Index));
+                        !mentionsVariable(Loop.Step, Loop.Index));
 }
 
 } // namespace

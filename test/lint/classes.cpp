@@ -43,3 +43,17 @@ struct Particles {
   }
   std::vector<double> mass;
 };
+
+template <class T> struct Linked {
+  T *neighbours;
+};
+struct Cell : Linked<double> {
+  double mass;
+};
+
+void inherited(Cell *cells, int n) {
+// expected-error@+1 {{the elements of 'cells' hold pointers}}
+#pragma acc parallel loop copy(cells[0 : n])
+  for (int i = 0; i < n; i++)
+    cells[i].mass += cells[i].neighbours[0];
+}
