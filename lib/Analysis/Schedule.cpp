@@ -427,7 +427,7 @@ private:
   /// only if none of it is reused by design, as private arrays are.
   void chooseHint(LoopPlan &Loop) {
     const Uses &Body = collectUses(P, Loop.Nest.back().For->getBody());
-    if (Body.HasLoop || !Body.Constructs.empty() || !Allowed.UseTypes)
+    if ((!Body.HasLoop && !Body.Constructs.empty()) || !Allowed.UseTypes)
       return;
     auto Reused = [&](const Use &U) {
       if (const Private *Data = K.privateFor(P, U); Data && Data->isArray())
@@ -446,11 +446,13 @@ private:
     bool InMemory = llvm::any_of(Loop.Reductions, [](const Reduction &Data) {
       return Data.isArray() || !Data.Variable;
     });
-    if (Loop.Condition.empty() && !InMemory && !Body.hasOpaqueCall() &&
+    if (Loop.Condition.empty() && !InMemory &&
+        (Body.HasLoop || !Body.hasOpaqueCall()) &&
         llvm::none_of(Body.Variables, Reused) &&
         llvm::none_of(Body.Members, Reused))
-      Loop.Hint = LoopPlan::AssumeIndependent;
-    else if (!Loop.Reductions.empty())
+      Loop.Hint = Body.HasLoop ? LoopPlan::OuterIndependent
+                               : LoopPlan::AssumeIndependent;
+    else if (!Loop.Reductions.empty() && !Body.HasLoop)
       Loop.Hint = LoopPlan::Vectorize;
   }
 

@@ -9,11 +9,11 @@
 #include "LoneRegions.h"
 #include "Names.h"
 #include "Pipeline.h"
+#include "Processors.h"
 #include "lld/Common/Driver.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Files.h"
 #include "offloadcc/Image/Images.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -84,62 +84,12 @@ void routeImportsThroughTable(Module &M) {
   }
 }
 
-/// Whether the user left the choice of processor open.
-bool isForAnyProcessor(const Function &F) {
-  return !F.isDeclaration() &&
-         F.getFnAttribute("target-cpu").getValueAsString() == "x86-64";
-}
-
-bool gainsFromWiderVectors(const Function &F) {
-  if (!isForAnyProcessor(F) || F.hasOptNone())
-    return false;
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  return !BackEdges.empty();
-}
-
-/// The host, built for any processor, rounds a*b+c twice. So must the device,
-/// or a program's answers would depend on where it runs. -ffp-contract=fast
-/// marks the operations themselves, and still fuses them.
-void splitMultiplyAdds(Module &M) {
-  for (Function &Declaration : M) {
-    if (Declaration.getIntrinsicID() != Intrinsic::fmuladd)
-      continue;
-    for (User *U : make_early_inc_range(Declaration.users())) {
-      auto *Call = cast<CallInst>(U);
-      const Function &Caller = *Call->getFunction();
-      if (!isForAnyProcessor(Caller) || Caller.getFnAttribute("target-features")
-                                            .getValueAsString()
-                                            .contains("+fma"))
-        continue;
-      IRBuilder<> Builder(Call);
-      Builder.setFastMathFlags(Call->getFastMathFlags());
-      Call->replaceAllUsesWith(Builder.CreateFAdd(
-          Builder.CreateFMul(Call->getArgOperand(0), Call->getArgOperand(1)),
-          Call->getArgOperand(2)));
-      Call->eraseFromParent();
-    }
-  }
-}
-
-void retarget(Module &M, unsigned Level) {
-  splitMultiplyAdds(M);
-  for (Function &F : M) {
-    if (!isForAnyProcessor(F))
-      continue;
-    F.addFnAttr("target-cpu", "x86-64-v" + std::to_string(Level));
-    if (!F.hasFnAttribute("prefer-vector-width"))
-      F.addFnAttr("prefer-vector-width", "512");
-  }
-}
-
 Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
   std::unique_ptr<Module> M =
       cantFail(parseBitcodeFile(MemoryBufferRef(Bitcode, "image"), Context));
-  if (Level > 1)
-    retarget(*M, Level);
+  tuneForLevel(*M, Level);
   std::unique_ptr<TargetMachine> Machine = createHostMachine(*M, optLevel(*M));
   offerVectorFunctions(*M, *Machine);
   {
@@ -192,18 +142,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
   prepareExtremes(Pruned);
-  std::vector<unsigned> Levels = {1};
-  if (any_of(Pruned, gainsFromWiderVectors))
-    Levels = {1, 3, 4};
-  // The runtime says so if the processor has less than the lowest.
-  for (unsigned Needed : {3, 4})
-    if (any_of(Pruned, [&](const Function &F) {
-          return !F.isDeclaration() &&
-                 F.getFnAttribute("target-cpu").getValueAsString() ==
-                     "x86-64-v" + std::to_string(Needed);
-        }))
-      Levels = {Needed};
-
+  std::vector<unsigned> Levels = chooseLevels(Pruned);
   std::string Bitcode = toBitcode(Pruned);
   std::vector<std::optional<Expected<std::string>>> Objects(Levels.size());
   {

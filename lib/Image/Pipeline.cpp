@@ -1,9 +1,11 @@
 #include "Pipeline.h"
 #include "Names.h"
+#include "OuterLoops.h"
 #include "offloadcc/Check/Check.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 #include "llvm/Transforms/Instrumentation/MemorySanitizer.h"
 #include "llvm/Transforms/Instrumentation/ThreadSanitizer.h"
@@ -25,6 +27,8 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   Tuning.SLPVectorization = true;
   PassBuilder Builder(&Machine, Tuning);
   registerCheckOptimisations(Builder);
+  if (Machine.getTargetTriple().isX86())
+    registerOuterLoopVectoriser(Builder);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);
   Builder.registerFunctionAnalyses(Functions);

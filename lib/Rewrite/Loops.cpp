@@ -7,6 +7,8 @@ namespace offloadcc {
 namespace {
 
 std::string hintText(const LoopPlan &Loop) {
+  if (Loop.Hint == LoopPlan::OuterIndependent)
+    return "OFFLOADCC_OUTER_INDEPENDENT ";
   return Loop.Hint == LoopPlan::AssumeIndependent ? "OFFLOADCC_INDEPENDENT "
          : Loop.Hint == LoopPlan::Vectorize       ? "OFFLOADCC_VECTORIZE "
                                                   : "";

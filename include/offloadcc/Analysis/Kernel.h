@@ -78,7 +78,7 @@ struct LoopPlan {
   std::vector<Reduction> LaneReductions = {};
   /// Whether the lanes wait for each other before it and after it.
   bool WaitsForLanes = false;
-  enum { NoHint, Vectorize, AssumeIndependent } Hint = NoHint;
+  enum { NoHint, Vectorize, AssumeIndependent, OuterIndependent } Hint = NoHint;
 };
 
 /// An outer variable that a kernel uses.

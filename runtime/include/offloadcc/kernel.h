@@ -14,11 +14,16 @@
       __attribute__((unused, annotate("offloadcc.primitive." #name)))
 #define OFFLOADCC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define OFFLOADCC_VECTORIZE _Pragma("clang loop vectorize(enable)")
+/* For a loop that holds others. These two change nothing, but mark it for the
+ * CPU device's own vectoriser. */
+#define OFFLOADCC_OUTER_INDEPENDENT                                            \
+  _Pragma("clang loop distribute(disable) pipeline(disable)")
 #else
 #define OFFLOADCC_KERNEL
 #define OFFLOADCC_PRIMITIVE(name) static __inline__ __attribute__((unused))
 #define OFFLOADCC_INDEPENDENT _Pragma("GCC ivdep")
 #define OFFLOADCC_VECTORIZE
+#define OFFLOADCC_OUTER_INDEPENDENT
 #endif
 #define OFFLOADCC_HELPER static __inline__ __attribute__((unused))
 

@@ -1,0 +1,125 @@
+#include "Processors.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+namespace offloadcc::image {
+namespace {
+
+/// Whether the user left the choice of processor open.
+bool isForAnyProcessor(const Function &F) {
+  return !F.isDeclaration() &&
+         F.getFnAttribute("target-cpu").getValueAsString() == "x86-64";
+}
+
+bool gainsFromWiderVectors(const Function &F) {
+  if (!isForAnyProcessor(F) || F.hasOptNone())
+    return false;
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return !BackEdges.empty();
+}
+
+/// The host, built for any processor, rounds a*b+c twice. So must the device,
+/// or a program's answers would depend on where it runs. -ffp-contract=fast
+/// marks the operations themselves, and still fuses them.
+void splitMultiplyAdds(Module &M) {
+  for (Function &Declaration : M) {
+    if (Declaration.getIntrinsicID() != Intrinsic::fmuladd)
+      continue;
+    for (User *U : make_early_inc_range(Declaration.users())) {
+      auto *Call = cast<CallInst>(U);
+      const Function &Caller = *Call->getFunction();
+      if (!isForAnyProcessor(Caller) || Caller.getFnAttribute("target-features")
+                                            .getValueAsString()
+                                            .contains("+fma"))
+        continue;
+      IRBuilder<> Builder(Call);
+      Builder.setFastMathFlags(Call->getFastMathFlags());
+      Call->replaceAllUsesWith(Builder.CreateFAdd(
+          Builder.CreateFMul(Call->getArgOperand(0), Call->getArgOperand(1)),
+          Call->getArgOperand(2)));
+      Call->eraseFromParent();
+    }
+  }
+}
+
+void retarget(Module &M, unsigned Level) {
+  splitMultiplyAdds(M);
+  for (Function &F : M)
+    if (isForAnyProcessor(F))
+      F.addFnAttr("target-cpu", "x86-64-v" + std::to_string(Level));
+}
+
+/// Since a fix to their microcode, Intel's processors from Skylake to Tiger
+/// Lake gather several times as slowly as they load one by one. The later ones
+/// are those with SERIALIZE.
+void avoidSlowGathers(Module &M) {
+  for (Function &F : M)
+    if (StringRef Features =
+            F.getFnAttribute("target-features").getValueAsString();
+        !Features.empty() && !Features.contains("+serialize"))
+      F.addFnAttr("target-features", (Features + ",+prefer-no-gather").str());
+}
+
+bool waitsForDividerOrLibrary(const Instruction &Step) {
+  const auto *Call = dyn_cast<CallBase>(&Step);
+  return Step.getOpcode() == Instruction::FDiv ||
+         (Call && isa<FPMathOperator>(Call) &&
+          !is_contained({Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs},
+                        Call->getIntrinsicID()));
+}
+
+/// As in `x[column[k]]`.
+bool isIndirect(const Instruction &Step) {
+  using namespace PatternMatch;
+  Value *Source = nullptr;
+  if (!isa<GetElementPtrInst>(Step) ||
+      !match(Step.getOperand(Step.getNumOperands() - 1),
+             m_ZExtOrSExtOrSelf(m_Load(m_Value(Source)))))
+    return false;
+  const auto *Element = dyn_cast<GetElementPtrInst>(Source);
+  return Element && !Element->hasAllConstantIndices();
+}
+
+/// For a named processor LLVM keeps to 256 bits, lest a stray loop lower the
+/// clock of a whole program. Most kernels repay that.
+void chooseVectorWidth(Function &F) {
+  if (F.isDeclaration() || F.hasFnAttribute("prefer-vector-width"))
+    return;
+  if (any_of(instructions(F), isIndirect))
+    F.addFnAttr("prefer-vector-width", "256");
+  else if (isForAnyProcessor(F) ||
+           none_of(instructions(F), waitsForDividerOrLibrary))
+    F.addFnAttr("prefer-vector-width", "512");
+}
+
+} // namespace
+
+std::vector<unsigned> chooseLevels(const Module &Pruned) {
+  std::vector<unsigned> Levels = {1};
+  if (any_of(Pruned, gainsFromWiderVectors))
+    Levels = {1, 3, 4};
+  // The runtime says so if the processor has less than the lowest.
+  for (unsigned Needed : {3, 4})
+    if (any_of(Pruned, [&](const Function &F) {
+          return !F.isDeclaration() &&
+                 F.getFnAttribute("target-cpu").getValueAsString() ==
+                     "x86-64-v" + std::to_string(Needed);
+        }))
+      Levels = {Needed};
+  return Levels;
+}
+
+void tuneForLevel(Module &M, unsigned Level) {
+  for_each(M, chooseVectorWidth);
+  avoidSlowGathers(M);
+  if (Level > 1)
+    retarget(M, Level);
+}
+
+} // namespace offloadcc::image
