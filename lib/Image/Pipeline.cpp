@@ -1,6 +1,7 @@
 #include "Pipeline.h"
 #include "Names.h"
 #include "OuterLoops.h"
+#include "Prefetch.h"
 #include "offloadcc/Check/Check.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -27,8 +28,10 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   Tuning.SLPVectorization = true;
   PassBuilder Builder(&Machine, Tuning);
   registerCheckOptimisations(Builder);
-  if (Machine.getTargetTriple().isX86())
+  if (Machine.getTargetTriple().isX86()) {
     registerOuterLoopVectoriser(Builder);
+    registerStreamPrefetcher(Builder);
+  }
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);
   Builder.registerFunctionAnalyses(Functions);

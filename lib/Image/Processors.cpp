@@ -1,5 +1,7 @@
 #include "Processors.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -86,15 +88,21 @@ bool isIndirect(const Instruction &Step) {
   return Element && !Element->hasAllConstantIndices();
 }
 
-/// For a named processor LLVM keeps to 256 bits, lest a stray loop lower the
-/// clock of a whole program. Most kernels repay that.
+bool hasLoopNest(Function &F) {
+  DominatorTree Dominators(F);
+  return !all_of(LoopInfo(Dominators), std::mem_fn(&Loop::isInnermost));
+}
+
+/// For a named processor LLVM keeps to 256 bits, since 512 can lower the clock.
+/// A nest, which reuses its data, repays that.
 void chooseVectorWidth(Function &F) {
   if (F.isDeclaration() || F.hasFnAttribute("prefer-vector-width"))
     return;
   if (any_of(instructions(F), isIndirect))
     F.addFnAttr("prefer-vector-width", "256");
   else if (isForAnyProcessor(F) ||
-           none_of(instructions(F), waitsForDividerOrLibrary))
+           (hasLoopNest(F) &&
+            none_of(instructions(F), waitsForDividerOrLibrary)))
     F.addFnAttr("prefer-vector-width", "512");
 }
 
