@@ -446,12 +446,14 @@ private:
     bool InMemory = llvm::any_of(Loop.Reductions, [](const Reduction &Data) {
       return Data.isArray() || !Data.Variable;
     });
+    // A routine may hold loops too.
+    bool MayBeOuter = Body.HasLoop || Body.hasOpaqueCall();
     if (Loop.Condition.empty() && !InMemory &&
-        (Body.HasLoop || !Body.hasOpaqueCall()) &&
+        (!MayBeOuter || Loop.Reductions.empty()) &&
         llvm::none_of(Body.Variables, Reused) &&
         llvm::none_of(Body.Members, Reused))
-      Loop.Hint = Body.HasLoop ? LoopPlan::OuterIndependent
-                               : LoopPlan::AssumeIndependent;
+      Loop.Hint =
+          MayBeOuter ? LoopPlan::OuterIndependent : LoopPlan::AssumeIndependent;
     else if (!Loop.Reductions.empty() && !Body.HasLoop)
       Loop.Hint = LoopPlan::Vectorize;
   }

@@ -8,6 +8,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -18,10 +19,13 @@ namespace {
 /// Larger bodies have work enough to overlap, and run out of registers.
 constexpr size_t MaxInstructions = 400;
 
-/// The macro gives two hints that change nothing, and that nobody combines.
+/// `omp simd` gives the first mark. The macro gives the other two, which change
+/// nothing, and which nobody combines.
 bool isMarked(const Loop &L) {
-  return findOptionMDForLoop(&L, "llvm.loop.distribute.enable") &&
-         findOptionMDForLoop(&L, "llvm.loop.pipeline.disable");
+  return (L.isAnnotatedParallel() &&
+          hasVectorizeTransformation(&L) == TM_ForcedByUser) ||
+         (findOptionMDForLoop(&L, "llvm.loop.distribute.enable") &&
+          findOptionMDForLoop(&L, "llvm.loop.pipeline.disable"));
 }
 
 /// Nothing if some other value passes from one iteration to the next.

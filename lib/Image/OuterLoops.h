@@ -7,8 +7,8 @@ class PassBuilder;
 
 namespace offloadcc::image {
 
-/// Vectorises loops under OFFLOADCC_OUTER_INDEPENDENT, where LLVM takes only
-/// innermost ones. Each iteration keeps its own order of operations.
+/// Vectorises loops under OFFLOADCC_OUTER_INDEPENDENT or `omp simd`, where LLVM
+/// takes only innermost ones. Each iteration keeps its own order of operations.
 void registerOuterLoopVectoriser(llvm::PassBuilder &Builder);
 
 } // namespace offloadcc::image

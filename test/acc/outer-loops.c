@@ -2,12 +2,31 @@
 // must give the very bits that it gives alone, whatever is left over.
 // RUN: %offloadcc -O2 %s -o %t -lm && %t && env OFFLOADCC_CPU_THREADS=1 %t
 // RUN: %offloadcc -O3 -g -ffp-contract=off -march=native %s -o %t -lm && %t
+// RUN: %offloadcc -O2 -w -fopenmp -DLEO %s -o %t -lm && %t
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST = 150, SIZE = 3 * MOST * MOST };
+
+#ifdef LEO
+#define PARALLEL                                                               \
+  _Pragma(                                                                     \
+      "offload target(mic) in(in : length(SIZE)) inout(out : length(SIZE))")   \
+      _Pragma("omp parallel for simd")
+#else
+#define PARALLEL                                                               \
+  _Pragma("acc parallel loop copyin(in[0:SIZE]) copy(out[0:SIZE])")
+#endif
+
+#pragma acc routine seq
+static double column(const double *top, int n, int m) {
+  double sum = 0;
+  for (int k = 0; k < m; k++)
+    sum += top[k * n];
+  return sum;
+}
 
 // Runs the body as a parallel loop and as a plain one, over copies of `out`.
 #define COMPARE(name, type, header, ...)                                       \
@@ -16,10 +35,9 @@ enum { MOST = 150, SIZE = 3 * MOST * MOST };
          *out = malloc(SIZE * sizeof *in);                                     \
     for (int at = 0; at < SIZE; at++)                                          \
       in[at] = (type)(at * 7 % 23) / (type)3, out[at] = (type)(at % 5);        \
-    _Pragma("acc parallel loop copyin(in[0:SIZE]) copy(out[0:SIZE])")          \
-    for header {                                                               \
-      __VA_ARGS__                                                              \
-    }                                                                          \
+    PARALLEL                                                                   \
+    for                                                                        \
+      header { __VA_ARGS__ }                                                   \
     for (int at = 0; at < SIZE; at++)                                          \
       got[at] = out[at], out[at] = (type)(at % 5);                             \
     for                                                                        \
@@ -35,6 +53,8 @@ COMPARE(product, double, EACH,
   double sum = 0;
   for (int k = 0; k < m; k++) sum += in[k] * in[k * n + i];
   out[i] = sum;)
+
+COMPARE(called, double, EACH, out[i] = column(in + i, n, m);)
 
 COMPARE(inMemory, float, EACH,
   for (int k = 0; k < m; k++) out[i] = out[i] / 2 + in[k * n + i];)
@@ -97,9 +117,9 @@ COMPARE(escapes, double, EACH,
 // clang-format on
 
 int main(void) {
-  void (*const cases[])(int, int) = {product,  inMemory, recurrence, bodies,
-                                     guarded,  window,   bytes,      backwards,
-                                     triangle, scratch,  divides,    escapes};
+  void (*const cases[])(int, int) = {
+      product, called,    inMemory, recurrence, bodies,  guarded, window,
+      bytes,   backwards, triangle, scratch,    divides, escapes};
   static const int lengths[] = {0, 1, 7, 8, 16, 33, 64, 75, 128, MOST - 1};
   for (size_t each = 0; each < sizeof cases / sizeof *cases; each++)
     for (size_t at = 0; at < sizeof lengths / sizeof *lengths; at++)
