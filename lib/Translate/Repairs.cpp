@@ -2,11 +2,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
-#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
-#include "clang/Tooling/Inclusions/StandardLibrary.h"
-#include "llvm/ADT/StringSwitch.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
@@ -63,63 +59,6 @@ std::string selfOf(Sema &Semantics) {
   return Method && Method->isStatic()
              ? Method->getParent()->getNameAsString() + "::"
              : "this->";
-}
-
-/// The header that declares \p Name, or nothing.
-StringRef headerOf(StringRef Scope, StringRef Name) {
-  if (auto Known = tooling::stdlib::Symbol::named(Scope, Name))
-    return Known->header() ? Known->header()->name() : "";
-  if (!Scope.empty())
-    return "";
-  return llvm::StringSwitch<StringRef>(Name)
-      .StartsWith("_SC_", "<unistd.h>")
-      .Cases({"sysconf", "sleep", "usleep", "getpid", "gethostname",
-              "getpagesize", "getopt", "optarg", "optind", "getcwd", "isatty",
-              "unlink", "access"},
-             "<unistd.h>")
-      .Cases({"cpu_set_t", "sched_setaffinity", "sched_getaffinity",
-              "sched_getcpu", "sched_yield"},
-             "<sched.h>")
-      .Cases({"gettimeofday"}, "<sys/time.h>")
-      .Default("");
-}
-
-/// icc knows these names with no header.
-StringRef intelHeaderOf(StringRef Name) {
-  return llvm::StringSwitch<StringRef>(Name)
-      .StartsWith("_Offload_", "<offload.h>")
-      .StartsWith("OFFLOAD_STATUS_", "<offload.h>")
-      .StartsWith("_MM_HINT_", "<immintrin.h>")
-      .Default("");
-}
-
-/// The C library's functions that return no `int`, and that Clang would call as
-/// if they did when no header has declared them.
-StringRef resultOf(StringRef Function) {
-  return llvm::StringSwitch<StringRef>(Function)
-      .Cases({"asctime", "asctime_r", "ctime", "ctime_r", "getenv", "getcwd",
-              "realpath", "basename", "dirname", "strsep", "strtok_r",
-              "strcasestr", "strptime"},
-             "char *")
-      .Cases({"localtime", "localtime_r", "gmtime", "gmtime_r"}, "struct tm *")
-      .Cases({"mmap", "valloc", "bsearch"}, "void *")
-      .Cases({"atof", "difftime", "drand48", "erand48", "omp_get_wtime",
-              "omp_get_wtick"},
-             "double ")
-      .Cases({"atol", "clock", "time", "mktime", "sysconf"}, "long ")
-      .Case("atoll", "long long ")
-      .Default("");
-}
-
-/// Whether `T x = value;` means the same as `T x; x = value;`.
-bool canAssignLater(const Decl *Declared) {
-  const auto *Variable = dyn_cast<VarDecl>(Declared);
-  return Variable && Variable->hasLocalStorage() &&
-         Variable->getType()->isScalarType() &&
-         !Variable->getType().isConstQualified() &&
-         !Variable->getType()->getContainedAutoType() &&
-         (!Variable->hasInit() || (Variable->getInitStyle() == VarDecl::CInit &&
-                                   !isa<InitListExpr>(Variable->getInit())));
 }
 
 } // namespace
@@ -258,65 +197,6 @@ void Repairs::mend(const Diagnostic &Info) {
   }
 }
 
-/// The C++ library's headers once included many more of each other. This is for
-/// Intel's names only: a test of whether a name is declared must fail as usual.
-bool Repairs::includeHeaderFor(unsigned Name) {
-  if (!Semantics->PP.isMacroDefined("__INTEL_COMPILER") ||
-      (*Log)[Name].Token.isNot(tok::identifier) ||
-      (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
-    return false;
-  bool IsStandard = (*Log)[Name - 1].Token.is(tok::coloncolon) &&
-                    Log->spelling(Name - 2) == "std";
-  StringRef Header = intelHeaderOf(Log->spelling(Name));
-  if (Header.empty() && Semantics->getLangOpts().CPlusPlus)
-    Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
-  return !Header.empty() &&
-         addOnce("#include " + Header.str() + " /* added */");
-}
-
-/// False if an earlier parse added \p Line, which then did not help.
-bool Repairs::addOnce(const std::string &Line) {
-  const SourceManager &Sources = Log->PP.getSourceManager();
-  if (Sources.getBufferData(Sources.getMainFileID()).contains(Line))
-    return false;
-  Preamble.insert(Line);
-  return true;
-}
-
-/// Old C headers also included more of each other. Half a pointer is a crash,
-/// and an `int` read from a function that returns `double` is a wrong result.
-void Repairs::declareImplicitFunctions() {
-  for (const TokenLog::Entry &Entry : Log->Entries) {
-    if (Entry.Token.isNot(tok::identifier))
-      continue;
-    IdentifierInfo *Name = Entry.Token.getIdentifierInfo();
-    const auto *Function = dyn_cast_or_null<FunctionDecl>(
-        Semantics->findLocallyScopedExternCDecl(Name));
-    // The program may go on to declare a function of its own by that name.
-    if (!Function ||
-        !llvm::all_of(Function->redecls(), std::mem_fn(&Decl::isImplicit)) ||
-        Function->getReturnType() != Semantics->Context.IntTy)
-      continue;
-    if (StringRef Result = resultOf(Name->getName()); !Result.empty())
-      Preamble.insert(
-          fmt::format("{}({})();", Result.str(), Name->getName().str()));
-  }
-}
-
-/// icc warns when a `void` function comes after its first call.
-void Repairs::declareProcedure(unsigned Name) {
-  if ((*Log)[Name].Token.isNot(tok::identifier) ||
-      (*Log)[Name - 1].Token.isNot(tok::kw_void))
-    return;
-  const NamedDecl *Called = Semantics->findLocallyScopedExternCDecl(
-      (*Log)[Name].Token.getIdentifierInfo());
-  if (Called && Called->isImplicit())
-    Preamble.insert(
-        fmt::format("{}void {}();",
-                    (*Log)[Name - 2].Token.is(tok::kw_static) ? "static " : "",
-                    Log->spelling(Name)));
-}
-
 void Repairs::insertBefore(unsigned Index, StringRef Word) {
   // If the word is there already, it did not help.
   if (Log->spelling(Index - 1) != Word)
@@ -415,79 +295,6 @@ void Repairs::qualifyInstantiation(const Diagnostic &Info, unsigned Name) {
   if (Home && !Home->isInAnonymousNamespace() && !Home->isAnonymousNamespace())
     Changes.replace({Name, Name}, Home->getQualifiedNameAsString() +
                                       "::" + Log->spelling(Name));
-}
-
-/// icc does not look up names in a template that the card never runs, so what
-/// it has under `__MIC__` may have rotted. Reaching it is an error at the link.
-void Repairs::dropHostStatement(unsigned Name) {
-  const FunctionDecl *Function = Semantics->getCurFunctionDecl();
-  if (!Function || !Function->isTemplated() ||
-      !Semantics->PP.isMacroDefined("OFFLOADCC_DEVICE_PASS"))
-    return;
-  unsigned Start = Log->indexOf(Function->getLocation()), First = Name;
-  for (unsigned Index = Start; Index < Name; ++Index)
-    if ((*Log)[Index].Is == Role::Pragma &&
-        StringRef(Log->line(Index).Text).starts_with("offload"))
-      return;
-  while (
-      (*Log)[First - 1].Is == Role::Code && First > Start &&
-      !(*Log)[First - 1].Token.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
-    --First;
-  if (!Semantics->getCurScope()->isCompoundStmtScope() || First == Start ||
-      !(*Log)[First].Token.isOneOf(tok::identifier, tok::star))
-    return;
-  PresumedLoc Place =
-      Log->PP.getSourceManager().getPresumedLoc(Log->location(Name));
-  std::string Call = fmt::format(
-      "{{ extern void offloadcc_undeclared_{0}() "
-      "__attribute__((__error__({1}))); "
-      "offloadcc_undeclared_{0}(); }}",
-      Name,
-      stringLiteral(fmt::format("{}:{}: use of undeclared identifier '{}'",
-                                Place.getFilename(), Place.getLine(),
-                                Log->spelling(Name))));
-  Deferred.emplace_back([this, First, Call] {
-    Changes.replace({First, endOfScope(First, tok::semi)}, Call);
-  });
-}
-
-/// icc lets a jump pass a scalar's initialiser, as C does.
-void Repairs::splitInitialisers(const Stmt *Body) {
-  if (!Body)
-    return;
-  bool LabelFollows = false;
-  if (const auto *Block = dyn_cast<CompoundStmt>(Body))
-    for (const Stmt *Next : llvm::reverse(Block->body())) {
-      bool IsLabelled = isa<LabelStmt, SwitchCase>(Next);
-      while (isa<LabelStmt, SwitchCase>(Next))
-        Next = isa<LabelStmt>(Next) ? cast<LabelStmt>(Next)->getSubStmt()
-                                    : cast<SwitchCase>(Next)->getSubStmt();
-      if (const auto *Declaration = dyn_cast<DeclStmt>(Next);
-          Declaration && LabelFollows &&
-          llvm::all_of(Declaration->decls(), canAssignLater))
-        split(*Declaration);
-      LabelFollows |= IsLabelled;
-    }
-  for (const Stmt *Child : Body->children())
-    splitInitialisers(Child);
-}
-
-void Repairs::split(const DeclStmt &Declaration) {
-  std::string Assignments;
-  for (const Decl *Each : Declaration.decls()) {
-    const auto *Variable = cast<VarDecl>(Each);
-    if (!Variable->hasInit())
-      continue;
-    TokenRange Value = Log->rangeOf(Variable->getInit()->getSourceRange());
-    std::set<std::string> Macros;
-    std::string Text = renderExpression(*Log, Changes, Value, Macros);
-    Assignments += withoutMacros(
-        " " + Variable->getNameAsString() + " = " + Text + ";", Macros);
-    Changes.replace({Value.First - 1, Value.Last}, "");
-  }
-  unsigned End = Log->indexOf(Declaration.getEndLoc());
-  if (!Assignments.empty())
-    Changes.replace({End, End}, ";" + Assignments);
 }
 
 /// Before OpenMP 4, `default(none)` did not apply to constants.
