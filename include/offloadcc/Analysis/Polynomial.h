@@ -15,7 +15,7 @@ using SymbolId = unsigned;
 /// The factors of a term, in descending order.
 class Monomial {
 public:
-  static constexpr unsigned MaxDegree = 7;
+  static constexpr unsigned MaxDegree = 8;
   using value_type = SymbolId;
 
   const SymbolId *begin() const { return Factors.data(); }
