@@ -76,12 +76,11 @@ private:
   }
 
   /// Whether this region, or one before it, may have a pointer to \p Variable.
-  bool deviceTakesAddress(const VarDecl *Variable) {
-    if (!InFunction)
-      InFunction = collectUses(P, Region.Function->getBody());
-    return llvm::any_of(InFunction->of(Variable), [&](const Use &U) {
+  bool deviceTakesAddress(const VarDecl *Variable) const {
+    const Uses &InFunction = collectUses(P, Region.Function->getBody());
+    return llvm::any_of(InFunction.of(Variable), [&](const Use &U) {
       return U.takesAddress() && U.Where &&
-             llvm::any_of(InFunction->Constructs, [&](const Construct *Other) {
+             llvm::any_of(InFunction.Constructs, [&](const Construct *Other) {
                return Other->Body &&
                       P.Tokens.statement(Other->Body)
                           .contains(P.Tokens.indexOf(U.Where->getExprLoc()));
@@ -256,7 +255,6 @@ private:
   Kernel &K;
   const Construct &Region;
   std::vector<const Expr *> Listed;
-  std::optional<Uses> InFunction;
 };
 
 } // namespace

@@ -319,16 +319,18 @@ bool isLiveAfter(const Program &P, const VarDecl *Variable, const Stmt *S,
          return findHiddenReads(P, Function);
        }).contains(Variable))
     return true;
+  // Whether the next statement reads the old value; keeps IsAssigned current.
+  auto StepReads = [&](const Stmt *Next, bool &IsAssigned) {
+    const Passage &Flow = flowThrough(P, Next);
+    IsAssigned &= !Flow.HasEntry;
+    bool ReadsOld = !IsAssigned && Flow.Exposed.contains(Variable);
+    IsAssigned |= Flow.Assigned.contains(Variable);
+    return ReadsOld;
+  };
   auto Reads = [&](std::initializer_list<const Stmt *> Parts) {
     bool IsAssigned = false;
-    for (const Stmt *Part : Parts) {
-      const Passage &Flow = flowThrough(P, Part);
-      IsAssigned &= !Flow.HasEntry;
-      if (!IsAssigned && Flow.Exposed.contains(Variable))
-        return true;
-      IsAssigned |= Flow.Assigned.contains(Variable);
-    }
-    return false;
+    return llvm::any_of(
+        Parts, [&](const Stmt *Part) { return StepReads(Part, IsAssigned); });
   };
   bool Jumped = mayJumpOut(P, S);
   while (const Stmt *Parent = P.parent(S, Function)) {
@@ -336,12 +338,9 @@ bool isLiveAfter(const Program &P, const VarDecl *Variable, const Stmt *S,
       bool IsAssigned = false;
       for (const Stmt *Next : llvm::make_range(
                std::next(llvm::find(Block->body(), S)), Block->body_end())) {
-        const Passage &Flow = flowThrough(P, Next);
-        Jumped |= mayJumpOut(P, Next);
-        IsAssigned &= !Flow.HasEntry;
-        if (!IsAssigned && Flow.Exposed.contains(Variable))
+        if (StepReads(Next, IsAssigned))
           return true;
-        IsAssigned |= Flow.Assigned.contains(Variable);
+        Jumped |= mayJumpOut(P, Next);
         if (IsAssigned && !Jumped)
           return false;
       }

@@ -1,5 +1,6 @@
 #include "Tripwire.h"
 #include "offloadcc/Frontend/IccBuiltins.h"
+#include "offloadcc/Frontend/Reader.h"
 #include "clang/Lex/Pragma.h"
 #include "clang/Lex/Preprocessor.h"
 

@@ -18,10 +18,6 @@ inline constexpr llvm::StringLiteral TranslatedPragmas[] = {
     "offload_wait", "ivdep",   "novector",          "simd",
     "vector"};
 
-/// The macros that only the device's pass over a file defines.
-inline constexpr llvm::StringLiteral DeviceMacros[] = {"__MIC__", "__KNC__",
-                                                       "__TARGET_ARCH_MIC"};
-
 /// Whether \p PP has met the name of one of DeviceMacros.
 bool sawDeviceMacro(const clang::Preprocessor &PP);
 

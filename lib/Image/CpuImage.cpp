@@ -89,7 +89,8 @@ Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
   Context.setDiscardValueNames(true);
   std::unique_ptr<Module> M =
       cantFail(parseBitcodeFile(MemoryBufferRef(Bitcode, "image"), Context));
-  tuneForLevel(*M, Level);
+  if (Level > 1)
+    retarget(*M, Level);
   std::unique_ptr<TargetMachine> Machine = createHostMachine(*M, optLevel(*M));
   offerVectorFunctions(*M, *Machine);
   {
@@ -142,6 +143,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
   prepareExtremes(Pruned);
+  tuneVectors(Pruned);
   std::vector<unsigned> Levels = chooseLevels(Pruned);
   std::string Bitcode = toBitcode(Pruned);
   std::vector<std::optional<Expected<std::string>>> Objects(Levels.size());

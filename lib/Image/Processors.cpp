@@ -50,13 +50,6 @@ void splitMultiplyAdds(Module &M) {
   }
 }
 
-void retarget(Module &M, unsigned Level) {
-  splitMultiplyAdds(M);
-  for (Function &F : M)
-    if (isForAnyProcessor(F))
-      F.addFnAttr("target-cpu", "x86-64-v" + std::to_string(Level));
-}
-
 /// Since a fix to their microcode, Intel's processors from Skylake to Tiger
 /// Lake gather several times as slowly as they load one by one. The later ones
 /// are those with SERIALIZE.
@@ -123,11 +116,16 @@ std::vector<unsigned> chooseLevels(const Module &Pruned) {
   return Levels;
 }
 
-void tuneForLevel(Module &M, unsigned Level) {
+void tuneVectors(Module &M) {
   for_each(M, chooseVectorWidth);
   avoidSlowGathers(M);
-  if (Level > 1)
-    retarget(M, Level);
+}
+
+void retarget(Module &M, unsigned Level) {
+  splitMultiplyAdds(M);
+  for (Function &F : M)
+    if (isForAnyProcessor(F))
+      F.addFnAttr("target-cpu", "x86-64-v" + std::to_string(Level));
 }
 
 } // namespace offloadcc::image

@@ -13,7 +13,11 @@ namespace offloadcc::image {
 /// The levels that are worth an image each, lowest first.
 std::vector<unsigned> chooseLevels(const llvm::Module &Pruned);
 
-void tuneForLevel(llvm::Module &M, unsigned Level);
+/// Makes the choices that are the same for every level.
+void tuneVectors(llvm::Module &M);
+
+/// Raises to \p Level the functions whose processor the user left open.
+void retarget(llvm::Module &M, unsigned Level);
 
 } // namespace offloadcc::image
 

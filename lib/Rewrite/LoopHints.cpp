@@ -34,7 +34,7 @@ Hint hintOf(StringRef Pragma) {
 bool onlyOverlapIsInDoubt(const Program &P, const ForStmt &Loop) {
   const Expr *Stepped = Loop.getInc() ? assignedBy(Loop.getInc()) : nullptr;
   const VarDecl *Index = Stepped ? variableOf(Stepped) : nullptr;
-  VariableUses Variables = findVariableUses(P, Loop.getBody());
+  const VariableUses &Variables = findVariableUses(P, Loop.getBody());
   if (!Index || !Variables.Escaped.empty())
     return false;
   auto IsOwnElement = [&](const Expr *Subscript) {
