@@ -6,9 +6,7 @@ set(private lib/offloadcc)
 set(package lib/cmake/offloadcc)
 file(MAKE_DIRECTORY ${prefix}/bin ${prefix}/${private}/bin ${prefix}/${private}/ld)
 
-add_executable(offloadcc offloadcc/Main.cpp)
-target_link_libraries(offloadcc PRIVATE offloadccDriver)
-set_target_properties(offloadcc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+add_subdirectory(offloadcc)
 
 add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
 set_target_properties(offloadccLinkMarker PROPERTIES

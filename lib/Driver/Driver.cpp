@@ -9,6 +9,7 @@
 #include "Lint.h"
 #include "Messages.h"
 #include "OtherTools.h"
+#include "Plugins.h"
 #include "VendorFlags.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
@@ -180,6 +181,8 @@ int runDriver(ArrayRef<const char *> Argv) {
   StringRef Name = sys::path::filename(Argv.front());
   if (std::optional<int> Status = runAsOtherTool(Name, Args))
     return *Status;
+  if (!succeeded(handOverForPlugins(Argv.front(), Args)))
+    return 1;
   // CMake gives a compiler launcher the command that it would have run.
   if (Args.size() >= 2 && StringRef(Args.front()) == "--instead-of")
     Args.erase(Args.begin(), Args.begin() + 2);

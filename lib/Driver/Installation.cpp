@@ -14,11 +14,13 @@ const std::string &commandPath() {
   return Path;
 }
 
-std::string libraryFolder() {
+std::string installedFile(const char *Name) {
   StringRef Prefix =
       sys::path::parent_path(sys::path::parent_path(commandPath()));
-  return Prefix.str() + "/lib";
+  return Prefix.str() + "/" + Name;
 }
+
+std::string libraryFolder() { return installedFile("lib"); }
 
 std::string privateFile(const char *Name) {
   return libraryFolder() + "/offloadcc/" + Name;

@@ -9,8 +9,11 @@ namespace offloadcc::driver {
 
 const char *productVersion();
 
-/// This command, with links resolved.
+/// The running program, with links resolved.
 const std::string &commandPath();
+
+/// \p Name, under the prefix that holds the product.
+std::string installedFile(const char *Name);
 
 /// The folder of liboffloadcc.so.
 std::string libraryFolder();

@@ -37,7 +37,8 @@ std::unique_ptr<MemoryBuffer> readFile(const std::string &Path) {
 
 /// A bare name, or a link to this command, stands for the linker on PATH.
 std::string findLinker(StringRef Given) {
-  if (sys::fs::equivalent(Given, commandPath()))
+  if (sys::fs::equivalent(Given, commandPath()) ||
+      sys::fs::equivalent(Given, installedFile("bin/offloadcc")))
     Given = sys::path::filename(Given);
   ErrorOr<std::string> Found = sys::findProgramByName(Given);
   return Found ? *Found : Given.str();

@@ -1,5 +1,6 @@
 #include "offloadcc/Translate/Translate.h"
 #include "Repairs.h"
+#include "SecondParse.h"
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "offloadcc/Lint/Lint.h"
@@ -42,9 +43,11 @@ bool wantsPortableBranches(const CompilerInvocation &Invocation) {
 /// One parse of the file, for the host or for the device.
 class Pass : public ASTFrontendAction {
 public:
+  /// The host's pass is given the \p Device's, which \p Second runs.
   Pass(const CompilerInvocation &Parse, const Options &Opts,
-       DiagnosticConsumer &Messages, bool ForDevice)
-      : Parse(Parse), Opts(Opts), Messages(Messages), ForDevice(ForDevice) {}
+       DiagnosticConsumer &Messages, SecondParse &Second, Pass *Device)
+      : Parse(Parse), Opts(Opts), Messages(Messages), Second(Second),
+        Device(Device), ForDevice(!Device) {}
 
   bool run();
 
@@ -57,6 +60,9 @@ private:
     void InitializeSema(Sema &Actions) override {
       Owner.Mended->watch(Actions, Owner.Read->Tokens);
     }
+    bool HandleTopLevelDecl(DeclGroupRef) override {
+      return !Owner.Second.isAbandoned();
+    }
     void HandleTranslationUnit(ASTContext &Context) override {
       Owner.finish(Context);
     }
@@ -68,6 +74,10 @@ private:
     Diags.emplace(Compiler.getDiagnostics(), Opts);
     Read.emplace(Compiler.getPreprocessor());
     startReading(Compiler.getPreprocessor(), Opts, *Diags, *Read);
+    if (mayHaveDevicePass() &&
+        (!Opts.DeviceArguments.empty() ||
+         looksDeviceDependent(Compiler.getPreprocessor())))
+      Second.startEarly();
     return std::make_unique<Consumer>(*this);
   }
 
@@ -76,6 +86,7 @@ private:
     Revisions.push_back(llvm::MemoryBuffer::getMemBufferCopy(Text));
   }
   void finish(ASTContext &Context);
+  bool mayHaveDevicePass() const;
   bool wantsDevicePass() const;
   void chooseProcessor(const ASTContext &Context);
   Edits respell() const;
@@ -86,6 +97,8 @@ private:
   const CompilerInvocation &Parse;
   const Options &Opts;
   DiagnosticConsumer &Messages;
+  SecondParse &Second;
+  Pass *Device;
   bool ForDevice;
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
@@ -93,25 +106,6 @@ private:
   /// Each version of the file that has had to be parsed again, mended or with
   /// loops for its array notation.
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Revisions;
-};
-
-/// Lets the device's pass report its errors in the middle of the host's.
-class DeviceErrors : public DiagnosticConsumer {
-public:
-  explicit DeviceErrors(DiagnosticConsumer &Host) : Host(Host) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    if (Level != DiagnosticsEngine::Note)
-      Showing = Level >= DiagnosticsEngine::Error;
-    if (Showing)
-      Host.HandleDiagnostic(Level, Info);
-  }
-
-private:
-  DiagnosticConsumer &Host;
-  bool Showing = false;
 };
 
 bool Pass::run() {
@@ -142,6 +136,7 @@ bool Pass::parse() {
   if (ForDevice) {
     addDeviceOptions(*Invocation, Opts);
     Invocation->getDiagnosticOpts().IgnoreWarnings = true;
+    Invocation->getHeaderSearchOpts().Verbose = false;
   }
   // Stops ExecuteAction from printing a count of the messages.
   Invocation->getDiagnosticOpts().ShowCarets = false;
@@ -178,24 +173,21 @@ void Pass::finish(ASTContext &Context) {
   if (!ForDevice)
     lint(P);
 
-  DeviceErrors Errors(Messages);
-  Options Quiet = Opts;
-  // The host needs to know what the device's kernels take.
-  Quiet.Info = Quiet.LintOnly = false;
-  Pass Device(Parse, Quiet, Errors, /*ForDevice=*/true);
+  KernelInterfaces Theirs;
   if (wantsDevicePass()) {
-    if (!Device.run())
+    if (!Second.await())
       return Diags->fail();
-    Result.DeviceSource = std::move(Device.Result.HostSource);
-    Result.DeviceGlobals = std::move(Device.Result.DeviceGlobals);
-    Result.DeviceLevel = Device.Result.HostLevel;
+    Result.DeviceSource = std::move(Device->Result.HostSource);
+    Result.DeviceGlobals = std::move(Device->Result.DeviceGlobals);
+    Result.DeviceLevel = Device->Result.HostLevel;
+    Theirs = std::move(Device->Interfaces);
   }
   chooseProcessor(Context);
 
   Edits Changes = respell();
   lowerLoopHints(P, Changes);
   initialiseTags(P, Changes);
-  Lowered Done = lowerDirectives(P, Device.Interfaces, Changes);
+  Lowered Done = lowerDirectives(P, Theirs, Changes);
   Diags->printInformation(llvm::errs());
   Interfaces = std::move(Done.Interfaces);
   if (Opts.LintOnly || Diags->failed() || !checkIncludedFiles(Changes) ||
@@ -206,11 +198,14 @@ void Pass::finish(ASTContext &Context) {
   listDeviceSymbols(P, Done);
 }
 
+bool Pass::mayHaveDevicePass() const {
+  return !ForDevice && Opts.Offload != OffloadMode::None &&
+         (!Opts.DeviceArguments.empty() || !wantsPortableBranches(Parse));
+}
+
 bool Pass::wantsDevicePass() const {
-  return !ForDevice && Result.HasDeviceCode &&
-         Opts.Offload != OffloadMode::None && !Diags->failed() &&
-         (!Opts.DeviceArguments.empty() ||
-          (Read->TestsDeviceMacros && !wantsPortableBranches(Parse)));
+  return mayHaveDevicePass() && Result.HasDeviceCode && !Diags->failed() &&
+         (!Opts.DeviceArguments.empty() || Read->TestsDeviceMacros);
 }
 
 void Pass::chooseProcessor(const ASTContext &Context) {
@@ -330,7 +325,14 @@ void addDeviceOptions(CompilerInvocation &Invocation, const Options &Opts) {
 std::optional<Translation> translate(const CompilerInvocation &Parse,
                                      const Options &Opts,
                                      DiagnosticConsumer &Diagnostics) {
-  Pass Host(Parse, Opts, Diagnostics, /*ForDevice=*/false);
+  Options Quiet = Opts;
+  // The host needs to know what the device's kernels take.
+  Quiet.Info = Quiet.LintOnly = false;
+  // Outlives the thread that runs it.
+  std::optional<Pass> Device;
+  SecondParse Second(Diagnostics, [&] { return Device->run(); });
+  Device.emplace(Parse, Quiet, Second, Second, /*Device=*/nullptr);
+  Pass Host(Parse, Opts, Diagnostics, Second, &*Device);
   if (!Host.run())
     return std::nullopt;
   return std::move(Host.Result);
