@@ -20,9 +20,7 @@ void SecondParse::startEarly() {
   });
 }
 
-bool SecondParse::await() {
-  return settle(Verdict::Wanted) ? Passed : Parse();
-}
+bool SecondParse::await() { return settle(Verdict::Wanted) ? Passed : Parse(); }
 
 bool SecondParse::settle(Verdict Outcome) {
   Fate = Outcome;

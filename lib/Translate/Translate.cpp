@@ -53,6 +53,8 @@ public:
 
   Translation Result;
   KernelInterfaces Interfaces;
+  /// Whether only messages and Interfaces are wanted, about the user's code.
+  bool Skims = false;
 
 private:
   struct Consumer : SemaConsumer {
@@ -62,6 +64,10 @@ private:
     }
     bool HandleTopLevelDecl(DeclGroupRef) override {
       return !Owner.Second.isAbandoned();
+    }
+    bool shouldSkipFunctionBody(Decl *Function) override {
+      return Function->getASTContext().getSourceManager().isInSystemHeader(
+          Function->getLocation());
     }
     void HandleTranslationUnit(ASTContext &Context) override {
       Owner.finish(Context);
@@ -137,6 +143,7 @@ bool Pass::parse() {
     addDeviceOptions(*Invocation, Opts);
     Invocation->getDiagnosticOpts().IgnoreWarnings = true;
     Invocation->getHeaderSearchOpts().Verbose = false;
+    Invocation->getFrontendOpts().SkipFunctionBodies = Skims;
   }
   // Stops ExecuteAction from printing a count of the messages.
   Invocation->getDiagnosticOpts().ShowCarets = false;
@@ -190,7 +197,8 @@ void Pass::finish(ASTContext &Context) {
   Lowered Done = lowerDirectives(P, Theirs, Changes);
   Diags->printInformation(llvm::errs());
   Interfaces = std::move(Done.Interfaces);
-  if (Opts.LintOnly || Diags->failed() || !checkIncludedFiles(Changes) ||
+  if (Opts.LintOnly || Skims || Diags->failed() ||
+      !checkIncludedFiles(Changes) ||
       (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec &&
        Revisions.empty()))
     return;
@@ -332,6 +340,7 @@ std::optional<Translation> translate(const CompilerInvocation &Parse,
   std::optional<Pass> Device;
   SecondParse Second(Diagnostics, [&] { return Device->run(); });
   Device.emplace(Parse, Quiet, Second, Second, /*Device=*/nullptr);
+  Device->Skims = Opts.LintOnly;
   Pass Host(Parse, Opts, Diagnostics, Second, &*Device);
   if (!Host.run())
     return std::nullopt;
