@@ -2,6 +2,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -11,9 +12,20 @@ namespace {
 
 constexpr int LineSize = 64, BytesAhead = 1024;
 
+/// The runtime may change the distance to suit the processor.
+Value *loadDistance(Function &F) {
+  IRBuilder<> Builder(F.getContext());
+  Builder.SetInsertPointPastAllocas(&F);
+  GlobalVariable *Distance = F.getParent()->getOrInsertGlobal(
+      "offloadcc_image_prefetch", Builder.getInt64Ty());
+  Distance->setInitializer(Builder.getInt64(BytesAhead));
+  return Builder.CreateLoad(Builder.getInt64Ty(), Distance);
+}
+
 void prefetchStreams(Loop &L, ScalarEvolution &Evolution) {
   using namespace SCEVPatternMatch;
   SmallVector<const SCEV *> Fetched;
+  Value *Distance = nullptr;
   for (Instruction &Step : *L.getHeader()) {
     Value *Pointer = getLoadStorePointerOperand(&Step);
     if (!Pointer || !getLoadStoreType(&Step)->isVectorTy())
@@ -30,13 +42,14 @@ void prefetchStreams(Loop &L, ScalarEvolution &Evolution) {
         Stride->slt(LineSize) || any_of(Fetched, SharesLine))
       continue;
     Fetched.push_back(Place);
+    if (!Distance)
+      Distance = loadDistance(*Step.getFunction());
     IRBuilder<> Builder(&Step);
     enum { ForReading = 0, IntoEveryLevel = 3, Data = 1 };
     Builder.CreateIntrinsic(
         Builder.getVoidTy(), Intrinsic::prefetch,
-        {Builder.CreatePtrAdd(Pointer, Builder.getInt64(BytesAhead)),
-         Builder.getInt32(ForReading), Builder.getInt32(IntoEveryLevel),
-         Builder.getInt32(Data)});
+        {Builder.CreatePtrAdd(Pointer, Distance), Builder.getInt32(ForReading),
+         Builder.getInt32(IntoEveryLevel), Builder.getInt32(Data)});
   }
 }
 

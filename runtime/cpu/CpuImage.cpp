@@ -62,6 +62,10 @@ public:
     *static_cast<int *>(Number) = DeviceNumber;
     Bounds = loadedObjectAt(addressOf(Number));
     Published = &publish(Bounds);
+    // On AMD's processors, fetching ahead slows a stream down.
+    if (void *Distance = lookUp("offloadcc_image_prefetch");
+        Distance && __builtin_cpu_is("amd"))
+      *static_cast<int64_t *>(Distance) = 0;
   }
 
   ~CpuImage() override {

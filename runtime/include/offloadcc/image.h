@@ -37,7 +37,9 @@ enum offloadcc_image_kind {
    * runtime sets to the device's number after loading. It may export
    * `void *offloadcc_image_imports[]`, the null-terminated host addresses of
    * symbols that other modules define, which the runtime replaces with the
-   * device's where some image has them. */
+   * device's where some image has them. It may export
+   * `int64_t offloadcc_image_prefetch`, how many bytes ahead its loops fetch,
+   * which the runtime may change. */
   OFFLOADCC_IMAGE_CPU,
   /* PTX text, with a terminating null. */
   OFFLOADCC_IMAGE_CUDA
