@@ -42,6 +42,8 @@ unionOfStates(const std::uint8_t *States, std::size_t Size) {
   using Block [[gnu::vector_size(32)]] = std::uint64_t;
   Block Wide{}, Next;
   std::size_t Done = 0;
+  // So short a loop would run at a speed that depends on its alignment.
+#pragma GCC unroll 4
   for (; Done + sizeof Next <= Size; Done += sizeof Next) {
     std::memcpy(&Next, States + Done, sizeof Next);
     Wide |= Next;
