@@ -11,12 +11,6 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-bool isReadOnly(QualType Type) {
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  return Type.isConstQualified() &&
-         !(Class && Class->hasDefinition() && Class->hasMutableFields());
-}
-
 /// What \p Ancestors, innermost last, do with the lvalue \p Object.
 Effect effectOn(const Expr *Object, ArrayRef<const Stmt *> Ancestors) {
   auto AddressTaken = [&](QualType Seen) {

@@ -60,7 +60,7 @@ bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
 }
 
 bool readOwnFlag(StringRef Word, CommandLine &Line) {
-  if (Word == "--check" || Word == "--no-pipeline")
+  if (Word == "--check" || Word == "--no-pipeline" || Word == "--plain")
     Line.Translation.Pipeline = false;
   if (Word == "--emit-source")
     Line.Goal = Task::EmitSource;
@@ -72,6 +72,8 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
     Line.Goal = Task::Help;
   else if (Word.consume_front("--devices="))
     readDevices(Word, Line);
+  else if (Word == "--plain")
+    Line.Translation.Optimise = false;
   else if (Word.consume_front("--cuda-path="))
     Line.Link.CudaPath = Word;
   else

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_ANALYSIS_USAGE_H
 #define OFFLOADCC_ANALYSIS_USAGE_H
 
+#include "offloadcc/Analysis/Types.h"
 #include "offloadcc/Directive/Program.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -89,17 +90,6 @@ const clang::Stmt *findJumpOut(const Program &P, const clang::Stmt *S);
 
 /// The same for a loop's body, whose `continue` stays inside.
 const clang::Stmt *findJumpOutOfLoop(const Program &P, const clang::Stmt *Body);
-
-/// The type of the object that a variable or reference names.
-inline clang::QualType objectType(const clang::ValueDecl *Variable) {
-  return clang::cast<clang::ValueDecl>(Variable->getMostRecentDecl())
-      ->getType()
-      .getNonReferenceType();
-}
-
-inline bool isDataPointer(clang::QualType Type) {
-  return Type->isPointerType() && !Type->isFunctionPointerType();
-}
 
 } // namespace offloadcc
 

@@ -21,6 +21,10 @@ struct Options {
   bool AutoParallel = true;
   /// Off under `--no-pipeline` and `--check`: arrays are never streamed.
   bool Pipeline = true;
+  /// Off under `--plain`, which tests use: no copy is dropped, no scalar is
+  /// passed by value in place of a copy, and no section, reduction, vector
+  /// hint, parallel loop or pipeline comes from analysis.
+  bool Optimise = true;
   /// `-gpu=managed`.
   bool Managed = false;
   /// `-Minfo`: say on stderr what was copied and what runs in parallel.
