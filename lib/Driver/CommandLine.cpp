@@ -190,6 +190,8 @@ void finish(CommandLine &Line, bool IsCxx) {
 CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
   CommandLine Line;
   Line.StandsFor = vendorOf(Name);
+  Line.Translation.Nvc = Line.StandsFor == Vendor::Nvidia;
+  Line.Translation.Icc = Line.StandsFor == Vendor::Intel;
   Line.Link.ImpliesCxx = Line.StandsFor == Vendor::Intel;
   if (Line.StandsFor != Vendor::None)
     for (const char *Switch :

@@ -15,6 +15,11 @@ struct Options {
   /// `--emit-source`: generated code takes a line for each statement, where it
   /// would otherwise share its directive's line.
   bool Readable = false;
+  /// The command is named nvc, nvc++, pgcc or pgc++, and clauses mean what they
+  /// do to that compiler.
+  bool Nvc = false;
+  /// The command is named icc or icpc, and `omp target` follows OpenMP 4.0.
+  bool Icc = false;
   /// Off under nvc's `-noacc`: the directives are ignored.
   bool OpenACC = true;
   /// Off under `-acc=noautopar`: only loops declared parallel are.
