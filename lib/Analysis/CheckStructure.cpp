@@ -175,7 +175,7 @@ private:
         Type->isFunctionType() || Base->refersToBitField())
       return error(Ref.Range, "'{}' must be a variable, a member or a section",
                    Ref.Text);
-    if (C.Kind >= CK::Private && !variableOf(Base) && !isa<MemberExpr>(Base))
+    if (C.isPrivate() && !variableOf(Base) && !isa<MemberExpr>(Base))
       return error(Ref.Range, "'{}' takes a variable or a member", C.Name);
     if ((C.Kind == CK::DevicePtr || C.Kind == CK::Attach ||
          C.Kind == CK::Detach) &&
@@ -195,7 +195,7 @@ private:
         return;
       }
       if (Type->isPointerType() && &Dim != &Ref.Dimensions.front() &&
-          (C.Kind >= CK::Private || D.isLEO()))
+          (C.isPrivate() || D.isLEO()))
         return error(Dim.Location, "'{}' cannot follow the pointers in '{}'",
                      C.Name, P.text(Base));
       for (const Operand &Bound : {Dim.Start, Dim.Length, Dim.Stride})
@@ -213,8 +213,10 @@ private:
 
   void checkReduction(const Clause &C, const DataRef &Ref,
                       QualType Type) const {
-    bool Bitwise = C.Operator >= ReductionOperator::BitAnd &&
-                   C.Operator <= ReductionOperator::BitXor;
+    bool Bitwise =
+        llvm::is_contained({ReductionOperator::BitAnd, ReductionOperator::BitOr,
+                            ReductionOperator::BitXor},
+                           C.Operator);
     bool Ordered = C.Operator == ReductionOperator::Max ||
                    C.Operator == ReductionOperator::Min;
     if (Type->isPointerType()) {

@@ -1,6 +1,23 @@
 #include "offloadcc/Directive/Directive.h"
 
 namespace offloadcc {
+namespace {
+
+using DK = DirectiveKind;
+
+struct ClauseRow {
+  unsigned char Maps, In, Out, Allocates, Finds, Private, Level;
+};
+
+const ClauseRow &rowOf(ClauseKind Kind) {
+  static constexpr ClauseRow Rows[] = {
+#define CLAUSE(Id, ...) {__VA_ARGS__},
+#include "offloadcc/Directive/Clauses.def"
+  };
+  return Rows[static_cast<int>(Kind)];
+}
+
+} // namespace
 
 llvm::StringRef spelling(ReductionOperator Operator) {
   static constexpr llvm::StringLiteral Spellings[] = {
@@ -8,19 +25,36 @@ llvm::StringRef spelling(ReductionOperator Operator) {
   return Spellings[static_cast<int>(Operator)];
 }
 
-bool Clause::copiesIn() const {
-  return Kind == ClauseKind::CopyIn || Kind == ClauseKind::Copy ||
-         Kind == ClauseKind::UpdateDevice;
+bool Clause::mapsData() const { return rowOf(Kind).Maps; }
+bool Clause::copiesIn() const { return rowOf(Kind).In; }
+bool Clause::copiesOut() const { return rowOf(Kind).Out; }
+bool Clause::allocates() const { return rowOf(Kind).Allocates; }
+bool Clause::onlyFinds() const { return rowOf(Kind).Finds; }
+bool Clause::isPrivate() const { return rowOf(Kind).Private; }
+bool Clause::isLevel() const { return rowOf(Kind).Level; }
+
+bool Directive::isLEO() const {
+  return llvm::is_contained({DK::Offload, DK::OffloadTransfer, DK::OffloadWait},
+                            Kind);
 }
 
-bool Clause::copiesOut() const {
-  return Kind == ClauseKind::CopyOut || Kind == ClauseKind::Copy ||
-         Kind == ClauseKind::UpdateHost;
+bool Directive::isCompute() const {
+  return llvm::is_contained(
+      {DK::Parallel, DK::Kernels, DK::Serial, DK::Offload}, Kind);
 }
 
 bool Directive::takesStatement() const {
-  return Kind <= DirectiveKind::HostData || Kind == DirectiveKind::Atomic ||
-         Kind == DirectiveKind::Offload;
+  return isCompute() ||
+         llvm::is_contained({DK::Loop, DK::Data, DK::HostData, DK::Atomic},
+                            Kind);
+}
+
+std::vector<ClauseItem> Directive::items() const {
+  std::vector<ClauseItem> All;
+  for (const Clause &C : Clauses)
+    for (const DataRef &Ref : C.Refs)
+      All.push_back({C, Ref});
+  return All;
 }
 
 const Clause *Directive::find(ClauseKind Wanted) const {

@@ -347,9 +347,7 @@ private:
                       (Type == "nvidia" && Word == "tesla");
              });
     };
-    auto IsLevel = [](const Clause &C) {
-      return C.Kind >= CK::Gang && C.Kind <= CK::Seq;
-    };
+    auto IsLevel = std::mem_fn(&Clause::isLevel);
     bool Named = llvm::any_of(
         Result.Clauses, [&](const Clause &C) { return Names(C, "nvidia"); });
     std::vector<Clause> General, Specific, Others;
@@ -367,8 +365,7 @@ private:
   }
 
   void checkRequiredClauses() {
-    bool ListsData = llvm::any_of(
-        Result.Clauses, [](const Clause &C) { return !C.Refs.empty(); });
+    bool ListsData = !Result.items().empty();
     if (!ListsData &&
         (on(Result.Kind) & on(DK::EnterData, DK::ExitData, DK::Update,
                               DK::Declare, DK::HostData)))
@@ -379,9 +376,7 @@ private:
       In.Diags.warn(Warning::Dialect, Result.Location,
                     "'data' with no data clause has no effect");
     if (Result.Kind == DK::Routine &&
-        llvm::none_of(Result.Clauses, [](const Clause &C) {
-          return C.Kind >= CK::Gang && C.Kind <= CK::Seq;
-        }))
+        llvm::none_of(Result.Clauses, std::mem_fn(&Clause::isLevel)))
       In.Diags.warn(Warning::Dialect, Result.Location,
                     "'routine' with no level is read as 'routine seq'");
     if (const Clause *Seq = Result.find(CK::Seq))

@@ -104,8 +104,15 @@ struct Capture {
 
 /// A member that the code around a region may have no right to name.
 struct MemberPlace {
-  uint64_t Offset;
+  /// From the start of the object. Each but the last leads to a reference, and
+  /// the next counts from that reference's target.
+  std::vector<uint64_t> Offsets;
   std::string Text;
+  /// For the pointers in an array: how many there are, and the bytes from one
+  /// to the next. A Count of 0 means as many as fill the object.
+  uint64_t Count = 1, Pitch = 0;
+  /// The size of the object at this place, when that object is what moves.
+  uint64_t Size = 0;
 };
 
 /// Data that a region moves though no clause lists it.
@@ -121,6 +128,31 @@ struct ImplicitItem {
   /// The followed pointer, if Expression is only the object that holds it, or
   /// points at that object.
   std::optional<MemberPlace> Member = {};
+  /// Expression is a pointer whose own bytes move, and not its target's.
+  bool AsValue = false;
+  /// Nothing moves unless a part of the data is present already.
+  bool OnlyIfPartlyPresent = false;
+  /// The followed pointer points to a function.
+  bool IsFunction = false;
+  /// For an array: all that the region touches of it, if that is known.
+  std::optional<InferredSection> Touched = {};
+};
+
+/// What is known of the data that a kernel reaches through one pointer, or in
+/// one object. See offloadcc_reach.
+struct Reach {
+  /// A pointer or an object: a variable, a member or `this`.
+  const clang::Expr *Data;
+  /// False for a pointer that is only compared, subtracted or assigned.
+  bool IsFollowed = true;
+  bool MayWrite = false;
+  /// The kernel uses what lies past the end of the object's static type.
+  bool IsOpenEnded = false;
+  /// The kernel sets the pointer, to an address that the host needs as it is.
+  bool KeepsDeviceValue = false;
+  std::optional<InferredSection> Touched = {};
+  /// The sections of it that the clauses in force list.
+  std::vector<const DataRef *> Listed = {};
 };
 
 struct Kernel {
@@ -147,6 +179,7 @@ struct Kernel {
   std::vector<Capture> Captures = {};
   /// What this launch moves.
   std::vector<ImplicitItem> Items = {};
+  std::vector<Reach> Reaches = {};
 
   /// The private copy that \p U names, or null if it names the original.
   const Private *privateFor(const Program &P, const Use &U) const;

@@ -38,63 +38,8 @@ enum class DirectiveKind {
 };
 
 enum class ClauseKind {
-  // Clauses that list data. LEO's in, out and inout are the first three.
-  CopyIn,
-  CopyOut,
-  Copy,
-  NoCopy,
-  Create,
-  Present,
-  NoCreate,
-  Delete,
-  DevicePtr,
-  Attach,
-  Detach,
-  DeviceResident,
-  Link,
-  UpdateHost,
-  UpdateDevice,
-  UseDevice,
-  Private,
-  FirstPrivate,
-  Reduction,
-  // Clauses with expressions or with nothing.
-  If,
-  Self,
-  Async,
-  Wait,
-  WaitDevice,
-  NumGangs,
-  NumWorkers,
-  VectorLength,
-  DefaultNone,
-  DefaultPresent,
-  Finalize,
-  IfPresent,
-  Gang,
-  GangDimension,
-  Worker,
-  Vector,
-  Seq,
-  Auto,
-  Independent,
-  Collapse,
-  Tile,
-  Bind,
-  NoHost,
-  DeviceType,
-  DeviceNum,
-  DefaultAsync,
-  Read,
-  Write,
-  Update,
-  Capture,
-  Target,
-  Mandatory,
-  Optional,
-  Status,
-  Signal,
-  Stream,
+#define CLAUSE(Id, ...) Id,
+#include "offloadcc/Directive/Clauses.def"
 };
 
 enum class ReductionOperator {
@@ -166,10 +111,20 @@ struct Clause {
   bool Zero = false, Force = false;
   Modifiers With = {};
 
-  /// Whether the clause makes or finds a device copy, unlike `private`.
-  bool mapsData() const { return Kind <= ClauseKind::UpdateDevice; }
+  /// The columns of Clauses.def, which explains them.
+  bool mapsData() const;
   bool copiesIn() const;
   bool copiesOut() const;
+  bool allocates() const;
+  bool onlyFinds() const;
+  bool isPrivate() const;
+  bool isLevel() const;
+};
+
+/// One entry of a clause's list: `b[0:n]` in `copy(a, b[0:n])`.
+struct ClauseItem {
+  const Clause &By;
+  const DataRef &Ref;
 };
 
 struct Directive {
@@ -186,13 +141,13 @@ struct Directive {
   /// The name in `routine(name)`.
   std::string RoutineName;
 
-  bool isLEO() const { return Kind >= DirectiveKind::Offload; }
+  bool isLEO() const;
   /// Whether its statement runs on the device.
-  bool isCompute() const {
-    return Kind <= DirectiveKind::Serial || Kind == DirectiveKind::Offload;
-  }
+  bool isCompute() const;
   bool takesStatement() const;
 
+  /// What all the clauses list, private data included, in order.
+  std::vector<ClauseItem> items() const;
   /// The last such clause, or null.
   const Clause *find(ClauseKind Wanted) const;
   bool has(ClauseKind Wanted) const { return find(Wanted); }
