@@ -25,14 +25,14 @@ void listPointerFields(const ASTContext &Context, QualType Type,
       if (!Base.isVirtual())
         listPointerFields(
             Context, Base.getType(),
-            {Outer.Offset +
-                 Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
-                     .getQuantity(),
+            {{Outer.Offsets.front() +
+              Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl())
+                  .getQuantity()},
              Outer.Text},
             Found);
   for (const FieldDecl *Field : Record->fields()) {
-    MemberPlace Place{Outer.Offset +
-                          Layout.getFieldOffset(Field->getFieldIndex()) / 8,
+    MemberPlace Place{{Outer.Offsets.front() +
+                       Layout.getFieldOffset(Field->getFieldIndex()) / 8},
                       Outer.Text + Field->getName().str()};
     if (isDataPointer(Field->getType()))
       Found.push_back({Field, Place});
@@ -89,11 +89,11 @@ membersFollowedByCallees(const Program &P, const Uses &Used,
     QualType Type = Root->getType();
     bool IsPointer = Type->isPointerType();
     std::vector<PointerField> Fields;
-    listPointerFields(P.Context, IsPointer ? Type->getPointeeType() : Type,
-                      {0, isa<CXXThisExpr>(Root)
-                              ? ""
-                              : P.text(Root) + (IsPointer ? "->" : ".")},
-                      Fields);
+    listPointerFields(
+        P.Context, IsPointer ? Type->getPointeeType() : Type,
+        {{0},
+         isa<CXXThisExpr>(Root) ? "" : P.text(Root) + (IsPointer ? "->" : ".")},
+        Fields);
     for (const auto &[Field, Place] : Fields) {
       if (!Reads)
         Reads.emplace(P, Used);

@@ -131,7 +131,7 @@ void checkLength(const Program &P, const Construct &D, const Clause &C,
       (C.With.AllocIf && isZero(P, C.With.AllocIf->Base.Value)) ||
       (D.isLEO() && C.Kind == CK::CopyIn &&
        Type->getPointeeType()->isCharType()) ||
-      (D.Parent && findVisibleClause(P, *D.Parent, {variableOf(Base), &Ref})))
+      (D.Parent && clauseCovering(P, *D.Parent, Base)))
     return;
   if (indexes(P, D.Body, Base) || (D.Kind == DirectiveKind::EnterData &&
                                    Type->getPointeeType()->isArithmeticType()))

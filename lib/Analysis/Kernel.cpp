@@ -21,6 +21,14 @@ bool discardsBranches(const Stmt *S) {
 
 } // namespace
 
+StringRef spelling(CaptureKind Kind) {
+  static constexpr llvm::StringLiteral Spellings[] = {
+      "BY_VALUE",   "BY_CURRENT_VALUE",    "BY_OBJECT",   "BY_READ",
+      "BY_POINTER", "BY_POINTER_VARIABLE", "BY_FUNCTION", "BY_LOCAL",
+      "BY_STATIC",  "BY_CLOSURE"};
+  return Spellings[static_cast<int>(Kind)];
+}
+
 const Private *Kernel::privateFor(const Program &P, const Use &U) const {
   if (!U.Where)
     return nullptr;
@@ -103,30 +111,6 @@ void addUsesByName(const Program &P, Kernel &K, ArrayRef<std::string> Names) {
     if (const VarDecl *Variable = findVariable(P, Name, *K.Region);
         Variable && K.Used.of(Variable).empty())
       K.Used.Variables.push_back({nullptr, Variable, Effect::Write});
-}
-
-const Clause *findVisibleClause(const Program &P, const Construct &Where,
-                                const Private &Data) {
-  auto FindOn = [&](const Construct &Holder) -> const Clause * {
-    for (const Clause &C : Holder.Clauses)
-      for (const DataRef &Ref : C.Refs)
-        if (C.mapsData() && Data.isSameAs({variableOf(Ref.Base.Value), &Ref}))
-          return &C;
-    return nullptr;
-  };
-  for (const Construct *Holder = &Where; Holder; Holder = Holder->Parent)
-    if (const Clause *Found = FindOn(*Holder))
-      return Found;
-  for (const Construct *Declare : P.Declares) {
-    bool InScope =
-        !Declare->Function ||
-        (Declare->Function == Where.Function && Declare->Token < Where.Token &&
-         P.Tokens.statement(P.parent(Declare->Marker, Declare->Function))
-             .contains(Where.Token));
-    if (const Clause *Found = InScope ? FindOn(*Declare) : nullptr)
-      return Found;
-  }
-  return nullptr;
 }
 
 bool isEverMapped(const Program &P, const VarDecl *Variable) {

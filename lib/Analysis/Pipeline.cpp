@@ -44,7 +44,7 @@ private:
   }
 
   const Clause *clauseOf(const VarDecl *Variable) const {
-    return findVisibleClause(P, Region, {Variable});
+    return clauseCovering(P, Region, Variable);
   }
 
   bool mayBeCopiedHere(const VarDecl *Variable) const {
@@ -52,13 +52,13 @@ private:
     if (!isDataPointer(Type) && (Region.isLEO() || !Type->isArrayType()))
       return false;
     for (const Construct *Outer = Region.Parent; Outer; Outer = Outer->Parent)
-      if (findVisibleClause(P, *Outer, {Variable}))
+      if (clauseCovering(P, *Outer, Variable))
         return false;
     const Clause *Listed = clauseOf(Variable);
     if (!Listed)
       return !Region.isLEO();
-    return Listed->Kind <= ClauseKind::Copy && mayBeSet(Listed->With.AllocIf) &&
-           mayBeSet(Listed->With.FreeIf);
+    return (Listed->copiesIn() || Listed->copiesOut()) &&
+           mayBeSet(Listed->With.AllocIf) && mayBeSet(Listed->With.FreeIf);
   }
 
   bool mayBeSet(const std::optional<DataRef> &Modifier) const {

@@ -92,14 +92,15 @@ private:
     bool IsGlobal = Variable->isFileVarDecl() || Variable->hasExternalStorage();
     if (isThreadPrivateGlobal(Variable)) {
       if (!staysOnDevice(Variable))
-        K.Captures.push_back(
-            {Variable, sampleOf(Found), "BY_STATIC", Capture::WrittenBack});
+        K.Captures.push_back({Variable, sampleOf(Found), CaptureKind::Static,
+                              Capture::WrittenBack});
       return;
     }
     if (IsGlobal)
       return;
     Capture Result{Variable, sampleOf(Found),
-                   Variable->hasLocalStorage() ? "BY_LOCAL" : "BY_STATIC",
+                   Variable->hasLocalStorage() ? CaptureKind::Local
+                                               : CaptureKind::Static,
                    Capture::InPlace};
     QualType Type = objectType(Variable);
     bool OpenMPNeedsVariable =
@@ -118,7 +119,7 @@ private:
 
   /// Whether the region leaves the device's value of \p Variable as it is.
   bool staysOnDevice(const VarDecl *Variable) const {
-    const Clause *Listing = findVisibleClause(P, Region, {Variable});
+    const Clause *Listing = clauseCovering(P, Region, Variable);
     return Listing
                ? Listing->Kind == ClauseKind::NoCopy && !Listing->With.AllocIf
                : isDataPointer(Variable->getType());

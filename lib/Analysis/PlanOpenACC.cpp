@@ -66,7 +66,7 @@ private:
     for (const Clause &C : Region.Clauses)
       for (const DataRef &Ref : C.Refs)
         for (const Dimension &Dim : Ref.Dimensions) {
-          if (C.Kind < CK::Private)
+          if (!C.isPrivate())
             continue;
           Uses Bounds = collectUses(P, {Dim.Start.Value, Dim.Length.Value});
           llvm::append_range(K.Used.Variables, Bounds.Variables);
@@ -102,8 +102,9 @@ private:
 
   void capture(Kernel &K, const VarDecl *Variable, const OuterVariable &Outer) {
     QualType Type = objectType(Variable);
-    const Clause *Listed = findVisibleClause(P, Region, {Variable});
-    Capture Result{Variable, Outer.Sample, "BY_OBJECT", Capture::InPlace};
+    const Clause *Listed = clauseCovering(P, Region, Variable);
+    Capture Result{Variable, Outer.Sample, CaptureKind::Object,
+                   Capture::InPlace};
     if (!Listed && !isFirstPrivate(Variable))
       checkDefault(K, Variable, Outer);
 
@@ -112,17 +113,17 @@ private:
     } else if (isDataPointer(Type)) {
       capturePointer(Result, Listed, Outer);
     } else if (isFirstPrivate(Variable)) {
-      Result = {Variable, Outer.Sample, "BY_VALUE", Capture::Value};
+      Result = {Variable, Outer.Sample, CaptureKind::Value, Capture::Value};
     } else if (!Allowed.UseTypes && !Listed && !Type->isArrayType() &&
                !Outer.Written && !isClosure(Type)) {
-      Result.Kind = "BY_READ";
+      Result.Kind = CaptureKind::Read;
     } else if (Type->isScalarType()) {
       captureScalar(K, Result, Listed, Outer);
     } else if (isClosure(Type) && !Listed) {
-      Result.Kind = "BY_CLOSURE";
+      Result.Kind = CaptureKind::Closure;
       checkClosure(Type, Outer);
     } else if (Type->isIncompleteType() || Type->isIncompleteArrayType()) {
-      Result.Kind = "BY_POINTER";
+      Result.Kind = CaptureKind::Pointer;
     } else if (!Listed) {
       mapAggregate(Variable, Outer);
     }
@@ -182,7 +183,7 @@ private:
     // The device has a copy of the pointer itself, which routines see too.
     if (IsDeclared && Outer.Written && !IsDevicePointer)
       return;
-    Result.Kind = IsDevicePointer ? "BY_VALUE" : "BY_POINTER";
+    Result.Kind = IsDevicePointer ? CaptureKind::Value : CaptureKind::Pointer;
     Result.Form = Capture::Value;
     if (!Listed && Outer.Sample && !Whole.Declared.contains(Result.Variable))
       inferBounds(Outer.Sample);
@@ -243,11 +244,11 @@ private:
                (Outer.Written &&
                 isLiveAfter(P, Variable, K.Statements.back(), Region.Function));
     if (!Shared) {
-      Result = {Variable, Outer.Sample, "BY_VALUE", Capture::Value};
+      Result = {Variable, Outer.Sample, CaptureKind::Value, Capture::Value};
       return;
     }
     if (!Listed && !Outer.Written)
-      Result.Kind = "BY_READ";
+      Result.Kind = CaptureKind::Read;
     else if (!Listed)
       addItem(K.Items,
               {.Variable = Variable, .Expression = Outer.Sample, .Out = true});
@@ -289,7 +290,7 @@ private:
 
   void mapReduction(Kernel &K, const Reduction &Reduced) {
     // The lowering sends the section or member that the clause lists.
-    if (!findVisibleClause(P, Region, Reduced))
+    if (!clauseCovering(P, Region, Reduced.name()))
       P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
                      fmt::format("Generating implicit copy({}) [if not already "
                                  "present]",
@@ -315,12 +316,10 @@ private:
 
   void mapMembers(Kernel &K) {
     for (const Expr *Member : followedMembers(K.Used)) {
-      DataRef Ref;
-      Ref.Base.Value = Member;
       const VarDecl *Root = variableOf(rootOf(Member));
-      const Clause *Listed = findVisibleClause(P, Region, {nullptr, &Ref});
+      const Clause *Listed = clauseCovering(P, Region, Member);
       const Clause *RootListed =
-          Root ? findVisibleClause(P, Region, {Root}) : nullptr;
+          Root ? clauseCovering(P, Region, Root) : nullptr;
       auto IsDevicePointer = [](const Clause *C) {
         return C && C->Kind == CK::DevicePtr;
       };
@@ -343,7 +342,8 @@ private:
     if (!K.Used.This.empty())
       Roots.push_back(K.Used.This.front().Where);
     for (const Capture &C : K.Captures)
-      if (C.Sample && (C.Kind == "BY_OBJECT" || C.Kind == "BY_POINTER"))
+      if (C.Sample &&
+          (C.Kind == CaptureKind::Object || C.Kind == CaptureKind::Pointer))
         Roots.push_back(C.Sample);
     llvm::append_range(K.Items, membersFollowedByCallees(P, K.Used, Roots));
   }

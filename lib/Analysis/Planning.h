@@ -30,11 +30,6 @@ void assignLanes(const Program &P, Kernel &K, Liberties Allowed);
 std::vector<std::vector<const clang::Stmt *>>
 splitKernels(const Program &P, const Construct &Region, Liberties Allowed);
 
-/// The data clause in force at \p Where that lists \p Data or a section of it,
-/// or null.
-const Clause *findVisibleClause(const Program &P, const Construct &Where,
-                                const Private &Data);
-
 /// Whether a data clause anywhere in the file lists \p Variable.
 bool isEverMapped(const Program &P, const clang::VarDecl *Variable);
 

@@ -19,8 +19,7 @@ bool isShared(const Program &P, const VarDecl *Root, const Construct &Region) {
     return false;
   auto Privatises = [&](const Construct *Holder) {
     return llvm::any_of(Holder->Clauses, [&](const Clause &C) {
-      return C.Kind >= ClauseKind::Private &&
-             llvm::any_of(C.Refs, [&](const DataRef &Ref) {
+      return C.isPrivate() && llvm::any_of(C.Refs, [&](const DataRef &Ref) {
                return variableOf(rootOf(Ref.Base.Value)) == Root;
              });
     });

@@ -200,7 +200,7 @@ private:
     if (!Region.isCompute() || K.declares(Variable))
       return false;
     if (!InKernels)
-      return findVisibleClause(P, Region, {Variable});
+      return clauseCovering(P, Region, Variable);
     return isEverMapped(P, Variable) ||
            isLiveAfter(P, Variable, K.Statements.back(), Region.Function);
   }

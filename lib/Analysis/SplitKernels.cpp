@@ -93,7 +93,7 @@ private:
         llvm::any_of(Region.Clauses, [](const Clause &C) {
           return llvm::any_of(C.Refs, [&](const DataRef &Ref) {
             return C.Kind == ClauseKind::Reduction ||
-                   (C.Kind >= ClauseKind::Private &&
+                   (C.isPrivate() &&
                     (!Ref.Dimensions.empty() ||
                      !Ref.Base.Value->getType()->isScalarType()));
           });

@@ -238,7 +238,7 @@ private:
     Added.Function = Function;
     Added.Body = Added.WrittenBody = D->takesStatement() ? Body : nullptr;
     Added.Parent = Parent;
-    addDeclaredExtents(Added);
+    addDeclaredExtents(Result, Added);
     if (Parent)
       Parent->Children.push_back(&Added);
     Result.Markers[Marker] = &Added;

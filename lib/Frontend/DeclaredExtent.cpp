@@ -1,4 +1,5 @@
 #include "DeclaredExtent.h"
+#include "offloadcc/Directive/Listings.h"
 
 using namespace clang;
 
@@ -54,26 +55,17 @@ const Expr *declaredExtent(const VarDecl *Variable,
              : nullptr;
 }
 
-bool isListedAround(const Construct &D, const VarDecl *Variable) {
-  for (const Construct *Outer = D.Parent; Outer; Outer = Outer->Parent)
-    for (const Clause &C : Outer->Clauses)
-      for (const DataRef &Ref : C.Refs)
-        if (C.mapsData() && variableOf(Ref.Base.Value) == Variable)
-          return true;
-  return false;
-}
-
 } // namespace
 
-void addDeclaredExtents(Construct &D) {
+void addDeclaredExtents(const Program &P, Construct &D) {
   if (D.isLEO() || D.Kind == DirectiveKind::ExitData)
     return;
   for (Clause &C : D.Clauses)
     for (DataRef &Ref : C.Refs) {
       const VarDecl *Variable = variableOf(Ref.Base.Value);
       bool IsBare = Ref.Dimensions.empty();
-      if (C.Kind > ClauseKind::Create ||
-          (IsBare ? isListedAround(D, Variable)
+      if (!C.allocates() ||
+          (IsBare ? D.Parent && clauseCovering(P, *D.Parent, Variable)
                   : Ref.Dimensions[0].Start || Ref.Dimensions[0].Length))
         continue;
       const Expr *Extent = declaredExtent(Variable, D.Function);

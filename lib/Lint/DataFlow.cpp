@@ -51,6 +51,7 @@ private:
   void awaitQueues(const Construct &C);
   void enter(const Listing &Item);
   bool allocatesAfresh(const Listing &Item, const Datum &Data);
+  bool isSentUnderAnotherName(const Listing &Item);
   void leave(const Listing &Item);
   void deviceReads(const Construct &Region);
   void deviceWrites(const Construct &Region);
@@ -233,6 +234,23 @@ void FlowChecker::awaitQueues(const Construct &C) {
     About.IsQueued = About.IsQueued && !IsAwaited(About);
 }
 
+/// Whether another clause of the directive copies in what \p Item lists, here
+/// or in some call that the file makes, as in `scale(a, a)`.
+bool FlowChecker::isSentUnderAnotherName(const Listing &Item) {
+  auto IsSent = [&](const Names &Scope) {
+    return llvm::any_of(listingsOf(*Item.In), [&](const Listing &Other) {
+      return Other.By->copiesIn() &&
+             Scope.listed(Other.base()).isSameAs(Scope.listed(Item.base()));
+    });
+  };
+  return IsSent(*Here) ||
+         (!Here->Caller &&
+          llvm::any_of(Code.callsTo(&Here->Function), [&](const auto &Call) {
+            Names Outside(Code, *Call.second);
+            return IsSent(Names(Code, Here->Function, &Outside, Call.first));
+          }));
+}
+
 /// Whether \p Item makes a device copy, and gives it no value.
 bool FlowChecker::allocatesAfresh(const Listing &Item, const Datum &Data) {
   const Construct &C = *Item.In;
@@ -246,7 +264,9 @@ bool FlowChecker::allocatesAfresh(const Listing &Item, const Datum &Data) {
     Allocates &= constantOf(P, With.AllocIf->Base.Value) > 0;
   if (!Allocates || Item.By->Zero || With.Into || With.TargetPtr ||
       listingsOf(C, Base).size() != 1 ||
-      (C.Parent && !visibleListings(*C.Parent, Base).empty()))
+      (C.Parent && clauseCovering(P, *C.Parent, Base)))
+    return false;
+  if (!C.isLEO() && isSentUnderAnotherName(Item))
     return false;
   // Under LEO, only what a pointer points at is allocated each time.
   if (C.isLEO() && !Base->getType()->isPointerType() &&
@@ -262,8 +282,7 @@ bool FlowChecker::allocatesAfresh(const Listing &Item, const Datum &Data) {
       llvm::none_of(Touched,
                     [&](const Datum &Other) { return Other.mayAlias(Data); }))
     return true;
-  return Item.isPlain() && !Item.By->Name.starts_with("p") &&
-         !Code.mayBeResident(Base, C);
+  return Item.isPlain() && !Code.mayBeResident(Base, C);
 }
 
 void FlowChecker::enter(const Listing &Item) {
@@ -283,7 +302,8 @@ void FlowChecker::enter(const Listing &Item) {
   if (allocatesAfresh(Item, Data))
     add({Trouble::Unset, Data, Item.base(), &C, Item});
   Touched.push_back(Data);
-  if (!C.isLEO() && Item.By->Kind <= ClauseKind::Present &&
+  if (!C.isLEO() &&
+      (Item.By->allocates() || Item.By->Kind == ClauseKind::Present) &&
       (C.Kind == DirectiveKind::EnterData || C.Kind == DirectiveKind::Data) &&
       (C.takesStatement() || !isHeld(Item)))
     add({Trouble::Present, Data, Item.base(), &C, Item});
@@ -387,7 +407,7 @@ void FlowChecker::resultOf(const Construct &Region, const Access &Write) {
       isListedBy(Region, ClauseKind::FirstPrivate, Variable) ||
       (!Region.isLEO() && IsScalar && isLoopIndex(P, Region, Variable)))
     return;
-  std::vector<Listing> Items = visibleListings(Region, Name);
+  std::vector<Listing> Items = listingsCovering(P, Region, Name);
   if (!IsScalar)
     for (const Concern &Outer : Open)
       if (Outer.Kind == Trouble::Present && Outer.Data.isSameAs(Data))

@@ -214,7 +214,7 @@ std::optional<Listing> onlyEntry(Survey &Code, const Construct &Region,
 /// The one item that decides how much of \p Data is on the device.
 std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
                                        const Expr *Data) {
-  std::vector<Listing> All = visibleListings(Region, Data);
+  std::vector<Listing> All = listingsCovering(Code.P, Region, Data);
   if (std::optional<Listing> Entered = onlyEntry(Code, Region, Data))
     return Entered;
   if (All.empty() || Code.mayBeResident(Data, Region))

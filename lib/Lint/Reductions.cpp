@@ -1,6 +1,7 @@
 // -Woffload-missing-reduction.
 #include "Rules.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Usage.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
@@ -39,6 +40,37 @@ SourceLocation after(const Program &P, SourceLocation Token) {
                                     P.Context.getLangOpts());
 }
 
+/// Whether \p Callee, which may be null, does more than compute.
+bool maySynchronise(const Program &P, const FunctionDecl *Callee) {
+  const Stmt *Body = Callee ? Callee->getBody() : nullptr;
+  return !Body ? !Callee || !Callee->getBuiltinID() ||
+                     llvm::any_of(Callee->parameters(),
+                                  [](const ParmVarDecl *Each) {
+                                    return isDataPointer(Each->getType());
+                                  })
+               : collectUses(P, Body).hasOpaqueCall();
+}
+
+/// Whether calls before and after the update of \p Variable could take a lock
+/// and give it up. A constructor stands for its destructor too.
+bool mayBeUnderLock(const Program &P, const CountedLoop &Loop,
+                    const VarDecl *Variable) {
+  bool MayLock = false, MayUnlock = false;
+  const Stmt *Update = nullptr;
+  forEachStatement(P, Loop.For->getBody(), [&](const Stmt *S) {
+    if (variableOf(assignedBy(S)) == Variable)
+      Update = S;
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const auto *Guard = dyn_cast<CXXConstructExpr>(S);
+    if (Guard && !Update && Guard->getType().isDestructedType())
+      MayLock = MayUnlock = true;
+    else if (Call && maySynchronise(P, Call->getDirectCallee()) &&
+             !(Update && llvm::is_contained(statementsIn(P, Update), S)))
+      (Update ? MayUnlock : MayLock) = true;
+  });
+  return MayLock && MayUnlock;
+}
+
 /// \p Team is the `parallel` directive: \p Directive itself, or one around it.
 void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
                      const OMPExecutableDirective &Team,
@@ -48,10 +80,7 @@ void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
     return;
   bool Synchronises = false;
   forEachStatement(P, Loop->For, [&](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    Synchronises |=
-        isa<OMPExecutableDirective>(S) ||
-        (Call && StringRef(P.text(Call->getCallee())).contains("lock"));
+    Synchronises |= isa<OMPExecutableDirective>(S);
   });
   if (Synchronises)
     return;
@@ -66,7 +95,7 @@ void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
         for (const Stmt *Item : Clause->children())
           Listed |= mentionsVariable(Item, Found.Variable);
     // The directive ends at its newline, which may come after a comment.
-    if (!Listed)
+    if (!Listed && !mayBeUnderLock(P, *Loop, Found.Variable))
       reportMissingReduction(
           P, *Loop, Found, Directive.getBeginLoc(),
           Directive.getNumClauses() > 0
@@ -146,10 +175,9 @@ void checkSharedElements(const Program &P, const Construct &C,
     bool IsOwn =
         findVariableUses(P, Region->Body).Declared.contains(variableOf(Root));
     for (const Construct *Outer = &C; Outer; Outer = Outer->Parent)
-      for (const Clause &By : Outer->Clauses)
-        for (const DataRef &Ref : By.Refs)
-          IsOwn |= !By.mapsData() && rootOf(Ref.Base.Value) &&
-                   isSameExpression(rootOf(Ref.Base.Value), Root);
+      for (auto [By, Ref] : Outer->items())
+        IsOwn |= !By.mapsData() && rootOf(Ref.Base.Value) &&
+                 isSameExpression(rootOf(Ref.Base.Value), Root);
     // With no level, an inner loop may be meant to run in order.
     bool IsShared = &C == Region || C.has(ClauseKind::Gang) ||
                     C.has(ClauseKind::Worker) || C.has(ClauseKind::Vector) ||

@@ -167,7 +167,7 @@ void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
       hasOtherNames(Code, Data, C.Function))
     return;
   if (!IsUpdate && (Code.mayBeResident(Data, C) ||
-                    (C.Parent && !visibleListings(*C.Parent, Data).empty())))
+                    (C.Parent && clauseCovering(P, *C.Parent, Data))))
     return;
   const Stmt *Loop = repeatingLoop(P, C.Marker, C.Function);
   if (!Loop && Code.callsTo(C.Function).empty())

@@ -7,49 +7,6 @@ using namespace clang;
 
 namespace offloadcc::rules {
 
-const Expr *Listing::length() const {
-  return Ref->Dimensions.empty() ? By->With.Length.Value
-                                 : Ref->Dimensions.front().Length.Value;
-}
-
-bool Listing::isPlain() const {
-  const Modifiers &With = By->With;
-  auto IsDefault = [&](const std::optional<DataRef> &Condition) {
-    bool Value = false;
-    return !Condition || (In->Function && Condition->Dimensions.empty() &&
-                          Condition->Base.Value->EvaluateAsBooleanCondition(
-                              Value, In->Function->getASTContext()) &&
-                          Value);
-  };
-  return IsDefault(With.AllocIf) && IsDefault(With.FreeIf) && !With.Into &&
-         !With.Alloc && With.Extent.empty() && !With.TargetPtr &&
-         By->Kind != ClauseKind::NoCopy;
-}
-
-std::vector<Listing> listingsOf(const Construct &C) {
-  std::vector<Listing> All;
-  for (const Clause &By : C.Clauses)
-    if (By.mapsData())
-      for (const DataRef &Ref : By.Refs)
-        All.push_back({&C, &By, &Ref});
-  return All;
-}
-
-std::vector<Listing> listingsOf(const Construct &C, const Expr *Data) {
-  std::vector<Listing> All = listingsOf(C);
-  std::erase_if(All, [&](const Listing &Item) {
-    return !isSameExpression(Item.base(), Data);
-  });
-  return All;
-}
-
-std::vector<Listing> visibleListings(const Construct &C, const Expr *Data) {
-  std::vector<Listing> All;
-  for (const Construct *Outer = &C; Outer; Outer = Outer->Parent)
-    llvm::append_range(All, listingsOf(*Outer, Data));
-  return All;
-}
-
 const ValueDecl *declarationOf(const Expr *E) {
   if (const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts()))
     return Member->getMemberDecl();
@@ -299,8 +256,8 @@ const Survey::Residence &Survey::residence() {
       }
       // These are written for data that some other function keeps there.
       Found.AcrossCalls |=
-          (Item.By->Name.starts_with("p") || !C.takesStatement()) &&
-          visibleListings(C, Item.base()).size() == 1;
+          (Item.By->Kind == ClauseKind::Present || !C.takesStatement()) &&
+          listingsCovering(P, C, Item.base()).size() == 1;
     }
     if (C.Kind == DirectiveKind::Data)
       forEachStatement(P, C.Body, [&](const Stmt *S) {

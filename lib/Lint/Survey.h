@@ -4,28 +4,9 @@
 
 #include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Analysis/Uses.h"
+#include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc::rules {
-
-/// One item of a data clause.
-struct Listing {
-  const Construct *In;
-  const Clause *By;
-  const DataRef *Ref;
-
-  const clang::Expr *base() const { return Ref->Base.Value; }
-  /// The number of elements in the first dimension, or null.
-  const clang::Expr *length() const;
-  /// Whether LEO's modifiers leave allocation and destination as they are.
-  bool isPlain() const;
-};
-
-std::vector<Listing> listingsOf(const Construct &C);
-/// The items of \p C that name \p Data.
-std::vector<Listing> listingsOf(const Construct &C, const clang::Expr *Data);
-/// Those of \p C and of the data constructs around it, the outermost last.
-std::vector<Listing> visibleListings(const Construct &C,
-                                     const clang::Expr *Data);
 
 /// The variable, or the last member, that \p E names. Canonical, or null.
 const clang::ValueDecl *declarationOf(const clang::Expr *E);

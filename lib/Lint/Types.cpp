@@ -1,5 +1,6 @@
 // -Woffload-not-copyable and -Woffload-unsent-member: objects whose bytes are
 // not all that they are.
+#include "offloadcc/Analysis/Types.h"
 #include "Rules.h"
 #include "clang/AST/ExprCXX.h"
 #include <fmt/format.h>
@@ -9,24 +10,14 @@ using namespace clang;
 namespace offloadcc::rules {
 namespace {
 
-/// The first wanted class that an object of \p Type is or holds by value.
-const CXXRecordDecl *
-findClass(const ASTContext &Context, QualType Type,
-          llvm::function_ref<bool(const CXXRecordDecl &)> Wanted) {
-  const CXXRecordDecl *Class =
-      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
-  if (!Class || !Class->hasDefinition())
-    return nullptr;
-  if (Wanted(*Class))
-    return Class;
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    if (const CXXRecordDecl *Found = findClass(Context, Base.getType(), Wanted))
-      return Found;
-  for (const FieldDecl *Field : Class->fields())
-    if (const CXXRecordDecl *Found =
-            findClass(Context, Field->getType(), Wanted))
-      return Found;
-  return nullptr;
+/// The first standard container that an object of \p Type is or holds.
+const CXXRecordDecl *findOwner(QualType Type) {
+  const CXXRecordDecl *Class = nullptr;
+  bool IsFound = hasSubobject(Type, [&](const Subobject &Part) {
+    Class = Part.Type->getAsCXXRecordDecl();
+    return Class && Class->hasDefinition() && isStandardOwner(*Class);
+  });
+  return IsFound ? Class : nullptr;
 }
 
 /// The first call, in a region of \p Scope, that needs more than the bytes of a
@@ -64,7 +55,7 @@ const CallExpr *findDependentCall(const Program &P, const Construct &Scope,
 
 void reportNotCopyable(const Program &P, SourceRange Where, const Expr *Data,
                        QualType Type, const CallExpr *Use) {
-  const CXXRecordDecl *Owner = findClass(P.Context, Type, isStandardOwner);
+  const CXXRecordDecl *Owner = findOwner(Type);
   if (Use && cast<CXXMethodDecl>(Use->getDirectCallee())->isVirtual())
     Owner = nullptr;
   P.Diags.warn(
@@ -120,7 +111,7 @@ bool holdsHostAddress(Survey &Code, const FieldDecl *Field,
         if (const auto *Call = dyn_cast<CallExpr>(E))
           return isLibraryFunction(Code.P, Call->getDirectCallee());
         // OpenACC attaches a member whose target is present.
-        return Region.isLEO() || (visibleListings(Region, E).empty() &&
+        return Region.isLEO() || (!clauseCovering(Code.P, Region, E) &&
                                   (isa<CXXNewExpr, DeclRefExpr>(E)));
       });
 }
@@ -155,14 +146,13 @@ void checkImplicitCopies(Survey &Code, const Construct &Region) {
   forEachStatement(P, Region.Body, [&](const Stmt *S) {
     if (const auto *This = dyn_cast<CXXThisExpr>(S);
         This && !std::exchange(SawThis, true) &&
-        visibleListings(Region, This).empty() && !Code.mapsByRoutine())
+        !clauseCovering(Code.P, Region, This) && !Code.mapsByRoutine())
       if (const CallExpr *Call = findDependentCall(P, Region, This))
         reportNotCopyable(P, Region.Location, This,
                           This->getType()->getPointeeType(), Call);
     const auto *Use = dyn_cast<DeclRefExpr>(S);
     if (!Use || !variableOf(Use) || !Use->getType()->isRecordType() ||
-        !Seen.insert(variableOf(Use)) ||
-        !visibleListings(Region, Use).empty() ||
+        !Seen.insert(variableOf(Use)) || clauseCovering(Code.P, Region, Use) ||
         P.Marked.contains(variableOf(Use)) ||
         P.Context.getSourceManager().isInSystemHeader(
             Use->getDecl()->getLocation()))
@@ -184,15 +174,14 @@ void checkMembersAreSent(Survey &Code, const Construct &Region) {
     const Expr *Root = Field ? rootOf(Member) : nullptr;
     if (!Root || One.Conditional || !Seen.insert(From).second)
       continue;
-    std::vector<Listing> Holder = visibleListings(Region, Root);
+    std::vector<Listing> Holder = listingsCovering(Code.P, Region, Root);
     // Only a copy made here shows that no other file has attached the member.
     bool CopiedHere =
         Holder.empty()
             ? Root->getType()->isRecordType() &&
                   Code.usesIn(Region.Function)
                       .Variables.Declared.contains(variableOf(Root))
-            : Holder.back().By->copiesIn() && Holder.back().isPlain() &&
-                  !Holder.back().By->Name.starts_with("p");
+            : Holder.back().By->copiesIn() && Holder.back().isPlain();
     if (!CopiedHere || (!Region.isLEO() && Code.mayBeResident(Root, Region)) ||
         mayBeSetForDevice(Code, Field) ||
         !holdsHostAddress(Code, Field, Region))

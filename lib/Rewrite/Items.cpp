@@ -114,7 +114,7 @@ RefText RefWriter::describe(const ImplicitItem &Item) {
             guarded(fmt::format(
                 "(void *)((offloadcc_size){}{} + {})",
                 Item.Expression->getType()->isPointerType() ? "" : "&",
-                Host.spell(Item.Expression), Item.Member->Offset))};
+                Host.spell(Item.Expression), Item.Member->Offsets.front()))};
   std::string Text = Item.Variable ? Item.Variable->getNameAsString()
                                    : Host.P.text(Item.Expression);
   if (Item.Followed)

@@ -325,7 +325,7 @@ private:
     const Expr *If = D.argument(CK::If);
     if (If)
       Host.line("if ({}) {{", Host.spell(If));
-    if (D.Kind >= DK::Init) {
+    if (llvm::is_contained({DK::Init, DK::Shutdown, DK::Set}, D.Kind)) {
       manageDevice();
     } else {
       std::string Function = D.Name;

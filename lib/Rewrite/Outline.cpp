@@ -214,8 +214,9 @@ private:
   /// The region's first thread stands in for the one that offloads.
   void capturePerThread(const Capture &C) {
     std::string Name = hostName(Host, C.Variable, C.Sample);
-    std::string Slot = S.argument(C.Variable->getNameAsString(), C.Kind, Name,
-                                  "&" + Name, "sizeof(" + Name + ")");
+    std::string Slot =
+        S.argument(C.Variable->getNameAsString(), spelling(C.Kind), Name,
+                   "&" + Name, "sizeof(" + Name + ")");
     Open.line("__builtin_memmove((void *)&{0}, {1}.address, sizeof({0}));",
               Name, Slot);
     Close.line("__builtin_memmove({1}.address, (void *)&{0}, sizeof({0}));",
@@ -234,9 +235,9 @@ private:
       return;
     }
     std::string Object = hostName(Host, C.Variable, C.Sample);
-    bool ByPointer = C.Kind == "BY_POINTER";
+    bool ByPointer = C.Kind == CaptureKind::Pointer;
     std::string Slot =
-        S.argument(Name, C.Kind, C.Variable->getNameAsString(),
+        S.argument(Name, spelling(C.Kind), C.Variable->getNameAsString(),
                    ByPointer && (Data.type()->isPointerType() || Data.isArray())
                        ? Object
                        : "&" + Object,

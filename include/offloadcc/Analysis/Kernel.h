@@ -6,6 +6,7 @@
 #include "offloadcc/Analysis/Bounds.h"
 #include "offloadcc/Analysis/CountedLoop.h"
 #include "offloadcc/Analysis/Usage.h"
+#include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc {
 
@@ -34,6 +35,9 @@ struct Private {
 
   clang::QualType type() const {
     return Variable ? objectType(Variable) : Ref->Base.Value->getType();
+  }
+  DataName name() const {
+    return Variable ? DataName(Variable) : Ref->Base.Value;
   }
   /// An array, or a section behind a pointer.
   bool isArray() const {
@@ -81,13 +85,29 @@ struct LoopPlan {
   enum { NoHint, Vectorize, AssumeIndependent, OuterIndependent } Hint = NoHint;
 };
 
+/// See offloadcc_capture_kind.
+enum class CaptureKind {
+  Value,
+  CurrentValue,
+  Object,
+  Read,
+  Pointer,
+  PointerVariable,
+  Function,
+  Local,
+  Static,
+  Closure
+};
+
+/// The enumerator of offloadcc_capture_kind, without its prefix.
+llvm::StringRef spelling(CaptureKind Kind);
+
 /// An outer variable that a kernel uses.
 struct Capture {
   const clang::VarDecl *Variable;
   /// One of its uses, or null when only another pass or branch has one.
   const clang::Expr *Sample;
-  /// The enumerator of offloadcc_capture_kind, without its prefix.
-  llvm::StringRef Kind;
+  CaptureKind Kind;
   enum {
     /// A local variable, set from the argument.
     Value,
@@ -109,33 +129,38 @@ struct MemberPlace {
   std::vector<uint64_t> Offsets;
   std::string Text;
   /// For the pointers in an array: how many there are, and the bytes from one
-  /// to the next. A Count of 0 means as many as fill the object.
+  /// to the next.
   uint64_t Count = 1, Pitch = 0;
   /// The size of the object at this place, when that object is what moves.
   uint64_t Size = 0;
 };
 
-/// Data that a region moves though no clause lists it.
+/// Data that a region moves though no clause lists it, or a pointer in memory
+/// that it uses.
 struct ImplicitItem {
   /// One of these is set: a variable, or else `this` or a member.
   const clang::VarDecl *Variable = nullptr;
   const clang::Expr *Expression = nullptr;
+  /// Out is false only if the region is proved not to write it by this name.
   bool In = true, Out = false;
   bool MustBePresent = false;
-  /// See OFFLOADCC_FOLLOWED.
-  bool Followed = false;
+  /// See OFFLOADCC_FOLLOWED, OFFLOADCC_FUNCTION and OFFLOADCC_ASSIGNED.
+  bool Followed = false, IsFunction = false, Assigned = false;
+  /// Only code that cannot be seen may assign the pointer.
+  bool AssignedUnseen = false;
+  /// For a pointer, what moves. For an array, all that the region touches.
   std::optional<InferredSection> Section = {};
-  /// The followed pointer, if Expression is only the object that holds it, or
-  /// points at that object.
+  /// What the section's bounds read that the device may have its own copy of.
+  std::vector<const clang::Expr *> SharedBounds = {};
+  /// The data, if Expression is only the object that holds it, or points at
+  /// that object.
   std::optional<MemberPlace> Member = {};
   /// Expression is a pointer whose own bytes move, and not its target's.
   bool AsValue = false;
   /// Nothing moves unless a part of the data is present already.
   bool OnlyIfPartlyPresent = false;
-  /// The followed pointer points to a function.
-  bool IsFunction = false;
-  /// For an array: all that the region touches of it, if that is known.
-  std::optional<InferredSection> Touched = {};
+
+  bool namesOnlyPointer() const { return Followed || Assigned; }
 };
 
 /// What is known of the data that a kernel reaches through one pointer, or in
@@ -145,13 +170,17 @@ struct Reach {
   const clang::Expr *Data;
   /// False for a pointer that is only compared, subtracted or assigned.
   bool IsFollowed = true;
-  bool MayWrite = false;
-  /// The kernel uses what lies past the end of the object's static type.
+  bool MayWrite = true;
+  /// The pointer is only used to name the members of one struct.
+  bool IsOneObject = false;
+  /// The kernel may use what lies past the end of the object's static type.
   bool IsOpenEnded = false;
-  /// The kernel sets the pointer, to an address that the host needs as it is.
+  /// If only virtual calls do that: the classes that are no larger.
+  std::string SameSizeClasses = {};
+  /// The kernel may set the pointer to a device address that the host needs.
   bool KeepsDeviceValue = false;
   std::optional<InferredSection> Touched = {};
-  /// The sections of it that the clauses in force list.
+  /// The sections of it that the clauses in force list, innermost first.
   std::vector<const DataRef *> Listed = {};
 };
 
