@@ -10,19 +10,6 @@ namespace {
 
 using Level = DiagnosticsEngine::Level;
 
-struct WarningInfo {
-  StringRef Name;
-  Level Default;
-};
-
-const WarningInfo &infoOf(Warning Kind) {
-  static const WarningInfo Table[] = {
-#define WARNING(Id, Name, Severity) {"offload-" Name, Level::Severity},
-#include "offloadcc/Directive/Warnings.def"
-  };
-  return Table[static_cast<int>(Kind)];
-}
-
 /// Whether \p Lines has `Marker(..., Name, ...)`, with `*` as a wildcard.
 bool listsName(StringRef Lines, StringRef Marker, StringRef Name) {
   while (Lines.contains(Marker)) {
@@ -70,22 +57,13 @@ bool isSilenced(const SourceManager &Sources, SourceLocation Where,
 } // namespace
 
 Level Diagnostics::severity(Warning Kind) const {
-  const WarningInfo &Info = infoOf(Kind);
-  bool Enabled = Info.Default != Level::Ignored;
-  bool IsError = Info.Default == Level::Error || Engine.getWarningsAsErrors();
-  for (StringRef Switch : Opts.Warnings) {
-    bool On = !Switch.consume_front("no-");
-    bool AboutError = Switch.consume_front("error=");
-    if (Switch != Info.Name)
-      continue;
-    if (AboutError)
-      IsError = On;
-    if (!AboutError || On)
-      Enabled = On;
-  }
-  if (!Enabled || (Engine.getIgnoreAllWarnings() && !IsError))
-    return Level::Ignored;
-  return IsError ? Level::Error : Level::Warning;
+  Severity Chosen =
+      severityOf(Kind, Opts.Warnings, Engine.getWarningsAsErrors());
+  if (Chosen == Severity::Error)
+    return Level::Error;
+  return Chosen == Severity::Ignored || Engine.getIgnoreAllWarnings()
+             ? Level::Ignored
+             : Level::Warning;
 }
 
 void Diagnostics::report(Level Severity, SourceRange Where,
@@ -110,10 +88,10 @@ void Diagnostics::error(SourceRange Where, const std::string &Message) {
 
 void Diagnostics::warn(Warning Kind, SourceRange Where,
                        const std::string &Message) {
-  bool Silenced = isSilenced(Engine.getSourceManager(), Where.getBegin(),
-                             infoOf(Kind).Name);
+  bool Silenced =
+      isSilenced(Engine.getSourceManager(), Where.getBegin(), nameOf(Kind));
   report(Silenced ? Level::Ignored : severity(Kind), Where,
-         fmt::format("{} [-W{}]", Message, infoOf(Kind).Name.str()));
+         fmt::format("{} [-W{}]", Message, nameOf(Kind).str()));
 }
 
 void Diagnostics::note(SourceRange Where, const std::string &Message,

@@ -4,7 +4,6 @@
 #include "VendorFlags.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 
 using namespace llvm;
@@ -37,25 +36,11 @@ void readDevices(StringRef List, CommandLine &Line) {
 /// \p Switch is what follows the -W.
 bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
   StringRef Name = Switch;
-  std::optional<Severity> Level;
-  if (Name.consume_front("no-error="))
-    Level = Severity::Warning;
-  else if (Name.consume_front("no-"))
-    Level = Severity::Ignored;
-  else if (Name.consume_front("error="))
-    Level = Severity::Error;
-  if (!Name.consume_front("offload-"))
+  Name.consume_front("no-");
+  Name.consume_front("error=");
+  if (!Name.starts_with("offload-"))
     return false;
-
-  auto OfLink = StringSwitch<Severity LinkOptions::*>(Name)
-                    .Case("host-symbol", &LinkOptions::HostSymbols)
-                    .Case("stale-global", &LinkOptions::StaleGlobals)
-                    .Case("cpu-only", &LinkOptions::CpuOnly)
-                    .Default(nullptr);
-  if (OfLink)
-    Line.Link.*OfLink = Level.value_or(LinkOptions().*OfLink);
-  else
-    Line.Translation.Warnings.push_back(Switch.str());
+  Line.Translation.Warnings.push_back(Switch.str());
   return true;
 }
 

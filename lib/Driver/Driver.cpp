@@ -66,7 +66,7 @@ bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
   if (Plan.getArgs().hasArg(clang::options::OPT_v))
     Job.Print(errs(), "\n", /*Quote=*/false);
   if (IsLink)
-    return link(Job.getExecutable(), Job.getArguments(), Line.Link);
+    return link(Job.getExecutable(), Job.getArguments(), Line);
   SmallVector<const char *> Args = compileArguments(Plan, Job);
   if (Line.StandsFor != Vendor::None)
     dropOtherLanguagesStandard(Args);

@@ -8,6 +8,7 @@
 #include "LinkLine.h"
 #include "LinkReport.h"
 #include "Messages.h"
+#include "offloadcc/Directive/Warnings.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "offloadcc/Image/Files.h"
 #include "offloadcc/Image/Images.h"
@@ -80,8 +81,10 @@ std::vector<std::string> impliedLibraries(const LinkLine &Line,
 
 class Link {
 public:
-  Link(StringRef Linker, ArrayRef<const char *> Args, const LinkOptions &Opts)
-      : Linker(findLinker(Linker)), Line(Args), Opts(Opts) {}
+  Link(StringRef Linker, ArrayRef<const char *> Args,
+       const CommandLine &Command)
+      : Linker(findLinker(Linker)), Line(Args), Opts(Command.Link),
+        Command(Command) {}
 
   bool run();
   const std::string &output() const { return Line.Output; }
@@ -97,6 +100,7 @@ private:
   std::string Linker;
   LinkLine Line;
   const LinkOptions &Opts;
+  const CommandLine &Command;
   bool HasRun = false, UsesRuntime = false;
   /// The units whose images are in Registration, as their section's contents.
   std::string Units;
@@ -128,8 +132,8 @@ bool Link::run() {
       UsesRuntime = true;
     } else {
       return Found.empty() ||
-             (checkDeviceCode(Built, Program, Opts) && succeeded(keepPtx()) &&
-              succeeded(strip(Program)));
+             (checkDeviceCode(Built, Program, Command) &&
+              succeeded(keepPtx()) && succeeded(strip(Program)));
     }
   }
   return false;
@@ -193,7 +197,8 @@ std::vector<std::string> Link::arguments() const {
   }
   if (UsesRuntime)
     append_values(Libraries, "-rpath", libraryFolder());
-  if (Opts.HostSymbols != Severity::Error)
+  if (severityOf(Warning::HostSymbol, Command.Translation.Warnings) !=
+      Severity::Error)
     for (const Import &Each : Built.Imports)
       Libraries.push_back("--export-dynamic-symbol=" + Each.Symbol);
   return Line.with(Objects, Libraries);
@@ -261,8 +266,8 @@ Error Link::strip(StringRef Program) const {
 } // namespace
 
 bool link(StringRef Linker, ArrayRef<const char *> Args,
-          const LinkOptions &Opts) {
-  Link Job(Linker, Args, Opts);
+          const CommandLine &Command) {
+  Link Job(Linker, Args, Command);
   sys::RemoveFileOnSignal(Job.output());
   bool Linked = Job.run();
   sys::DontRemoveFileOnSignal(Job.output());

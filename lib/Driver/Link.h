@@ -9,7 +9,7 @@ namespace offloadcc::driver {
 /// the program has a use for them. Prints what goes wrong, and then leaves no
 /// output.
 bool link(llvm::StringRef Linker, llvm::ArrayRef<const char *> Args,
-          const LinkOptions &Opts);
+          const CommandLine &Command);
 
 } // namespace offloadcc::driver
 

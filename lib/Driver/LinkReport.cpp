@@ -1,5 +1,6 @@
 #include "LinkReport.h"
 #include "Messages.h"
+#include "offloadcc/Directive/Warnings.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -69,8 +70,7 @@ bool checkStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
   return Globals.empty() || Level != Severity::Error;
 }
 
-bool checkGpuCode(ArrayRef<std::string> Obstacles, const LinkOptions &Opts) {
-  Severity Level = Opts.Cpu ? Opts.CpuOnly : Severity::Error;
+bool checkGpuCode(ArrayRef<std::string> Obstacles, Severity Level) {
   if (Obstacles.empty() || Level == Severity::Ignored)
     return true;
   for (const std::string &Obstacle : Obstacles)
@@ -95,10 +95,18 @@ void explainUndefined(const Images &Built, StringRef LinkerLog) {
 }
 
 bool checkDeviceCode(const Images &Built, StringRef Program,
-                     const LinkOptions &Opts) {
-  bool Passed = checkImports(Built.Imports, Program, Opts.HostSymbols);
-  Passed &= checkStaleGlobals(Built.StaleGlobals, Opts.StaleGlobals);
-  return checkGpuCode(Built.GpuObstacles, Opts) && Passed;
+                     const CommandLine &Command) {
+  auto LevelOf = [&](Warning Kind) {
+    return severityOf(Kind, Command.Translation.Warnings);
+  };
+  bool Passed =
+      checkImports(Built.Imports, Program, LevelOf(Warning::HostSymbol));
+  Passed &=
+      checkStaleGlobals(Built.StaleGlobals, LevelOf(Warning::StaleGlobal));
+  return checkGpuCode(Built.GpuObstacles, Command.Link.Cpu
+                                              ? LevelOf(Warning::CpuOnly)
+                                              : Severity::Error) &&
+         Passed;
 }
 
 } // namespace offloadcc::driver

@@ -13,7 +13,7 @@ void explainUndefined(const Images &Built, llvm::StringRef LinkerLog);
 /// Reports what would go wrong when \p Program, which holds \p Built, is run.
 /// Returns false if any of it is an error.
 bool checkDeviceCode(const Images &Built, llvm::StringRef Program,
-                     const LinkOptions &Opts);
+                     const CommandLine &Command);
 
 } // namespace offloadcc::driver
 

@@ -36,7 +36,7 @@ int runLinker(StringRef Name, ArrayRef<const char *> Args) {
   CommandLine Line = parseCommandLine(Name, Ours);
   for (const std::string &Text : Line.Errors)
     printError(Text);
-  return Line.Errors.empty() && link(Name, Linkers, Line.Link) ? 0 : 1;
+  return Line.Errors.empty() && link(Name, Linkers, Line) ? 0 : 1;
 }
 
 } // namespace

@@ -3,17 +3,13 @@
 #define OFFLOADCC_DIRECTIVE_DIAGNOSTICS_H
 
 #include "offloadcc/Directive/Options.h"
+#include "offloadcc/Directive/Warnings.h"
 #include "clang/Basic/Diagnostic.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 #include <set>
 
 namespace offloadcc {
-
-enum class Warning {
-#define WARNING(Id, Name, Severity) Id,
-#include "offloadcc/Directive/Warnings.def"
-};
 
 /// Says each thing once, however often a template is instantiated. A note
 /// shares the fate of the message before it.

@@ -15,17 +15,9 @@ enum class Task { Build, EmitSource, Lint, Help };
 /// Whose compiler the command's name stands in for.
 enum class Vendor { None, Intel, Nvidia };
 
-enum class Severity { Ignored, Warning, Error };
-
 struct LinkOptions {
   /// `--devices=`.
   bool Cpu = true, Cuda = false;
-  /// `-Woffload-host-symbol`: device code uses what only the host defines.
-  Severity HostSymbols = Severity::Error;
-  /// `-Woffload-stale-global`: it reads a global that only the host sets.
-  Severity StaleGlobals = Severity::Warning;
-  /// `-Woffload-cpu-only`: device code does what a GPU cannot.
-  Severity CpuOnly = Severity::Warning;
   std::string CudaPath;
   /// The values of `-L` and `-l` in `-qoffload-option`.
   std::vector<std::string> DeviceFolders, DeviceLibraries;

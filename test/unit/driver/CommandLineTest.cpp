@@ -1,4 +1,5 @@
 #include "offloadcc/Driver/CommandLine.h"
+#include "offloadcc/Directive/Warnings.h"
 #include <gmock/gmock.h>
 
 using namespace offloadcc;
@@ -63,10 +64,12 @@ TEST(CommandLine, ReadsNvidiasSubOptions) {
 TEST(CommandLine, KeepsWarningSwitchesInOrder) {
   CommandLine Line = parse(
       {"-Werror=offload-unknown-length", "-Wno-offload-host-symbol"}, "icc");
-  EXPECT_EQ(Line.Translation.Warnings.back(), "error=offload-unknown-length");
+  EXPECT_EQ(severityOf(Warning::UnknownLength, Line.Translation.Warnings),
+            Severity::Error);
   EXPECT_THAT(Line.Translation.Warnings,
               Contains("no-error=offload-pointer-array"));
-  EXPECT_EQ(Line.Link.HostSymbols, Severity::Ignored);
+  EXPECT_EQ(severityOf(Warning::HostSymbol, Line.Translation.Warnings),
+            Severity::Ignored);
 }
 
 TEST(CommandLine, OptimisesKernelsUnlessTheUserChose) {
