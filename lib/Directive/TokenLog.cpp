@@ -3,10 +3,40 @@
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/TokenConcatenation.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace offloadcc {
+
+bool TokenLog::isPragma(unsigned Index, StringRef Name) const {
+  if (Entries[Index].Is != Role::Pragma)
+    return false;
+  StringRef Text = line(Index).Text;
+  for (StringRef Word : llvm::split(Name, ' ')) {
+    if (!Text.consume_front(Word) ||
+        (!Text.empty() && isAsciiIdentifierContinue(Text.front())))
+      return false;
+    Text = Text.ltrim(" \t\r\n\\");
+  }
+  return true;
+}
+
+TokenLog::Setting TokenLog::settingAt(unsigned Index) const {
+  static constexpr std::pair<llvm::StringLiteral, Setting> Table[] = {
+      {"push_macro", Setting::Macro},
+      {"pop_macro", Setting::Macro},
+      {"pack", Setting::Packing},
+      {"ms_struct", Setting::Packing},
+      {"STDC", Setting::FloatingPoint},
+      {"float_control", Setting::FloatingPoint},
+      {"fenv_access", Setting::FloatingPoint},
+      {"clang fp", Setting::FloatingPoint}};
+  for (auto [Name, Kind] : Table)
+    if (isPragma(Index, Name))
+      return Kind;
+  return Setting::None;
+}
 
 unsigned TokenLog::indexOf(SourceLocation Location) const {
   ByLocation.reserve(size());
@@ -48,7 +78,7 @@ TokenRange TokenLog::statement(const Stmt *S) const {
     --First;
   // Some pragmas leave no trace in the tree, but belong to what follows.
   while (First && Entries[First - 1].Is == Role::Pragma &&
-         !StringRef(line(First - 1).Text).starts_with("omp"))
+         !isPragma(First - 1, "omp") && settingAt(First - 1) == Setting::None)
     --First;
 
   while (const Stmt *Inner = trailingStatement(S))

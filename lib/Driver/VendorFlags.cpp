@@ -170,6 +170,16 @@ void readAccelerator(StringRef Value, CommandLine &Line) {
       Opts.Managed = false;
     else if (Word == "autopar" || Word == "noautopar")
       Opts.AutoParallel = Word == "autopar";
+    else if (Word == "sync" || Word == "async")
+      Opts.Async = Word == "async";
+    else if (Word == "zeroinit" || Word == "nozeroinit")
+      Opts.ZeroInit = Word == "zeroinit";
+    else if (Word == "nofma")
+      addArguments(Line, "-ffp-contract=off");
+    else if (Word == "redundant" || Word == "autocompare")
+      Line.Errors.push_back("'" + Word.str() +
+                            "' would run each region on the host too, and is "
+                            "not supported; use --check to find stale data");
 }
 
 void turnOpenAccOff(StringRef, CommandLine &Line) {

@@ -129,10 +129,22 @@ private:
                   fmt::format("'{}' must be inside a function", Parsed.Name));
     if (Parser.failed())
       return;
+    if (IsOpenACC)
+      applyOptions(Parsed);
     if (Parsed.Kind != DirectiveKind::Routine &&
         Parsed.Kind != DirectiveKind::Cache)
       injectMarker(Parsed, Parser.Operands);
     Result.Directives.push_back(std::move(Parsed));
+  }
+
+  void applyOptions(Directive &Parsed) const {
+    if (!Opts.Async)
+      llvm::erase_if(Parsed.Clauses, [](const Clause &C) {
+        return C.Kind == ClauseKind::Async;
+      });
+    for (Clause &C : Parsed.Clauses)
+      C.Zero |= Opts.ZeroInit && Parsed.Kind != DirectiveKind::ExitData &&
+                (C.Kind == ClauseKind::Create || C.Kind == ClauseKind::CopyOut);
   }
 
   void injectMarker(const Directive &Parsed,

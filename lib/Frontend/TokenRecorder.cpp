@@ -59,16 +59,35 @@ private:
   Lexer Raw;
 };
 
+bool isUnrollHint(const TokenLog &Log, unsigned Index) {
+  return llvm::any_of(
+      ArrayRef<StringRef>{"unroll", "nounroll", "unroll_and_jam",
+                          "nounroll_and_jam", "GCC unroll", "GCC nounroll"},
+      [&](StringRef Name) { return Log.isPragma(Index, Name); });
+}
+
 /// Whether Clang insists that a loop comes straight after this pragma.
-bool needsLoop(StringRef Text, const LangOptions &Language) {
+bool needsLoop(const TokenLog &Log, unsigned Index) {
+  if (!Log.isPragma(Index, "omp"))
+    return isUnrollHint(Log, Index) || Log.isPragma(Index, "clang loop");
+  // The directive's name ends before the first clause's operands.
   SmallVector<StringRef> Words;
-  llvm::SplitString(Text, Words, " \t\r\n\\(");
-  auto Has = [&](StringRef Word) { return llvm::is_contained(Words, Word); };
-  if (Text.starts_with("omp"))
-    return (Language.OpenMP || Language.OpenMPSimd) &&
-           (Has("for") || Has("simd") || Has("loop") || Has("distribute") ||
-            Has("taskloop"));
-  return Has("unroll") || Has("nounroll") || (Has("clang") && Has("loop"));
+  llvm::SplitString(StringRef(Log.line(Index).Text).split('(').first, Words,
+                    " \t\r\n\\");
+  const LangOptions &Language = Log.PP.getLangOpts();
+  return (Language.OpenMP || Language.OpenMPSimd) &&
+         llvm::any_of(Words, [](StringRef Word) {
+           return llvm::is_contained(
+               {"for", "simd", "loop", "distribute", "taskloop"}, Word);
+         });
+}
+
+/// Whether the pragma shares its loop among threads that are running already.
+/// Without it, each of them would run every iteration.
+bool sharesWork(const TokenLog &Log, unsigned Index) {
+  return Log.PP.getLangOpts().OpenMP &&
+         (Log.isPragma(Index, "omp for") || Log.isPragma(Index, "omp loop") ||
+          Log.isPragma(Index, "omp distribute"));
 }
 
 } // namespace
@@ -115,14 +134,28 @@ void TokenRecorder::PragmaDirective(SourceLocation Location,
                 Sources.getExpansionRange(Real.getFileLoc()).getEnd());
   unsigned Index = addLine(Role::Pragma, Location, {Text.str(), End});
 
+  TokenLog &Log = Result.Tokens;
+  if (Log.settingAt(Index) != TokenLog::Setting::None)
+    Log.Settings.push_back(Index);
+  if (Log.isPragma(Index, "pop_macro"))
+    noteMacroChange(
+        PP.getIdentifierInfo(Text.split('"').second.split('"').first));
+
   bool IsMisplacedUnroll =
-      (Text.starts_with("unroll") || Text.starts_with("nounroll")) &&
+      isUnrollHint(Log, Index) &&
       LineReader(Real, PP.getLangOpts()).reachesStatementPragma();
   if (!IsMisplacedUnroll &&
-      (!Opts.OpenACC || !needsLoop(Text, PP.getLangOpts()) ||
+      (!Opts.OpenACC || !needsLoop(Log, Index) ||
        !(followsLoopDirective() || Ahead.reachesOpenACC())))
     return;
-  if (Text.starts_with("omp"))
+  if (sharesWork(Log, Index)) {
+    // An `#if` may yet skip the OpenACC directive. If not, Clang objects.
+    if (!followsLoopDirective())
+      return;
+    Diags.error(Location, "a loop cannot be shared both among OpenMP's threads "
+                          "and by an OpenACC directive");
+    Diags.note(Location, "put this line under '#ifndef _OPENACC'");
+  } else if (Log.isPragma(Index, "omp"))
     Diags.warn(Warning::Dialect, Location,
                "this OpenMP directive is ignored, as its loop has an OpenACC "
                "directive too");

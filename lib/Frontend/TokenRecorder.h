@@ -45,13 +45,16 @@ private:
                           clang::SourceLocation) override {
     Result.Tokens.Skipped.push_back(Range);
   }
-  void MacroDefined(const clang::Token &,
+  void MacroDefined(const clang::Token &Name,
                     const clang::MacroDirective *) override {
-    Result.Tokens.MacroChanges.push_back(Result.Tokens.size());
+    noteMacroChange(Name.getIdentifierInfo());
   }
-  void MacroUndefined(const clang::Token &, const clang::MacroDefinition &,
+  void MacroUndefined(const clang::Token &Name, const clang::MacroDefinition &,
                       const clang::MacroDirective *) override {
-    Result.Tokens.MacroChanges.push_back(Result.Tokens.size());
+    noteMacroChange(Name.getIdentifierInfo());
+  }
+  void noteMacroChange(const clang::IdentifierInfo *Name) {
+    Result.Tokens.MacroChanges.push_back({Result.Tokens.size(), Name});
   }
 
   unsigned addLine(TokenLog::Role Is, clang::SourceLocation Location,

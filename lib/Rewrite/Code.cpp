@@ -1,28 +1,83 @@
 #include "Code.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
 namespace offloadcc {
 
+/// The words that \p Macro, one of kernel.h's, brings with it.
+static ArrayRef<StringRef> wordsBehind(StringRef Macro) {
+  static constexpr StringRef Value[] = {"address", "bytes"},
+                             Kernel[] = {"annotate"},
+                             Hint[] = {"assume_safety", "disable",
+                                       "distribute",    "enable",
+                                       "pipeline",      "vectorize"};
+  if (Macro == "OFFLOADCC_VALUE")
+    return Value;
+  if (Macro == "OFFLOADCC_KERNEL")
+    return Kernel;
+  if (Macro.ends_with("_INDEPENDENT") || Macro == "OFFLOADCC_VECTORIZE")
+    return Hint;
+  return {};
+}
+
+/// The words of \p Text that are macros somewhere in the user's program.
+static std::set<std::string> macrosIn(const std::string &Text,
+                                      const Preprocessor &PP) {
+  std::set<std::string> Macros;
+  auto Check = [&](StringRef Word) {
+    auto Known = PP.getIdentifierTable().find(Word);
+    if (Known != PP.getIdentifierTable().end() &&
+        Known->second->hadMacroDefinition())
+      Macros.insert(Word.str());
+  };
+  Lexer Raw(SourceLocation::getFromRawEncoding(1), PP.getLangOpts(),
+            Text.data(), Text.data(), Text.data() + Text.size());
+  for (Token Next; Raw.LexFromRawLexer(Next), Next.isNot(tok::eof);) {
+    if (Next.isNot(tok::raw_identifier))
+      continue;
+    StringRef Word = Next.getRawIdentifier();
+    if (Word.starts_with("OFFLOADCC_"))
+      llvm::for_each(wordsBehind(Word), Check);
+    else if (!Word.starts_with("__") && Word != "_Pragma" &&
+             Word != "_Static_assert")
+      Check(Word);
+  }
+  return Macros;
+}
+
+std::string Code::str() const {
+  return Earlier + withoutMacros(Text, macrosIn(Text, P.Tokens.PP));
+}
+
+void Code::verbatim(const std::string &More) {
+  Earlier = str() + More;
+  Text.clear();
+}
+
 void Code::addLine(const std::string &Line) {
   Depth -= Line.starts_with('}');
   if (!P.Opts.Readable)
     Text += ' ';
-  else if (!Text.empty() || Line != "{")
+  else if (!empty() || Line != "{")
     Text += '\n' + std::string(2 * std::max(Depth, 0), ' ');
   Text += Line;
   Depth += Line.ends_with('{');
+}
+
+std::string Code::spell(TokenRange Tokens) {
+  static const Edits None;
+  // str() finds these again.
+  std::set<std::string> Macros;
+  return renderExpression(P.Tokens, Changes ? *Changes : None, Tokens, Macros);
 }
 
 std::string Code::spell(const Expr *E) {
   const Expr *Bare = E->IgnoreImpCasts();
   if (isa<CXXThisExpr>(Bare))
     return Changes ? "offloadcc_this" : "this";
-  static const Edits None;
-  std::string Spelled =
-      renderExpression(P.Tokens, Changes ? *Changes : None,
-                       P.Tokens.rangeOf(E->getSourceRange()), Macros);
+  std::string Spelled = spell(P.Tokens.rangeOf(E->getSourceRange()));
   return isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, CallExpr, ParenExpr,
              IntegerLiteral>(Bare) &&
                  !isa<CXXOperatorCallExpr>(Bare)

@@ -76,7 +76,7 @@ private:
         ArrayRef(Loop.Nest).take_front(Depth), [&](const CountedLoop &Outer) {
           return Outer.Index->getName() == Index->getName();
         });
-    return Index->getNameAsString() + (Repeats ? std::to_string(Depth) : "");
+    return namePart(Index->getName()) + (Repeats ? std::to_string(Depth) : "");
   }
 
   /// Declares `offloadcc_i_index`, the type of the index `i`.
@@ -91,7 +91,7 @@ private:
     TokenRange Declaration =
         Tokens.rangeOf(Counted.For->getInit()->getSourceRange());
     unsigned Variable = Tokens.indexOf(Counted.Index->getLocation());
-    std::string Type = Tokens.text({Declaration.First, Variable - 1});
+    std::string Type = Open.spell(TokenRange{Declaration.First, Variable - 1});
     if (Counted.Index->getType()->getContainedAutoType()) {
       Open.line("{} {}_sample = {};", Type, Name, Open.spell(Counted.First));
       Type = fmt::format("__typeof__({}_sample)", Name);

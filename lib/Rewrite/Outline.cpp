@@ -119,7 +119,7 @@ public:
 
     std::string Here = lineMark(P.Tokens, K.Region->Location);
     unsigned Destination =
-        S.IsCxx ? K.Tokens.First
+        S.IsCxx ? K.Region->Token
                 : P.Tokens.indexOf(K.Region->Function->getBody()->getEndLoc());
     std::string Body = "{" + S.Types.str() + Open.str() + Inner.str() +
                        renderMoved(P.Tokens, Changes, K.Tokens, Destination) +
@@ -127,14 +127,17 @@ public:
                        (P.Opts.Readable ? "\n}" : " }");
     std::string Signature = fmt::format(
         "OFFLOADCC_KERNEL static void {}(const offloadcc_arg *offloadcc_args)",
-        S.IsCxx ? "run" : Name);
+        S.IsCxx ? "offloadcc_run" : Name);
     if (S.IsCxx) {
-      Host.line("struct {} {{ {} {} }};", Name, Signature, Body);
+      Host.line("struct {} {{ {} ", Name, Signature);
+      Host.verbatim(Body + " };");
     } else {
+      Code Definition(P);
+      Definition.line("{} ", Signature);
       L.Out.Prototypes += Signature + ";\n";
-      L.Out.Functions += Here + Signature + ' ' + Body + '\n';
+      L.Out.Functions += Here + Definition.str() + Body + '\n';
     }
-    declareLaunch(S.IsCxx ? Name + "::run" : Name);
+    declareLaunch(S.IsCxx ? Name + "::offloadcc_run" : Name);
     return Items;
   }
 

@@ -100,7 +100,7 @@ void forEachNumber(Code &Into, QualType Type, const std::string &Object,
 }
 
 std::string partialName(Scope &S, const Private &Data) {
-  return fmt::format("offloadcc_partial_{}", S.nameOf(Data));
+  return fmt::format("offloadcc_partial_{}", namePart(S.nameOf(Data)));
 }
 
 /// A partial result is an array of rows, with one row for a scalar.
@@ -191,7 +191,7 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
               S.IsCxx && Whole.isConstant(S.P.Context) ? " = {}" : "");
   } else {
     // A whole array is private even when the clause lists a part of it.
-    std::string Block = "offloadcc_block_" + Name;
+    std::string Block = "offloadcc_block_" + namePart(Name);
     Open.line("void *{} = offloadcc_private_alloc({});", Block,
               Whole->isArrayType() ? fmt::format("sizeof({})", Type) : Size);
     S.declareView(Open, Data,

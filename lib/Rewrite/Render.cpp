@@ -39,22 +39,70 @@ public:
       Index = Log[Index].Token.is(tok::eof) ? Log.size()
                                             : entry(Index, Log.size() - 1);
     copyUpTo(Sources.getLocForEndOfFile(Main));
-    return Out + "\n";
+    add("\n");
+    return Out;
   }
 
   std::string moved(TokenRange Range, unsigned Destination) {
     Moving = true;
-    auto Change = llvm::upper_bound(Log.MacroChanges, Range.First);
-    ExpandAll = Change != Log.MacroChanges.end() &&
-                *Change <= std::max(Range.Last, Destination);
+    TokenRange Crossed{std::min(Range.First, Destination),
+                       std::max(Range.Last, Destination)};
+    llvm::DenseSet<const IdentifierInfo *> Changed;
+    for (auto Change = std::ranges::upper_bound(
+             Log.MacroChanges, Crossed.First, {}, &TokenLog::MacroChange::Next);
+         Change != Log.MacroChanges.end() && Change->Next <= Crossed.Last;
+         ++Change)
+      Changed.insert(Change->Name);
+    ExpandAll = !Changed.empty();
     Cursor = beginOf(Range.First);
     Stale = true;
     for (unsigned Index = Range.First; Index <= Range.Last;)
       Index = entry(Index, Range.Last);
-    return Out;
+    // What is left after expansion is no macro, whatever its name is elsewhere.
+    std::set<std::string> Names;
+    for (unsigned Index = Range.First; ExpandAll && Index <= Range.Last;
+         ++Index)
+      if (Changed.contains(Log[Index].Token.getIdentifierInfo()))
+        Names.insert(Log.spelling(Index));
+    return withoutMacros(withPacking(Out, Range.First, Crossed), Names);
   }
 
+  std::vector<TextOrigin> Origins;
+
 private:
+  /// \p Text under the `#pragma pack` of entry \p Home, if it may be another
+  /// somewhere in \p Crossed.
+  std::string withPacking(const std::string &Text, unsigned Home,
+                          TokenRange Crossed) const {
+    std::string Before;
+    bool Differs = false;
+    for (unsigned Index : Log.Settings) {
+      if (!Log.isPragma(Index, "pack"))
+        continue;
+      Differs |= Crossed.contains(Index);
+      if (Index < Home)
+        Before += "\n#pragma " + Log.line(Index).Text;
+    }
+    if (!Differs)
+      return Text;
+    return "\n#pragma pack(push, offloadcc_moved)\n#pragma pack()" + Before +
+           Text + "\n#pragma pack(pop, offloadcc_moved)\n";
+  }
+
+  void write(StringRef Text, bool IsCopy = false) {
+    if (Text.empty())
+      return;
+    while (!Origins.empty() && Origins.back().Offset >= Out.size())
+      Origins.pop_back();
+    bool Continues =
+        !Origins.empty() && Origins.back().IsCopy == IsCopy &&
+        Origins.back().From.getLocWithOffset(
+            IsCopy ? Out.size() - Origins.back().Offset : 0) == Cursor;
+    if (!Continues)
+      Origins.push_back({static_cast<unsigned>(Out.size()), Cursor, IsCopy});
+    Out += Text;
+  }
+
   SourceLocation beginOf(unsigned Index) const {
     return Sources.getExpansionLoc(Log.location(Index));
   }
@@ -86,7 +134,7 @@ private:
   }
 
   void add(StringRef Text) {
-    Out += Text;
+    write(Text);
     Stale |= Text.contains('\n');
   }
 
@@ -101,7 +149,7 @@ private:
     if (!std::exchange(Stale, false))
       return;
     Out.erase(StringRef(Out).rtrim(" \t\n").size());
-    Out += lineMark(Log, Cursor);
+    write(lineMark(Log, Cursor));
   }
 
   void copyUpTo(SourceLocation End) {
@@ -115,7 +163,7 @@ private:
     if (Text.empty())
       return;
     resynchronise();
-    Out += Text;
+    write(Text, /*IsCopy=*/true);
     Cursor = End;
   }
 
@@ -124,7 +172,7 @@ private:
     StringRef Gap = between(Cursor, beginOf(Index));
     if (!Moving || !(ExpandAll ? !Gap.trim().empty() : Gap.contains('#')))
       return copyUpTo(beginOf(Index));
-    Out += ' ';
+    write(" ");
     skipTo(beginOf(Index));
   }
 
@@ -163,7 +211,7 @@ private:
     unsigned Last = Index;
     resynchronise();
     if (Log.location(Index).isMacroID() && Log.needsSpaceBefore(Index))
-      Out += ' ';
+      write(" ");
     if (Change)
       add(Change->Before);
     if (Change && Change->Instead) {
@@ -196,11 +244,13 @@ private:
   void pragma(TokenRange Range) {
     std::string Text = Log.line(Range.First).Text;
     std::set<std::string> Macros;
-    if (Range.First != Range.Last && Text.starts_with("omp")) {
-      Edits Inner = Changes.within({Range.First + 1, Range.Last});
-      Text = "omp " + renderExpression(Log, Inner,
-                                       {Range.First + 1, Range.Last}, Macros);
-    }
+    if (Moving && Log.settingAt(Range.First) == TokenLog::Setting::Macro)
+      return;
+    // The log has the first word of our own directives, but not `omp`.
+    if (Range.First != Range.Last)
+      Text =
+          (Log.isPragma(Range.First, "omp") ? "omp " : "") +
+          renderExpression(Log, Changes, {Range.First + 1, Range.Last}, Macros);
     add(withoutMacros(lineMark(Log, Log.location(Range.First)) + "#pragma " +
                           Text + "\n",
                       Macros));
@@ -227,9 +277,18 @@ private:
       for (; !Next.isOneOf(tok::eod, tok::eof); Raw.LexFromRawLexer(Next))
         End = Next.getEndLoc();
       if (Name.starts_with("if") || Name.starts_with("e") || Name == "define" ||
-          Name == "undef" || (Name == "include" && !bringsCode(Hash)))
+          Name == "undef" || (Name == "include" && !bringsCode(Hash)) ||
+          (Name == "pragma" && outlastsBlock(Hash)))
         add("\n" + between(Hash, End).str() + "\n");
     }
+  }
+
+  bool outlastsBlock(SourceLocation Hash) const {
+    unsigned Index = Log.indexOf(Hash);
+    return Log.location(Index) == Hash &&
+           llvm::is_contained(
+               {TokenLog::Setting::Macro, TokenLog::Setting::Packing},
+               Log.settingAt(Index));
   }
 
   bool bringsCode(SourceLocation Hash) const {
@@ -276,7 +335,7 @@ private:
       }
       gapBefore(Header.Last);
       --Depth;
-      Out += '\n';
+      write("\n");
       Stale = true;
       Cursor = Header.End;
     } else if (Moving || (!Once.empty() && isRepeat(Index))) {
@@ -307,8 +366,13 @@ private:
 
 } // namespace
 
-std::string renderFile(const TokenLog &Tokens, const Edits &Changes) {
-  return Renderer(Tokens, Changes).file();
+std::string renderFile(const TokenLog &Tokens, const Edits &Changes,
+                       std::vector<TextOrigin> *Origins) {
+  Renderer Writer(Tokens, Changes);
+  std::string Text = Writer.file();
+  if (Origins)
+    *Origins = std::move(Writer.Origins);
+  return Text;
 }
 
 std::string renderMoved(const TokenLog &Tokens, const Edits &Changes,

@@ -32,6 +32,10 @@ struct Options {
   bool Optimise = true;
   /// `-gpu=managed`.
   bool Managed = false;
+  /// Off under `-acc=sync`: `async` clauses are ignored.
+  bool Async = true;
+  /// `-gpu=zeroinit`: `create` and `copyout` have the `zero` modifier.
+  bool ZeroInit = false;
   /// `-Minfo`: say on stderr what was copied and what runs in parallel.
   bool Info = false;
   /// `-qoffload=`.

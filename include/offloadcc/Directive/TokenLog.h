@@ -55,6 +55,15 @@ public:
     bool Angled = false;
   };
 
+  /// What a pragma sets for the code after its own statement.
+  enum class Setting { None, Macro, Packing, FloatingPoint };
+
+  struct MacroChange {
+    /// The index of the entry after it.
+    unsigned Next;
+    const clang::IdentifierInfo *Name;
+  };
+
   explicit TokenLog(const clang::Preprocessor &PP) : PP(PP) {}
 
   std::vector<Entry> Entries;
@@ -62,8 +71,10 @@ public:
   llvm::DenseMap<unsigned, Line> Lines;
   /// The text of conditional groups that were not taken.
   std::vector<clang::SourceRange> Skipped;
-  /// For each `#define` and `#undef`, the index of the entry after it.
-  std::vector<unsigned> MacroChanges;
+  /// Each `#define`, `#undef` and `pop_macro`, in order.
+  std::vector<MacroChange> MacroChanges;
+  /// The pragmas that have a Setting, in order.
+  std::vector<unsigned> Settings;
 
   unsigned size() const { return Entries.size(); }
   const Entry &operator[](unsigned Index) const { return Entries[Index]; }
@@ -71,6 +82,10 @@ public:
     return Entries[Index].Token.getLocation();
   }
   const Line &line(unsigned Index) const { return Lines.find(Index)->second; }
+
+  Setting settingAt(unsigned Index) const;
+  /// Whether the entry is a pragma whose text starts with the word \p Name.
+  bool isPragma(unsigned Index, llvm::StringRef Name) const;
 
   /// The entry at \p Location, or the last one before it.
   unsigned indexOf(clang::SourceLocation Location) const;

@@ -44,11 +44,23 @@ private:
   std::map<unsigned, Edit> ByEntry;
 };
 
-/// The whole main file.
-std::string renderFile(const TokenLog &Tokens, const Edits &Changes);
+/// Where a stretch of rendered text came from. It lasts until the next.
+struct TextOrigin {
+  /// In the rendered text.
+  unsigned Offset;
+  clang::SourceLocation From;
+  /// Whether the text is a copy of what starts at From. Otherwise it was
+  /// written for the token there.
+  bool IsCopy;
+};
 
-/// Statements that are to be put before entry \p Destination. They leave their
-/// preprocessor directives behind.
+/// The whole main file. \p Origins, if given, gets them in order.
+std::string renderFile(const TokenLog &Tokens, const Edits &Changes,
+                       std::vector<TextOrigin> *Origins = nullptr);
+
+/// Statements that are to be put at entry \p Destination. They leave their
+/// preprocessor directives behind, and keep the macros and the packing that
+/// they had.
 std::string renderMoved(const TokenLog &Tokens, const Edits &Changes,
                         TokenRange Range, unsigned Destination);
 
