@@ -63,7 +63,7 @@ bool mayHold(const ASTContext &Context, QualType Outer, QualType Inner) {
 } // namespace
 
 Aliasing::Aliasing(const Program &P, const FunctionDecl *Function)
-    : P(P), Uses(findVariableUses(P, Function->getBody())) {
+    : P(P), Uses(collectUses(P, Function->getBody())) {
   auto Give = [&](const VarDecl *Pointer, const Expr *Source) {
     if (allocates(Source)) {
       Allocated.insert(Pointer);
@@ -119,7 +119,7 @@ bool Aliasing::isIncoming(const Origin &Pointer) const {
 
 bool Aliasing::isAllocated(const Origin &Pointer) const {
   const auto *Variable = dyn_cast_or_null<VarDecl>(Pointer.Holder);
-  return Variable && Uses.Declared.contains(Variable) &&
+  return Variable && Uses.Locals.contains(Variable) &&
          Allocated.contains(Variable) && !Assigned.contains(Variable) &&
          !Uses.Escaped.contains(Variable);
 }
@@ -130,7 +130,7 @@ bool Aliasing::excludes(const Origin &One, const Origin &Other) const {
     return Other.Restricted || Other.Object || isIncoming(Other) ||
            (One.Holder && Other.Holder && !Copied.contains(One.Holder));
   bool IsNew =
-      isAllocated(One) || (One.Object && Uses.Declared.contains(One.Object));
+      isAllocated(One) || (One.Object && Uses.Locals.contains(One.Object));
   return (One.Object && Other.Object) ||
          (IsNew && (Other.Object || isAllocated(Other) || isIncoming(Other)));
 }

@@ -23,7 +23,7 @@ private:
   bool isAllocated(const Origin &Pointer) const;
 
   const Program &P;
-  const VariableUses &Uses;
+  const offloadcc::Uses &Uses;
   /// Pointer variables and fields from which the function makes other pointers.
   llvm::SmallPtrSet<const clang::Decl *, 8> Copied;
   /// Pointers that are given a new block, and that are given anything else.

@@ -81,7 +81,7 @@ inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
            isSameExpression(Candidate.Written, Pointer);
   });
   if (Target == Found->Origins.end() || Target->Lost ||
-      findVariableUses(P, Region.Body).Changed.contains(variableOf(Pointer)))
+      collectUses(P, Region.Body).Changed.contains(variableOf(Pointer)))
     return std::nullopt;
 
   std::vector<Subscript> All;

@@ -1,6 +1,7 @@
 #include "offloadcc/Analysis/Atomic.h"
 #include "offloadcc/Analysis/Checks.h"
-#include "offloadcc/Analysis/Usage.h"
+#include "offloadcc/Analysis/Jumps.h"
+#include "offloadcc/Analysis/Uses.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -86,7 +87,7 @@ private:
     }
     if (D.Kind == DK::Loop)
       return;
-    if (const Stmt *Jump = findJumpOut(P, D.Body)) {
+    if (const Stmt *Jump = jumpsOf(P, D.Body).certain()) {
       error(Jump->getSourceRange(), "cannot jump out of '{}'", D.Name);
       P.Diags.note(D.Location,
                    "set a flag, and jump after the end of this construct");

@@ -2,6 +2,8 @@
 #include "Aliasing.h"
 #include "Subscripts.h"
 #include "offloadcc/Analysis/Extent.h"
+#include "offloadcc/Analysis/Jumps.h"
+#include "offloadcc/Analysis/Liveness.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -254,13 +256,13 @@ Independence LoopTester::run() {
 
 /// Why the header or a jump keeps the loop from being counted in advance.
 std::string controlObstacle(const Program &P, const CountedLoop &Loop) {
-  if (const Stmt *Exit = findExit(P, Loop.For->getBody()))
+  if (const Stmt *Exit = jumpsOf(P, Loop.For->getBody()).outOfLoop())
     return fmt::format(
         "a '{}' leaves the loop; set a flag with a reduction instead",
         isa<BreakStmt>(Exit)    ? "break"
         : isa<ReturnStmt>(Exit) ? "return"
                                 : "goto");
-  const VariableUses &Body = findVariableUses(P, Loop.For->getBody());
+  const Uses &Body = collectUses(P, Loop.For->getBody());
   for (const VarDecl *Variable : Body.Changed)
     if (Variable == Loop.Index->getCanonicalDecl() ||
         mentionsVariable(Loop.Bound, Variable) ||
@@ -268,7 +270,7 @@ std::string controlObstacle(const Program &P, const CountedLoop &Loop) {
       return fmt::format("the body changes '{}', which controls the loop",
                          Variable->getNameAsString());
   for (const Expr *Part : {Loop.Bound, Loop.Step})
-    if (!findVariableUses(P, Part).Changed.empty())
+    if (!collectUses(P, Part).Changed.empty())
       return fmt::format("'{}' has a side effect", P.text(Part));
   return "";
 }
@@ -312,8 +314,9 @@ const VarDecl *scalarOf(const Access &One) {
 
 } // namespace
 
-Independence analyseDependences(const Program &P, const CountedLoop &Loop,
-                                const FunctionDecl *Function) {
+static Independence analyse(const Program &P, const ForStmt *For,
+                            const FunctionDecl *Function) {
+  CountedLoop Loop = *matchCountedLoop(For);
   if (std::string Obstacle = controlObstacle(P, Loop); !Obstacle.empty())
     return {Obstacle, {}};
   const LoopScalars &Scalars = classifyScalars(P, Loop, Function);
@@ -378,6 +381,12 @@ Independence analyseDependences(const Program &P, const CountedLoop &Loop,
       Accesses.push_back(&One);
   }
   return LoopTester(P, *Found, Alias, std::move(Accesses)).run();
+}
+
+const Independence &analyseDependences(const Program &P,
+                                       const CountedLoop &Loop,
+                                       const FunctionDecl *Function) {
+  return P.remember<analyse>(Loop.For, Function);
 }
 
 } // namespace offloadcc

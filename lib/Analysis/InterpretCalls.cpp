@@ -1,4 +1,5 @@
 #include "Interpreter.h"
+#include "offloadcc/Analysis/Calls.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 
@@ -54,7 +55,7 @@ Interpreter::enter(const FunctionDecl *Callee, const Expr *Call,
                    [&](const Frame &Open) { return Open.Function == Callee; }))
     return std::nullopt;
   --CallsLeft;
-  const VariableUses &Inside = findVariableUses(P, Body);
+  const auto &Inside = collectUses(P, Body);
   Uses.Escaped.set_union(Inside.Escaped);
   for (auto [Parameter, Argument] : llvm::zip(Callee->parameters(), Arguments))
     bind(*Parameter, Argument);
@@ -97,17 +98,19 @@ Interpreter::Value Interpreter::evaluateCall(const CallExpr &Call) {
   for (const Expr *Argument : Written)
     Arguments.push_back(evaluate(Argument));
 
-  if (std::optional<ReductionOperator> Picks = extremeCalled(Call)) {
+  using enum LibraryFunction;
+  std::optional<LibraryFunction> Picks =
+      Callee ? libraryFunctionOf(*Callee) : std::nullopt;
+  if (Picks >= Greater && Picks <= LesserNumber) {
     for (auto [Argument, E] : llvm::zip(Arguments, Written))
       if (E->isGLValue())
         Argument = load(Argument, E);
     const Polynomial &A = Arguments[0].Number, &B = Arguments[1].Number;
     Value Result = dependingOn({A, B});
     if (Call.getType()->isIntegerType())
-      Result.Number =
-          Table.extreme(Picks == ReductionOperator::Max ? Symbols::End::Greatest
-                                                        : Symbols::End::Least,
-                        A, B);
+      Result.Number = Table.extreme(Picks == Greater ? Symbols::End::Greatest
+                                                     : Symbols::End::Least,
+                                    A, B);
     if (Call.isPRValue())
       return Result;
     Values[&Call] = Result;

@@ -50,7 +50,7 @@ const Expr *Interpreter::ifSpellable(const Expr *E) const {
     const auto *Use = dyn_cast<DeclRefExpr>(S);
     const VarDecl *Variable = Use ? variableOf(Use) : nullptr;
     if (assignedBy(S) || isa<StmtExpr>(S) ||
-        (Variable && (Uses.Declared.contains(Variable) ||
+        (Variable && (Uses.Locals.contains(Variable) ||
                       Private.contains(Variable) || Values.contains(Variable))))
       Spellable = false;
   });
@@ -72,7 +72,7 @@ Interpreter::Value Interpreter::variable(const DeclRefExpr &Use) {
     if (Field && !Field->getType()->isReferenceType())
       return member(Frames.back().This, *Field, &Use);
   }
-  bool Declared = Uses.Declared.contains(Variable);
+  bool Declared = Uses.Locals.contains(Variable);
   QualType Type = Variable->getType();
   if (Declared && Type->isReferenceType())
     return Values.lookup(Variable);

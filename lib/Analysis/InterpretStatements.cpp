@@ -1,4 +1,5 @@
 #include "Interpreter.h"
+#include "offloadcc/Analysis/Jumps.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -29,7 +30,7 @@ bool mayJump(const Stmt *S, bool InLoop = false) {
 
 Interpreter::Interpreter(const Program &P, const Stmt *Whole, AccessList &Found,
                          Symbols &Table)
-    : P(P), Found(Found), Table(Table), Uses(findVariableUses(P, Whole)) {}
+    : P(P), Found(Found), Table(Table), Uses(collectUses(P, Whole)) {}
 
 Polynomial Interpreter::valueOf(const Expr *E) {
   Value Result = evaluate(E);
@@ -44,7 +45,7 @@ void Interpreter::privatise(const Directive &Clauses) {
 }
 
 void Interpreter::bind(const VarDecl &Variable, const Value &Initial) {
-  Uses.Declared.insert(&Variable);
+  Uses.Locals.insert(&Variable);
   if (Uses.Escaped.contains(&Variable) &&
       !Variable.getType()->isReferenceType())
     lose(Initial);
@@ -64,10 +65,10 @@ void Interpreter::declare(const VarDecl &Variable) {
 }
 
 void Interpreter::forgetChanged(const Stmt *S) {
-  const VariableUses &Inside = findVariableUses(P, S);
+  const auto &Inside = collectUses(P, S);
   for (const VarDecl *Variable : Inside.Changed) {
     if (Variable->getType()->isReferenceType() &&
-        Uses.Declared.contains(Variable))
+        Uses.Locals.contains(Variable))
       continue;
     Value &Held = Values[Variable];
     lose(Held);
@@ -190,7 +191,7 @@ std::optional<SymbolId> Interpreter::runCounted(const CountedLoop &Loop) {
       Loop.Comparison != BO_NE || P.Context.getTypeSize(Index->getType()) >= 32;
   if (!Describable || !Loop.Bound->getType()->isScalarType() ||
       Loop.Bound->getType()->isFloatingType() ||
-      findVariableUses(P, For.getBody()).Changed.contains(Index)) {
+      collectUses(P, For.getBody()).Changed.contains(Index)) {
     llvm::SaveAndRestore Unknown(When, both(When, inexact()));
     runLoop(&For, nullptr, For.getBody(), For.getInc());
     return std::nullopt;
@@ -210,7 +211,7 @@ std::optional<SymbolId> Interpreter::runCounted(const CountedLoop &Loop) {
   Path Inside{{Current.Number - *Counter.Least,
                *Counter.Greatest - Current.Number,
                *Counter.Greatest - *Counter.Least},
-              !findExit(P, For.getBody())};
+              !jumpsOf(P, For.getBody()).outOfLoop()};
   {
     llvm::SaveAndRestore InLoop(When, both(When, {Inside}));
     if (!When.empty())

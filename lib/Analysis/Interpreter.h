@@ -98,7 +98,7 @@ private:
   AccessList &Found;
   Symbols &Table;
   /// Of the whole code, and of the functions entered so far.
-  VariableUses Uses;
+  offloadcc::Uses Uses;
   VariableSet Private;
   Environment Values;
   std::map<std::string, Origin *> Origins;

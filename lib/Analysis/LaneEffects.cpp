@@ -1,5 +1,8 @@
 #include "LaneEffects.h"
+#include "offloadcc/Analysis/Calls.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Jumps.h"
+#include "offloadcc/Analysis/Liveness.h"
 #include "offloadcc/Analysis/Uses.h"
 
 using namespace clang;
@@ -7,87 +10,9 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-/// The name of the variable that \p Target lies in; null if it is reached
-/// through a pointer.
-const DeclRefExpr *holderOf(const Expr *Target) {
-  for (;;) {
-    Target = Target->IgnoreParenImpCasts();
-    const auto *Member = dyn_cast<MemberExpr>(Target);
-    const auto *Element = dyn_cast<ArraySubscriptExpr>(Target);
-    if (Member && !Member->isArrow() &&
-        isa<FieldDecl>(Member->getMemberDecl()) &&
-        !Member->getMemberDecl()->getType()->isReferenceType())
-      Target = Member->getBase();
-    else if (Element && Element->getBase()
-                            ->IgnoreParenImpCasts()
-                            ->getType()
-                            ->isArrayType())
-      Target = Element->getBase();
-    else
-      return dyn_cast<DeclRefExpr>(Target);
-  }
-}
-
 bool isPlainLocal(const VarDecl *Variable) {
   return Variable && Variable->hasLocalStorage() &&
          !Variable->getType()->isReferenceType();
-}
-
-bool hasHiddenEffect(const Stmt *S) {
-  if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-    return llvm::any_of(Declarations->decls(), [](const Decl *D) {
-      const auto *Variable = dyn_cast<VarDecl>(D);
-      return Variable && (Variable->getType().isDestructedType() ||
-                          Variable->hasAttr<CleanupAttr>());
-    });
-  return isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXBindTemporaryExpr,
-             AsmStmt, AtomicExpr, OMPExecutableDirective>(S);
-}
-
-using IsOwnTest = llvm::function_ref<bool(const DeclRefExpr &)>;
-
-bool writesOnly(const Program &P, const Stmt *S, IsOwnTest IsOwn,
-                unsigned Depth = 0);
-
-/// Whether \p Call changes nothing but its callee's locals.
-bool isPure(const Program &P,
-            const std::pair<const Expr *, const FunctionDecl *> &Call,
-            unsigned Depth) {
-  constexpr unsigned MaxDepth = 4;
-  Uses Alone;
-  Alone.Calls = {Call};
-  if (!Alone.hasOpaqueCall())
-    return true;
-  const FunctionDecl *Callee = Call.second;
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Callee || !Callee->getBody() || Depth == MaxDepth ||
-      (Method && (Method->isVirtual() || isa<CXXConstructorDecl>(Method))))
-    return false;
-  // A gang routine's loops, and `bind`, depend on who calls.
-  if (const Directive *Routine = P.routineOf(Callee);
-      Routine &&
-      (Routine->has(ClauseKind::Gang) || Routine->has(ClauseKind::Bind)))
-    return false;
-  return writesOnly(
-      P, Callee->getBody(),
-      [](const DeclRefExpr &Name) {
-        return isPlainLocal(variableOf(&Name)) &&
-               !Name.refersToEnclosingVariableOrCapture();
-      },
-      Depth + 1);
-}
-
-bool writesOnly(const Program &P, const Stmt *S, IsOwnTest IsOwn,
-                unsigned Depth) {
-  bool Holds = true;
-  forEachStatement(P, S, [&](const Stmt *Part) {
-    const Expr *Target = assignedBy(Part);
-    const DeclRefExpr *Holder = Target ? holderOf(Target) : nullptr;
-    Holds &= !hasHiddenEffect(Part) && (!Target || (Holder && IsOwn(*Holder)));
-  });
-  return Holds && llvm::all_of(collectUses(P, S).Calls, [&](const auto &Call) {
-           return isPure(P, Call, Depth);
-         });
 }
 
 bool isSection(const Private *Data) {
@@ -172,14 +97,14 @@ bool LaneEffects::canRepeat(const Stmt *S) const {
   return llvm::none_of(
              llvm::concat<const Use>(Inside.Variables, Inside.Members),
              [&](const Use &U) { return isPartialResult(U); }) &&
-         writesOnly(P, S, [&](const DeclRefExpr &Name) {
+         writesOnly(P, Inside, [&](const Expr &Name) {
            return variableOf(&Name) &&
                   isPerLane({&Name, variableOf(&Name), Effect::Write});
          });
 }
 
 bool LaneEffects::canDelegate(const Stmt *S) const {
-  return !isa<DeclStmt>(S) && !findJumpOut(P, S) &&
+  return !isa<DeclStmt>(S) && !jumpsOf(P, S).certain() &&
          llvm::all_of(privateWrites(S, collectUses(P, S)),
                       [&](const Use &U) { return isDeadAfter(U, S); });
 }

@@ -7,6 +7,7 @@
 #include "LaneEffects.h"
 #include "Planning.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Liveness.h"
 
 using namespace clang;
 

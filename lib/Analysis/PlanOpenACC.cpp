@@ -3,6 +3,7 @@
 #include "offloadcc/Analysis/Atomic.h"
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Liveness.h"
 #include <fmt/format.h>
 
 using namespace clang;

@@ -59,10 +59,10 @@ private:
 bool writesOnlyItsOwnElements(const Program &P, const CountedLoop &Loop,
                               const Construct &Region) {
   const Stmt *Body = Loop.For->getBody();
-  const VariableUses &Inside = findVariableUses(P, Loop.For);
+  const Uses &Inside = collectUses(P, Loop.For);
   if (collectUses(P, Body).hasOpaqueCall() ||
       llvm::any_of(
-          llvm::concat<const VarDecl *const>(Inside.Declared, Inside.Changed),
+          llvm::concat<const VarDecl *const>(Inside.Locals, Inside.Changed),
           [](const VarDecl *Variable) {
             return Variable->getType()->isPointerType() ||
                    Variable->getType()->isReferenceType();

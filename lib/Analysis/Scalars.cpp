@@ -1,6 +1,8 @@
 // Follows scalars through statements, to see which values are read before they
 // are written.
+#include "offloadcc/Analysis/Accumulation.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Jumps.h"
 #include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -19,6 +21,8 @@ struct Usage {
   /// Used other than to accumulate, and other than under `atomic`.
   bool BeyondReduction = false, BeyondAtomic = false;
   std::optional<ReductionOperator> Operator;
+  Regrouping Freedom = Regrouping::InAnyOrder;
+  std::optional<bool> SkipsNaN;
 };
 
 class ScalarFlow {
@@ -33,8 +37,8 @@ public:
   llvm::DenseSet<const VarDecl *> Assigned;
   /// Covered by a clause at the current point.
   VariableSet Hidden;
-  /// Has met a label, or a `case` of a `switch` around the statements.
-  bool HasEntry = false;
+  /// The names that have been met, and those of them that were assigned.
+  llvm::DenseSet<const Expr *> Seen, Stored;
 
 private:
   void walk(const Stmt *S);
@@ -43,12 +47,11 @@ private:
   void construct(const Construct &C);
   Usage *touch(const VarDecl *Variable);
   void use(const VarDecl *Variable, bool Reads, bool Writes);
-  void accumulate(const VarDecl *Variable, ReductionOperator Operator);
+  Usage *accumulate(const VarDecl *Variable, ReductionOperator Operator);
 
   const Program &P;
   const VarDecl *AtomicTarget = nullptr;
   llvm::DenseSet<const VarDecl *> AtSwitch;
-  bool InSwitch = false;
 };
 
 Usage *ScalarFlow::touch(const VarDecl *Variable) {
@@ -71,15 +74,16 @@ void ScalarFlow::use(const VarDecl *Variable, bool Reads, bool Writes) {
     Assigned.insert(Variable);
 }
 
-void ScalarFlow::accumulate(const VarDecl *Variable,
-                            ReductionOperator Operator) {
+Usage *ScalarFlow::accumulate(const VarDecl *Variable,
+                              ReductionOperator Operator) {
   Usage *Use = touch(Variable);
   if (!Use)
-    return;
+    return nullptr;
   Use->Written = true;
   Use->Exposed |= !Assigned.contains(Variable);
   Use->BeyondReduction |= Use->Operator.value_or(Operator) != Operator;
   Use->Operator = Operator;
+  return Use;
 }
 
 void ScalarFlow::maybe(const Stmt *S) {
@@ -132,7 +136,19 @@ void ScalarFlow::statement(const Stmt *S) {
   if (std::optional<Accumulation> Fold = matchAccumulation(P, S)) {
     for (const Expr *Operand : Fold->Operands)
       walk(Operand);
-    return accumulate(Fold->Variable, Fold->Operator);
+    // The statement repeats its operands only to compare them.
+    for (const Use &U : collectUses(P, S).Variables) {
+      Seen.insert(U.Where);
+      if (U.Variable == Fold->Variable)
+        Stored.insert(U.Where);
+    }
+    if (Usage *Use = accumulate(Fold->Variable, Fold->Operator)) {
+      bool IsMixed = Use->SkipsNaN.value_or(Fold->SkipsNaN) != Fold->SkipsNaN;
+      Use->Freedom =
+          IsMixed ? Regrouping::Never : std::max(Use->Freedom, Fold->Freedom);
+      Use->SkipsNaN = Fold->SkipsNaN;
+    }
+    return;
   }
   if (const auto *Comma = dyn_cast<BinaryOperator>(S);
       Comma && Comma->isCommaOp()) {
@@ -145,8 +161,10 @@ void ScalarFlow::statement(const Stmt *S) {
 void ScalarFlow::walk(const Stmt *S) {
   if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
     return;
-  if (const auto *Use = dyn_cast<DeclRefExpr>(S))
-    return use(variableOf(Use), /*Reads=*/true, /*Writes=*/false);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+    Seen.insert(Name);
+    return use(variableOf(Name), /*Reads=*/true, /*Writes=*/false);
+  }
   const auto *Binary = dyn_cast<BinaryOperator>(S);
   if (isa<ImplicitCastExpr, ArraySubscriptExpr, IntegerLiteral>(S) ||
       (Binary && !Binary->isAssignmentOp() && !Binary->isLogicalOp()))
@@ -154,6 +172,8 @@ void ScalarFlow::walk(const Stmt *S) {
   if (const Construct *C = P.constructAt(S))
     return construct(*C);
   if (const VarDecl *Target = variableOf(assignedBy(S))) {
+    Seen.insert(assignedBy(S)->IgnoreParenImpCasts());
+    Stored.insert(assignedBy(S)->IgnoreParenImpCasts());
     if (Binary)
       walk(Binary->getRHS());
     return use(Target, !Binary || Binary->isCompoundAssignmentOp(), true);
@@ -177,11 +197,7 @@ void ScalarFlow::walk(const Stmt *S) {
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
     auto Entry = Assigned;
     statement(Do->getBody());
-    bool Jumps = false;
-    forEachStatement(P, Do->getBody(), [&](const Stmt *Inner) {
-      Jumps |= isa<BreakStmt, ContinueStmt>(Inner);
-    });
-    if (Jumps)
+    if (jumpsOf(P, Do->getBody()).certain())
       llvm::set_intersect(Assigned, Entry);
     walk(Do->getCond());
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
@@ -189,14 +205,11 @@ void ScalarFlow::walk(const Stmt *S) {
     Before(Switch->getConditionVariableDeclStmt());
     walk(Switch->getCond());
     llvm::SaveAndRestore Outer(AtSwitch, Assigned);
-    llvm::SaveAndRestore Inside(InSwitch, true);
     maybe(Switch->getBody());
   } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
-    HasEntry |= !InSwitch;
     llvm::set_intersect(Assigned, AtSwitch);
     statement(Case->getSubStmt());
   } else if (const auto *Label = dyn_cast<LabelStmt>(S)) {
-    HasEntry = true;
     Assigned.clear();
     statement(Label->getSubStmt());
   } else if (isa<CompoundStmt>(S)) {
@@ -207,10 +220,10 @@ void ScalarFlow::walk(const Stmt *S) {
     for (const Stmt *Child : Block->getSubStmt()->body())
       walk(Child);
   } else {
-    // After its first operand, such a node may skip the others.
-    bool Skips = isa<AbstractConditionalOperator, LambdaExpr, CXXForRangeStmt,
-                     CXXTryStmt, ChooseExpr, GenericSelectionExpr>(S) ||
-                 (Binary && Binary->isLogicalOp());
+    // Any other node may skip some of its operands.
+    bool Skips = !isa<DeclStmt, AttributedStmt, ParenExpr, FullExpr, CastExpr,
+                      UnaryOperator, MemberExpr, CallExpr>(S) &&
+                 !assignedBy(S);
     for (const Stmt *Child : S->children()) {
       auto Entry = Skips ? Assigned : decltype(Assigned)();
       walk(Child);
@@ -220,83 +233,46 @@ void ScalarFlow::walk(const Stmt *S) {
   }
 }
 
-/// Whether a `break` or `continue` in \p S may go to a place outside it.
-bool mayJumpOut(const Program &P, const Stmt *S) {
-  if (!S || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S) ||
-      !mayHoldJump(P, S))
-    return false;
-  return isa<BreakStmt, ContinueStmt>(S) ||
-         llvm::any_of(S->children(),
-                      [&](const Stmt *Child) { return mayJumpOut(P, Child); });
-}
-
-/// What one statement does with the scalars' values from before it.
-struct Passage {
-  VariableSet Exposed;
-  llvm::DenseSet<const VarDecl *> Assigned;
-  /// A label or a `case` in it may be reached without what comes before it.
-  bool HasEntry;
-};
-
-const Passage &flowThrough(const Program &P, const Stmt *S) {
-  return P.remember(S, [&] {
-    ScalarFlow Flow(P);
-    Flow.statement(S);
-    Passage Result{{}, std::move(Flow.Assigned), Flow.HasEntry};
-    for (const auto &[Variable, Use] : Flow.Uses)
-      if (Use.Exposed)
-        Result.Exposed.insert(Variable);
-    return Result;
-  });
-}
-
-/// The variables that a pointer, a reference, a lambda or a `goto` could lead
-/// to a read of, which the order of the statements does not show.
-VariableSet findHiddenReads(const Program &P, const FunctionDecl *Function) {
-  const Stmt *Body = Function->getBody();
-  VariableSet Hidden = findVariableUses(P, Body).Escaped;
-  llvm::SetVector<const Stmt *> Reentered;
-  forEachStatement(P, Body, [&](const Stmt *S) {
-    if (isa<GotoStmt, IndirectGotoStmt>(S))
-      Reentered.insert(Body);
-    else if (isa<LabelStmt>(S))
-      Reentered.insert(P.parent(S, Function));
-    else if (isa<LambdaExpr>(S))
-      addMentions(S, Hidden);
-    else if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-      for (const Decl *D : Declaration->decls())
-        if (const auto *Other = dyn_cast<VarDecl>(D);
-            Other && Other->getType()->isReferenceType())
-          Hidden.insert(variableOf(Other->getInit()));
-  });
-  for (const Stmt *S : Reentered)
-    Hidden.set_union(flowThrough(P, S).Exposed);
-  return Hidden;
-}
-
-LoopScalars findLoopScalars(const Program &P, const CountedLoop &Loop,
+LoopScalars findLoopScalars(const Program &P, const ForStmt *For,
                             const FunctionDecl *Function) {
-  const VariableUses &Body = findVariableUses(P, Loop.For->getBody());
+  const Uses &Body = collectUses(P, For->getBody());
   ScalarFlow Flow(P);
-  Flow.Hidden = Body.Declared;
-  Flow.Hidden.insert(Loop.Index->getCanonicalDecl());
-  if (const Construct *Own = loopDirectiveOf(P, Loop.For, Function)) {
+  Flow.Hidden = Body.Locals;
+  Flow.Hidden.insert(matchCountedLoop(For)->Index->getCanonicalDecl());
+  if (const Construct *Own = loopDirectiveOf(P, For, Function)) {
     Flow.Hidden.set_union(variablesIn(*Own, ClauseKind::Private));
     Flow.Hidden.set_union(variablesIn(*Own, ClauseKind::Reduction));
   }
-  Flow.statement(Loop.For->getBody());
+  Flow.statement(For->getBody());
+
+  // What the walk did not see, as in a type or in `(c ? x : y) = 0`, may come
+  // before any assignment.
+  for (const Use &U : Body.Variables) {
+    bool IsMissed = U.How == Effect::Write ? !Flow.Stored.contains(U.Where)
+                                           : !Flow.Seen.contains(U.Where);
+    if (!IsMissed || U.How == Effect::Unevaluated || U.IsOnlyListed ||
+        Flow.Hidden.contains(U.Variable) ||
+        !objectType(U.Variable)->isScalarType())
+      continue;
+    Usage &Use = Flow.Uses[U.Variable];
+    Use.Exposed |= !Flow.Seen.contains(U.Where);
+    Use.BeyondReduction = Use.BeyondAtomic = true;
+    Use.Written |= U.mayWrite();
+  }
 
   LoopScalars Result;
   for (const auto &[Variable, Use] : Flow.Uses) {
     bool Escapes = Body.Escaped.contains(Variable);
-    if (!Use.Written && !Escapes)
+    if ((!Use.Written && !Escapes) ||
+        (isa<ParmVarDecl>(Variable) && Body.Declared.contains(Variable)))
       continue;
     if (!Use.BeyondAtomic)
       Result.Atomic.push_back(Variable);
     else if (!Use.Exposed)
       Result.Private.push_back(Variable);
-    else if (!Use.BeyondReduction)
-      Result.Reductions.push_back({Variable, *Use.Operator});
+    else if (!Use.BeyondReduction && !Escapes)
+      Result.Reductions.push_back(
+          {Variable, *Use.Operator, Use.Freedom, Use.SkipsNaN.value_or(false)});
     else
       Result.Carried.push_back(Variable);
   }
@@ -307,61 +283,7 @@ LoopScalars findLoopScalars(const Program &P, const CountedLoop &Loop,
 
 const LoopScalars &classifyScalars(const Program &P, const CountedLoop &Loop,
                                    const FunctionDecl *Function) {
-  return P.remember(Loop.For,
-                    [&] { return findLoopScalars(P, Loop, Function); });
-}
-
-bool isLiveAfter(const Program &P, const VarDecl *Variable, const Stmt *S,
-                 const FunctionDecl *Function) {
-  if (!Variable->hasLocalStorage() || !Variable->getType()->isScalarType() ||
-      Variable->getParentFunctionOrMethod() != Function ||
-      P.remember(Function, [&] {
-         return findHiddenReads(P, Function);
-       }).contains(Variable))
-    return true;
-  // Whether the next statement reads the old value; keeps IsAssigned current.
-  auto StepReads = [&](const Stmt *Next, bool &IsAssigned) {
-    const Passage &Flow = flowThrough(P, Next);
-    IsAssigned &= !Flow.HasEntry;
-    bool ReadsOld = !IsAssigned && Flow.Exposed.contains(Variable);
-    IsAssigned |= Flow.Assigned.contains(Variable);
-    return ReadsOld;
-  };
-  auto Reads = [&](std::initializer_list<const Stmt *> Parts) {
-    bool IsAssigned = false;
-    return llvm::any_of(
-        Parts, [&](const Stmt *Part) { return StepReads(Part, IsAssigned); });
-  };
-  bool Jumped = mayJumpOut(P, S);
-  while (const Stmt *Parent = P.parent(S, Function)) {
-    if (const auto *Block = dyn_cast<CompoundStmt>(Parent)) {
-      bool IsAssigned = false;
-      for (const Stmt *Next : llvm::make_range(
-               std::next(llvm::find(Block->body(), S)), Block->body_end())) {
-        if (StepReads(Next, IsAssigned))
-          return true;
-        Jumped |= mayJumpOut(P, Next);
-        if (IsAssigned && !Jumped)
-          return false;
-      }
-      // Each execution of the block makes a new variable.
-      for (const Stmt *Child : Block->body())
-        if (const auto *Declaration = dyn_cast<DeclStmt>(Child);
-            Declaration && llvm::is_contained(Declaration->decls(), Variable))
-          return false;
-    } else if (const auto *For = dyn_cast<ForStmt>(Parent)) {
-      if (Reads({For->getInc(), For->getCond(), For->getBody()}))
-        return true;
-    } else if (const auto *Do = dyn_cast<DoStmt>(Parent)) {
-      if (Reads({Do->getCond(), Do->getBody()}))
-        return true;
-    } else if (isa<WhileStmt, CXXForRangeStmt, CXXTryStmt, Expr>(Parent)) {
-      if (Reads({Parent}))
-        return true;
-    }
-    S = Parent;
-  }
-  return false;
+  return P.remember<findLoopScalars>(Loop.For, Function);
 }
 
 } // namespace offloadcc

@@ -1,6 +1,8 @@
 // Decides which loops run in parallel, on which gangs, with what private data.
 #include "Planning.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Jumps.h"
+#include "offloadcc/Analysis/Liveness.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -9,10 +11,6 @@ namespace offloadcc {
 namespace {
 
 using CK = ClauseKind;
-
-bool isLoop(const Stmt *S) {
-  return isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S);
-}
 
 unsigned constantOr(const Program &P, const Expr *E, unsigned Default) {
   std::optional<llvm::APSInt> Value =
@@ -83,7 +81,7 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
   if (!Result.Counted) {
     Result.Obstacle = "its trip count is not known on entry; write it as 'for "
                       "(i = first; i < bound; i += step)'";
-  } else if (findJumpOutOfLoop(P, Result.Counted->For->getBody())) {
+  } else if (jumpsOf(P, Result.Counted->For->getBody()).outOfLoop()) {
     Result.Obstacle = "its body can leave it early";
   } else if (const Uses &Body = collectUses(P, Result.Counted->For->getBody());
              llvm::any_of(Body.of(Result.Counted->Index), [](const Use &U) {
@@ -223,8 +221,8 @@ private:
     for (const VarDecl *Variable : Scalars.Private)
       if (IsRead(Variable) && isShared(Variable))
         Loop.Privates.push_back({Variable});
-    for (auto [Variable, Operator] : Scalars.Reductions)
-      Loop.Reductions.push_back({{Variable}, Operator});
+    for (const ScalarReduction &Found : Scalars.Reductions)
+      Loop.Reductions.push_back({{Found.Variable}, Found.Operator});
     return "";
   }
 

@@ -5,6 +5,8 @@
 // loop to see the results of the last.
 #include "Planning.h"
 #include "offloadcc/Analysis/Dependence.h"
+#include "offloadcc/Analysis/Jumps.h"
+#include "offloadcc/Analysis/Liveness.h"
 
 using namespace clang;
 
@@ -111,7 +113,7 @@ private:
       }
       const Construct *Inner = P.constructAt(Child);
       bool IsPlain = !Inner || !Inner->HasLoop;
-      if (findJumpOut(P, Child))
+      if (jumpsOf(P, Child).certain())
         return false;
       if (!(IsPlain && FollowsPlain))
         Found.emplace_back();
@@ -132,7 +134,7 @@ private:
         return true;
       }
     }
-    if (isa<DeclStmt>(S) || findJumpOut(P, S))
+    if (isa<DeclStmt>(S) || jumpsOf(P, S).certain())
       return false;
     Found.push_back({S});
     return true;

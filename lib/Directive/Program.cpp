@@ -40,19 +40,23 @@ linkStatements(const Stmt *S,
     }
 }
 
+static llvm::DenseMap<const Stmt *, const Stmt *>
+parentsOfStatements(const Program &, const FunctionDecl *Function) {
+  llvm::DenseMap<const Stmt *, const Stmt *> Found;
+  linkStatements(Function->getBody(), Found);
+  return Found;
+}
+
+static ParentMap allParents(const Program &, const FunctionDecl *Function) {
+  return ParentMap(Function->getBody());
+}
+
 const Stmt *Program::parent(const Stmt *S, const FunctionDecl *Function) const {
   // Few questions are about expressions, which are most of the tree.
-  using Parents = llvm::DenseMap<const Stmt *, const Stmt *>;
-  const Parents &OfStatements = remember(Function, [&] {
-    Parents Found;
-    linkStatements(Function->getBody(), Found);
-    return Found;
-  });
-  if (const Stmt *Parent = OfStatements.lookup(S);
+  if (const Stmt *Parent = remember<parentsOfStatements>(Function).lookup(S);
       Parent || S == Function->getBody())
     return Parent;
-  return remember(Function, [&] { return ParentMap(Function->getBody()); })
-      .getParent(S);
+  return remember<allParents>(Function).getParent(S);
 }
 
 const Directive *Program::routineOf(const FunctionDecl *Function) const {

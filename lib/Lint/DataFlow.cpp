@@ -7,6 +7,7 @@
 #include "Concerns.h"
 #include "Evidence.h"
 #include "Rules.h"
+#include "offloadcc/Analysis/Jumps.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -196,7 +197,7 @@ void FlowChecker::hostCode(const Stmt *S) {
 }
 
 void FlowChecker::noteJumps(const Stmt *S) {
-  if (!findExit(P, S))
+  if (!jumpsOf(P, S).outOfLoop())
     return;
   AtBreaks.push_back(Open);
   bool Returns = false;

@@ -27,17 +27,18 @@ bool isListedBy(const Construct &Region, ClauseKind Kind,
          });
 }
 
+static VariableSet findLoopIndices(const Program &P, const Stmt *Code) {
+  VariableSet Found;
+  forEachStatement(P, Code, [&](const Stmt *S) {
+    if (const auto *For = dyn_cast<ForStmt>(S); For && For->getInc())
+      addMentions(For->getInc(), Found);
+  });
+  return Found;
+}
+
 bool isLoopIndex(const Program &P, const Construct &Region,
                  const VarDecl *Variable) {
-  const VariableSet &Indices = P.remember(Region.Body, [&] {
-    VariableSet Found;
-    forEachStatement(P, Region.Body, [&](const Stmt *S) {
-      if (const auto *For = dyn_cast<ForStmt>(S); For && For->getInc())
-        addMentions(For->getInc(), Found);
-    });
-    return Found;
-  });
-  return Indices.contains(Variable);
+  return P.remember<findLoopIndices>(Region.Body).contains(Variable);
 }
 
 const CallExpr *soleCall(const Stmt *S) {

@@ -80,7 +80,7 @@ bool staysTheSame(const Program &P, const Expr *E, const Stmt *Scope) {
     if (!isa<CallExpr>(S) && !assignedBy(S))
       return;
     if (P.Tokens.indexOf(S->getBeginLoc()) > Start)
-      for (const VarDecl *Variable : findVariableUses(P, S).Changed)
+      for (const VarDecl *Variable : collectUses(P, S).Changed)
         Same &= !mentionsVariable(E, Variable);
   });
   return Same;
@@ -226,8 +226,7 @@ std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
   if (!Allocates || !Item.isPlain() || !Item.length() ||
       listingsOf(*Item.In, Data).size() != 1 ||
       (Region.isLEO() && !Data->getType()->isPointerType()) ||
-      findVariableUses(Code.P, Item.In->Body)
-          .Changed.contains(variableOf(Data)))
+      collectUses(Code.P, Item.In->Body).Changed.contains(variableOf(Data)))
     return std::nullopt;
   return Item;
 }

@@ -64,7 +64,7 @@ Datum Names::self() const {
 Datum Names::variable(const VarDecl *Variable) const {
   QualType Type = Variable->getType();
   const Expr *Argument = Arguments.lookup(Variable);
-  bool IsLocal = Pointers.Variables.Declared.contains(Variable);
+  bool IsLocal = Pointers.Variables.Locals.contains(Variable);
   if (Type->isReferenceType() && Argument)
     return Caller->objectOf(Argument);
   if (Type->isReferenceType() && !isa<ParmVarDecl>(Variable))
@@ -115,12 +115,12 @@ Datum Names::targetOf(const VarDecl *Pointer) const {
   std::vector<const Expr *> Sources = Pointers.Sources.lookup(Pointer);
   // An alias comes after what it stands for, which also ends the recursion.
   if (Own.Loose && Sources.size() == 1 &&
-      Pointers.Variables.Declared.contains(Pointer) &&
+      Pointers.Variables.Locals.contains(Pointer) &&
       !Pointers.Variables.Escaped.contains(Pointer)) {
     bool ComesAfter = true;
     forEachStatement(Code.P, Sources.front(), [&](const Stmt *S) {
       if (const auto *Use = dyn_cast<DeclRefExpr>(S))
-        ComesAfter &= !Pointers.Variables.Declared.contains(variableOf(Use)) ||
+        ComesAfter &= !Pointers.Variables.Locals.contains(variableOf(Use)) ||
                       Use->getDecl()->getID() < Pointer->getID();
     });
     Datum Aliased = ComesAfter ? targetOf(Sources.front()) : Own;
@@ -228,7 +228,7 @@ Datum Names::of(const AccessList &Found, const Place &Where) const {
 }
 
 bool Names::isNew(const Datum &Data) const {
-  if (Pointers.Variables.Declared.contains(Data.Root))
+  if (Pointers.Variables.Locals.contains(Data.Root))
     return !Data.Loose && !Data.Indirect && !Data.Reachable;
   return Caller && Caller->isNew(Data);
 }

@@ -1,7 +1,7 @@
 // -Woffload-missing-reduction.
 #include "Rules.h"
 #include "offloadcc/Analysis/Dependence.h"
-#include "offloadcc/Analysis/Usage.h"
+#include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Lexer.h"
@@ -88,7 +88,7 @@ void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
        classifyScalars(P, *Loop, Function).Reductions) {
     bool Listed = Found.Variable->hasAttr<OMPThreadPrivateDeclAttr>() ||
                   Found.Variable->getTLSKind() != VarDecl::TLS_None ||
-                  findVariableUses(P, &Team).Declared.contains(Found.Variable);
+                  collectUses(P, &Team).Locals.contains(Found.Variable);
     for (const OMPClause *Clause :
          llvm::concat<OMPClause *const>(Directive.clauses(), Team.clauses()))
       if (!isa<OMPSharedClause>(Clause))
@@ -135,7 +135,7 @@ bool isAccountedFor(const Program &P, const Construct &Loop,
       IsGangPrivate =
           variablesIn(*Outer, ClauseKind::Private).contains(Variable) ||
           variablesIn(*Outer, ClauseKind::FirstPrivate).contains(Variable) ||
-          findVariableUses(P, Outer->Body).Declared.contains(Variable);
+          collectUses(P, Outer->Body).Locals.contains(Variable);
   }
   bool HasLanes = Loop.has(ClauseKind::Vector) || Loop.has(ClauseKind::Worker);
   return IsGangPrivate && !HasLanes &&
@@ -150,8 +150,8 @@ void checkSharedElements(const Program &P, const Construct &C,
   const auto *Block = dyn_cast<CompoundStmt>(Body);
   if (!Region)
     return;
-  VariableUses Inside = findVariableUses(P, Loop.For);
-  Inside.Changed.set_union(Inside.Declared);
+  Uses Inside = collectUses(P, Loop.For);
+  Inside.Changed.set_union(Inside.Locals);
   for (const Stmt *S : Block ? llvm::ArrayRef<const Stmt *>(Block->body_begin(),
                                                             Block->body_end())
                              : llvm::ArrayRef(Body)) {
@@ -172,8 +172,7 @@ void checkSharedElements(const Program &P, const Construct &C,
                 (Element && Part != Target->IgnoreParens() &&
                  Element->getType()->isArithmeticType());
     });
-    bool IsOwn =
-        findVariableUses(P, Region->Body).Declared.contains(variableOf(Root));
+    bool IsOwn = collectUses(P, Region->Body).Locals.contains(variableOf(Root));
     for (const Construct *Outer = &C; Outer; Outer = Outer->Parent)
       for (auto [By, Ref] : Outer->items())
         IsOwn |= !By.mapsData() && rootOf(Ref.Base.Value) &&

@@ -87,8 +87,8 @@ void LoopScan::scan(const Stmt *S) {
 
 bool changesBetweenTrips(const Program &P, const Listing &Item,
                          const Stmt *Loop) {
-  VariableUses Inside = findVariableUses(P, Loop);
-  Inside.Changed.set_union(Inside.Declared);
+  Uses Inside = collectUses(P, Loop);
+  Inside.Changed.set_union(Inside.Locals);
   std::vector<const Expr *> Parts = {Item.base(), Item.length(),
                                      Item.In->argument(ClauseKind::Target),
                                      Item.In->argument(ClauseKind::Async)};
@@ -136,17 +136,17 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
                            .second[Parameter->getFunctionScopeIndex()]
                            ->IgnoreParenImpCasts();
     if (!Loop ||
-        !Code.usesIn(Caller).Variables.Declared.contains(variableOf(Data)) ||
+        !Code.usesIn(Caller).Variables.Locals.contains(variableOf(Data)) ||
         hasOtherNames(Code, Data, Caller) ||
         llvm::count_if(Call->arguments(), [&](const Expr *Argument) {
           return mentionsVariable(Argument, variableOf(Data));
         }) > 1)
       continue;
-    const VariableUses &Inside = findVariableUses(P, Loop);
+    const Uses &Inside = collectUses(P, Loop);
     LoopScan Trips(Code, Data, Call);
     Trips.scan(Loop);
     if (!Trips.Needed && !Trips.FirstUser &&
-        !Inside.Declared.contains(variableOf(Data)) &&
+        !Inside.Locals.contains(variableOf(Data)) &&
         llvm::none_of(Inside.Changed, [&](const VarDecl *Variable) {
           return mentionsVariable(Call, Variable);
         }))
@@ -193,7 +193,7 @@ void checkRepeatedImplicitCopies(Survey &Code, const Construct &Region) {
       Region.has(ClauseKind::DefaultPresent))
     return;
   constexpr int64_t WorthKeeping = 4096;
-  VariableSet Declared = findVariableUses(P, Loop).Declared;
+  VariableSet Declared = collectUses(P, Loop).Locals;
   for (const Origin &From : Code.accessesOf(Region).Origins) {
     const Expr *Data = dataOf(From);
     if (!Data || !From.Object || !Data->getType()->isConstantArrayType() ||

@@ -159,11 +159,11 @@ const PointerUses &Survey::usesIn(const FunctionDecl *Function) {
   PointerUses &Found = Entry->second;
   if (!IsNew)
     return Found;
-  Found.Variables = findVariableUses(P, Function->getBody());
+  Found.Variables = collectUses(P, Function->getBody());
   auto Give = [&](const ValueDecl *Target, const Expr *Source) {
     Found.Sources[Target].push_back(Source);
     const auto *Local = dyn_cast_or_null<VarDecl>(Target);
-    bool IsAlias = Found.Variables.Declared.contains(Local) &&
+    bool IsAlias = Found.Variables.Locals.contains(Local) &&
                    (Local->getType()->isPointerType() ||
                     Local->getType()->isReferenceType());
     bool CopiesAddress = isa<CXXThisExpr>(Source->IgnoreParenCasts());
@@ -211,7 +211,7 @@ const PointerUses &Survey::usesIn(const FunctionDecl *Function) {
     }
   });
   // What an alias stands for is kept with it.
-  for (const VarDecl *Alias : llvm::reverse(Found.Variables.Declared))
+  for (const VarDecl *Alias : llvm::reverse(Found.Variables.Locals))
     if (Found.Kept.contains(Alias))
       for (const Expr *Source : Found.Sources.lookup(Alias))
         forEachPointee(Source,
@@ -229,7 +229,7 @@ const Expr *Survey::onlyValueOf(const Expr *Variable,
     return Named->getAnyInitializer();
   const PointerUses &Found = usesIn(Function);
   std::vector<const Expr *> Given = Found.Sources.lookup(Named);
-  return Found.Variables.Declared.contains(Named) && Given.size() == 1 &&
+  return Found.Variables.Locals.contains(Named) && Given.size() == 1 &&
                  !Found.Variables.Escaped.contains(Named)
              ? Given.front()
              : nullptr;
@@ -280,7 +280,7 @@ bool Survey::mayBeResident(const Expr *Data, const Construct &C) {
   if (Found.PassedUnseen.contains(Named) || Found.Copied.contains(Named) ||
       Found.Redirected.contains(Named))
     return true;
-  if (!Variable || !Found.Variables.Declared.contains(Variable))
+  if (!Variable || !Found.Variables.Locals.contains(Variable))
     return File.AcrossCalls;
   // A pointer from the user's own allocator may be mapped by it.
   bool FromUser = llvm::any_of(Found.Sources.lookup(Named), [&](const Expr *E) {

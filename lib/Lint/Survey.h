@@ -39,7 +39,7 @@ enum class Reach { HostOnly, UnseenCode, Directives };
 
 /// How a function treats its own pointers.
 struct PointerUses {
-  VariableUses Variables;
+  Uses Variables;
   /// Those from which it makes other pointers, and those that it points at
   /// anything but a new block.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Copied, Redirected;

@@ -141,7 +141,7 @@ void checkImplicitCopies(Survey &Code, const Construct &Region) {
   const Program &P = Code.P;
   if (!P.Context.getLangOpts().CPlusPlus)
     return;
-  VariableSet Seen = findVariableUses(P, Region.Body).Declared;
+  VariableSet Seen = collectUses(P, Region.Body).Locals;
   bool SawThis = false;
   forEachStatement(P, Region.Body, [&](const Stmt *S) {
     if (const auto *This = dyn_cast<CXXThisExpr>(S);
@@ -180,7 +180,7 @@ void checkMembersAreSent(Survey &Code, const Construct &Region) {
         Holder.empty()
             ? Root->getType()->isRecordType() &&
                   Code.usesIn(Region.Function)
-                      .Variables.Declared.contains(variableOf(Root))
+                      .Variables.Locals.contains(variableOf(Root))
             : Holder.back().By->copiesIn() && Holder.back().isPlain();
     if (!CopiedHere || (!Region.isLEO() && Code.mayBeResident(Root, Region)) ||
         mayBeSetForDevice(Code, Field) ||

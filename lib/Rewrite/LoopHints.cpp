@@ -34,7 +34,7 @@ Hint hintOf(StringRef Pragma) {
 bool onlyOverlapIsInDoubt(const Program &P, const ForStmt &Loop) {
   const Expr *Stepped = Loop.getInc() ? assignedBy(Loop.getInc()) : nullptr;
   const VarDecl *Index = Stepped ? variableOf(Stepped) : nullptr;
-  const VariableUses &Variables = findVariableUses(P, Loop.getBody());
+  const Uses &Variables = collectUses(P, Loop.getBody());
   if (!Index || !Variables.Escaped.empty())
     return false;
   auto IsOwnElement = [&](const Expr *Subscript) {
@@ -46,7 +46,7 @@ bool onlyOverlapIsInDoubt(const Program &P, const ForStmt &Loop) {
     const VarDecl *Right = variableOf(Sum->getRHS());
     const VarDecl *Offset = Left == Index ? Right : Left;
     return (Left == Index) != (Right == Index) && Offset &&
-           !Variables.Declared.contains(Offset);
+           !Variables.Locals.contains(Offset);
   };
 
   bool Simple = true;
@@ -60,7 +60,7 @@ bool onlyOverlapIsInDoubt(const Program &P, const ForStmt &Loop) {
            P.Context.BuiltinInfo.isConstWithoutErrnoAndExceptions(Builtin));
     }
     const Expr *Target = assignedBy(S);
-    if (!Target || Variables.Declared.contains(variableOf(Target)))
+    if (!Target || Variables.Locals.contains(variableOf(Target)))
       return;
     const auto *Element = dyn_cast<ArraySubscriptExpr>(Target->IgnoreParens());
     if (Element && variableOf(Element->getLHS()) &&
@@ -80,7 +80,7 @@ bool onlyOverlapIsInDoubt(const Program &P, const ForStmt &Loop) {
       Simple &= !Written.contains(variableOf(Use)) || AtOwnElement.contains(S);
     }
   });
-  return Simple && llvm::all_of(Variables.Declared, [](const VarDecl *Local) {
+  return Simple && llvm::all_of(Variables.Locals, [](const VarDecl *Local) {
            return Local->getType()->isArithmeticType();
          });
 }

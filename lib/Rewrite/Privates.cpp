@@ -1,6 +1,7 @@
 // Private copies and reductions.
 #include "Items.h"
 #include "Scope.h"
+#include "offloadcc/Analysis/Accumulation.h"
 #include "offloadcc/Analysis/Uses.h"
 
 using namespace clang;

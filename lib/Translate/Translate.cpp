@@ -162,6 +162,10 @@ void Pass::finish(ASTContext &Context) {
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
+  P.StrictAliasing = !Parse.getCodeGenOpts().RelaxedAliasing;
+  P.HasDevicePass =
+      ForDevice || (mayHaveDevicePass() &&
+                    (!Opts.DeviceArguments.empty() || Read->TestsDeviceMacros));
   if (!Read->Notation.empty()) {
     if (Edits Loops = lowerArrayNotation(P, Read->Notation); !Diags->failed())
       revise(renderFile(P.Tokens, Loops));

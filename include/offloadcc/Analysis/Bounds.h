@@ -7,9 +7,21 @@
 
 namespace offloadcc {
 
+/// An integer that the host reads to work out a formula, and that the region
+/// reads too. If the device has a copy of its own, the two may differ.
+struct HostRead {
+  Formula Address;
+  uint64_t Size;
+  /// For people.
+  std::string Text;
+  /// Set if it is a variable, of which the region may have the host's value.
+  const clang::VarDecl *Variable;
+};
+
 /// `Pointer[Start:Length]`, in elements of the pointee's type. The host
 /// evaluates the formulas at the directive. They have no side effects, and
-/// Length is never negative.
+/// Length is never negative. It is 0 too where the section is not known after
+/// all, as when a subscript wraps around.
 struct InferredSection {
   Formula Start, Length;
   bool Written;
@@ -17,6 +29,11 @@ struct InferredSection {
   std::string Text;
   /// For `Pointer[i][j]` through rows that are pointers: the section of each.
   Formula RowStart = {}, RowLength = {};
+  /// Stored data decides whether the region reaches an end of the section, as
+  /// in `if (mask[i]) a[i] = 0`. The host's object may be shorter, or null.
+  bool MayOvershoot = false;
+  /// The section is right only if the device sees these as the host does.
+  std::vector<HostRead> Reads = {};
 };
 
 /// The smallest section that holds every access that \p Region makes through

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_ANALYSIS_DEPENDENCE_H
 #define OFFLOADCC_ANALYSIS_DEPENDENCE_H
 
+#include "offloadcc/Analysis/Accumulation.h"
 #include "offloadcc/Analysis/CountedLoop.h"
 #include "offloadcc/Analysis/Formula.h"
 
@@ -10,6 +11,9 @@ namespace offloadcc {
 struct ScalarReduction {
   const clang::VarDecl *Variable;
   ReductionOperator Operator;
+  /// See Accumulation.
+  Regrouping Freedom;
+  bool SkipsNaN;
 };
 
 /// The scalars and pointers, declared outside \p Loop, that its body writes.
@@ -31,10 +35,6 @@ struct LoopScalars {
 const LoopScalars &classifyScalars(const Program &P, const CountedLoop &Loop,
                                    const clang::FunctionDecl *Function);
 
-/// Whether anything may read the value that \p Variable has after \p S.
-bool isLiveAfter(const Program &P, const clang::VarDecl *Variable,
-                 const clang::Stmt *S, const clang::FunctionDecl *Function);
-
 struct Independence {
   /// Empty when the loop is independent. Otherwise, for `-Minfo`: which
   /// variable or call prevents it, and what would help.
@@ -43,14 +43,17 @@ struct Independence {
   /// evaluated on the device just before the loop, has no side effects, and
   /// may call offloadcc_disjoint().
   Formula Condition;
+  /// Where Condition is false, the body may change the loop's bound.
+  bool BoundMayChange = false;
 };
 
 /// Never guesses. Takes it that the caller privatises and reduces what
 /// classifyScalars() finds and what the loop's own clauses list. A private
 /// scalar that is live afterwards is an obstacle, and so are a jump out of the
 /// loop and a bound that changes. The loop's index may be live afterwards.
-Independence analyseDependences(const Program &P, const CountedLoop &Loop,
-                                const clang::FunctionDecl *Function);
+const Independence &analyseDependences(const Program &P,
+                                       const CountedLoop &Loop,
+                                       const clang::FunctionDecl *Function);
 
 } // namespace offloadcc
 

@@ -5,7 +5,7 @@
 
 #include "offloadcc/Analysis/Bounds.h"
 #include "offloadcc/Analysis/CountedLoop.h"
-#include "offloadcc/Analysis/Usage.h"
+#include "offloadcc/Analysis/Uses.h"
 #include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc {
@@ -32,6 +32,9 @@ struct Private {
   const DataRef *Ref = nullptr;
   /// `firstprivate`.
   bool Initialised = false;
+  /// A shared scalar that no clause made private. A thread that changes its
+  /// copy stores it in the original when the loop ends.
+  bool IsWrittenBack = false;
 
   clang::QualType type() const {
     return Variable ? objectType(Variable) : Ref->Base.Value->getType();
@@ -57,6 +60,8 @@ struct Private {
 
 struct Reduction : Private {
   ReductionOperator Operator;
+  /// A maximum or a minimum that treats a NaN as `fmax` does.
+  bool SkipsNaN = false;
 };
 
 struct LoopPlan {
@@ -72,6 +77,10 @@ struct LoopPlan {
   unsigned Levels = 0;
   /// See Independence::Condition.
   Formula Condition = {};
+  bool BoundMayChange = false;
+  /// A reduction that was detected needs each thread to take a run of
+  /// iterations, so a device that interleaves them gives them all to one.
+  bool NeedsOrder = false;
   std::vector<Private> Privates = {};
   /// All that it reduces. Those that Kernel::Reductions lacks are accumulated
   /// in place, in a variable that no other gang has.

@@ -40,6 +40,11 @@ struct Program {
   const TokenLog &Tokens;
   const Options &Opts;
   Diagnostics &Diags;
+  /// Off under `-fno-strict-aliasing`: objects of any two types may overlap.
+  bool StrictAliasing = true;
+  /// The file is parsed apart for the device, as it tests `__MIC__` or the
+  /// like. A function may then have another body there.
+  bool HasDevicePass = false;
 
   /// In source order within each function; a parent precedes its children.
   std::deque<Construct> Constructs = {};
@@ -76,17 +81,19 @@ struct Program {
     return *static_cast<Answers *>(Held.get());
   }
 
-  /// What \p Work gives, which is called once for each \p Question.
-  template <class Key, class Function>
-  auto &remember(const Key &Question, Function Work) const {
-    using Answer = decltype(Work());
+  /// `Work(*this, Question...)`, which is called once for each question. It is
+  /// a plain function, so its arguments are all that the answer depends on.
+  template <auto Work, class... Keys> auto &remember(Keys... Question) const {
+    using Answer = decltype(Work(*this, Question...));
+    using Key = std::tuple<Keys...>;
     struct Answers : llvm::DenseMap<Key, std::unique_ptr<Answer>> {};
     auto &Known = memo<Answers>();
-    if (auto Found = Known.find(Question); Found != Known.end())
+    if (auto Found = Known.find(Key(Question...)); Found != Known.end())
       return *Found->second;
     // Work may ask other questions, which moves the entries.
-    auto Result = std::unique_ptr<Answer>(new Answer(Work()));
-    return *Known.try_emplace(Question, std::move(Result)).first->second;
+    auto Result = std::unique_ptr<Answer>(new Answer(Work(*this, Question...)));
+    return *Known.try_emplace(Key(Question...), std::move(Result))
+                .first->second;
   }
 
   mutable llvm::SmallDenseMap<const void *, std::shared_ptr<void>, 16> Memos{};
