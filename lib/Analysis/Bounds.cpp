@@ -76,8 +76,8 @@ std::optional<InferredSection>
 inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
   std::unique_ptr<AccessList> Found = findAccesses(P, Region.Body);
   auto Target = llvm::find_if(Found->Origins, [&](const Origin &Candidate) {
-    return !Candidate.Object && Candidate.Written &&
-           !Candidate.Text.starts_with("&") &&
+    return (!Candidate.Object || Pointer->getType()->isArrayType()) &&
+           Candidate.Written && !Candidate.Text.starts_with("&") &&
            isSameExpression(Candidate.Written, Pointer);
   });
   if (Target == Found->Origins.end() || Target->Lost ||
@@ -85,10 +85,13 @@ inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
     return std::nullopt;
 
   std::vector<Subscript> All;
-  bool Written = false;
+  bool Written = false, Uncertain = false;
   for (const Access &One : Found->All) {
     if (One.Where.From != &*Target)
       continue;
+    if (One.Where.Selectors.empty())
+      return std::nullopt;
+    Uncertain |= One.Conditional;
     All.push_back({One.Where.Selectors.front().Index, One.When});
     Written |= One.Writes;
     if (One.Where.Flattened && One.Where.Selectors.front().Index.constant())
@@ -101,7 +104,17 @@ inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
   InferredSection Result{Table.formula(Whole->Start),
                          Table.formula(Whole->Length), Written,
                          forPeople(P, Table, *Whole)};
-  if (!Pointer->getType()->getPointeeType()->isPointerType())
+  Result.MayOvershoot = Uncertain;
+  for (const Access &Read : Found->All)
+    if (!Read.Writes && Read.Site->getType()->isIntegerType() &&
+        Read.Site->isLValue() && !Read.Site->refersToBitField() &&
+        !Read.Leaf.empty() &&
+        StringRef(Whole->Start + Whole->Length).contains(Read.Leaf))
+      Result.Reads.push_back({{{"&", Read.Site}},
+                              P.Context.getTypeSize(Read.Type) / 8,
+                              P.text(Read.Site),
+                              variableOf(Read.Site)});
+  if (!Pointer->getType()->getPointeeOrArrayElementType()->isPointerType())
     return Result;
   std::optional<Extent> Columns = findColumns(*Found, *Target);
   if (!Columns || changesItsSizes(P, Region, *Found, *Columns))

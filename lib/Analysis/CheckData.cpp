@@ -1,5 +1,7 @@
 #include "Planning.h"
 #include "offloadcc/Analysis/Checks.h"
+#include "offloadcc/Analysis/PointerValues.h"
+#include "offloadcc/Analysis/Uses.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -16,57 +18,73 @@ bool isZero(const Program &P, const Expr *E) {
 
 /// A pointer member of \p Type, however deeply it is nested, or null.
 const FieldDecl *findPointerMember(const Program &P, QualType Type) {
-  const RecordDecl *Record =
-      Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
-  if (!Record)
-    return nullptr;
-  for (const FieldDecl *Field : Record->fields()) {
-    if (isDataPointer(
-            QualType(Field->getType()->getBaseElementTypeUnsafe(), 0)))
-      return Field;
-    if (const FieldDecl *Inner = findPointerMember(P, Field->getType()))
-      return Inner;
-  }
-  // An error here would stop builds that run rightly on the CPU device.
-  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  if (!P.Opts.LintOnly || !Class || !Class->hasDefinition() ||
-      Class->isInStdNamespace())
-    return nullptr;
-  for (const CXXBaseSpecifier &Base : Class->bases())
-    if (const FieldDecl *Inherited = findPointerMember(P, Base.getType()))
-      return Inherited;
-  return nullptr;
+  const FieldDecl *Found = nullptr;
+  forEachSubobject(Type, [&](const Subobject &Part) {
+    if (Part.Field && isDataPointer(P.Context.getBaseElementType(Part.Type))) {
+      Found = Part.Field;
+      return Walk::Stop;
+    }
+    // An error for a base would stop builds that run rightly on the CPU device.
+    return Part.Base &&
+                   (!P.Opts.LintOnly ||
+                    Part.Parent->Type->getAsRecordDecl()->isInStdNamespace())
+               ? Walk::Skip
+               : Walk::Enter;
+  });
+  return Found;
 }
 
-/// Whether some clause in the file lists what such elements point at.
-bool innerPointersAreListed(const Program &P, QualType Element) {
+/// Whether the function of \p Where stores a device address in \p Array.
+bool holdsDeviceAddresses(const Program &P, const Construct &Where,
+                          const Expr *Array) {
+  bool Found = false;
+  forEachStatement(P, Where.Function->getBody(), [&](const Stmt *S) {
+    const auto *Store = dyn_cast<BinaryOperator>(S);
+    if (!Store || Store->getOpcode() != BO_Assign || !rootOf(Array) ||
+        !rootOf(Store->getLHS()) ||
+        !isSameExpression(rootOf(Store->getLHS()), rootOf(Array)))
+      return;
+    for (const auto &[Call, Callee] : collectUses(P, Store->getRHS()).Calls)
+      Found |= Callee && Callee->isExternC() &&
+               llvm::is_contained(
+                   {"acc_malloc", "acc_deviceptr", "acc_copyin", "acc_create"},
+                   Callee->getNameAsString());
+  });
+  return Found;
+}
+
+/// Whether a clause may list what the elements of \p Array point at.
+bool innerPointersAreListed(const Program &P, const Construct &Where,
+                            const Expr *Array, QualType Element) {
   if (const IdentifierInfo &Attach = P.Context.Idents.get("acc_attach");
       llvm::any_of(P.Context.getTranslationUnitDecl()->lookup(&Attach),
                    [](const Decl *D) { return D->isUsed(); }))
     return true;
-  for (const Construct &D : P.Constructs)
-    for (const Clause &C : D.Clauses)
-      for (const DataRef &Ref : C.Refs) {
-        const Expr *Part = Ref.Base.Value;
-        if (!C.mapsData() || !isDataPointer(Part->getType()))
-          continue;
-        if (Ref.Dimensions.size() > 1 &&
+  auto ListsInner = [&](const Listing &Item) {
+    const Expr *Part = Item.base();
+    if (!isDataPointer(Part->getType()))
+      return Item.Ref->Dimensions.size() > 1 && isSameExpression(Part, Array);
+    const auto *Member = dyn_cast<MemberExpr>(Part);
+    const FieldDecl *Held = findPointerMember(P, Element);
+    const DeclContext *Owner =
+        Member ? Member->getMemberDecl()->getDeclContext() : nullptr;
+    return (Item.Ref->Dimensions.size() > 1 &&
             P.Context.hasSameUnqualifiedType(Part->getType()->getPointeeType(),
-                                             Element))
-          return true;
-        if (isa<ArraySubscriptExpr>(Part) &&
-            P.Context.hasSameUnqualifiedType(Part->getType(), Element))
-          return true;
-        const auto *Member = dyn_cast<MemberExpr>(Part);
-        const auto *Field =
-            Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
-        const FieldDecl *Held = findPointerMember(P, Element);
-        if (Field && Held &&
-            (Field->getParent() == Held->getParent() ||
-             Field->getParent() == Element->getAsRecordDecl()))
-          return true;
-      }
-  return false;
+                                             Element)) ||
+           (isa<ArraySubscriptExpr>(Part) &&
+            P.Context.hasSameUnqualifiedType(Part->getType(), Element)) ||
+           (Owner && Held &&
+            (Owner == Held->getParent() ||
+             Owner == Element->getAsRecordDecl()));
+  };
+  // Another OpenACC region's mappings are gone, whatever array they were of.
+  return llvm::any_of(P.Constructs, [&](const Construct &D) {
+    bool IsOver =
+        D.isCompute() && !D.isLEO() && &D != &Where &&
+        !(Where.Body &&
+          llvm::is_contained(collectUses(P, Where.Body).Constructs, &D));
+    return !IsOver && llvm::any_of(listingsOf(D), ListsInner);
+  });
 }
 
 bool indexes(const Program &P, const Stmt *S, const Expr *Pointer) {
@@ -99,10 +117,6 @@ void checkLength(const Program &P, const Construct &D, const Clause &C,
                  const DataRef &Ref) {
   const Expr *Base = Ref.Base.Value;
   QualType Type = Base->getType();
-  bool FindsOnly = C.Kind == CK::Present || C.Kind == CK::DevicePtr ||
-                   C.Kind == CK::Attach || C.Kind == CK::Detach ||
-                   C.Kind == CK::UseDevice || C.Kind == CK::Delete ||
-                   C.Kind == CK::Link;
   auto Report = [&](SourceRange Where, bool CanGuess) {
     std::string Message =
         fmt::format("cannot tell how many elements of '{}' to {}", P.text(Base),
@@ -116,13 +130,13 @@ void checkLength(const Program &P, const Construct &D, const Clause &C,
   };
   for (const Dimension &Dim : Ref.Dimensions) {
     bool Open = Type->isPointerType() || Type->isIncompleteArrayType();
-    if (Open && !Dim.Length && !Dim.IsIndex && !FindsOnly)
+    if (Open && !Dim.Length && !Dim.IsIndex && !C.onlyFinds())
       return Report(Ref.Range, false);
     Type = Type->isPointerType()
                ? Type->getPointeeType()
                : P.Context.getAsArrayType(Type)->getElementType();
   }
-  if (!Ref.Dimensions.empty() || C.With.Length || FindsOnly ||
+  if (!Ref.Dimensions.empty() || C.With.Length || C.onlyFinds() ||
       C.Kind == CK::NoCopy || !D.Function)
     return;
   if (Type->isIncompleteArrayType())
@@ -131,6 +145,7 @@ void checkLength(const Program &P, const Construct &D, const Clause &C,
       (C.With.AllocIf && isZero(P, C.With.AllocIf->Base.Value)) ||
       (D.isLEO() && C.Kind == CK::CopyIn &&
        Type->getPointeeType()->isCharType()) ||
+      listsPointerValue(P, {&D, &C, &Ref}) ||
       (D.Parent && clauseCovering(P, *D.Parent, Base)))
     return;
   if (indexes(P, D.Body, Base) || (D.Kind == DirectiveKind::EnterData &&
@@ -142,7 +157,8 @@ void checkElements(const Program &P, const Construct &D, const Clause &C,
                    const DataRef &Ref) {
   if (!(C.copiesIn() || C.copiesOut()) || D.Kind == DirectiveKind::Update ||
       D.Kind == DirectiveKind::ExitData || !C.With.Extent.empty() ||
-      isZero(P, C.With.Length.Value) || !D.Function)
+      isZero(P, C.With.Length.Value) || !D.Function ||
+      listsPointerValue(P, {&D, &C, &Ref}))
     return;
   QualType Type = Ref.Base.Value->getType();
   auto IsOne = [&](const Expr *Length) {
@@ -229,7 +245,8 @@ void checkPointerArray(const Program &P, const Construct &Where,
                        const Expr *Array, QualType Element) {
   const FieldDecl *Member = findPointerMember(P, Element);
   if ((!Member && !isDataPointer(Element)) || P.Opts.Managed ||
-      innerPointersAreListed(P, Element))
+      innerPointersAreListed(P, Where, Array, Element) ||
+      holdsDeviceAddresses(P, Where, Array))
     return;
   std::string Name = P.text(Array);
   P.Diags.warn(Warning::PointerArray, Array->getSourceRange(),
@@ -253,11 +270,10 @@ void checkPointerArray(const Program &P, const Construct &Where,
 
 void checkData(const Program &P) {
   for (const Construct &D : P.Constructs)
-    for (const Clause &C : D.Clauses)
-      for (const DataRef &Ref : C.Refs) {
-        checkLength(P, D, C, Ref);
-        checkElements(P, D, C, Ref);
-      }
+    for (auto [C, Ref] : D.items()) {
+      checkLength(P, D, C, Ref);
+      checkElements(P, D, C, Ref);
+    }
 }
 
 void checkRoutineGlobals(const Program &P) {

@@ -23,9 +23,9 @@ bool discardsBranches(const Stmt *S) {
 
 StringRef spelling(CaptureKind Kind) {
   static constexpr llvm::StringLiteral Spellings[] = {
-      "BY_VALUE",   "BY_CURRENT_VALUE",    "BY_OBJECT",   "BY_READ",
-      "BY_POINTER", "BY_POINTER_VARIABLE", "BY_FUNCTION", "BY_LOCAL",
-      "BY_STATIC",  "BY_CLOSURE"};
+      "BY_VALUE",    "BY_CURRENT_VALUE", "BY_OBJECT",
+      "BY_READ",     "BY_POINTER",       "BY_POINTER_VARIABLE",
+      "BY_FUNCTION", "BY_LOCAL",         "BY_STATIC"};
   return Spellings[static_cast<int>(Kind)];
 }
 
@@ -113,6 +113,13 @@ void addUsesByName(const Program &P, Kernel &K, ArrayRef<std::string> Names) {
       K.Used.Variables.push_back({nullptr, Variable, Effect::Write});
 }
 
+std::string nameOf(const Program &P, const ImplicitItem &Item) {
+  if (Item.Member)
+    return Item.Member->Text;
+  return Item.Variable ? Item.Variable->getNameAsString()
+                       : P.text(Item.Expression);
+}
+
 bool isEverMapped(const Program &P, const VarDecl *Variable) {
   return P.Mapped.contains(Variable);
 }
@@ -150,7 +157,11 @@ bool needsNoCapture(const Program &P, const Use &U) {
 std::vector<const Expr *> followedMembers(const Uses &Used) {
   std::vector<const Expr *> Found;
   for (const Use &U : Used.Members) {
-    if (U.How != Effect::Read || !isDataPointer(U.Where->getType()))
+    if (U.How == Effect::Unevaluated || !isDataPointer(U.Where->getType()) ||
+        cast<MemberExpr>(U.Where)
+            ->getMemberDecl()
+            ->getType()
+            ->isReferenceType())
       continue;
     // A longer chain of pointers is not safe for the host to follow.
     const auto *Member = cast<MemberExpr>(U.Where);
@@ -172,18 +183,24 @@ std::vector<const Expr *> followedMembers(const Uses &Used) {
   return Found;
 }
 
-bool mayWriteThis(const Uses &Used) {
-  return llvm::any_of(Used.This, [&](const Use &This) {
-    if (const auto *Method =
-            This.Member ? dyn_cast<CXXMethodDecl>(This.Member->getMemberDecl())
-                        : nullptr)
-      return !Method->isConst();
-    if (!This.Member)
-      return !This.Where->getType()->getPointeeType().isConstQualified();
-    return llvm::any_of(Used.Members, [&](const Use &Field) {
-      return Field.Where == This.Member && Field.mayWrite();
-    });
+std::vector<const Expr *> plannedMembers(const Program &P, const Kernel &K) {
+  std::vector<const Expr *> Members = followedMembers(K.Used);
+  auto IsDevicePointer = [&](DataName Data) {
+    const Clause *Listed = clauseCovering(P, *K.Region, Data);
+    return Listed && Listed->Kind == ClauseKind::DevicePtr;
+  };
+  std::erase_if(Members, [&](const Expr *Member) {
+    const VarDecl *Root = variableOf(rootOf(Member));
+    return IsDevicePointer(Member) || IsDevicePointer(Root) ||
+           (Root && llvm::none_of(K.Captures, [&](const Capture &C) {
+              return C.Variable == Root;
+            }));
   });
+  return Members;
+}
+
+bool mayWriteThis(const Uses &Used) {
+  return llvm::any_of(Used.This, std::mem_fn(&Use::mayWriteTarget));
 }
 
 } // namespace offloadcc

@@ -1,6 +1,9 @@
 // How each variable reaches a LEO region, and what moves with no clause.
 #include "Planning.h"
+#include "ReachedCode.h"
+#include "ScalarAliases.h"
 #include "offloadcc/Analysis/Checks.h"
+#include "offloadcc/Analysis/PointerValues.h"
 #include "clang/AST/Attr.h"
 #include <fmt/format.h>
 
@@ -15,9 +18,24 @@ bool isThreadPrivateGlobal(const VarDecl *Variable) {
           Variable->getMostRecentDecl()->hasAttr<OMPThreadPrivateDeclAttr>());
 }
 
+void describeTransfers(const Program &P, const Kernel &K) {
+  const Construct &Region = *K.Region;
+  auto Say = [&](StringRef Kind, StringRef Data) {
+    P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
+                   fmt::format("Generating {}({})", Kind.str(), Data.str()));
+  };
+  for (auto [By, Ref] : Region.items())
+    Say(By.Name, Ref.Text);
+  for (const ImplicitItem &Item : K.Items)
+    if (Item.In)
+      Say(Item.Out ? "implicit inout" : "implicit in", nameOf(P, Item));
+}
+
 class Planner {
 public:
-  Planner(const Program &P, Kernel &K) : P(P), K(K), Region(*K.Region) {
+  /// Under \p MovesAll, objects move whole and come back.
+  Planner(const Program &P, Kernel &K, bool MovesAll)
+      : P(P), K(K), Region(*K.Region), MovesAll(MovesAll), Aliases(P, Region) {
     for (const Clause &C : Region.Clauses) {
       for (const DataRef &Ref : C.Refs)
         Listed.push_back(Ref.Base.Value);
@@ -44,28 +62,60 @@ public:
       if (!isLocalConstant(P, Variable))
         transfer(Variable, Found);
     }
-    for (const Expr *Member : followedMembers(K.Used))
-      if (!isRebound(Member))
-        K.Items.push_back(
-            {.Expression = Member, .In = false, .Followed = true});
-    if (P.Opts.Info)
-      describeTransfers();
+    followMembers();
   }
 
 private:
-  void describeTransfers() const {
-    auto Say = [&](StringRef Kind, StringRef Data) {
-      P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
-                     fmt::format("Generating {}({})", Kind.str(), Data.str()));
+  void followMembers() {
+    std::vector<const Expr *> Members = followedMembers(K.Used), Roots;
+    ReachedCode Code(P, K, Members);
+    PointerValues Values(P, K.Statements);
+    for (const Expr *Member : Members)
+      if (!isRebound(Member))
+        K.Items.push_back(
+            {.Expression = Member,
+             .In = false,
+             .Followed = Values.mayRead(Member) || !Values.mayAssign(Member),
+             .Assigned =
+                 Code.mayWrite(cast<MemberExpr>(Member)->getMemberDecl())});
+    if (!K.Used.This.empty())
+      Roots.push_back(K.Used.This.front().Where);
+    for (const Capture &C : K.Captures)
+      if (C.Sample && !objectType(C.Variable)->isFunctionPointerType())
+        Roots.push_back(C.Sample);
+    // There is no deep copy, so what only callees follow is left as it is.
+    for (ImplicitItem &Item : findMemberPointers(P, Code, Roots)) {
+      Item.Followed = Item.IsFunction;
+      Item.Assigned &= !Item.AssignedUnseen;
+      Item.AssignedUnseen = false;
+      if (Item.namesOnlyPointer() && Item.Member->Offsets.size() == 1)
+        K.Items.push_back(Item);
+    }
+  }
+
+  /// Whether the region may write through a pointer that an earlier region set,
+  /// and which may therefore lead to the device's copy of any variable.
+  bool writesThroughKeptPointer() const {
+    auto IsKept = [&](const Use &U) {
+      return U.Where && isDataPointer(U.Where->getType()) &&
+             !K.declares(U.Variable) && !isRebound(U.Where);
     };
-    for (const Clause &C : Region.Clauses)
-      for (const DataRef &Ref : C.Refs)
-        Say(C.Name, Ref.Text);
-    for (const ImplicitItem &Item : K.Items)
-      if (Item.In)
-        Say(Item.Out ? "implicit inout" : "implicit in",
-            Item.Variable ? Item.Variable->getNameAsString()
-                          : P.text(Item.Expression));
+    return (K.Used.WritesMemory || K.Used.hasOpaqueCall()) &&
+           (llvm::any_of(K.Used.Variables, IsKept) ||
+            llvm::any_of(K.Used.Members, IsKept));
+  }
+
+  /// False if the region is proved not to write \p Variable, except through a
+  /// pointer in a clause. See OFFLOADCC_UNWRITTEN.
+  bool comesBack(const VarDecl *Variable) const {
+    if (!Variable->getType()->isReferenceType() &&
+        isReadOnly(P.Context.getBaseElementType(objectType(Variable))))
+      return false;
+    bool IsGlobal = Variable->hasGlobalStorage();
+    return MovesAll || K.Used.mayWrite(Variable) ||
+           (IsGlobal && K.Used.hasOpaqueCall()) ||
+           (writesThroughKeptPointer() &&
+            (IsGlobal || deviceTakesAddress(Variable)));
   }
 
   static const Expr *sampleOf(ArrayRef<Use> Found) {
@@ -110,7 +160,9 @@ private:
       Result.Form = Capture::Constant;
     else if (OpenMPNeedsVariable ||
              (Type->isScalarType() && !Type.isVolatileQualified() &&
-              !deviceTakesAddress(Variable)))
+              !deviceTakesAddress(Variable) &&
+              (Type->isPointerType() || Variable->isStaticLocal() ||
+               !Aliases.mayConflict(Variable))))
       Result.Form = K.Used.mayWrite(Variable) && !Type.isConstant(P.Context)
                         ? Capture::WrittenBack
                         : Capture::Loaded;
@@ -144,11 +196,8 @@ private:
 
   /// Whether a clause sets the device's value of the pointer \p Member.
   bool isRebound(const Expr *Member) const {
-    return llvm::any_of(Region.Clauses, [&](const Clause &C) {
-      return (C.Kind != ClauseKind::NoCopy || C.With.AllocIf) &&
-             llvm::any_of(C.Refs, [&](const DataRef &Ref) {
-               return isSameExpression(Ref.Base.Value, Member);
-             });
+    return llvm::any_of(listingsOf(Region, Member), [](const Listing &Item) {
+      return Item.By->Kind != ClauseKind::NoCopy || Item.By->With.AllocIf;
     });
   }
 
@@ -163,20 +212,16 @@ private:
     const Expr *Sample = sampleOf(Found);
     QualType Type = Variable ? objectType(Variable) : Sample->getType();
     ImplicitItem Whole{Variable, Sample};
-    // A called function may write a global.
-    Whole.Out =
-        !Variable ? mayWriteThis(K.Used)
-        : isDataPointer(Type)
-            ? !Type->getPointeeType().isConstant(P.Context)
-            : !Type.isConstant(P.Context) &&
-                  (K.Used.mayWrite(Variable) ||
-                   (Variable->hasGlobalStorage() && K.Used.hasOpaqueCall()));
+    Whole.Out = !Variable ? MovesAll || mayWriteThis(K.Used)
+                : isDataPointer(Type)
+                    ? MovesAll || !isReadOnly(Type->getPointeeType())
+                    : comesBack(Variable);
 
     if (llvm::any_of(Listed, [&](const Expr *E) { return IsIt(rootOf(E)); }))
       return transferOtherMembers(Whole, Type, Found);
     if (Variable && isHandle(Variable)) {
       Whole.Expression = nullptr;
-      Whole.Out = K.Used.mayWrite(Variable) && !Type.isConstant(P.Context);
+      Whole.Out = comesBack(Variable);
     } else if (Variable && isDataPointer(Type) &&
                !needsTarget(Variable, Sample))
       return;
@@ -193,38 +238,39 @@ private:
     if (!Type->isRecordType() &&
         !(Type->isPointerType() && Type->getPointeeType()->isRecordType()))
       return;
-    bool UsedWhole = llvm::any_of(Found, [](const Use &U) {
-      return !U.Member || !isa<FieldDecl>(U.Member->getMemberDecl()) ||
-             U.Member->refersToBitField();
-    });
+    bool UsedWhole = MovesAll || llvm::any_of(Found, [](const Use &U) {
+                       return !U.Member ||
+                              !isa<FieldDecl>(U.Member->getMemberDecl()) ||
+                              U.Member->refersToBitField();
+                     });
     if (!UsedWhole)
       Whole.In = Whole.Out = false;
     if (UsedWhole || Type->isPointerType())
       K.Items.push_back(Whole);
     for (const Use &U : Found) {
-      if (UsedWhole || isListed(U.Member) || isDataPointer(U.Member->getType()))
+      if (UsedWhole || isListed(U.Member))
         continue;
       Listed.push_back(U.Member);
       K.Items.push_back(
           {.Expression = U.Member,
-           .Out = llvm::any_of(K.Used.Members, [&](const Use &Other) {
-             return Other.mayWrite() && isSameExpression(Other.Where, U.Member);
-           })});
+           .Out = llvm::any_of(K.Used.Members,
+                               [&](const Use &Other) {
+                                 return Other.mayWrite() &&
+                                        isSameExpression(Other.Where, U.Member);
+                               }),
+           .AsValue = isDataPointer(U.Member->getType())});
     }
   }
 
   /// A local `void *` that no clause gives a length moves as a scalar does.
   bool isHandle(const VarDecl *Variable) const {
-    auto GivesBuffer = [&](const Clause &C) {
-      return llvm::any_of(C.Refs, [&](const DataRef &Ref) {
-        return Ref.Base.Value && variableOf(Ref.Base.Value) == Variable &&
-               (C.With.Length || !Ref.Dimensions.empty());
-      });
+    auto GivesBuffer = [](const Listing &Item) {
+      return Item.By->With.Length || !Item.Ref->Dimensions.empty();
     };
     return Variable->hasLocalStorage() &&
            objectType(Variable)->isVoidPointerType() &&
            llvm::none_of(P.Constructs, [&](const Construct &Other) {
-             return llvm::any_of(Other.Clauses, GivesBuffer);
+             return llvm::any_of(listingsOf(Other, Variable), GivesBuffer);
            });
   }
 
@@ -255,17 +301,45 @@ private:
   const Program &P;
   Kernel &K;
   const Construct &Region;
+  bool MovesAll;
+  ScalarAliases Aliases;
   std::vector<const Expr *> Listed;
 };
 
 } // namespace
 
 RegionPlan planOffload(const Program &P, const Construct &Region,
-                       ArrayRef<std::string> AlsoUsed) {
+                       ArrayRef<std::string> AlsoUsed,
+                       const std::map<std::string, bool> &AlsoMoved) {
   RegionPlan Plan;
   Kernel &K = Plan.Kernels.emplace_back(startKernel(P, Region, {Region.Body}));
   addUsesByName(P, K, AlsoUsed);
-  Planner(P, K).run();
+  Planner(P, K, /*MovesAll=*/false).run();
+
+  // The text under `__MIC__` may write what the host's only reads, or may use
+  // members that the host's does not.
+  bool MissesMember = false;
+  for (const auto &[Name, ComesBack] : AlsoMoved) {
+    auto Same = llvm::find_if(K.Items, [&](const ImplicitItem &Item) {
+      return Item.In && nameOf(P, Item) == Name;
+    });
+    if (Same == K.Items.end())
+      MissesMember |= !findVariable(P, Name, Region) ||
+                      llvm::any_of(K.Items, [](const ImplicitItem &Item) {
+                        return Item.In && !Item.Variable;
+                      });
+    else
+      Same->Out |= ComesBack;
+  }
+  if (MissesMember) {
+    K.Items.clear();
+    K.Captures.clear();
+    Planner(P, K, /*MovesAll=*/true).run();
+  }
+  for (ImplicitItem &Item : K.Items)
+    Item.Out |= Item.In && !P.Opts.Optimise;
+  if (P.Opts.Info)
+    describeTransfers(P, K);
   return Plan;
 }
 

@@ -1,9 +1,12 @@
 // How each variable reaches an OpenACC kernel, and what moves with no clause.
 #include "Planning.h"
+#include "ReachedCode.h"
+#include "ScalarAliases.h"
 #include "offloadcc/Analysis/Atomic.h"
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Analysis/Dependence.h"
 #include "offloadcc/Analysis/Liveness.h"
+#include "offloadcc/Analysis/PointerValues.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -20,12 +23,13 @@ struct OuterVariable {
 };
 
 bool holdsPointers(QualType Type) {
-  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
-  const RecordDecl *Record = Element->getAsRecordDecl();
-  return Element->isPointerType() ||
-         (Record && llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
-            return holdsPointers(Field->getType());
-          }));
+  return hasSubobject(Type, [](const Subobject &Part) {
+    return Part.Type->isPointerType() || Part.Type->isReferenceType();
+  });
+}
+
+bool isClosure(QualType Type) {
+  return Type->getAsCXXRecordDecl() && Type->getAsCXXRecordDecl()->isLambda();
 }
 
 class Planner {
@@ -33,7 +37,7 @@ public:
   Planner(const Program &P, const Construct &Region, Liberties Allowed)
       : P(P), Region(Region), Allowed(Allowed),
         InKernels(Region.Kind == DirectiveKind::Kernels),
-        Whole(collectUses(P, Region.Body)) {
+        Whole(collectUses(P, Region.Body)), Aliases(P, Region) {
     for (const Construct *Holder = &Region; Holder && !Default;
          Holder = Holder->Parent) {
       Default = Holder->find(CK::DefaultNone);
@@ -42,12 +46,14 @@ public:
   }
 
   RegionPlan run() {
+    std::vector<ReachedCode> Reached;
     for (std::vector<const Stmt *> &Statements :
          splitKernels(P, Region, Allowed)) {
       Kernel &K = Plan.Kernels.emplace_back(
           startKernel(P, Region, std::move(Statements)));
       addSectionBounds(K);
       scheduleLoops(P, K, Allowed);
+      Code = &Reached.emplace_back(P, K, followedMembers(K.Used));
       for (const auto &[Variable, Outer] : outerVariables(K))
         capture(K, Variable, Outer);
       if (!P.Opts.LintOnly)
@@ -56,8 +62,14 @@ public:
         mapReduction(K, Reduced);
       mapThis(K);
       mapMembers(K);
-      mapCalleesMembers(K);
+      mapHiddenPointers(K);
     }
+    for (ImplicitItem &Item : Plan.Items)
+      if (Item.Section)
+        Item.SharedBounds = sharedReadsOf(Plan, *Item.Section);
+    if (!P.Opts.LintOnly)
+      for (auto [K, Called] : llvm::zip(Plan.Kernels, Reached))
+        findReaches(P, Plan, K, Called, Allowed);
     return std::move(Plan);
   }
 
@@ -90,11 +102,7 @@ private:
   }
 
   bool isFirstPrivate(const VarDecl *Variable) const {
-    return llvm::any_of(Region.all(CK::FirstPrivate), [&](const Clause &C) {
-      return llvm::any_of(C.Refs, [&](const DataRef &Ref) {
-        return variableOf(Ref.Base.Value) == Variable;
-      });
-    });
+    return variablesIn(Region, CK::FirstPrivate).contains(Variable);
   }
 
   bool wantsPresent() const {
@@ -112,17 +120,24 @@ private:
     if (isLocalConstant(P, Variable)) {
       Result.Form = Capture::Constant;
     } else if (isDataPointer(Type)) {
-      capturePointer(Result, Listed, Outer);
+      capturePointer(K, Result, Listed, Outer);
     } else if (isFirstPrivate(Variable)) {
-      Result = {Variable, Outer.Sample, CaptureKind::Value, Capture::Value};
-    } else if (!Allowed.UseTypes && !Listed && !Type->isArrayType() &&
-               !Outer.Written && !isClosure(Type)) {
+      passValue(Result);
+    } else if (!Listed && !Outer.Written && !Type->isArrayType() &&
+               (!Allowed.UseTypes || (isClosure(Type) && P.Opts.Optimise)) &&
+               !Type->isFunctionPointerType() &&
+               (Type->isScalarType() || !mayHoldAddress(Type))) {
       Result.Kind = CaptureKind::Read;
     } else if (Type->isScalarType()) {
       captureScalar(K, Result, Listed, Outer);
-    } else if (isClosure(Type) && !Listed) {
-      Result.Kind = CaptureKind::Closure;
-      checkClosure(Type, Outer);
+    } else if (Type->isFunctionType()) {
+      P.Diags.error(Outer.Sample ? Outer.Sample->getSourceRange()
+                                 : Region.Location,
+                    fmt::format("a region cannot use '{}', a reference to a "
+                                "function",
+                                Variable->getNameAsString()));
+      P.Diags.note(Variable->getLocation(),
+                   "pass a lambda, or a pointer to the function");
     } else if (Type->isIncompleteType() || Type->isIncompleteArrayType()) {
       Result.Kind = CaptureKind::Pointer;
     } else if (!Listed) {
@@ -155,63 +170,121 @@ private:
         fmt::format("list '{}' in a data clause or in 'firstprivate'", Name));
   }
 
-  static bool isClosure(QualType Type) {
-    return Type->getAsCXXRecordDecl() && Type->getAsCXXRecordDecl()->isLambda();
+  static void passValue(Capture &Result) {
+    Result.Kind = objectType(Result.Variable)->isFunctionPointerType()
+                      ? CaptureKind::Function
+                      : CaptureKind::Value;
+    Result.Form = Capture::Value;
   }
 
-  void checkClosure(QualType Type, const OuterVariable &Outer) const {
-    for (const LambdaCapture &Held : Type->getAsCXXRecordDecl()->captures())
-      if (Held.capturesVariable() && Held.getCaptureKind() == LCK_ByRef &&
-          isDataPointer(objectType(Held.getCapturedVar())) && Outer.Sample &&
-          !P.Opts.Managed) {
-        P.Diags.error(
-            Outer.Sample->getSourceRange(),
-            fmt::format("this lambda refers to the host's pointer '{}'",
-                        Held.getCapturedVar()->getNameAsString()));
-        P.Diags.note(Held.getLocation(), "capture it by value, as '[=]' does");
-      }
+  /// Whether `kernels` must give the host what \p K stores in \p Variable. The
+  /// threads of a parallel loop each have their own copy of a dead variable.
+  bool returnsValue(const Kernel &K, const VarDecl *Variable) const {
+    return (!P.Opts.Optimise && !K.ManyGangs && !K.Levels) ||
+           isLiveAfter(P, Variable, K.Statements.back(), Region.Function);
   }
 
-  void capturePointer(Capture &Result, const Clause *Listed,
-                      const OuterVariable &Outer) {
-    bool IsDeclared = Listed && Result.Variable->isFileVarDecl() &&
-                      llvm::any_of(P.Declares, [&](const Construct *Declare) {
-                        return llvm::any_of(Declare->Clauses, [&](auto &C) {
-                          return &C == Listed;
+  /// The same for a pointer, which \p K assigns, in any region.
+  bool returnsPointer(const Kernel &K, const Capture &Pointer) const {
+    if (isFirstPrivate(Pointer.Variable))
+      return false;
+    if (InKernels && returnsValue(K, Pointer.Variable))
+      return true;
+    // Otherwise a clause means the pointer's target, and each gang may move its
+    // own copy of the pointer through that.
+    return llvm::any_of(listingsCovering(P, Region, Pointer.Variable),
+                        [&](const Listing &Item) {
+                          if (listsPointerValue(P, Item))
+                            return Item.In != &Region ||
+                                   !Item.By->allocates() ||
+                                   Item.By->copiesOut();
+                          return Item.Ref->Dimensions.empty() &&
+                                 Item.By->copiesOut() && !K.ManyGangs &&
+                                 !K.Levels;
                         });
-                      });
+  }
+
+  void capturePointer(const Kernel &K, Capture &Result, const Clause *Listed,
+                      const OuterVariable &Outer) {
+    std::vector<Listing> Items = listingsCovering(P, Region, Result.Variable);
+    bool IsDeclared = Listed && Result.Variable->isFileVarDecl() &&
+                      Items.front().In->Kind == DirectiveKind::Declare;
     bool IsDevicePointer = Listed && Listed->Kind == CK::DevicePtr;
     // The device has a copy of the pointer itself, which routines see too.
     if (IsDeclared && Outer.Written && !IsDevicePointer)
       return;
+    if (Outer.Written && Outer.Sample && returnsPointer(K, Result)) {
+      Result.Kind = CaptureKind::PointerVariable;
+      return;
+    }
     Result.Kind = IsDevicePointer ? CaptureKind::Value : CaptureKind::Pointer;
     Result.Form = Capture::Value;
-    if (!Listed && Outer.Sample && !Whole.Declared.contains(Result.Variable))
-      inferBounds(Outer.Sample);
+    if (!Listed && Outer.Sample && !Whole.Declared.contains(Result.Variable) &&
+        !inferBounds(Outer.Sample))
+      completeStruct(Outer.Sample);
+  }
+
+  bool followsDevicePointer(const Uses &Used) const {
+    return llvm::any_of(llvm::concat<const Use>(Used.Variables, Used.Members),
+                        [&](const Use &U) {
+                          const Clause *Listed =
+                              U.Where ? clauseCovering(P, Region, U.Where)
+                                      : nullptr;
+                          return Listed && Listed->Kind == CK::DevicePtr;
+                        });
+  }
+
+  /// Nothing if the host cannot work it out.
+  std::optional<InferredSection> findSection(const Expr *Data) const {
+    if (P.Opts.Managed || !Allowed.UseTypes || !P.Opts.Optimise)
+      return std::nullopt;
+    std::optional<InferredSection> Section = inferSection(P, Region, Data);
+    if (!Section || (Section->MayOvershoot && !Section->RowLength.empty()) ||
+        llvm::any_of(operandsOf(*Section), [&](const Expr *Operand) {
+          return followsDevicePointer(collectUses(P, Operand));
+        }))
+      return std::nullopt;
+    return Section;
   }
 
   bool inferBounds(const Expr *Pointer) {
     QualType Element = Pointer->getType()->getPointeeType();
-    if (wantsPresent() || P.Opts.Managed || Element->isIncompleteType() ||
-        !Allowed.UseTypes)
+    if (wantsPresent() || Element->isIncompleteType())
       return false;
     if (isMapped(Pointer))
       return true;
     // One object may hold pointers, as its members are looked after.
-    bool IsOneObject = variableOf(Pointer) &&
-                       llvm::all_of(Whole.of(variableOf(Pointer)),
-                                    [](const Use &U) { return U.Member; });
     bool HasRows =
         isDataPointer(Element) && Element->getPointeeType()->isArithmeticType();
-    if (holdsPointers(Element) && !IsOneObject && !HasRows)
+    if (holdsPointers(Element) && !isOneObject(Whole, Pointer) && !HasRows)
       return false;
-    std::optional<InferredSection> Section = inferSection(P, Region, Pointer);
+    std::optional<InferredSection> Section = findSection(Pointer);
     if (Section)
       addItem(Plan.Items, {.Variable = variableOf(Pointer),
                            .Expression = Pointer,
                            .Out = Section->Written,
                            .Section = Section});
     return Section.has_value();
+  }
+
+  /// Clauses may list some members of the struct that \p Pointer points at. The
+  /// others, its pointers above all, need a place on the device too.
+  void completeStruct(const Expr *Pointer) {
+    QualType Object = Pointer->getType()->getPointeeType();
+    if (!Object->isRecordType() || Object->isIncompleteType() || P.Opts.Managed)
+      return;
+    // Such a clause shows that the host may follow the pointer.
+    bool HasListedMember =
+        isOneObject(Whole, Pointer) &&
+        llvm::any_of(listingsInForce(P, Region), [&](const Listing &Item) {
+          return isa<MemberExpr>(Item.base()) && rootOf(Item.base()) &&
+                 isSameExpression(rootOf(Item.base()), Pointer);
+        });
+    if ((HasListedMember || holdsPointers(Object)) && !isMapped(Pointer))
+      Plan.Items.push_back({.Variable = variableOf(Pointer),
+                            .Expression = Pointer,
+                            .Out = true,
+                            .OnlyIfPartlyPresent = !HasListedMember});
   }
 
   bool isMapped(const Expr *Data) const {
@@ -239,54 +312,66 @@ private:
   void captureScalar(Kernel &K, Capture &Result, const Clause *Listed,
                      const OuterVariable &Outer) {
     const VarDecl *Variable = Result.Variable;
+    QualType Type = objectType(Variable);
     bool Shared = Listed || isAccumulated(K, Variable);
     if (InKernels && !Shared)
       Shared = isEverMapped(P, Variable) ||
-               (Outer.Written &&
-                isLiveAfter(P, Variable, K.Statements.back(), Region.Function));
+               (Outer.Written
+                    ? returnsValue(K, Variable)
+                    : !Type->isFunctionPointerType() &&
+                          (!P.Opts.Optimise || Aliases.mayConflict(Variable)));
     if (!Shared) {
-      Result = {Variable, Outer.Sample, CaptureKind::Value, Capture::Value};
+      passValue(Result);
+      // It may be present by another name, or through another file.
+      if (InKernels && Result.Kind == CaptureKind::Value && !Outer.Written &&
+          Aliases.isExposed(Variable) && !Type.isVolatileQualified())
+        Result.Kind = CaptureKind::CurrentValue;
       return;
     }
-    if (!Listed && !Outer.Written)
+    if (!Listed && !Outer.Written && !Type->isFunctionPointerType())
       Result.Kind = CaptureKind::Read;
     else if (!Listed)
-      addItem(K.Items,
-              {.Variable = Variable, .Expression = Outer.Sample, .Out = true});
+      addItem(K.Items, {.Variable = Variable,
+                        .Expression = Outer.Sample,
+                        .Out = Outer.Written});
 
     // A local variable is much faster, where nothing else can reach the copy.
-    bool MayBeAliased =
-        Outer.AddressTaken || objectType(Variable).isVolatileQualified() ||
-        (Variable->hasGlobalStorage() && K.Used.hasOpaqueCall()) ||
-        (Listed && Listed->Kind == CK::NoCreate) || hostTakesAddress(Variable);
-    if (!MayBeAliased && !Outer.Written)
+    if (Outer.AddressTaken || Type.isVolatileQualified() || !P.Opts.Optimise ||
+        (Listed && Listed->Kind == CK::NoCreate) ||
+        Aliases.mayConflict(Variable))
+      return;
+    if (!Outer.Written)
       Result.Form = Capture::Loaded;
-    else if (!MayBeAliased && !K.ManyGangs && !K.Levels && K.Reductions.empty())
+    else if (!K.ManyGangs && !K.Levels && K.Reductions.empty())
       Result.Form = Capture::WrittenBack;
   }
 
-  bool hostTakesAddress(const VarDecl *Variable) const {
-    return Whole.WritesMemory &&
-           collectUses(P, Region.Function->getBody()).takesAddress(Variable);
-  }
-
+  /// The runtime copies it back even so if a pointer leads to the device's
+  /// copy. See OFFLOADCC_UNWRITTEN.
   void mapAggregate(const VarDecl *Variable, const OuterVariable &Outer) {
     QualType Type = objectType(Variable);
-    if (Type->isArrayType() && Outer.Sample && !wantsPresent())
+    bool IsArray = Type->isArrayType() && Outer.Sample;
+    if (IsArray && !wantsPresent())
       checkPointerArray(P, Region, Outer.Sample,
                         P.Context.getBaseElementType(Type));
-    // A pointer may lead into it.
-    bool Written =
-        Whole.mayWrite(Variable) ||
-        (Whole.WritesMemory &&
-         (Variable->hasGlobalStorage() || hostTakesAddress(Variable)) &&
-         llvm::any_of(Whole.Variables, [](const Use &U) {
-           return isDataPointer(objectType(U.Variable));
-         }));
+    bool IsConstant = !Variable->getType()->isReferenceType() &&
+                      isReadOnly(P.Context.getBaseElementType(Type));
+    // A callee may name a global for itself.
+    bool CalleeMayUse = Variable->hasGlobalStorage() && Whole.hasOpaqueCall();
+    bool Written = Whole.mayWrite(Variable) || !P.Opts.Optimise ||
+                   Code->mayWrite(Variable) ||
+                   (CalleeMayUse && (InKernels || Code->hasUnseenCode()));
+    std::optional<InferredSection> Touched;
+    if (IsArray && !CalleeMayUse && !P.Opts.LintOnly &&
+        !isMapped(Outer.Sample) && !Whole.Declared.contains(Variable))
+      Touched = findSection(Outer.Sample);
+    if (Touched && !Touched->RowLength.empty())
+      Touched.reset();
     addItem(Plan.Items, {.Variable = Variable,
                          .Expression = Outer.Sample,
-                         .Out = Written && !Type.isConstant(P.Context),
-                         .MustBePresent = wantsPresent()});
+                         .Out = Written && !IsConstant,
+                         .MustBePresent = wantsPresent(),
+                         .Section = Touched});
   }
 
   void mapReduction(Kernel &K, const Reduction &Reduced) {
@@ -307,46 +392,38 @@ private:
     if (K.Used.This.empty())
       return;
     const Expr *This = K.Used.This.front().Where;
-    for (const Construct *Holder = &Region; Holder; Holder = Holder->Parent)
-      for (const Clause &C : Holder->Clauses)
-        for (const DataRef &Ref : C.Refs)
-          if (C.mapsData() && isa<CXXThisExpr>(Ref.Base.Value))
-            return;
-    addItem(Plan.Items, {.Expression = This, .Out = mayWriteThis(Whole)});
+    if (!clauseCovering(P, Region, This))
+      addItem(Plan.Items, {.Expression = This,
+                           .Out = mayWriteThis(Whole) || !P.Opts.Optimise});
   }
 
   void mapMembers(Kernel &K) {
-    for (const Expr *Member : followedMembers(K.Used)) {
+    PointerValues Values(P, Region.Body);
+    for (const Expr *Member : plannedMembers(P, K)) {
       const VarDecl *Root = variableOf(rootOf(Member));
-      const Clause *Listed = clauseCovering(P, Region, Member);
-      const Clause *RootListed =
-          Root ? clauseCovering(P, Region, Root) : nullptr;
-      auto IsDevicePointer = [](const Clause *C) {
-        return C && C->Kind == CK::DevicePtr;
-      };
-      if (IsDevicePointer(Listed) || IsDevicePointer(RootListed) ||
-          (Root && llvm::none_of(K.Captures, [&](const Capture &C) {
-             return C.Variable == Root;
-           })))
-        continue;
-      if (Listed || RootListed || (Root && Whole.Declared.contains(Root)) ||
+      bool IsAssigned =
+          Values.mayAssign(Member) ||
+          Code->mayWrite(cast<MemberExpr>(Member)->getMemberDecl());
+      if (IsAssigned || clauseCovering(P, Region, Member) ||
+          clauseCovering(P, Region, Root) || Whole.Declared.contains(Root) ||
           !inferBounds(Member))
-        K.Items.push_back(
-            {.Expression = Member, .In = false, .Followed = true});
+        K.Items.push_back({.Expression = Member,
+                           .In = false,
+                           .Followed = Values.mayRead(Member) || !IsAssigned,
+                           .Assigned = IsAssigned});
     }
   }
 
-  void mapCalleesMembers(Kernel &K) const {
-    if (K.Used.Calls.empty() || !Allowed.UseTypes)
-      return;
+  /// The pointers that the kernel's own text does not show it to follow.
+  void mapHiddenPointers(Kernel &K) const {
     std::vector<const Expr *> Roots;
     if (!K.Used.This.empty())
       Roots.push_back(K.Used.This.front().Where);
     for (const Capture &C : K.Captures)
-      if (C.Sample &&
+      if (C.Sample && C.Form != Capture::Constant &&
           (C.Kind == CaptureKind::Object || C.Kind == CaptureKind::Pointer))
         Roots.push_back(C.Sample);
-    llvm::append_range(K.Items, membersFollowedByCallees(P, K.Used, Roots));
+    llvm::append_range(K.Items, findMemberPointers(P, *Code, Roots));
   }
 
   void addItem(std::vector<ImplicitItem> &Items, const ImplicitItem &Item) {
@@ -360,9 +437,8 @@ private:
     Items.push_back(Item);
     if (!P.Opts.Info)
       return;
-    std::string Name = Item.Variable ? Item.Variable->getNameAsString()
-                                     : P.text(Item.Expression);
-    if (Item.Section)
+    std::string Name = nameOf(P, Item);
+    if (Item.Section && Item.Expression->getType()->isPointerType())
       Name += "[" + Item.Section->Text + "]";
     P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
                    Item.MustBePresent
@@ -377,6 +453,9 @@ private:
   Liberties Allowed;
   bool InKernels;
   const Uses &Whole;
+  ScalarAliases Aliases;
+  /// That of the kernel being planned.
+  const ReachedCode *Code = nullptr;
   const Clause *Default = nullptr;
   RegionPlan Plan;
 };

@@ -6,6 +6,8 @@
 
 namespace offloadcc {
 
+class ReachedCode;
+
 /// A kernel with its statements and uses, and nothing decided.
 Kernel startKernel(const Program &P, const Construct &Region,
                    std::vector<const clang::Stmt *> Statements);
@@ -45,14 +47,25 @@ bool isLocalConstant(const Program &P, const clang::VarDecl *Variable);
 void addUsesByName(const Program &P, Kernel &K,
                    llvm::ArrayRef<std::string> Names);
 
-/// The member pointers that \p Used reads, whose address the host can take.
+/// The member pointers that \p Used names, whose address the host can take.
 std::vector<const clang::Expr *> followedMembers(const Uses &Used);
 
-/// An item for each member pointer that the functions called in \p Used may
-/// follow. Each of \p Roots is an object or points at one.
-std::vector<ImplicitItem>
-membersFollowedByCallees(const Program &P, const Uses &Used,
-                         llvm::ArrayRef<const clang::Expr *> Roots);
+/// Those of \p K, which has its captures, that hold the host's addresses.
+std::vector<const clang::Expr *> plannedMembers(const Program &P,
+                                                const Kernel &K);
+
+/// Whether \p Used uses the variable \p Pointer only as in `p->member`.
+bool isOneObject(const Uses &Used, const clang::Expr *Pointer);
+
+/// The user's expressions in the bounds of \p Section.
+std::vector<const clang::Expr *> operandsOf(const InferredSection &Section);
+/// The integers in them that the kernels of \p Plan may take from the device.
+std::vector<HostRead> sharedReadsOf(const RegionPlan &Plan,
+                                    const InferredSection &Section);
+
+/// Fills in the reaches of \p K. \p Plan has all its captures and items.
+void findReaches(const Program &P, const RegionPlan &Plan, Kernel &K,
+                 const ReachedCode &Code, Liberties Allowed);
 
 /// Whether \p Used may write a member of `*this`.
 bool mayWriteThis(const Uses &Used);

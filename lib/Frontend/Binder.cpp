@@ -1,4 +1,5 @@
 // Finds the markers in the syntax tree, and makes a Construct of each.
+#include "BareSubscripts.h"
 #include "DeclaredExtent.h"
 #include "TokenRecorder.h"
 #include "clang/AST/Attr.h"
@@ -106,6 +107,8 @@ public:
         C.WrittenBody = Written;
     for (const Directive *Routine : Routines)
       bindRoutine(*Routine);
+    for (Construct &C : Result.Constructs)
+      readBareSubscripts(Result, C);
   }
 
 private:

@@ -20,6 +20,8 @@ std::string extentOf(const std::string &Object, QualType Type) {
              : "-1";
 }
 
+} // namespace
+
 std::string dimensionText(const std::string &Start, const std::string &Length,
                           const std::string &Stride, const std::string &Pitch,
                           const std::string &Extent) {
@@ -27,7 +29,35 @@ std::string dimensionText(const std::string &Start, const std::string &Length,
                      Extent);
 }
 
-} // namespace
+bool mayBeConstant(const Expr *Data) {
+  QualType Type = Data->getType();
+  if (isDataPointer(Type))
+    Type = Type->getPointeeType();
+  // A jagged array's rows come back, and not its pointers.
+  while (!Type.isConstQualified() &&
+         (isDataPointer(Type) || Type->isArrayType()))
+    Type = elementOf(Type);
+  return Type.isConstQualified();
+}
+
+std::vector<std::string> implicitFlags(const ImplicitItem &Item) {
+  std::vector<std::string> Flags;
+  auto Flag = [&](bool Wanted, const char *Name) {
+    if (Wanted)
+      Flags.push_back(fmt::format("OFFLOADCC_{}", Name));
+  };
+  Flag(!Item.namesOnlyPointer() || Item.AssignedUnseen, "IMPLICIT");
+  Flag(Item.Followed, "FOLLOWED");
+  Flag(Item.IsFunction, "FUNCTION");
+  Flag(Item.Assigned, "ASSIGNED");
+  Flag(Item.In, "IN");
+  Flag(Item.Out, "OUT");
+  Flag(Item.In && !Item.Out, "UNWRITTEN");
+  Flag(Item.Out && (Item.Member || Item.OnlyIfPartlyPresent ||
+                    !Item.Expression || mayBeConstant(Item.Expression)),
+       "CONSTANT");
+  return Flags;
+}
 
 std::string RefText::initializer(Code &Host) const {
   return fmt::format("{{{}, (void *){}, {}, {}, {}, {}}}", stringLiteral(Text),
@@ -105,39 +135,30 @@ RefText RefWriter::elements(const Expr *Base, const std::string &Text,
           addressOf(Base)};
 }
 
+RefText RefWriter::describe(const MemberPlace &Place, const Expr *Root) const {
+  std::string Address = fmt::format("(offloadcc_size){}{} + {}",
+                                    isDataPointer(Root->getType()) ? "" : "&",
+                                    Host.spell(Root), Place.Offsets.front());
+  for (uint64_t Offset : llvm::drop_begin(Place.Offsets))
+    Address = fmt::format("offloadcc_load_address({}) + {}", Address, Offset);
+  Address = guarded("(void *)(" + Address + ")");
+  if (Place.Size)
+    return {Place.Text, Address, std::to_string(Place.Size)};
+  RefText Result{Place.Text, "0", "0", {}, Address};
+  if (Place.Count > 1)
+    Result.Dimensions = {dimensionText("0", std::to_string(Place.Count), "1",
+                                       std::to_string(Place.Pitch), "-1")};
+  return Result;
+}
+
 RefText RefWriter::describe(const ImplicitItem &Item) {
   if (Item.Member)
-    return {Item.Member->Text,
-            "0",
-            "0",
-            {},
-            guarded(fmt::format(
-                "(void *)((offloadcc_size){}{} + {})",
-                Item.Expression->getType()->isPointerType() ? "" : "&",
-                Host.spell(Item.Expression), Item.Member->Offsets.front()))};
-  std::string Text = Item.Variable ? Item.Variable->getNameAsString()
-                                   : Host.P.text(Item.Expression);
-  if (Item.Followed)
+    return describe(*Item.Member, Item.Expression);
+  std::string Text = nameOf(Host.P, Item);
+  if (Item.namesOnlyPointer())
     return {Text, "0", "0", {}, addressOf(Item.Expression)};
-  if (Item.Section) {
-    RefText Result = elements(Item.Expression, Text, "0");
-    auto DimensionOf = [&](const Formula &Start, const Formula &Length) {
-      return dimensionText(
-          guarded("(offloadcc_index)(" + Host.spell(Start) + ")"),
-          guarded("(offloadcc_index)(" + Host.spell(Length) + ")"), "1",
-          Result.ElementSize, "-1");
-    };
-    Result.Dimensions = {
-        DimensionOf(Item.Section->Start, Item.Section->Length)};
-    if (Item.Section->RowLength.empty())
-      return Result;
-    Result.ElementSize =
-        fmt::format("sizeof({}[0][0])", Host.spell(Item.Expression));
-    Result.Dimensions.push_back(
-        DimensionOf(Item.Section->RowStart, Item.Section->RowLength));
-    return Result;
-  }
-  if (Item.Expression && isDataPointer(Item.Expression->getType()))
+  if (Item.Expression && isDataPointer(Item.Expression->getType()) &&
+      !Item.AsValue)
     return elements(Item.Expression, Text, "1");
   if (!Item.Variable)
     return whole(Host.spell(Item.Expression), Item.Expression->getType(), Text);

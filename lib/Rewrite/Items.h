@@ -24,6 +24,7 @@ public:
 
   /// A section, or a whole object. A pointer with no section is the pointer.
   RefText describe(const DataRef &Ref);
+  /// The whole of an item, or one element behind a pointer.
   RefText describe(const ImplicitItem &Item);
   /// \p Length elements behind a pointer, or of an array taken as flat.
   RefText elements(const clang::Expr *Base, const std::string &Text,
@@ -38,11 +39,23 @@ public:
 private:
   RefText whole(const std::string &Object, clang::QualType Type,
                 const std::string &Text) const;
+  RefText describe(const MemberPlace &Place, const clang::Expr *Root) const;
   std::string addressOf(const clang::Expr *Pointer);
 
   Code &Host;
   std::string Guard;
 };
+
+/// The initialiser of an offloadcc_dim.
+std::string dimensionText(const std::string &Start, const std::string &Length,
+                          const std::string &Stride, const std::string &Pitch,
+                          const std::string &Extent);
+
+/// Whether what \p Data is, or points at, may lie in read-only memory.
+bool mayBeConstant(const clang::Expr *Data);
+
+/// The flags of \p Item that both dialects have.
+std::vector<std::string> implicitFlags(const ImplicitItem &Item);
 
 /// The initialiser of an offloadcc_item.
 std::string itemText(const std::vector<std::string> &Flags,

@@ -50,18 +50,6 @@ bool countsScalars(const Expr *Length, QualType Rows) {
                       });
 }
 
-bool holdsOnlyNumbers(QualType Type) {
-  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
-  const RecordDecl *Record = Element->getAsRecordDecl();
-  if (!Record)
-    return Element->isArithmeticType() || Element->isEnumeralType() ||
-           Element->isVectorType();
-  return !Record->field_empty() &&
-         llvm::all_of(Record->fields(), [](const FieldDecl *Field) {
-           return holdsOnlyNumbers(Field->getType());
-         });
-}
-
 /// Counts through the pointers of a clause with `extent`.
 constexpr std::string_view Row = "offloadcc_row";
 
@@ -95,14 +83,17 @@ public:
 
 private:
   void region() {
-    RegionPlan Plan = planOffload(
-        P, D, L.Device ? L.Device->Variables : std::vector<std::string>());
+    KernelInterface Device = L.Device ? *L.Device : KernelInterface();
+    RegionPlan Plan = planOffload(P, D, Device.Variables, Device.Moved);
     const Kernel &K = Plan.Kernels.front();
     for (const Use &U : K.Used.Variables)
       if (!K.declares(U.Variable))
         L.Out.Interface.Variables.push_back(U.Variable->getNameAsString());
-    for (const ImplicitItem &Item : K.Items)
+    for (const ImplicitItem &Item : K.Items) {
       addImplicitItem(Item);
+      if (Item.In)
+        L.Out.Interface.Moved[nameOf(P, Item)] = Item.Out;
+    }
     addClauseItems();
     outline(L, K, L.Name, Host);
     Host.line("offloadcc_leo_offload(&{}, &offloadcc_launch_);", directive());
@@ -170,25 +161,29 @@ private:
     } else if (!Type->isIncompleteType() && Type->isConstantSizeType() &&
                P.Context.getTypeSize(Type) ==
                    P.Context.getTypeSize(P.Context.VoidPtrTy) &&
-               holdsOnlyNumbers(Type)) {
+               !mayHoldAddress(Type)) {
       Flags.emplace_back("OFFLOADCC_NUMBER");
     }
   }
 
+  /// \p Variable may be null.
+  static void markReference(std::vector<std::string> &Flags,
+                            const VarDecl *Variable) {
+    if (Variable && Variable->getType()->isReferenceType())
+      Flags.emplace_back("OFFLOADCC_REFERENCE");
+  }
+
   void addImplicitItem(const ImplicitItem &Item) {
-    std::vector<std::string> Flags = {"OFFLOADCC_FOLLOWED"};
-    if (!Item.Followed)
-      Flags = {"OFFLOADCC_IMPLICIT"};
-    if (!Item.Followed && !isInBuffer(Item.Expression))
+    std::vector<std::string> Flags = implicitFlags(Item);
+    if (!Item.namesOnlyPointer() &&
+        !(Item.AsValue ? lastPointerTo(Item.Expression) != nullptr
+                       : isInBuffer(Item.Expression)))
       Flags.emplace_back("OFFLOADCC_ALLOC | OFFLOADCC_FREE");
-    if (Item.In)
-      Flags.emplace_back("OFFLOADCC_IN");
-    if (Item.Out)
-      Flags.emplace_back("OFFLOADCC_OUT");
+    markReference(Flags, Item.Variable);
     if (Item.Variable)
       markNumber(Flags, objectType(Item.Variable),
                  hostName(Host, Item.Variable, Item.Expression));
-    else if (!Item.Followed)
+    else if (!Item.namesOnlyPointer())
       markNumber(Flags, Item.Expression->getType(),
                  Host.spell(Item.Expression));
     RefText Ref = RefWriter(Host, Guard).describe(Item);
@@ -414,10 +409,9 @@ private:
         if (Length.empty() && Ref.Dimensions.empty() && C.copiesIn() &&
             Type->isPointerType() && Type->getPointeeType()->isCharType())
           Own.emplace_back("OFFLOADCC_STRING");
-        if (C.Kind == CK::Copy &&
-            (Type->isPointerType() ? Type->getPointeeType() : Type)
-                .isConstant(P.Context))
-          llvm::erase(Own, "OFFLOADCC_OUT");
+        if (C.Kind == CK::Copy && mayBeConstant(Ref.Base.Value))
+          Own.emplace_back("OFFLOADCC_CONSTANT");
+        markReference(Own, variableOf(Ref.Base.Value));
         if (Ref.Dimensions.empty())
           markNumber(Own, Type, Host.spell(Ref.Base.Value));
         std::string Count = countsScalars(C.With.Length.Value, Type)

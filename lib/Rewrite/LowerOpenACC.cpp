@@ -1,5 +1,6 @@
 // The host's side of each OpenACC directive.
-#include "Items.h"
+#include "RegionData.h"
+#include "offloadcc/Analysis/PointerValues.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -52,6 +53,24 @@ private:
     Host.line("const int {} = {} ? 1 : 0;", Guard, fmt::join(Tests, " && "));
   }
 
+  /// For a flexible array member, declares its struct as an offloadcc_variable.
+  std::string containerOf(const Expr *Data) {
+    const auto *Member = dyn_cast<MemberExpr>(Data);
+    if (!Member || !Member->getType()->isArrayType() ||
+        !Member->isFlexibleArrayMemberLike(
+            P.Context,
+            LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete,
+            /*IgnoreTemplateOrMacroSubstitution=*/true))
+      return "0";
+    std::string Name = Host.fresh("struct");
+    Host.line(
+        "const offloadcc_variable {} = {{\"\", {}, 0, 0}};", Name,
+        RefWriter(Host, Guard)
+            .guarded(fmt::format("(void *){}{}", Member->isArrow() ? "" : "&",
+                                 Host.spell(Member->getBase()))));
+    return "&" + Name;
+  }
+
   std::string clauseItem(const Clause &C, const DataRef &Ref) {
     const Expr *Base = Ref.Base.Value;
     std::vector<std::string> Flags;
@@ -59,14 +78,10 @@ private:
       if (Wanted)
         Flags.push_back(fmt::format("OFFLOADCC_{}", Name));
     };
-    // Constant data may lie where nothing can be written.
-    bool IsConstant =
-        Base->getType()->isPointerType()
-            ? Base->getType()->getPointeeType().isConstant(P.Context)
-            : Base->getType().isConstant(P.Context);
     bool Attaches = C.Kind == CK::Attach || C.Kind == CK::Detach;
     Flag(C.copiesIn(), "IN");
-    Flag(C.copiesOut() && !(IsConstant && C.Kind == CK::Copy), "OUT");
+    Flag(C.copiesOut(), "OUT");
+    Flag(C.Kind == CK::Copy && mayBeConstant(Base), "CONSTANT");
     Flag(C.Kind == CK::Present, "PRESENT");
     Flag(C.Kind == CK::NoCreate, "NO_CREATE");
     Flag(C.Zero, "ZERO");
@@ -78,8 +93,11 @@ private:
     });
     bool Bare = Base->getType()->isIncompleteArrayType() ||
                 (isDataPointer(Base->getType()) && D.Function);
-    if (!Attaches && !(Bare && NoLength))
-      return itemText(Flags, Refs.describe(Ref).initializer(Host));
+    if (!Attaches && !(Bare && NoLength)) {
+      RefText Section = Refs.describe(Ref);
+      Section.Variable = containerOf(Base);
+      return itemText(Flags, Section.initializer(Host));
+    }
     Flag(!Attaches && !isa<CXXThisExpr>(Base), "BARE_POINTER");
     return itemText(Flags,
                     Refs.elements(Base, Ref.Text, "1").initializer(Host));
@@ -87,29 +105,13 @@ private:
 
   std::vector<std::string> clauseItems() {
     std::vector<std::string> Items;
-    for (const Clause &C : D.Clauses)
-      for (const DataRef &Ref : C.Refs)
-        if (C.mapsData() && C.Kind != CK::DevicePtr && C.Kind != CK::Link &&
-            (D.Function || !Ref.Dimensions.empty() ||
-             !Ref.Base.Value->getType()->isIncompleteType()))
-          Items.push_back(clauseItem(C, Ref));
+    for (const Listing &Item : listingsOf(D))
+      if (Item.By->Kind != CK::DevicePtr && Item.By->Kind != CK::Link &&
+          (D.Function || !Item.Ref->Dimensions.empty() ||
+           !Item.base()->getType()->isIncompleteType()) &&
+          !listsPointerValue(P, Item))
+        Items.push_back(clauseItem(*Item.By, *Item.Ref));
     return Items;
-  }
-
-  void addItems(Code &Into, ArrayRef<ImplicitItem> Implicit,
-                std::vector<std::string> &Items) const {
-    for (const ImplicitItem &Item : Implicit) {
-      std::vector<std::string> Flags = {Item.Followed ? "OFFLOADCC_FOLLOWED"
-                                                      : "OFFLOADCC_IMPLICIT"};
-      if (Item.MustBePresent)
-        Flags.emplace_back("OFFLOADCC_PRESENT");
-      if (Item.In && !Item.MustBePresent)
-        Flags.emplace_back("OFFLOADCC_IN");
-      if (Item.Out && !Item.MustBePresent)
-        Flags.emplace_back("OFFLOADCC_OUT");
-      Items.push_back(itemText(
-          Flags, RefWriter(Into, Guard).describe(Item).initializer(Into)));
-    }
   }
 
   /// Declares the offloadcc_acc_directive, and returns its name.
@@ -174,21 +176,23 @@ private:
       return;
     openConstruct();
     std::vector<std::string> Items = clauseItems();
-    addItems(Host, Plan.Items, Items);
+    RegionData Data(L, Plan, Host, Guard);
+    Data.addItems(Host, Plan.Items, Items);
     if (Plan.Kernels.size() != 1 ||
         Plan.Kernels[0].Tokens != P.Tokens.statement(D.Body))
-      return manyKernels(Plan, Items);
+      return manyKernels(Plan, Data, Items);
     const Kernel &K = Plan.Kernels.front();
     llvm::append_range(Items, outline(L, K, L.Name, Host));
-    addItems(Host, K.Items, Items);
-    Host.line("offloadcc_acc_compute(&{}, &offloadcc_launch_);",
-              directive(Items));
+    Data.addItems(Host, K.Items, Items);
+    std::string Reaches = Data.declareReaches(Host, K);
+    Host.line("offloadcc_acc_compute_in(&{}, &offloadcc_launch_, {});",
+              directive(Items), Reaches);
     Host.line("}}");
     L.Out.Changes.replace(K.Tokens, "");
     L.atPragma(Host);
   }
 
-  void manyKernels(const RegionPlan &Plan,
+  void manyKernels(const RegionPlan &Plan, const RegionData &Data,
                    const std::vector<std::string> &Shared) {
     std::string Region = directive(Shared);
     beginData(Region);
@@ -202,7 +206,7 @@ private:
       bool ReturnsScalars =
           !Items.empty() ||
           llvm::any_of(K.Items, std::mem_fn(&ImplicitItem::Out));
-      addItems(Launch, K.Items, Items);
+      Data.addItems(Launch, K.Items, Items);
       std::string ItemList =
           declareList(Launch, "offloadcc_item", "items", Items);
       Launch.line(
@@ -210,7 +214,8 @@ private:
           "{0}.flags & ~OFFLOADCC_WAIT_ALL, {1}, {0}.queue, 0, 0, -1}};",
           Region, ItemList);
       Launch.line(
-          "offloadcc_acc_compute(&offloadcc_part, &offloadcc_launch_);");
+          "offloadcc_acc_compute_in(&offloadcc_part, &offloadcc_launch_, {});",
+          Data.declareReaches(Launch, K));
       // The host's part of the region, or the next kernel, may read them.
       if (ReturnsScalars && D.has(CK::Async)) {
         Launch.line(
@@ -225,40 +230,93 @@ private:
     closeConstruct();
   }
 
+  /// The variable that holds the device's address for item \p Number of the
+  /// `host_data` construct \p Holder.
+  static std::string deviceAddress(const Construct &Holder, size_t Number) {
+    return fmt::format("offloadcc_device{}_at{}", Number, Holder.Token);
+  }
+
+  /// That variable, if \p Holder is a `host_data` that lists \p Data.
+  static std::optional<std::string> deviceAddress(const Construct &Holder,
+                                                  const Expr *Data) {
+    for (auto [Number, Item] : llvm::enumerate(Holder.items()))
+      if (Item.By.Kind == CK::UseDevice &&
+          isSameExpression(Item.Ref.Base.Value, Data))
+        return deviceAddress(Holder, Number);
+    return std::nullopt;
+  }
+
+  /// Declares \p Address as the device's address of the data of \p Ref.
+  void useDevice(const DataRef &Ref, const std::string &Directive,
+                 const std::string &Address) {
+    const Expr *Base = Ref.Base.Value;
+    std::string Object = Host.spell(Base);
+    std::string Pointer =
+        Base->getType()->isPointerType() ? Object : "&" + Object;
+    for (const Construct *Outer = D.Parent;
+         Outer && Outer->Function == D.Function; Outer = Outer->Parent)
+      if (std::optional<std::string> Known = deviceAddress(*Outer, Base)) {
+        Pointer = *Known;
+        break;
+      }
+    std::vector<const DataRef *> Listed;
+    for (const Listing &Item : listingsCovering(P, D, Base))
+      if (!Item.Ref->Dimensions.empty())
+        Listed.push_back(Item.Ref);
+    std::vector<std::string> Flags = {"OFFLOADCC_REACH_WRITES"}, Records;
+    std::string Range = "0, 0, 0";
+    if (!Ref.Dimensions.empty() && Ref.Dimensions.front().Start &&
+        !Base->getType()->getPointeeOrArrayElementType()->isIncompleteType()) {
+      Flags.emplace_back("OFFLOADCC_REACH_TOUCHED");
+      Range =
+          fmt::format("{}, 1, sizeof({}[0])",
+                      RefWriter(Host, Guard)
+                          .guarded(Host.index(Ref.Dimensions[0].Start.Value)),
+                      Object);
+    }
+    addReaches(Records, Flags,
+               fmt::format("{}, (void *){}, 0, 0, {}",
+                           stringLiteral(P.text(Base)), Pointer, Range),
+               Listed);
+    std::string Reaches =
+        declareList(Host, "offloadcc_reach", "reaches", Records);
+    Host.line("__typeof__({1}) {0} = "
+              "(__typeof__({1}))offloadcc_acc_use_device_in(&{2}, {3});",
+              Address, Pointer, Directive, Reaches);
+  }
+
   void hostData() {
     openConstruct();
     std::string Directive = directive({});
     const Uses &Used = collectUses(P, D.Body);
-    std::vector<std::pair<std::string, std::string>> Shadows;
-    for (const Clause &C : D.all(CK::UseDevice))
-      for (const DataRef &Ref : C.Refs) {
-        const Expr *Base = Ref.Base.Value;
-        std::string Object = Host.spell(Base), Address = Host.fresh("device");
-        bool IsPointer = Base->getType()->isPointerType();
-        std::string Pointer = IsPointer ? Object : "&" + Object;
-        Host.line("__typeof__({1}) {0} = "
-                  "(__typeof__({1}))offloadcc_acc_use_device(&{2}, "
-                  "{3}, (void *){1});",
-                  Address, Pointer, Directive, stringLiteral(Ref.Text));
-        // Hiding the name serves the directives inside too.
-        if (IsPointer && variableOf(Base) && isValidAsciiIdentifier(Object)) {
-          Shadows.emplace_back(Object, Address);
-          continue;
-        }
-        for (const Use &U :
-             llvm::concat<const Use>(Used.Variables, Used.Members))
-          if (U.Where && isSameExpression(U.Where, Base) && !inRegion(U, Used))
-            L.Out.Changes.replace(P.Tokens.rangeOf(U.Where->getSourceRange()),
-                                  IsPointer ? Address : "(*" + Address + ")");
+    std::map<std::string, std::string> Shadows;
+    for (auto [Number, Item] : llvm::enumerate(D.items())) {
+      const Expr *Base = Item.Ref.Base.Value;
+      std::string Object = Host.spell(Base), Address = deviceAddress(D, Number);
+      if (deviceAddress(D, Base) != Address)
+        continue;
+      useDevice(Item.Ref, Directive, Address);
+      bool IsPointer = Base->getType()->isPointerType();
+      // Hiding the name serves the directives inside too.
+      if (IsPointer && variableOf(Base) && isValidAsciiIdentifier(Object)) {
+        Shadows.emplace(Object, Address);
+        continue;
       }
+      for (const Use &U : llvm::concat<const Use>(Used.Variables, Used.Members))
+        if (U.Where && isSameExpression(U.Where, Base) &&
+            !isLeftToInner(U, Used))
+          L.Out.Changes.replace(P.Tokens.rangeOf(U.Where->getSourceRange()),
+                                IsPointer ? Address : "(*" + Address + ")");
+    }
     for (const auto &[Name, Address] : Shadows)
       Host.line("__typeof__({1}) {0} = {1};", Name, Address);
     closeConstruct();
   }
 
-  bool inRegion(const Use &U, const Uses &Used) const {
+  /// Whether \p U is in a region, or in a `host_data` that lists it again.
+  bool isLeftToInner(const Use &U, const Uses &Used) const {
     return llvm::any_of(Used.Constructs, [&](const Construct *Inner) {
-      return Inner->isCompute() &&
+      return (Inner->isCompute() || deviceAddress(*Inner, U.Where)) &&
              P.Tokens.statement(Inner->Body)
                  .contains(P.Tokens.indexOf(U.Where->getExprLoc()));
     });

@@ -301,6 +301,10 @@ void Pass::listDeviceSymbols(const Program &P, const Lowered &Done) {
       List.push_back(Name);
   };
   llvm::for_each(P.Marked, Add);
+  // A region may be given a pointer to one.
+  for (const auto &[Routine, Marking] : P.Routines)
+    if (!Routine->isTemplated() && Routine->isDefined())
+      Add(Routine);
   llvm::for_each(P.Mapped, Add);
   llvm::for_each(Done.Globals, Add);
 }

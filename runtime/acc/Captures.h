@@ -1,37 +1,90 @@
-// Finds the device addresses that an OpenACC kernel is given.
+// Finds the device addresses that an OpenACC kernel is given, and takes back
+// what it leaves in the launch's own memory.
 #ifndef OFFLOADCC_RUNTIME_ACC_CAPTURES_H
 #define OFFLOADCC_RUNTIME_ACC_CAPTURES_H
 
-#include "acc/DataEnvironment.h"
-#include "core/KernelCall.h"
+#include "acc/Assembly.h"
+#include "acc/Reach.h"
 
 namespace offloadcc::rt {
 
+class Tiling;
+
 class CaptureLocator {
 public:
-  /// \p Data has been entered, and \p Present is locked while this is called.
+  /// \p Data has been entered.
   CaptureLocator(DataEnvironment &Present, const Pieces &Data, KernelCall &Call,
-                 const Queue &On)
-      : Present(Present), Data(Data), Call(Call), On(On) {}
+                 const Queue &On, ReachGroup Reaches)
+      : Present(Present), Data(Data), Call(Call), On(On), Reaches(Reaches) {}
 
-  Address operator()(const offloadcc_capture &Capture);
+  /// Fills the slots that \p Tiles, which may be null, does not. The data
+  /// environment is locked.
+  void bind(const offloadcc_launch &Request, const Tiling *Tiles);
 
-  /// After the launch: returns the parts of assembled objects to their
-  /// mappings.
-  void scatter() const;
+  /// Whether the data environment must stay locked until afterLaunch().
+  bool needsLock() const {
+    return std::ranges::any_of(Assemblies, [](const Assembly &Each) {
+      return Each.MayBeWritten && !Each.IsShared;
+    });
+  }
+  void beforeLaunch() {
+    for (Assembly &Each : Assemblies)
+      Each.beforeLaunch(On);
+  }
+  void afterLaunch() const {
+    for (const Assembly &Each : Assemblies)
+      Each.afterLaunch(On);
+  }
+
+  bool returnsPointers() const { return !Variables.empty(); }
+  /// Gives the host the pointer variables that the kernel has set. The data
+  /// environment is locked, and the kernel has finished.
+  void returnPointers() const;
 
 private:
-  Address locatePointer(const offloadcc_capture &Capture);
-  Address locateObject(const offloadcc_capture &Capture);
+  /// A host address that the kernel starts from.
+  struct Binding {
+    Address Host;
+    const char *Name;
+    Reached To{};
+    Address OnDevice = 0;
+    bool MayWrite = true;
+    bool IsOnlyCompared = false, MayBeDevicePointer = false;
+    /// For a member pointer, its own address.
+    Address Slot = 0;
+    /// The device's copy of that member leads to another section.
+    bool IsMisdirected = false;
+  };
+  /// A pointer variable that the kernel has in memory.
+  struct Variable {
+    Address Host, OnDevice, Sent;
+    bool KeepsDeviceValue;
+  };
+
+  ReachGroup reachOf(const char *Name, Address Host) const;
+  void locate(const offloadcc_capture &Capture);
+  void locatePointer(Address Host, const char *Name);
+  void locateObject(const offloadcc_capture &Capture);
+  void locateMembers();
+  void locateMember(ReachGroup Member);
+  void settle(Binding &Each, Reached To);
+  void settleCompared(Binding &Each);
+  void assemble();
+  Assembly *assemblyOf(Range Bytes);
+  Address currentValue(const offloadcc_capture &Capture);
   Address copyClosure(const offloadcc_capture &Capture);
-  Address assemble(const offloadcc_capture &Capture,
-                   std::span<Mapping *const> Parts);
+  Address copyPointer(const offloadcc_capture &Capture, Address Value);
 
   DataEnvironment &Present;
   const Pieces &Data;
   KernelCall &Call;
   const Queue &On;
-  std::vector<Box> Returns;
+  ReachGroup Reaches;
+  /// The captures' in order, and then the members'.
+  SmallVector<Binding, 12> Bindings;
+  bool NeedsAssembly = false;
+  std::vector<Assembly> Assemblies;
+  std::vector<Variable> Variables;
 };
 
 } // namespace offloadcc::rt

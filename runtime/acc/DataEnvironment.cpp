@@ -1,24 +1,12 @@
 #include "acc/DataEnvironment.h"
+#include "acc/Overshoot.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
-#include "core/Poison.h"
+#include "core/HostObjects.h"
 #include "core/Transfer.h"
+#include <utility>
 
 namespace offloadcc::rt {
-
-/// Whether \p Parts cover \p Bytes with no gap.
-static bool tile(std::span<Mapping *const> Parts, Range Bytes) {
-  for (const Mapping *Each : Parts)
-    if (Each->Host.contains(Bytes.Begin))
-      Bytes.Begin = Each->Host.End;
-  return Bytes.empty();
-}
-
-static bool areAdjacentOnDevice(std::span<Mapping *const> Parts) {
-  return std::ranges::all_of(Parts, [&](const Mapping *Each) {
-    return Each->Offset == Parts.front()->Offset;
-  });
-}
 
 void DataEnvironment::reportAbsent(const char *Text, Range Bytes) {
   fatal("'{}' at {} is not present on {}{}", Text, Bytes, Target.name(),
@@ -38,6 +26,26 @@ void DataEnvironment::reportPartial(const char *Text, Range Bytes) {
              "it before mapping more"));
 }
 
+void DataEnvironment::reportAmbiguous(const char *Name, const Mapping &One,
+                                      const Mapping &Other) {
+  fatal("'{}' could mean either of two sections that are present on {}{}{}{}",
+        Name, Target.name(), noteOrigin(One), noteOrigin(Other),
+        note(fmt::format("name the section on this directive, as in "
+                         "'{}[start:count]', or map them as one",
+                         Name)));
+}
+
+/// A pointer with no length must stand for one mapping.
+void DataEnvironment::checkOneSection(const Piece &Each) {
+  const Mapping *First = nullptr;
+  Table.forEachMadeThrough(Each.Data, [&](const Mapping &Next) {
+    if (First && !Next.IsImplicit)
+      reportAmbiguous(Each.Text, *First, Next);
+    if (!Next.IsImplicit)
+      First = &Next;
+  });
+}
+
 Mapping *DataEnvironment::findForImplicit(const Piece &Each) {
   Range Span = Each.Bytes.span();
   std::vector<Mapping *> Parts = Table.allOverlapping(Span);
@@ -45,8 +53,39 @@ Mapping *DataEnvironment::findForImplicit(const Piece &Each) {
   if (!Each.ArraySize && !Each.IsOneElement && !areAdjacentOnDevice(Parts))
     reportPartial(Each.Text, Span);
   Mapping *Reached = Table.reachedThrough(Each.Data);
-  if (Parts.empty() || (Reached && Reached->Host.overlaps(Span)))
+  if (Reached && Reached->Host.overlaps(Span))
     return Reached;
+  return Parts.empty() ? nullptr : Parts.front();
+}
+
+/// Cuts a piece that is partly present at the ends of its mappings. It keeps
+/// the first of those, and the other parts, present or not, are appended.
+Mapping *DataEnvironment::complete(Pieces &Data, std::size_t Index) {
+  Piece Rest = Data[Index];
+  Range Span = Rest.Bytes.span();
+  std::vector<Mapping *> Parts = Table.allOverlapping(Span);
+  Data[Index].Bytes = Section(Span.clippedTo(Parts.front()->Host));
+  // Members that have clauses of their own move as those say.
+  unsigned Moves = Rest.IsOneElement ? OFFLOADCC_OUT | OFFLOADCC_UNWRITTEN : 0;
+  Data[Index].Flags &= ~Moves;
+  Rest.Flags &= ~(OFFLOADCC_PRESENT | OFFLOADCC_NO_CREATE);
+  Rest.Container = Rest.origin();
+  Rest.Pointer = 0;
+  auto Append = [&](Range Bytes, unsigned Dropped = 0) {
+    if (Bytes.empty())
+      return;
+    Data.push_back(Rest);
+    Data.back().Bytes = Section(Bytes);
+    Data.back().Flags &= ~Dropped;
+    Data.back().ArraySize = Bytes.size();
+  };
+  for (const Mapping *Each : Parts) {
+    Append({Span.Begin, Each->Host.Begin});
+    if (Each != Parts.front())
+      Append(Span.clippedTo(Each->Host), Moves);
+    Span.Begin = Each->Host.End;
+  }
+  Append(Span);
   return Parts.front();
 }
 
@@ -66,10 +105,23 @@ Mapping *DataEnvironment::find(Pieces &Data, std::size_t Index) {
   Mapping *First = Table.overlapping(Span);
   if (First && First->Host.contains(Span))
     return First;
-  if (Each.has(OFFLOADCC_IMPLICIT))
+  if (Each.has(OFFLOADCC_MAY_OVERSHOOT) &&
+      !std::exchange(Each.IsClipped, true) &&
+      !Target.isDeviceAddress(Each.Data) && !IsMemoryManaged) {
+    clipToObject(Target, Each);
+    return find(Data, Index);
+  }
+  if (Each.has(OFFLOADCC_IMPLICIT) && !Each.has(OFFLOADCC_EXACT))
     return findForImplicit(Each);
   if (!First)
     return nullptr;
+  if (const offloadcc_ref *Touched = std::exchange(Each.Touched, nullptr);
+      Touched && firstPart(*Touched).Bytes.span().overlaps(Span)) {
+    Each.Bytes = Section(firstPart(*Touched).Bytes.span().clippedTo(Span));
+    return find(Data, Index);
+  }
+  if (Each.has(OFFLOADCC_EXACT) && !Each.IsSpine && !Each.IsRow)
+    return complete(Data, Index);
 
   std::vector<Mapping *> Parts = Table.allOverlapping(Span);
   if (!Each.Bytes.isContiguous() || !tile(Parts, Span) ||
@@ -93,7 +145,9 @@ void DataEnvironment::findOrCreate(Pieces &Data, unsigned Implicit) {
     Mapping *Found = find(Data, I);
     Data[I].Mapped = Found;
     if (!Found && !Data[I].Bytes.empty() && !IsMemoryManaged &&
-        !Target.isDeviceAddress(Data[I].Bytes.span().Begin))
+        !Target.isDeviceAddress(Data[I].has(OFFLOADCC_MAY_OVERSHOOT)
+                                    ? Data[I].Data
+                                    : Data[I].Bytes.span().Begin))
       AbsentIndices.push_back(I);
   }
   if (AbsentIndices.empty())
@@ -117,7 +171,7 @@ void DataEnvironment::findOrCreate(Pieces &Data, unsigned Implicit) {
 
 bool DataEnvironment::keepsAllRows(const offloadcc_ref &Jagged) {
   // Another thread's construct may end at any time.
-  if (check::IsOn || (OnlyHolder && OnlyHolder != std::this_thread::get_id()))
+  if (check::IsOn || isUsedByOtherThreads())
     return false;
   Section Spine = firstPart(Jagged).Bytes;
   Range Slots = Spine.span();
@@ -166,76 +220,27 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
     ++(Kind == Lifetime::Structured ? Each.Mapped->Structured
                                     : Each.Mapped->Dynamic);
     Each.Mapped->QueuesMayUse |= On.IsAsync;
+    Each.Mapped->IsImplicit &= Each.has(OFFLOADCC_IMPLICIT);
+    Each.Mapped->IsInferred &= Each.has(OFFLOADCC_INFERRED);
+    Each.Mapped->MayBeWritten |= !Each.has(OFFLOADCC_UNWRITTEN);
     if (Each.IsNew && (Each.IsSpine || Each.has(OFFLOADCC_IN)))
       upload(On, *Each.Mapped, Each.Bytes, Each.Text);
     else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))
       check::skippedCopy(*Each.Mapped, Direction::ToDevice);
   }
-  PointerWriter Writer(On.Work);
   for (Piece &Each : Data)
-    if (Each.Pointer && !Each.has(OFFLOADCC_FOLLOWED))
-      attach(On, Writer, Each);
-  for (Piece &Each : Data)
-    if (Each.Pointer && Each.has(OFFLOADCC_FOLLOWED))
-      attach(On, Writer, Each);
-}
-
-std::optional<Address> DataEnvironment::translate(Address Pointer) {
-  if (!Pointer)
-    return 0;
-  if (const Mapping *Reached = Table.reachedThrough(Pointer))
-    return Reached->translate(Pointer);
-  if (Address Function = Target.images().function(Pointer))
-    return Function;
-  if (IsMemoryManaged || Target.isDeviceAddress(Pointer))
-    return Pointer;
-  // An end pointer lies just past its array.
-  if (const Mapping *Ending = Table.holding(Pointer - 1))
-    return Ending->translate(Pointer);
-  if (Target.isDeviceAddress(Pointer - 1))
-    return Pointer;
-  return std::nullopt;
-}
-
-void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
-                             Piece &Each) {
-  Mapping *Holder = Table.holding(Each.Pointer);
-  if (!Holder || Holder->IsConstant)
-    return;
-  Address HostValue = loadPointer(Each.Pointer);
-  Mapping *Pointee =
-      Each.Mapped ? Each.Mapped : Table.reachedThrough(HostValue);
-  if (Pointee)
-    Pointee->QueuesMayUse = true;
-  std::optional<Address> Value =
-      Pointee ? Pointee->translate(HostValue) : translate(HostValue);
-  if (Each.has(OFFLOADCC_FOLLOWED))
-    return redirectUnattached(On.Work, *Holder, Each.Pointer,
-                              Value ? *Value : poison(HostValue, Each.Text));
-  if (!Value)
-    return;
-
-  Each.IsAttached = true;
-  Attachment &Known = Holder->Pointers[Each.Pointer];
-  if (Known.Count && Known.DeviceValue == *Value) {
-    ++Known.Count;
-    return;
+    if (Each.IsNew && Each.has(OFFLOADCC_MAY_OVERSHOOT) &&
+        Each.has(OFFLOADCC_OUT) && !Each.IsOneElement)
+      saveDeviceBytes(On, Each);
+  {
+    PointerWriter Writer(On.Work);
+    for (Piece &Each : Data)
+      if (Each.Pointer && !Each.has(OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED))
+        attach(On, Writer, Each);
   }
-  Known = {HostValue, *Value, 1};
-  Writer.set(Holder->translate(Each.Pointer), *Value);
-}
-
-void DataEnvironment::detach(PointerWriter &Writer, const Piece &Each,
-                             unsigned Flags) {
-  Mapping *Holder = Table.holding(Each.Pointer);
-  if (!Holder || !Holder->isReferenced())
-    return;
-  auto Known = Holder->Pointers.find(Each.Pointer);
-  if (Known == Holder->Pointers.end() ||
-      (!(Flags & OFFLOADCC_FINALIZE) && Known->second.Count-- > 1))
-    return;
-  Holder->Pointers.erase(Known);
-  Writer.set(Holder->translate(Each.Pointer), loadPointer(Each.Pointer));
+  for (const Piece &Each : Data)
+    if (Each.Pointer && Each.has(OFFLOADCC_FOLLOWED))
+      follow(On, Each);
 }
 
 void DataEnvironment::leave(const Queue &On, Pieces &Data) {
@@ -247,6 +252,8 @@ void DataEnvironment::leave(const Queue &On, Pieces &Data) {
 
 void DataEnvironment::exitData(const Queue &On, Pieces &Data, unsigned Flags) {
   for (std::size_t I = 0; I < Data.size(); ++I) {
+    if (Data[I].has(OFFLOADCC_BARE_POINTER))
+      checkOneSection(Data[I]);
     Mapping *Found = find(Data, I);
     Data[I].Mapped = Found;
     Data[I].IsAttached = Data[I].Pointer != 0;
@@ -267,19 +274,34 @@ void DataEnvironment::finishExit(const Queue &On, Pieces &Data,
         return IsLeaving(Each) && Each.Mapped->QueuesMayUse;
       }))
     Target.synchronize();
+  constexpr unsigned MayBeConstant =
+      OFFLOADCC_CONSTANT | OFFLOADCC_UNWRITTEN | OFFLOADCC_MAY_OVERSHOOT;
+  bool WritesStack = false;
   {
     PointerWriter Writer(On.Work);
     for (const Piece &Each : Data) {
-      if (IsLeaving(Each) && Each.has(OFFLOADCC_OUT) && !Each.IsSpine &&
-          Each.isWhollyMapped())
-        download(On, *Each.Mapped, Each.Bytes, Each.Text);
-      else if (Each.Mapped && Each.has(OFFLOADCC_OUT) &&
-               !Each.has(OFFLOADCC_IMPLICIT))
+      if (IsLeaving(Each) && !Each.IsSpine && Each.isWhollyMapped() &&
+          (Each.has(OFFLOADCC_OUT) ||
+           (Each.has(OFFLOADCC_UNWRITTEN) &&
+            !Each.has(OFFLOADCC_MAY_OVERSHOOT) && Each.Mapped->MayBeWritten))) {
+        if (Each.Saved)
+          downloadChanged(On, Each);
+        else
+          download(On, *Each.Mapped, Each.Bytes, Each.Text,
+                   Each.has(MayBeConstant) ? Store::Changes : Store::All);
+        WritesStack |= On.IsAsync &&
+                       Each.has(OFFLOADCC_EXACT | MayBeConstant) &&
+                       isOnOwnStack(Each.Bytes.span().Begin);
+      } else if (Each.Mapped && Each.has(OFFLOADCC_OUT) &&
+                 !Each.has(OFFLOADCC_IMPLICIT))
         check::skippedCopy(*Each.Mapped, Direction::ToHost);
       if (Each.IsAttached)
         detach(Writer, Each, Flags);
     }
   }
+  // The program did not ask for this copy, and may return without a wait.
+  if (WritesStack)
+    On.Work.synchronize();
   for (const Piece &Each : Data)
     if (IsLeaving(Each))
       destroy(*Each.Mapped);
@@ -296,9 +318,11 @@ void DataEnvironment::update(const Queue &On, Pieces &Data, unsigned Flags) {
       else
         download(On, Mapped, Bytes, Each.Text);
     };
-    if (Each.has(OFFLOADCC_BARE_POINTER))
+    if (Each.has(OFFLOADCC_BARE_POINTER)) {
+      checkOneSection(Each);
       if (const Mapping *Reached = Table.reachedThrough(Each.Data))
         Each.Bytes = Section(Reached->Host);
+    }
 
     Range Span = Each.Bytes.span();
     Mapping *First = Table.overlapping(Span);

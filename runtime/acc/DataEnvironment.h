@@ -17,6 +17,18 @@ enum class Lifetime { Structured, Dynamic };
 /// Set for good by the first directive that was built with -gpu=managed.
 inline std::atomic<bool> IsMemoryManaged = false;
 
+/// A section that a data construct in progress lists.
+struct Listing {
+  const Pieces *Construct;
+  /// As in its piece.
+  Address Data, Pointer;
+  const char *Text;
+  Mapping *Mapped;
+  std::thread::id Thread;
+  /// That of the latest mapping when the construct began.
+  std::uint64_t Serial;
+};
+
 /// The caller locks, and finishes a synchronous queue before it unlocks, so
 /// that no thread sees a mapping before its data. Misuse is fatal.
 class DataEnvironment {
@@ -29,6 +41,25 @@ public:
   void enter(const Queue &On, Pieces &Data, Lifetime Kind);
   /// Undoes a structured enter(). Only a mapping that goes is copied from.
   void leave(const Queue &On, Pieces &Data);
+  /// These two go around the body of a data construct.
+  void addListings(const Pieces &Data);
+  void removeListings(const Pieces &Data);
+  std::span<const Listing> listings() const { return Listings; }
+  /// The innermost with this data and text: the calling thread's if it has one.
+  const Listing *findListing(Address Data, const char *Text) const;
+  /// The same, for a section of the member pointer at \p Slot.
+  const Listing *findListing(Address Slot) const;
+
+  /// Whether another thread has begun a construct on this device.
+  bool isUsedByOtherThreads() const {
+    return OnlyHolder && OnlyHolder != std::this_thread::get_id();
+  }
+  /// Whether another thread's region has an implicit copy of data in \p Items
+  /// that the two cannot share. That copy ends with its region.
+  bool mustWaitFor(std::span<const offloadcc_item> Items);
+  /// Whether \p Existing is such a copy, on which \p Own has no hold.
+  bool mayVanish(const Mapping &Existing, const Pieces &Own) const;
+
   /// \p Flags are offloadcc_acc_flags, as in update().
   void exitData(const Queue &On, Pieces &Data, unsigned Flags);
   void update(const Queue &On, Pieces &Data, unsigned Flags);
@@ -45,6 +76,15 @@ public:
   /// not present. Null and device addresses stay.
   std::optional<Address> translate(Address Pointer);
 
+  /// The same for a pointer to a function.
+  std::optional<Address> translateFunction(Address Pointer);
+  /// Whether device code can use a pointer that no mapping holds.
+  bool isUsableAsItIs(Address Pointer);
+  /// The host's form of a device pointer, or else \p Pointer itself.
+  Address translateBack(Address Pointer);
+  /// After a kernel: looks at the members with OFFLOADCC_ASSIGNED.
+  void collectMembers(const Queue &On, const Pieces &Data);
+
   /// Whether entering \p Item, which selects \p Bytes, would only allocate and
   /// copy.
   bool isPlainlyAbsent(const offloadcc_item &Item, Range Bytes);
@@ -54,16 +94,23 @@ public:
   bool keepsAllRows(const offloadcc_ref &Jagged);
 
   [[noreturn]] void reportAbsent(const char *Text, Range Bytes);
+  [[noreturn]] void reportPartial(const char *Text, Range Bytes);
+  [[noreturn]] void reportAmbiguous(const char *Name, const Mapping &One,
+                                    const Mapping &Other);
 
 private:
   Mapping *find(Pieces &Data, std::size_t Index);
   Mapping *findForImplicit(const Piece &Each);
-  [[noreturn]] void reportPartial(const char *Text, Range Bytes);
+  Mapping *complete(Pieces &Data, std::size_t Index);
+  void checkOneSection(const Piece &Each);
+  bool holdsImplicitCopies() const;
   void findOrCreate(Pieces &Data, unsigned Implicit);
   void create(std::span<Piece *> Absent);
   Mapping &addMapping(Range Host, const Piece &First);
   bool placeInImage(Mapping &New);
   void attach(const Queue &On, PointerWriter &Writer, Piece &Each);
+  void follow(const Queue &On, const Piece &Each);
+  void awaitFollowers(const Queue &On, const Mapping &Holder);
   void detach(PointerWriter &Writer, const Piece &Each, unsigned Flags);
   void finishExit(const Queue &On, Pieces &Data, unsigned Flags);
   void destroy(Mapping &Old);
@@ -72,6 +119,8 @@ private:
   MappingTable Table;
   /// The thread that has taken all the structured references, if one has.
   std::optional<std::thread::id> OnlyHolder;
+  /// Outermost first.
+  std::vector<Listing> Listings;
 };
 
 } // namespace offloadcc::rt

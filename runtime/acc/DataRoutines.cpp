@@ -197,7 +197,10 @@ void acc_unmap_data(const void *Host) {
 void *acc_deviceptr(const void *Host) {
   Address Result = addressOf(Host);
   withData(acc_async_sync, [&](DataEnvironment &Present, const Queue &) {
-    if (const Mapping *Mapped = Present.table().reachedThrough(Result))
+    const Mapping *Mapped = Present.table().holding(Result);
+    if (!Mapped)
+      Mapped = Present.table().reachedThrough(Result);
+    if (Mapped)
       Result = Mapped->translate(Result);
     else if (!IsMemoryManaged)
       Result = 0;

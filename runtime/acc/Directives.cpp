@@ -54,14 +54,26 @@ private:
 /// equal.
 bool readsPresentScalar(DataEnvironment &Present,
                         const offloadcc_launch &Request) {
-  return std::ranges::any_of(std::span(Request.captures, Request.capture_count),
-                             [&](const offloadcc_capture &Each) {
-                               return (Each.kind == OFFLOADCC_BY_READ ||
-                                       Each.kind == OFFLOADCC_BY_OBJECT) &&
-                                      Each.size <= sizeof(offloadcc_index) &&
-                                      Present.table().holding(
-                                          addressOf(Each.host));
-                             });
+  return std::ranges::any_of(
+      std::span(Request.captures, Request.capture_count),
+      [&](const offloadcc_capture &Each) {
+        return (Each.kind == OFFLOADCC_BY_READ ||
+                Each.kind == OFFLOADCC_BY_CURRENT_VALUE ||
+                Each.kind == OFFLOADCC_BY_OBJECT) &&
+               Each.size <= sizeof(offloadcc_index) &&
+               Present.table().holding(addressOf(Each.host));
+      });
+}
+
+/// Locks the data environment, at a time when \p Items can be entered.
+void lockFor(std::optional<AccDevice::Access> &Present, const Prologue &Start,
+             std::span<const offloadcc_item> Items) {
+  Present.emplace(Start.Target, Start.On);
+  while ((*Present)->isUsedByOtherThreads() && (*Present)->mustWaitFor(Items)) {
+    Present.reset();
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+    Present.emplace(Start.Target, Start.On);
+  }
 }
 
 acc_device_t typeOrCurrent(int Type) {
@@ -78,8 +90,10 @@ offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
   announce({Action::EnterData, Start.On});
   auto *Region = new offloadcc_data_region{Directive->site, Start.Target,
                                            Start.On, Pieces(*Directive)};
-  Start.Target.data(Start.On)->enter(Start.On, Region->Data,
-                                     Lifetime::Structured);
+  std::optional<AccDevice::Access> Present;
+  lockFor(Present, Start, std::span(Directive->items, Directive->item_count));
+  (*Present)->enter(Start.On, Region->Data, Lifetime::Structured);
+  (*Present)->addListings(Region->Data);
   return Region;
 }
 
@@ -89,11 +103,19 @@ void offloadcc_acc_end_data(offloadcc_data_region **Handle) {
     return;
   SiteScope InDirective(Region->Site);
   announce({Action::ExitData, Region->On});
-  Region->Target.data(Region->On)->leave(Region->On, Region->Data);
+  auto Present = Region->Target.data(Region->On);
+  Present->removeListings(Region->Data);
+  Present->leave(Region->On, Region->Data);
 }
 
 void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
                            const offloadcc_launch *Request) {
+  offloadcc_acc_compute_in(Directive, Request, nullptr, 0);
+}
+
+void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
+                              const offloadcc_launch *Request,
+                              const offloadcc_reach *Reaches, int ReachCount) {
   Prologue Start(*Directive);
   const Queue &On = Start.On;
   announce({Action::EnterCompute, On});
@@ -104,8 +126,9 @@ void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
     return (IsAlone ? runInPlace : runOnHost)(*Request, Dialect::OpenAcc);
   }
 
-  std::optional<AccDevice::Access> Present(std::in_place, Start.Target, On);
   std::span Items(Directive->items, Directive->item_count);
+  std::optional<AccDevice::Access> Present;
+  lockFor(Present, Start, Items);
   std::unique_ptr<Tiling> Tiles;
   if (Request->pipeline && !On.IsAsync)
     Tiles = Tiling::plan(On.Owner, Items, *Request, Dialect::OpenAcc,
@@ -119,20 +142,31 @@ void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
               });
   KernelCall Call(On, *Request, Dialect::OpenAcc);
   (*Present)->enter(On, Data, Lifetime::Structured);
-  CaptureLocator Locator(**Present, Data, Call, On);
-  Call.bind([&](const offloadcc_capture &Capture) {
-    return Tiles && Tiles->supplies(Capture) ? 0 : Locator(Capture);
-  });
-  Present.reset();
+  CaptureLocator Locator(**Present, Data, Call, On,
+                         ReachGroup(Reaches, ReachCount));
+  Locator.bind(*Request, Tiles.get());
+  if (!Locator.needsLock())
+    Present.reset();
 
+  Locator.beforeLaunch();
   if (Tiles)
     Tiles->run(Call);
   else
     Call.launch();
-  Locator.scatter();
-  On.finish();
-  if (!Data.empty())
-    Start.Target.data(On)->leave(On, Data);
+  Locator.afterLaunch();
+  bool SetsPointers = Locator.returnsPointers();
+  if (SetsPointers || !On.IsAsync)
+    On.Work.synchronize();
+  if (Data.empty() && !SetsPointers)
+    return;
+  if (!Present)
+    Present.emplace(Start.Target, On);
+  if (SetsPointers)
+    Locator.returnPointers();
+  if (Data.AssignsMembers)
+    (*Present)->collectMembers(On, Data);
+  (*Present)->leave(On, Data);
+  Present.reset();
 }
 
 void offloadcc_acc_enter_data(const offloadcc_acc_directive *Directive) {
@@ -187,6 +221,28 @@ void *offloadcc_acc_use_device(const offloadcc_acc_directive *Directive,
   if (!(Directive->flags & OFFLOADCC_IF_PRESENT))
     Present->reportAbsent(Name, Range::of(Host, 1));
   return Host;
+}
+
+void *offloadcc_acc_use_device_in(const offloadcc_acc_directive *Directive,
+                                  const offloadcc_reach *Reaches,
+                                  int ReachCount) {
+  {
+    Prologue Start(*Directive);
+    if (Start.MovesData) {
+      auto Present = Start.Target.data();
+      Address Host = addressOf(Reaches->data);
+      Reached To = reachThrough(*Present, Pieces(Range(), 0),
+                                ReachGroup(Reaches, ReachCount));
+      if (To.IsScattered) {
+        std::vector<Mapping *> Parts =
+            Present->table().allOverlapping(To.Bytes);
+        Present->reportAmbiguous(Reaches->name, *Parts.front(), *Parts.back());
+      }
+      if (To.Mapped)
+        return pointerTo(To.Mapped->translate(Host));
+    }
+  }
+  return offloadcc_acc_use_device(Directive, Reaches->name, Reaches->data);
 }
 
 void offloadcc_acc_init(const offloadcc_site *Site, int Type,

@@ -8,6 +8,10 @@
 
 namespace offloadcc::rt {
 
+inline bool isSameText(const char *A, const char *B) {
+  return A == B || std::strcmp(A, B) == 0;
+}
+
 struct Piece : Part {
   const char *Text;
   /// Of offloadcc_item_flags.
@@ -21,13 +25,22 @@ struct Piece : Part {
   /// This directive made that mapping.
   bool IsNew = false;
   bool IsAttached = false;
+  /// See clipToObject().
+  bool IsClipped = false;
+  /// The item's own, or null. Valid only during its directive.
+  const offloadcc_ref *Touched = nullptr;
+  /// The struct whose flexible array member this is, the data of the piece that
+  /// this was cut from, or 0.
+  Address Container = 0;
+  std::size_t ElementSize = 1;
+  /// See saveDeviceBytes().
+  std::shared_ptr<std::byte[]> Saved{};
 
   bool has(unsigned Mask) const { return Flags & Mask; }
-  bool namesOnlyPointer() const {
-    return has(OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED);
-  }
   /// The address from which the program reaches the piece.
-  Address origin() const { return Pointer ? loadPointer(Pointer) : Data; }
+  Address origin() const {
+    return Container ? Container : Pointer ? loadPointer(Pointer) : Data;
+  }
   bool isWhollyMapped() const {
     return Mapped && Mapped->Host.contains(Bytes.span());
   }
@@ -53,19 +66,28 @@ public:
                Flags});
   }
 
+  /// Whether any has OFFLOADCC_ASSIGNED.
+  bool AssignsMembers = false;
+
 private:
   void add(const offloadcc_item &Item, bool SkipsRows) {
     const offloadcc_ref &Ref = Item.ref;
-    if (Item.flags & (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED))
-      return push_back({{0, addressOf(Ref.pointer), Section(Range())},
-                        Ref.text,
-                        Item.flags});
+    AssignsMembers |= (Item.flags & OFFLOADCC_ASSIGNED) != 0;
+    if (Item.flags &
+        (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED))
+      return forEachPointer(Item, [&](Address Slot) {
+        push_back({{0, Slot, Section(Range())}, Ref.text, Item.flags});
+      });
     std::size_t ArraySize = Ref.rank > 0 && Ref.dims->extent > 0
                                 ? Ref.dims->extent * Ref.dims->pitch
                                 : 0;
     auto Add = [&](const Part &Each) {
       push_back({Each, Ref.text, Item.flags, Each.IsRow ? 0 : ArraySize,
                  Each.Bytes.span().size() == Ref.element_size});
+      back().Touched = Item.alloc;
+      back().ElementSize = Ref.element_size;
+      if (Ref.variable && Ref.rank > 0 && !Ref.pointer)
+        back().Container = addressOf(Ref.variable->address);
     };
     if (SkipsRows)
       Add(firstPart(Ref));

@@ -19,7 +19,11 @@ static Address alignmentShift(const Piece &First) {
 
 Mapping &DataEnvironment::addMapping(Range Host, const Piece &First) {
   return Table.add({.Host = Host,
+                    .IsImplicit = First.has(OFFLOADCC_IMPLICIT),
+                    .IsInferred = First.has(OFFLOADCC_INFERRED),
+                    .IsOneElement = First.IsOneElement && !First.Container,
                     .Origin = First.origin(),
+                    .Maker = std::this_thread::get_id(),
                     .Name = First.Text,
                     .Site = ThisThread.Site});
 }
@@ -115,6 +119,7 @@ void DataEnvironment::create(std::span<Piece *> Absent) {
     Mapping &New = addMapping(Host, **First);
     for (Piece *Each : std::span(First, Last))
       Each->Mapped = &New;
+    New.IsOneElement &= Last - First == 1;
     if (placeInImage(New))
       continue;
 
@@ -130,8 +135,10 @@ void DataEnvironment::create(std::span<Piece *> Absent) {
 }
 
 bool DataEnvironment::isPlainlyAbsent(const offloadcc_item &Item, Range Bytes) {
-  constexpr unsigned Plain =
-      OFFLOADCC_IN | OFFLOADCC_OUT | OFFLOADCC_IMPLICIT | OFFLOADCC_ZERO;
+  constexpr unsigned Plain = OFFLOADCC_IN | OFFLOADCC_OUT | OFFLOADCC_IMPLICIT |
+                             OFFLOADCC_ZERO | OFFLOADCC_EXACT |
+                             OFFLOADCC_INFERRED | OFFLOADCC_UNWRITTEN |
+                             OFFLOADCC_CONSTANT;
   return !(Item.flags & ~Plain) && !IsMemoryManaged &&
          !Table.overlapping(Bytes) &&
          !Table.reachedThrough(addressOf(Item.ref.data)) &&

@@ -1,8 +1,11 @@
 #include "core/HostObjects.h"
 #include "core/Error.h"
+#include <array>
 #include <cerrno>
 #include <fcntl.h>
 #include <link.h>
+#include <pthread.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace offloadcc::rt {
@@ -52,6 +55,50 @@ Placement locate(Address At) {
 Range loadedObjectAt(Address At) { return locate(At).Object; }
 
 bool isReadOnly(Address At) { return locate(At).IsReadOnly; }
+
+bool isOnOwnStack(Address At) {
+  static constinit thread_local Address StackEnd = 0;
+  if (pthread_attr_t Settings;
+      !StackEnd && pthread_getattr_np(pthread_self(), &Settings) == 0) {
+    void *Lowest;
+    std::size_t Size;
+    if (pthread_attr_getstack(&Settings, &Lowest, &Size) == 0)
+      StackEnd = addressOf(Lowest) + Size;
+    pthread_attr_destroy(&Settings);
+  }
+  return Range{addressOf(__builtin_frame_address(0)), StackEnd}.contains(At);
+}
+
+/// How many of \p Count pages can be read, from \p First on in steps of \p
+/// Step.
+static std::size_t countReadable(Address First, std::size_t Count,
+                                 Address Step) {
+  constexpr std::size_t Batch = 256;
+  std::array<iovec, Batch> Pages;
+  std::array<char, Batch> Bytes;
+  for (std::size_t Done = 0; Done < Count; Done += Batch) {
+    std::size_t Asked = std::min(Batch, Count - Done);
+    for (std::size_t I = 0; I < Asked; ++I)
+      Pages[I] = {pointerTo(First + (Done + I) * Step), 1};
+    iovec Into{Bytes.data(), Asked};
+    ssize_t Read = process_vm_readv(gettid(), &Into, 1, Pages.data(), Asked, 0);
+    if (Read < 0 && errno != EFAULT)
+      fatal("cannot tell how much of the data at {:#x} exists: {}{}", First,
+            std::strerror(errno), note("give its length in a data clause"));
+    if (Read < static_cast<ssize_t>(Asked))
+      return Done + std::max<ssize_t>(Read, 0);
+  }
+  return Count;
+}
+
+Range readableAround(Address Inside, Range Bytes) {
+  Address Page = Inside & ~(PageSize - 1);
+  std::size_t Above = (Bytes.End - 1) / PageSize - Page / PageSize + 1;
+  std::size_t Below = Page / PageSize - Bytes.Begin / PageSize;
+  Above = countReadable(Page, Above, PageSize);
+  Below = countReadable(Page - PageSize, Below, -PageSize);
+  return Bytes.clippedTo({Page - Below * PageSize, Page + Above * PageSize});
+}
 
 std::vector<std::byte> staticInitialValue(Range Bytes) {
   Placement Where = locate(Bytes.Begin);

@@ -1,4 +1,4 @@
-// Asks the dynamic loader about the program's static storage.
+// Asks the system about the program's static storage and stacks.
 #ifndef OFFLOADCC_RUNTIME_CORE_HOSTOBJECTS_H
 #define OFFLOADCC_RUNTIME_CORE_HOSTOBJECTS_H
 
@@ -13,6 +13,13 @@ Range loadedObjectAt(Address At);
 
 /// Whether \p At is in a loaded object's read-only data.
 bool isReadOnly(Address At);
+
+/// Whether \p At is in the calling thread's stack, and so may be dead soon
+/// after the current directive.
+bool isOnOwnStack(Address At);
+
+/// The part of \p Bytes that can be read and is joined to \p Inside.
+Range readableAround(Address Inside, Range Bytes);
 
 /// What the static object \p Bytes held when the program was loaded. Bytes past
 /// the end of the result were 0.

@@ -54,15 +54,20 @@ Address KernelCall::copyOf(const offloadcc_capture &Capture) {
   return Copy;
 }
 
+Address KernelCall::valueOf(const offloadcc_capture &Capture) {
+  Address Bytes = 0;
+  if (Capture.size > sizeof Bytes)
+    return copyOf(Capture);
+  std::memcpy(&Bytes, Capture.host, Capture.size);
+  return Bytes;
+}
+
 bool KernelCall::bindUnmapped(const offloadcc_capture &Capture,
                               offloadcc_arg &Slot) {
   switch (Capture.kind) {
   case OFFLOADCC_BY_VALUE:
-    if (Capture.size <= sizeof Slot) {
-      std::memcpy(Slot.bytes, Capture.host, Capture.size);
-      return true;
-    }
-    [[fallthrough]];
+    Slot.address = pointerTo(valueOf(Capture));
+    return true;
   case OFFLOADCC_BY_COPY:
     Slot.address = pointerTo(copyOf(Capture));
     return true;
@@ -86,6 +91,10 @@ void KernelCall::launch() {
 void runOnHost(const offloadcc_launch &Request, Dialect Source) {
   KernelCall Call(hostContext().direct(), Request, Source);
   Call.bind([&](const offloadcc_capture &Capture) {
+    if (Capture.kind == OFFLOADCC_BY_FUNCTION)
+      return loadPointer(addressOf(Capture.host));
+    if (Capture.kind == OFFLOADCC_BY_CURRENT_VALUE)
+      return Call.valueOf(Capture);
     return Capture.kind == OFFLOADCC_BY_CLOSURE ? Call.copyOf(Capture)
                                                 : addressOf(Capture.host);
   });

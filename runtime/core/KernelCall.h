@@ -17,6 +17,12 @@ public:
 
   bool isFromImage() const { return Kernel.IsFromImage; }
 
+  static bool needsLocating(const offloadcc_capture &Capture) {
+    return Capture.kind != OFFLOADCC_BY_VALUE &&
+           Capture.kind != OFFLOADCC_BY_COPY &&
+           Capture.kind != OFFLOADCC_BY_SCRATCH;
+  }
+
   /// \p Locate gives the device address for a capture that names mapped data.
   template <typename Locator> void bind(Locator &&Locate) {
     for (const offloadcc_capture &Capture :
@@ -31,6 +37,9 @@ public:
   Address temporary(std::size_t Size, const char *Name);
   /// A temporary that holds the captured object's present value.
   Address copyOf(const offloadcc_capture &Capture);
+
+  /// What a slot of kind OFFLOADCC_BY_VALUE holds.
+  Address valueOf(const offloadcc_capture &Capture);
 
   Launch request() const {
     return {Kernel.Handle, Args, Shape, Source, ThisThread.Site};

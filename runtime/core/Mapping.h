@@ -6,6 +6,8 @@
 #include "offloadcc/abi.h"
 #include <map>
 #include <memory>
+#include <optional>
+#include <thread>
 
 namespace offloadcc::rt {
 
@@ -13,7 +15,9 @@ namespace offloadcc::rt {
 struct Attachment {
   Address HostValue, DeviceValue;
   /// OpenACC's attachment counter. 0 for one that no clause asked for.
-  unsigned Count;
+  unsigned Count = 0;
+  /// The host's form of what a kernel has stored there, for a copy back.
+  std::optional<Address> Assigned{};
 };
 
 struct Mapping {
@@ -29,6 +33,16 @@ struct Mapping {
   bool IsFromMapData = false;
   /// An asynchronous directive has named it, or a kernel can reach it unnamed.
   bool QueuesMayUse = false;
+  /// No clause has named it, so it ends with the regions that are using it.
+  bool IsImplicit = false;
+  /// Only items with OFFLOADCC_INFERRED have named it.
+  bool IsInferred = false;
+  /// A clause or a region mapped one object, by the size of its type.
+  bool IsOneElement = false;
+  /// False while only items with OFFLOADCC_UNWRITTEN lead to it.
+  bool MayBeWritten = false;
+  /// A pointer in it has been detached, or attached to a second section.
+  bool HasMovedPointer = false;
 
   /// Empty when the memory is not the pool's.
   Range Block{};
@@ -37,6 +51,7 @@ struct Mapping {
   /// The pointer value through which it was made.
   Address Origin = 0;
   std::uint64_t Serial = 0;
+  std::thread::id Maker{};
   const char *Name = "";
   const offloadcc_site *Site = nullptr;
   /// By the host address of the pointer.

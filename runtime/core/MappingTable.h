@@ -39,6 +39,25 @@ public:
   /// through it, else the one that holds it.
   Mapping *reachedThrough(Address Pointer);
 
+  /// Visits each mapping that a section of a pointer with this value made.
+  template <typename Visitor>
+  void forEachMadeThrough(Address Pointer, Visitor &&Visit) {
+    if (Mapping *Holder = holding(Pointer); Holder && Holder->Origin == Pointer)
+      Visit(*Holder);
+    for (auto Each = ByOrigin.lower_bound({Pointer, 0});
+         Each != ByOrigin.end() && Each->first.first == Pointer; ++Each)
+      Visit(*Each->second);
+  }
+  int countMadeThrough(Address Pointer) {
+    int Count = 0;
+    forEachMadeThrough(Pointer, [&](const Mapping &) { ++Count; });
+    return Count;
+  }
+  /// False if each mapping holds the pointer that it was made through.
+  bool hasOffsetSections() const { return !ByOrigin.empty(); }
+  /// That of the mapping that was added last.
+  std::uint64_t lastSerial() const { return NextSerial; }
+
   std::vector<Mapping *> all() { return allOverlapping({0, UINTPTR_MAX}); }
 
 private:
@@ -85,6 +104,21 @@ private:
   int HintShift = 0;
   std::uint64_t NextSerial = 0;
 };
+
+/// Whether \p Parts, in order, cover \p Bytes with no gap.
+inline bool tile(std::span<Mapping *const> Parts, Range Bytes) {
+  for (const Mapping *Each : Parts)
+    if (Each->Host.contains(Bytes.Begin))
+      Bytes.Begin = Each->Host.End;
+  return Bytes.empty();
+}
+
+/// Whether \p Parts keep their distances on the device.
+inline bool areAdjacentOnDevice(std::span<Mapping *const> Parts) {
+  return std::ranges::all_of(Parts, [&](const Mapping *Each) {
+    return Each->Offset == Parts.front()->Offset;
+  });
+}
 
 /// A note that says where \p Existing was made and what it covers.
 std::string noteOrigin(const Mapping &Existing);

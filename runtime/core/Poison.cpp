@@ -1,6 +1,7 @@
 #include "core/Poison.h"
 #include "core/Error.h"
 #include <mutex>
+#include <unordered_set>
 
 namespace offloadcc::rt {
 namespace {
@@ -14,8 +15,22 @@ struct Poisoned {
 std::mutex Lock; // Guards what follows. No kernel code runs under it.
 std::array<Poisoned, 256> Recent;
 std::size_t Count = 0;
+std::unordered_set<Address> *DevicePointers = nullptr;
 
 } // namespace
+
+void rememberDevicePointer(Address Value) {
+  std::scoped_lock Guard(Lock);
+  if (!DevicePointers)
+    DevicePointers = new std::unordered_set<Address>;
+  if (Value)
+    DevicePointers->insert(Value);
+}
+
+bool cameFromDevice(Address Value) {
+  std::scoped_lock Guard(Lock);
+  return DevicePointers && DevicePointers->contains(Value);
+}
 
 Address poison(Address Host, const char *Name) {
   std::scoped_lock Guard(Lock);

@@ -11,6 +11,16 @@ namespace offloadcc::rt {
 /// pointers keep their order and distances, and any access through one faults.
 inline constexpr Address PoisonBits = 0xffff'8000'0000'0000;
 
+/// Small negative numbers, as in `(void *)-1`, are not poisoned pointers.
+inline bool isPoisoned(Address Value) {
+  return (Value & PoisonBits) == PoisonBits && Value < -PageSize;
+}
+
+/// Records a pointer that a kernel made, as with malloc, and that the host has.
+/// The CPU device shares the host's heap, so the address does not show it.
+void rememberDevicePointer(Address Value);
+bool cameFromDevice(Address Value);
+
 /// Returns what a kernel gets in place of the unmapped pointer \p Host, and
 /// remembers its name.
 Address poison(Address Host, const char *Name);

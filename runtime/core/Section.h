@@ -114,6 +114,16 @@ inline offloadcc_ref rowAt(offloadcc_ref Ref, Address Slot) {
   return Ref;
 }
 
+/// Visits the address of each pointer of an item that names only pointers.
+template <typename Visitor>
+void forEachPointer(const offloadcc_item &Item, Visitor &&Visit) {
+  const offloadcc_ref &Ref = Item.ref;
+  if (Ref.rank == 0 || Item.flags & OFFLOADCC_ATTACH)
+    return Visit(addressOf(Ref.pointer));
+  for (offloadcc_index I = 0; Ref.pointer && I < Ref.dims->length; ++I)
+    Visit(addressOf(Ref.pointer) + I * Ref.dims->pitch);
+}
+
 /// Visits the first part, and then a jagged reference's rows.
 template <typename Visitor>
 void forEachPart(const offloadcc_ref &Ref, Visitor &&Visit,

@@ -85,6 +85,14 @@ void Tiling::sortItems(std::span<const offloadcc_item> Items,
       Merged.flags |= Other.flags;
       IsFirst &= J >= I;
     }
+    // A scalar or a struct may be a part of the array under another name.
+    for (const offloadcc_capture &Each :
+         std::span(Request.captures, Request.capture_count))
+      CanStream &=
+          !KernelCall::needsLocating(Each) ||
+          !Spans[I].contains(addressOf(Each.host)) ||
+          (Each.host == Ref.data &&
+           (Each.kind == OFFLOADCC_BY_POINTER || Each.size >= Spans[I].size()));
     auto Touched = CanStream ? footprintOf(Merged, Spans[I]) : std::nullopt;
     if (!Touched)
       Resident.push_back(Items[I]);
@@ -238,7 +246,9 @@ void Tiling::runTile(Lane &In, Launch Kernel, offloadcc_index Tile) const {
   for (std::size_t I = 0; I < Arrays.size(); ++I)
     if (auto &[Host, Offset] = Parts[I]; Arrays[I].Flags & OFFLOADCC_OUT)
       transfer(On, Direction::ToHost, Host, Host.movedBy(Offset),
-               Arrays[I].Ref->text);
+               Arrays[I].Ref->text,
+               Arrays[I].Flags & OFFLOADCC_CONSTANT ? Store::Changes
+                                                    : Store::All);
 }
 
 void Tiling::run(KernelCall &Call) const {

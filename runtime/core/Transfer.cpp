@@ -1,5 +1,9 @@
 #include "core/Transfer.h"
+#include "check/Hooks.h"
+#include "core/HostObjects.h"
 #include "core/Monitor.h"
+#include "core/Poison.h"
+#include "core/TransferOrder.h"
 
 namespace offloadcc::rt {
 
@@ -11,16 +15,75 @@ static Activity activityOf(const Queue &On, Direction Way, const Section &Bytes,
           On, Variable, Bytes.bytes()};
 }
 
+/// The source may be a local or a temporary, which is gone when the queue gets
+/// to it. The checker runs each operation at once in any case.
+static bool isReadAtOnce(const Queue &On, const Section &Host) {
+  constexpr std::size_t MaxSmallSize = 64 << 10;
+  Range Span = Host.span();
+  return On.IsAsync && !check::IsOn &&
+         (Span.size() <= MaxSmallSize || isOnOwnStack(Span.Begin)) &&
+         !hasQueuedWrite(Span);
+}
+
+static void sendAtOnce(Stream &Work, const Section &To, const Section &From) {
+  Range Span = From.span();
+  std::span Bytes(static_cast<std::byte *>(pointerTo(Span.Begin)), Span.size());
+  if (To.isContiguous() && From.isContiguous())
+    return Work.write(To.span().Begin, Bytes);
+  auto Saved = std::make_shared<std::vector<std::byte>>(Span.size());
+  for (std::size_t I = 0, Runs = From.runCount(); I < Runs; ++I) {
+    Range Run = From.run(I);
+    std::memcpy(&(*Saved)[Run.Begin - Span.Begin], pointerTo(Run.Begin),
+                Run.size());
+  }
+  copySection(Work, Direction::ToDevice, To,
+              From.movedBy(addressOf(Saved->data()) - Span.Begin));
+  Work.call([Saved] {});
+}
+
+/// \p To and \p From have one shape.
+static void fetchChanges(Stream &Work, const Section &To, const Section &From) {
+  constexpr std::size_t MaxStep = 1 << 20;
+  std::size_t Step = std::min(MaxStep, To.run(0).size());
+  auto Buffer = std::make_shared_for_overwrite<std::byte[]>(Step);
+  for (std::size_t I = 0, Runs = To.runCount(); I < Runs; ++I) {
+    Address OnDevice = From.run(I).Begin;
+    for (Range Rest = To.run(I); !Rest.empty();
+         Rest.Begin += Step, OnDevice += Step) {
+      std::size_t Size = std::min(Step, Rest.size());
+      void *Host = pointerTo(Rest.Begin);
+      // The checker must see where the bytes go. Its device's memory is in
+      // reach, and its queues have no work pending.
+      if (check::IsOn) {
+        if (std::memcmp(Host, pointerTo(OnDevice), Size) != 0) {
+          Work.copy(Direction::ToHost, {Rest.Begin, OnDevice, Size});
+          continue;
+        }
+      }
+      Work.copy(Direction::ToHost, {addressOf(Buffer.get()), OnDevice, Size});
+      Work.call([Buffer, Host, Size] {
+        if (std::memcmp(Host, Buffer.get(), Size) != 0)
+          std::memcpy(Host, Buffer.get(), Size);
+      });
+    }
+  }
+}
+
 static void copyAroundPointers(const Queue &On, Direction Way,
                                const Mapping &Mapped, const Section &Bytes,
-                               const char *Variable) {
+                               const char *Variable, Store What) {
   if (Mapped.IsConstant || Bytes.empty())
     return;
   Observation Timed(activityOf(On, Way, Bytes, Variable));
+  bool IsAtOnce = Way == Direction::ToDevice && isReadAtOnce(On, Bytes);
   auto Copy = [&](const Section &Host) {
     Section OnDevice = Host.movedBy(Mapped.Offset);
-    if (Way == Direction::ToDevice)
+    if (IsAtOnce)
+      sendAtOnce(On.Work, OnDevice, Host);
+    else if (Way == Direction::ToDevice)
       copySection(On.Work, Way, OnDevice, Host);
+    else if (What == Store::Changes)
+      fetchChanges(On.Work, Host, OnDevice);
     else
       copySection(On.Work, Way, Host, OnDevice);
   };
@@ -34,6 +97,11 @@ static void copyAroundPointers(const Queue &On, Direction Way,
       if (Rest.Begin < Next->first)
         Copy(Section({Rest.Begin, Next->first}));
       Rest.Begin = Next->first + sizeof(void *);
+      if (std::optional<Address> Value = Next->second.Assigned;
+          Value && Way == Direction::ToHost)
+        On.Work.call([Slot = Next->first, Value = *Value] {
+          storePointer(Slot, Value);
+        });
     }
     if (!Rest.empty())
       Copy(Section(Rest));
@@ -47,24 +115,57 @@ void upload(const Queue &On, Mapping &Target, const Section &Bytes,
     Range Run = Bytes.run(I);
     for (auto Next = Pointers.lower_bound(Run.Begin);
          Next != Pointers.end() && Next->first + sizeof(void *) <= Run.End;)
-      Next = loadPointer(Next->first) == Next->second.HostValue
+      Next = loadPointer(Next->first) == Next->second.HostValue &&
+                     !Next->second.Assigned
                  ? std::next(Next)
                  : Pointers.erase(Next);
   }
-  copyAroundPointers(On, Direction::ToDevice, Target, Bytes, Variable);
+  copyAroundPointers(On, Direction::ToDevice, Target, Bytes, Variable,
+                     Store::All);
 }
 
 void download(const Queue &On, const Mapping &Source, const Section &Bytes,
-              const char *Variable) {
-  copyAroundPointers(On, Direction::ToHost, Source, Bytes, Variable);
+              const char *Variable, Store What) {
+  copyAroundPointers(On, Direction::ToHost, Source, Bytes, Variable, What);
+  if (On.IsAsync && !check::IsOn)
+    noteQueuedWrite(On, Bytes.span());
 }
 
 void transfer(const Queue &On, Direction Way, const Section &To,
-              const Section &From, const char *Variable) {
+              const Section &From, const char *Variable, Store What) {
   if (From.empty())
     return;
   Observation Timed(activityOf(On, Way, From, Variable));
-  copySection(On.Work, Way, To, From);
+  if (Way == Direction::ToDevice && isReadAtOnce(On, From))
+    sendAtOnce(On.Work, To, From);
+  else if (What == Store::Changes)
+    fetchChanges(On.Work, To, From);
+  else
+    copySection(On.Work, Way, To, From);
+  if (Way == Direction::ToHost && On.IsAsync && !check::IsOn)
+    noteQueuedWrite(On, To.span());
+}
+
+std::vector<std::byte> fetchBytes(const Queue &On, Address From,
+                                  std::size_t Size) {
+  std::vector<std::byte> Bytes(Size);
+  On.Work.copy(Direction::ToHost, {addressOf(Bytes.data()), From, Size});
+  On.Work.synchronize();
+  return Bytes;
+}
+
+Address fetchPointer(const Queue &On, Address Slot) {
+  return loadPointer(addressOf(fetchBytes(On, Slot, sizeof(Address)).data()));
+}
+
+void rememberIfSet(const Queue &On, Address Slot, Address Old) {
+  auto Value = std::make_shared<Address>(Old);
+  On.Work.copy(Direction::ToHost,
+               {addressOf(Value.get()), Slot, sizeof(Address)});
+  On.Work.call([Value, Old] {
+    if (*Value != Old)
+      rememberDevicePointer(*Value);
+  });
 }
 
 void PointerWriter::set(Address Slot, Address Value) {
@@ -87,7 +188,7 @@ void redirectUnattached(Stream &Work, Mapping &Holder, Address Slot,
   bool IsKnown = Known != Holder.Pointers.end();
   Address Current = IsKnown ? Known->second.DeviceValue : HostValue;
   if (Current == Wanted || Holder.IsConstant ||
-      (IsKnown && Known->second.Count))
+      (IsKnown && (Known->second.Count || Known->second.Assigned)))
     return;
   // It stays after the region, since another queue may be following it too.
   Holder.Pointers[Slot] = {HostValue, Wanted, 0};

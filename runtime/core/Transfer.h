@@ -8,17 +8,39 @@
 
 namespace offloadcc::rt {
 
+/// How a download treats the host's bytes.
+enum class Store {
+  All,
+  /// They may be read-only, so those that are equal are not written.
+  Changes
+};
+
+/// On an asynchronous queue, an upload that is small or comes from the caller's
+/// stack reads its source at once, unless a queued download is to fill that.
+///
 /// \p Bytes lies in \p Target. An attached pointer that the host has changed
 /// since is sent too, and is no longer attached.
 void upload(const Queue &On, Mapping &Target, const Section &Bytes,
             const char *Variable);
 
 void download(const Queue &On, const Mapping &Source, const Section &Bytes,
-              const char *Variable);
+              const char *Variable, Store What = Store::All);
 
 /// Copies with no regard for mappings.
 void transfer(const Queue &On, Direction Way, const Section &To,
-              const Section &From, const char *Variable);
+              const Section &From, const char *Variable,
+              Store What = Store::All);
+
+/// Waits for \p On, and returns the device's bytes at \p From.
+std::vector<std::byte> fetchBytes(const Queue &On, Address From,
+                                  std::size_t Size);
+
+/// Waits for \p On, and returns the value of the device pointer at \p Slot.
+Address fetchPointer(const Queue &On, Address Slot);
+
+/// When the queue gets there, passes the device pointer at \p Slot to
+/// rememberDevicePointer(), unless it is still \p Old.
+void rememberIfSet(const Queue &On, Address Slot, Address Old);
 
 /// Sets device pointers, with one write for a run of neighbours.
 class PointerWriter {

@@ -1,5 +1,6 @@
 // Finds or makes the device storage for each part of an operation.
 #include "core/Error.h"
+#include "core/Transfer.h"
 #include "leo/Operation.h"
 
 namespace offloadcc::rt {
@@ -13,7 +14,7 @@ Mapping &Operation::storageOf(const offloadcc_variable &Variable,
   if (Variable.storage != OFFLOADCC_LOCAL)
     return Target.buffers().staticVariable(Variable);
   for (const auto &Each : Shadows)
-    if (Each->Host == rangeOf(Variable))
+    if (Each->Host.contains(rangeOf(Variable)))
       return *Each;
   return *Shadows.emplace_back(Directive.frame->shadowOf(
       Target.context(), Variable, Align, Overwritten));
@@ -26,12 +27,30 @@ Mapping *Operation::holderOf(const Move &Each, Range Overwritten) {
   return Target.buffers().holding(Each.Pointer);
 }
 
+/// Another item of the directive that copies a variable in which \p Each lies.
+const Move *Operation::variableHolding(const Move &Each) const {
+  Range Bytes = Each.Pointer ? Each.Bytes.span() : rangeOf(*Each.Ref->variable);
+  for (const Move &Other : Data)
+    if (!Other.Pointer && !Other.namesOnlyPointer() && !Other.Item->into &&
+        Other.has(OFFLOADCC_IN | OFFLOADCC_OUT) && !Bytes.empty() &&
+        rangeOf(*Other.Ref->variable).contains(Bytes) &&
+        (Each.Pointer || rangeOf(*Other.Ref->variable) != Bytes))
+      return &Other;
+  return nullptr;
+}
+
 void Operation::locateVariables() {
-  // Those that are overwritten go first, since they may get new copies.
-  for (bool IsSent : {true, false}) {
+  // Those that are overwritten go first, since they may get new copies. A
+  // reference to a part of another variable goes last, and shares its copy.
+  auto TurnOf = [&](const Move &Each) {
+    return Each.has(OFFLOADCC_REFERENCE) && variableHolding(Each) ? 2
+           : Each.has(OFFLOADCC_IN)                               ? 0
+                                                                  : 1;
+  };
+  for (int Turn : {0, 1, 2}) {
     for (Move &Each : Data) {
-      if (Each.Pointer || Each.has(OFFLOADCC_FOLLOWED) ||
-          Each.has(OFFLOADCC_IN) != IsSent)
+      if (Each.Mapped || Each.Pointer || Each.namesOnlyPointer() ||
+          TurnOf(Each) != Turn)
         continue;
       Each.Mapped =
           &storageOf(*Each.Ref->variable, Each.Item->align, Each.overwritten());
@@ -101,10 +120,19 @@ void Operation::findBuffer(Move &Each) {
 const Move *Operation::locate() {
   // The largest go first, so that clauses may name parts of each other.
   SmallVector<Move *, 8> Allocating;
-  for (Move &Each : Data)
-    if (Each.looksUpBuffer() && Each.has(OFFLOADCC_ALLOC) &&
-        !Each.isAllocatedByRegion())
+  SmallVector<Move *, 2> Aliases;
+  for (Move &Each : Data) {
+    if (!Each.looksUpBuffer() || !Each.has(OFFLOADCC_ALLOC) ||
+        Each.isAllocatedByRegion())
+      continue;
+    // A pointer into a variable that moves too needs no buffer of its own.
+    if (Each.has(OFFLOADCC_FREE) && !Each.has(OFFLOADCC_TARGETPTR) &&
+        !Each.Item->alloc && !Each.Item->align && variableHolding(Each) &&
+        !Target.buffers().holdsAnyOf(Each.Bytes.span()))
+      Aliases.push_back(&Each);
+    else
       Allocating.push_back(&Each);
+  }
   std::ranges::sort(Allocating, std::greater(), [](const Move *Each) {
     return Each->Allocated.empty()
                ? Each->Bytes.span().End - loadPointer(Each->Pointer)
@@ -120,6 +148,8 @@ const Move *Operation::locate() {
   }
 
   locateVariables();
+  for (Move *Each : Aliases)
+    Each->Mapped = variableHolding(*Each)->Mapped;
   for (Move &Each : Data) {
     if (!Each.looksUpBuffer() || Each.isAllocatedByRegion())
       continue;
@@ -132,13 +162,8 @@ const Move *Operation::locate() {
 
 void Operation::adoptPreallocated(Move &Each) {
   Mapping *Holder = holderOf(Each);
-  Address Block = 0;
-  if (Holder) {
-    On.Work.copy(
-        Direction::ToHost,
-        {addressOf(&Block), Holder->translate(Each.Pointer), sizeof Block});
-    On.Work.synchronize();
-  }
+  Address Block =
+      Holder ? fetchPointer(On, Holder->translate(Each.Pointer)) : 0;
   if (!Block)
     fatal("'{}' is preallocated, but the device has not set it",
           Each.Ref->text);

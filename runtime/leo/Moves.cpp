@@ -31,10 +31,11 @@ static void checkModifiers(const offloadcc_item &Item) {
 }
 
 void Moves::add(const offloadcc_item &Item) {
-  if (Item.flags & OFFLOADCC_FOLLOWED) {
+  if (Item.flags & (OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED)) {
     Section None{Range()};
-    return push_back(
-        {{0, addressOf(Item.ref.pointer), None}, &Item, &Item.ref, None});
+    return forEachPointer(Item, [&](Address Slot) {
+      push_back({{0, Slot, None}, &Item, &Item.ref, None});
+    });
   }
   checkModifiers(Item);
   bool SendsInto = Item.into && Item.flags & OFFLOADCC_IN;

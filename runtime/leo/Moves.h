@@ -25,6 +25,9 @@ struct Move : Part {
   bool IsCounted = false;
 
   bool has(unsigned Mask) const { return Item->flags & Mask; }
+  bool namesOnlyPointer() const {
+    return has(OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED);
+  }
   bool copies(unsigned Way) const {
     return has(Way) && !IsSpine && !Bytes.empty() && !HostBytes.empty();
   }
@@ -33,7 +36,7 @@ struct Move : Part {
     return Pointer &&
            has(OFFLOADCC_IN | OFFLOADCC_OUT | OFFLOADCC_ALLOC |
                OFFLOADCC_FREE) &&
-           !has(OFFLOADCC_FOLLOWED);
+           !namesOnlyPointer();
   }
   bool isAllocatedByRegion() const {
     return has(OFFLOADCC_PREALLOCATED) && has(OFFLOADCC_ALLOC);

@@ -1,8 +1,10 @@
 #include "leo/Operation.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
+#include "core/HostObjects.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
+#include "core/TransferOrder.h"
 
 namespace offloadcc::rt {
 
@@ -51,7 +53,8 @@ std::unique_ptr<Tiling> Operation::planTiles() const {
       *Region, Dialect::Leo, [&](const offloadcc_item &Item, Range Bytes) {
         const offloadcc_ref &Ref = Item.ref;
         std::unique_lock Guard = Target.lockBuffers();
-        return (Item.flags & ~(OFFLOADCC_IN | OFFLOADCC_OUT)) ==
+        return (Item.flags &
+                ~(OFFLOADCC_IN | OFFLOADCC_OUT | OFFLOADCC_CONSTANT)) ==
                    (OFFLOADCC_ALLOC | OFFLOADCC_FREE) &&
                !Item.alloc && !Item.align && Ref.pointer &&
                Ref.pointer == Ref.variable->address &&
@@ -140,7 +143,7 @@ void Operation::send() {
   if (Report)
     Report->state("Start offload");
   for (const Move &Each : Data) {
-    if (Report && !Each.IsRow && !Each.has(OFFLOADCC_FOLLOWED))
+    if (Report && !Each.IsRow && !Each.namesOnlyPointer())
       Report->variable(Each.Item->ref.text, Each.Item->flags,
                        Each.Bytes.bytes());
     if (Each.copies(OFFLOADCC_IN)) {
@@ -153,7 +156,8 @@ void Operation::send() {
   for (const Move &Each : Data)
     if (Each.Pointer && Each.has(OFFLOADCC_FOLLOWED))
       followMember(Each);
-    else if (Each.Pointer && Region && !Each.looksUpBuffer())
+    else if (Each.Pointer && Region && !Each.looksUpBuffer() &&
+             !Each.namesOnlyPointer())
       followUnsetLocal(Each);
 }
 
@@ -162,7 +166,14 @@ void Operation::followMember(const Move &Each) {
   Address Host = Holder ? loadPointer(Each.Pointer) : 0;
   if (!Host || Target.context().isDeviceAddress(Host))
     return;
+  if (Each.has(OFFLOADCC_FUNCTION)) {
+    if (Address Function = Target.context().images().function(Host))
+      redirectUnattached(On.Work, *Holder, Each.Pointer, Function);
+    return;
+  }
   const Mapping *Pointee = Target.buffers().holding(Host);
+  if (!Pointee && cameFromDevice(Host))
+    return;
   // The member is still null if its object was allocated but not copied.
   if (Pointee && !Holder->IsConstant &&
       !Holder->Pointers.contains(Each.Pointer))
@@ -250,29 +261,75 @@ void Operation::receiveLocalLater(const Move &Each) {
                                      Host.size()) != 0))
           std::memcpy(pointerTo(Host.Begin), Saved->After.data(), Host.size());
       });
+  noteQueuedWrite(On, Host);
+}
+
+/// Whether an item that the region does not write shares its device copy with
+/// one that it may.
+bool Operation::isWrittenByAlias(const Move &Each) const {
+  return Each.has(OFFLOADCC_UNWRITTEN) && Each.Mapped && !Each.Bytes.empty() &&
+         std::ranges::any_of(Data, [&](const Move &Other) {
+           return Other.Mapped == Each.Mapped &&
+                  Other.Ref->variable != Each.Ref->variable &&
+                  !Other.has(OFFLOADCC_UNWRITTEN) &&
+                  (Other.Pointer ||
+                   Other.Bytes.span().overlaps(Each.Bytes.span()));
+         });
 }
 
 void Operation::receiveData(const Move &Each) {
   if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR))
     return transfer(On, Direction::ToHost, Each.HostBytes,
                     Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
-  if (On.IsAsync && isLocal(Each) && isPlainValue(Each) && !check::IsOn)
+  if (On.IsAsync && isLocal(Each) && isPlainValue(Each) && !check::IsOn &&
+      !Each.has(OFFLOADCC_REFERENCE))
     return receiveLocalLater(Each);
-  CopiesFrameLater |= isLocal(Each);
-  download(On, *Each.Mapped, Each.Bytes, Each.Ref->text);
+  constexpr unsigned MayBeConstant = OFFLOADCC_CONSTANT | OFFLOADCC_UNWRITTEN;
+  CopiesFrameLater |=
+      isLocal(Each) ||
+      (On.IsAsync && Each.has(OFFLOADCC_IMPLICIT | MayBeConstant) &&
+       isOnOwnStack(Each.Bytes.span().Begin));
+  download(On, *Each.Mapped, Each.Bytes, Each.Ref->text,
+           Each.has(MayBeConstant) ? Store::Changes : Store::All);
   if (mayPointToFunction(Each))
     On.Work.call([&Images = On.Owner.images(), Slot = Each.Data] {
       translateFunctionBack(Images, Slot);
     });
 }
 
+/// A member that the region points at memory of its own goes to the host, and
+/// comes back later, as it is.
+void Operation::collectMember(const Move &Each) {
+  Mapping *Holder = holderOf(Each);
+  if (!Holder || Holder->IsConstant)
+    return;
+  Address Slot = Holder->translate(Each.Pointer);
+  auto Known = Holder->Pointers.find(Each.Pointer);
+  if (Known == Holder->Pointers.end())
+    return rememberIfSet(On, Slot, loadPointer(Each.Pointer));
+  if (Known->second.Count)
+    return;
+  if (Address Value = fetchPointer(On, Slot);
+      Value != Known->second.DeviceValue) {
+    Address Function = Target.context().images().hostFunction(Value);
+    Known->second.Assigned = Function            ? Function
+                             : isPoisoned(Value) ? Value & ~PoisonBits
+                                                 : Value;
+    if (Known->second.Assigned == Value)
+      rememberDevicePointer(Value);
+  }
+}
+
 void Operation::receive() {
+  for (const Move &Each : Data)
+    if (Each.Pointer && Each.has(OFFLOADCC_ASSIGNED))
+      collectMember(Each);
   for (Move &Each : Data) {
     if (Each.isAllocatedByRegion())
       adoptPreallocated(Each);
     // A new targetptr's old value need not have pointed anywhere.
     bool HasHostSide = Each.Item->into || !Each.has(OFFLOADCC_TARGETPTR);
-    if (Each.copies(OFFLOADCC_OUT) && HasHostSide) {
+    if ((Each.copies(OFFLOADCC_OUT) && HasHostSide) || isWrittenByAlias(Each)) {
       receiveData(Each);
       Received += Each.Bytes.bytes();
     }

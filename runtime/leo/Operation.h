@@ -29,6 +29,7 @@ private:
   std::unique_ptr<Tiling> planTiles() const;
   const Move *locate();
   void locateVariables();
+  const Move *variableHolding(const Move &Each) const;
   bool allocate(Move &Each);
   bool allocateOnDevice(Move &Each);
   void findBuffer(Move &Each);
@@ -43,7 +44,9 @@ private:
   void followMember(const Move &Each);
   void followUnsetLocal(const Move &Each);
   void launch(KernelCall &Call);
+  void collectMember(const Move &Each);
   void receive();
+  bool isWrittenByAlias(const Move &Each) const;
   void receiveData(const Move &Each);
   void receiveLocalLater(const Move &Each);
 

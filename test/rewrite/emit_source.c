@@ -14,7 +14,7 @@
 int main(void) {
   int Values[4] = {1, 2, 3, 4}, Sum = 0;
   // CHECK: {{^ *}}/* acc parallel loop copyin(Values) reduction(+ : Sum) */
-  // CHECK: {{^ *}}offloadcc_acc_compute(
+  // CHECK: {{^ *}}offloadcc_acc_compute_in(
 #pragma acc parallel loop copyin(Values) reduction(+ : Sum)
   for (int I = 0; I < 4; I++) {
     Sum += SQUARE(Values[I]); // Kept.

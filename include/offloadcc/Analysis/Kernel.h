@@ -104,8 +104,7 @@ enum class CaptureKind {
   PointerVariable,
   Function,
   Local,
-  Static,
-  Closure
+  Static
 };
 
 /// The enumerator of offloadcc_capture_kind, without its prefix.
@@ -160,7 +159,7 @@ struct ImplicitItem {
   /// For a pointer, what moves. For an array, all that the region touches.
   std::optional<InferredSection> Section = {};
   /// What the section's bounds read that the device may have its own copy of.
-  std::vector<const clang::Expr *> SharedBounds = {};
+  std::vector<HostRead> SharedBounds = {};
   /// The data, if Expression is only the object that holds it, or points at
   /// that object.
   std::optional<MemberPlace> Member = {};
@@ -246,9 +245,13 @@ RegionPlan planOpenACC(const Program &P, const Construct &Region,
                        Liberties Allowed);
 
 /// \p Region is an `offload`. \p AlsoUsed names the variables that the device's
-/// pass found in it.
+/// pass found in it, and \p AlsoMoved the items, with whether each comes back.
 RegionPlan planOffload(const Program &P, const Construct &Region,
-                       llvm::ArrayRef<std::string> AlsoUsed);
+                       llvm::ArrayRef<std::string> AlsoUsed,
+                       const std::map<std::string, bool> &AlsoMoved);
+
+/// How messages name \p Item.
+std::string nameOf(const Program &P, const ImplicitItem &Item);
 
 /// The plan for a `loop` outside every region, with those inside it.
 Kernel planOrphanedLoop(const Program &P, const Construct &Loop,

@@ -13,6 +13,8 @@ struct KernelInterface {
   std::vector<std::string> Arguments;
   /// The outer variables that it uses, globals too.
   std::vector<std::string> Variables;
+  /// The data that moves with no clause, and whether each comes back.
+  std::map<std::string, bool> Moved;
 };
 
 /// By the name of the kernel.

@@ -67,8 +67,9 @@ typedef struct offloadcc_ref {
   /* The address of the last pointer followed to reach data, or null. Its device
    * copy, where it has one, is made to point at the device's data. */
   void *pointer;
-  /* LEO only. With no pointer, data lies in it. A pointer that does not lie in
-   * it is part of some other item's buffer, as in s->p. */
+  /* LEO: with no pointer, data lies in it. A pointer that does not lie in it is
+   * part of some other item's buffer, as in s->p.
+   * OpenACC: null, or the struct whose flexible array member data is. */
   const offloadcc_variable *variable;
 } offloadcc_ref;
 
@@ -92,6 +93,7 @@ enum offloadcc_item_flags {
   OFFLOADCC_BARE_POINTER = 1 << 7,
   /* A member pointer that a region follows and no clause names. Only
    * ref.pointer is set, and it may be null or absent, when nothing is done.
+   * With a dimension, it is the first of that many at that pitch.
    * While the region runs, the device's member is attached if its target is
    * present, and otherwise following it is an error that gives ref.text. */
   OFFLOADCC_FOLLOWED = 1 << 8,
@@ -103,18 +105,52 @@ enum offloadcc_item_flags {
   OFFLOADCC_PREALLOCATED = 1 << 12,
   /* A char pointer with no length: the string and its terminator. */
   OFFLOADCC_STRING = 1 << 13,
-  /* Though it has the size of one, it is no pointer to a function. */
-  OFFLOADCC_NUMBER = 1 << 14
+  /* An 8-byte number, which must not be translated as a function pointer. */
+  OFFLOADCC_NUMBER = 1 << 14,
+
+  /* OpenACC, with OFFLOADCC_IMPLICIT: the region may touch any of the item, or
+   * of what alloc selects. Where only a part is present, the rest is copied as
+   * the other flags say. With OFFLOADCC_FOLLOWED: it is an error if the member
+   * could mean two mappings. */
+  OFFLOADCC_EXACT = 1 << 15,
+  /* OpenACC: the bounds hold only what one pointer touches, so a new mapping
+   * does not serve another pointer whose accesses are not known. */
+  OFFLOADCC_INFERRED = 1 << 16,
+  /* The region does not write the item by this name. Even so it is copied back,
+   * as OFFLOADCC_CONSTANT, if another name leads to the same device copy. */
+  OFFLOADCC_UNWRITTEN = 1 << 17,
+  /* The host's bytes may be read-only, so a copy back skips what is equal. */
+  OFFLOADCC_CONSTANT = 1 << 18,
+  /* With OFFLOADCC_FOLLOWED: the member points to a function. */
+  OFFLOADCC_FUNCTION = 1 << 19,
+  /* ref.pointer is a member that the region may assign. Alone, or with
+   * OFFLOADCC_FOLLOWED. Only ref.pointer is set. With OFFLOADCC_IMPLICIT it is
+   * looked at only if no clause has mapped its struct. */
+  OFFLOADCC_ASSIGNED = 1 << 20,
+  /* LEO: a reference, whose target may outlive the function. */
+  OFFLOADCC_REFERENCE = 1 << 21,
+  /* With OFFLOADCC_INFERRED: the section may run past its object. Only what can
+   * be read is sent, and only what the region changes comes back. */
+  OFFLOADCC_MAY_OVERSHOOT = 1 << 22
 };
 
 typedef struct offloadcc_item {
   unsigned flags;
   offloadcc_ref ref;
-  /* LEO's modifiers of the same names; null or 0 when not given. */
+  /* LEO's modifiers of the same names; null or 0 when not given. For alloc in
+   * OpenACC, see OFFLOADCC_EXACT. */
   const offloadcc_ref *into;
   const offloadcc_ref *alloc;
   offloadcc_size align;
 } offloadcc_item;
+
+/* The target of the reference or pointer at an address. */
+static __inline__ __attribute__((unused)) offloadcc_size
+offloadcc_load_address(offloadcc_size slot) {
+  offloadcc_size target;
+  __builtin_memcpy(&target, (const void *)slot, sizeof target);
+  return target;
+}
 
 /*===-- Kernels ----------------------------------------------------------===*/
 
@@ -137,7 +173,8 @@ enum offloadcc_capture_kind {
   OFFLOADCC_BY_OBJECT,
   /* OpenACC: as OFFLOADCC_BY_OBJECT if present, else as OFFLOADCC_BY_COPY. */
   OFFLOADCC_BY_READ,
-  /* OpenACC: host is a pointer's value, translated through the item of this
+  /* OpenACC: host is a pointer's value, translated as its offloadcc_reach says.
+   * With none, it goes through the item of this
    * construct that has it as data, else the latest mapping made through it,
    * else the mapping that holds it. Null and device addresses stay. Following
    * any other is an error that gives the name. */
@@ -148,8 +185,18 @@ enum offloadcc_capture_kind {
   OFFLOADCC_BY_LOCAL,
   OFFLOADCC_BY_STATIC,
   /* OpenACC: as OFFLOADCC_BY_COPY, with each aligned word that points into
-   * present data translated. For C++ closures. */
-  OFFLOADCC_BY_CLOSURE
+   * present data translated. Only objects from earlier releases have it. */
+  OFFLOADCC_BY_CLOSURE,
+  /* OpenACC: the address of a copy of the pointer variable at host, translated
+   * as by OFFLOADCC_BY_POINTER. The host gets what the kernel stores there,
+   * translated back, before the call returns. */
+  OFFLOADCC_BY_POINTER_VARIABLE,
+  /* OpenACC: the device's address of the function that the variable at host
+   * points to. */
+  OFFLOADCC_BY_FUNCTION,
+  /* OpenACC: as OFFLOADCC_BY_VALUE, but with the device's value if the object
+   * is present. */
+  OFFLOADCC_BY_CURRENT_VALUE
 };
 
 typedef struct offloadcc_capture {
@@ -247,6 +294,46 @@ typedef struct offloadcc_acc_directive {
   int wait_device;
 } offloadcc_acc_directive;
 
+enum offloadcc_reach_flags {
+  OFFLOADCC_REACH_WRITES = 1 << 0,
+  /* The pointer is compared, subtracted or assigned, but never followed. */
+  OFFLOADCC_REACH_COMPARED = 1 << 1,
+  /* start, length and pitch give the range that is touched. A length of 0
+   * means that nothing is, or that the range is not known after all. */
+  OFFLOADCC_REACH_TOUCHED = 1 << 2,
+  /* The object is an array, of which only what is present is touched. */
+  OFFLOADCC_REACH_ARRAY = 1 << 3,
+  /* The kernel uses more of the object than size bytes. */
+  OFFLOADCC_REACH_OPEN_ENDED = 1 << 4,
+  /* The pointer variable may hold, or be given, a 'deviceptr'. */
+  OFFLOADCC_REACH_DEVICE_VALUE = 1 << 5,
+  /* The same as the record before, but for another clause. */
+  OFFLOADCC_REACH_AGAIN = 1 << 6,
+  /* With OFFLOADCC_REACH_TOUCHED: the range may run past its object. */
+  OFFLOADCC_REACH_MAY_OVERSHOOT = 1 << 7
+};
+
+/* What a kernel reaches through one pointer, or in one object. It picks the
+ * mapping where several sections are present. */
+typedef struct offloadcc_reach {
+  unsigned flags;
+  /* That of the capture, if there is one. */
+  const char *name;
+  /* A pointer variable's value, or an object's address. */
+  void *data;
+  /* For a member pointer, its address, and then data is null. */
+  void *pointer;
+  /* For a pointer to one struct, the size of that; otherwise 0. */
+  offloadcc_size size;
+  offloadcc_index start, length;
+  offloadcc_size pitch;
+  /* The text of the section that a clause in force lists, or null. */
+  const char *clause;
+  /* Null, or the dynamic types for which the object is not open-ended: the
+   * names in their type_info, each between spaces. */
+  const char *classes;
+} offloadcc_reach;
+
 typedef struct offloadcc_data_region offloadcc_data_region;
 
 /* data, kernels, and declare in a function. */
@@ -258,6 +345,18 @@ void offloadcc_acc_end_data(offloadcc_data_region **region);
 /* Enters the items, runs the kernel and exits them. */
 void offloadcc_acc_compute(const offloadcc_acc_directive *directive,
                            const offloadcc_launch *launch);
+void offloadcc_acc_compute_in(const offloadcc_acc_directive *directive,
+                              const offloadcc_launch *launch,
+                              const offloadcc_reach *reaches, int reach_count);
+
+/* Returns length, that of the section data[start:length] which the host has
+ * worked out from bounds, if the device has the same values for those.
+ * Otherwise data must be present, and the result is 0. */
+offloadcc_index
+offloadcc_acc_check_length(const offloadcc_site *site, const char *name,
+                           void *data, offloadcc_index start,
+                           offloadcc_index length, offloadcc_size pitch,
+                           const offloadcc_variable *bounds, int bound_count);
 
 void offloadcc_acc_enter_data(const offloadcc_acc_directive *directive);
 void offloadcc_acc_exit_data(const offloadcc_acc_directive *directive);
@@ -273,6 +372,10 @@ void offloadcc_acc_declare(const offloadcc_acc_directive *directive);
  * error unless the directive's flags excuse it. */
 void *offloadcc_acc_use_device(const offloadcc_acc_directive *directive,
                                const char *name, void *host);
+/* The same, for the data of the one pointer or object that reaches describe. */
+void *offloadcc_acc_use_device_in(const offloadcc_acc_directive *directive,
+                                  const offloadcc_reach *reaches,
+                                  int reach_count);
 
 /* type is an acc_device_t, or -1 when not given. number is null when not
  * given. */

@@ -1,0 +1,37 @@
+#include "ScalarAliases.h"
+#include "offloadcc/Analysis/Uses.h"
+
+using namespace clang;
+
+namespace offloadcc {
+
+bool ScalarAliases::isExposed(const VarDecl *Variable) const {
+  return !Variable->getType().isConstQualified() &&
+         mayBeAliased(P, Variable, Region.Function);
+}
+
+bool ScalarAliases::mayConflict(const VarDecl *Variable) {
+  if (!isExposed(Variable))
+    return false;
+  if (!Accesses) {
+    Accesses = findAccesses(P, Region.Body);
+    Overlap.emplace(P, Region.Function);
+  }
+  auto IsByName = [&](const Access &One) {
+    const Origin *From = One.Where.From;
+    return From && !One.ByNameInCallee &&
+           (From->Object == Variable ||
+            (From->Holder == Variable && From->Text.starts_with("&")));
+  };
+  auto Named = llvm::find_if(Accesses->All, IsByName);
+  if (!Accesses->Opaque.empty() || Named == Accesses->All.end())
+    return true;
+  bool IsWritten = collectUses(P, Region.Body).mayWrite(Variable);
+  return llvm::any_of(Accesses->All, [&](const Access &Other) {
+    return !IsByName(Other) && (IsWritten || Other.Writes) &&
+           (Other.Where.From == Named->Where.From ||
+            !Overlap->areApart(*Named, Other));
+  });
+}
+
+} // namespace offloadcc

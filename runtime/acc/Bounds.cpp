@@ -1,0 +1,52 @@
+// The host works out an inferred section from its own values, but the kernel
+// reads the device's.
+#include "acc/Selection.h"
+#include "core/Error.h"
+#include "core/Transfer.h"
+
+using namespace offloadcc::rt;
+
+static bool differsOnDevice(Context &Target, const Mapping &Holder,
+                            Range Bytes) {
+  Bytes = Bytes.clippedTo(Holder.Host);
+  Target.synchronize();
+  std::vector<std::byte> Value =
+      fetchBytes(Target.direct(), Holder.translate(Bytes.Begin), Bytes.size());
+  return std::memcmp(Value.data(), pointerTo(Bytes.Begin), Bytes.size()) != 0;
+}
+
+offloadcc_index
+offloadcc_acc_check_length(const offloadcc_site *Site, const char *Name,
+                           void *Data, offloadcc_index Start,
+                           offloadcc_index Length, offloadcc_size Pitch,
+                           const offloadcc_variable *Bounds, int BoundCount) {
+  SiteScope InDirective(checked(Site));
+  AccDevice &Target = currentDevice();
+  if (Target.isHost() || !Data)
+    return Length;
+  auto Present = Target.data();
+  MappingTable &Table = Present->table();
+  Address Pointer = addressOf(Data);
+  // Whatever the bounds are, they mean the only mapping that the pointer has.
+  Range Section = Range::of(Pointer + Start * Pitch, Length * Pitch);
+  if (const Mapping *Only = Table.reachedThrough(Pointer);
+      Only && !Section.empty() && Only->Host.contains(Section) &&
+      !Only->IsInferred && Table.countMadeThrough(Pointer) <= 1)
+    return Length;
+
+  for (const offloadcc_variable &Bound : std::span(Bounds, BoundCount)) {
+    Range Bytes = Range::of(Bound.address, Bound.size);
+    const Mapping *Holder = Table.overlapping(Bytes);
+    if (!Holder || !differsOnDevice(Target.context(), *Holder, Bytes))
+      continue;
+    if (Table.reachedThrough(Pointer) || Present->isUsableAsItIs(Pointer))
+      return 0;
+    fatal("cannot tell how much of '{}' to copy: that depends on '{}', whose "
+          "value on {} is not the host's{}{}",
+          Name, Bound.name, Target.context().name(), noteOrigin(*Holder),
+          note(fmt::format("name '{}[start:count]' in a data clause, or bring "
+                           "'{}' up to date with 'update'",
+                           Name, Bound.name)));
+  }
+  return Length;
+}
