@@ -23,6 +23,10 @@ static void drawFrame(Region &R) {
   if (R.hasMembers())
     R.Listed = R.pick<Listing>({Listing::Sections, Listing::Scalar,
                                 R.IsLeo ? Listing::Scalar : Listing::Object});
+  // Otherwise a compiler would have to infer that s[0:1] is needed.
+  if (R.Holder == StructPointer && R.Listed == Listing::Sections && !R.IsLeo &&
+      !R.MayBeRefused)
+    R.Listed = Listing::Scalar;
   R.ScalarType = drawIntegerType(R);
   // Names that generated code might also want.
   R.ScalarName =
@@ -108,9 +112,11 @@ static std::vector<Mapping> mappingsFor(const Region &R, const Array &A,
 
 static void drawMapping(Region &R, Array &A, bool MayInfer) {
   using enum Mapping;
-  // A struct that is copied whole holds host pointers until they are listed.
-  bool MustAttach =
-      A.Stored == Storage::Parameter && R.Listed == Listing::Object;
+  // A struct that is copied whole holds host pointers until they are listed, and
+  // one behind a pointer is not copied at all.
+  bool MustAttach = A.Stored == Storage::Parameter &&
+                    (R.Listed == Listing::Object ||
+                     (R.Holder == Frame::StructPointer && !R.MayBeRefused));
   MayInfer &= !MustAttach;
   A.Mapped = R.pick(mappingsFor(R, A, MayInfer));
   // Where only a part is mapped, a struct in no clause would be partly present.
