@@ -18,25 +18,6 @@ struct Output {
   bool NeedsThis = false;
 };
 
-/// What one directive turns into, in each instantiation of its function.
-class Variants {
-public:
-  void add(const Construct &Instance, Output Out);
-  /// The one result that serves every instantiation, if there is one.
-  std::optional<Output> common() const;
-  /// All the results, under `if constexpr` tests of the function's name as
-  /// Clang spells it. Fails if the names do not tell them apart.
-  std::optional<Output> chosenByName(const TokenLog &Tokens,
-                                     TokenRange Range) const;
-
-private:
-  struct Variant {
-    Output Out;
-    std::vector<const Construct *> Instances = {};
-  };
-  std::vector<Variant> All;
-};
-
 struct Lowering {
   const Program &P;
   const Construct &D;

@@ -74,7 +74,10 @@ class Outliner {
 public:
   Outliner(const Lowering &L, const Kernel &K, Code &Host)
       : L(L), P(L.P), K(K), Host(Host), Changes(L.Out.Changes), S(L, K, Host),
-        Open(P, &Changes), Close(P, &Changes) {}
+        Open(P, &Changes), Close(P, &Changes) {
+    for (const Capture &C : K.Captures)
+      Captures[C.Variable] = &C;
+  }
 
   /// Rewrites the names in the kernel's text, and then its loops.
   void rewriteBody() {
@@ -87,10 +90,8 @@ public:
     for (const Use &U : K.Used.Members)
       if (const Private *Data = K.privateFor(P, U))
         Changes.replace(rangeOf(U), S.nameOf(*Data));
-    for (const PredefinedExpr *Name : K.Used.FunctionNames)
-      if (K.Region->isCompute() && Name->getLocation().isFileID())
-        Changes.replace(P.Tokens.rangeOf(Name->getSourceRange()),
-                        stringLiteral(K.Region->Function->getNameAsString()));
+    if (K.Region->isCompute())
+      keepContext(S);
     for (const auto &[Call, Callee] : K.Used.Calls)
       if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr)
         rebind(Call, *Routine);
@@ -121,10 +122,11 @@ public:
     unsigned Destination =
         S.IsCxx ? K.Region->Token
                 : P.Tokens.indexOf(K.Region->Function->getBody()->getEndLoc());
-    std::string Body = "{" + S.Types.str() + Open.str() + Inner.str() +
+    std::string Body = "{" + floatingPointPragmas(P, K) + S.typeDeclarations() +
+                       " {" + Open.str() + Inner.str() +
                        renderMoved(P.Tokens, Changes, K.Tokens, Destination) +
                        Here + InnerClose.str() + Combine.str() + Close.str() +
-                       (P.Opts.Readable ? "\n}" : " }");
+                       (P.Opts.Readable ? "\n}}" : " }}");
     std::string Signature = fmt::format(
         "OFFLOADCC_KERNEL static void {}(const offloadcc_arg *offloadcc_args)",
         S.IsCxx ? "offloadcc_run" : Name);
@@ -158,11 +160,9 @@ private:
 
   void rewriteVariable(const Use &U) {
     const Private *Copy = K.privateFor(P, U);
-    auto Captured = llvm::find_if(
-        K.Captures, [&](const Capture &C) { return C.Variable == U.Variable; });
-    if (!Copy &&
-        (Captured == K.Captures.end() || Captured->Form == Capture::Constant ||
-         isPerThread(*Captured)))
+    const Capture *Captured = Captures.lookup(U.Variable);
+    if (!Copy && (!Captured || Captured->Form == Capture::Constant ||
+                  isPerThread(*Captured)))
       return;
     Private Data{U.Variable};
     std::string Name = S.nameOf(Data);
@@ -233,8 +233,9 @@ private:
     std::string Name = S.nameOf(Data), Type = S.typeOf(Data);
     if (C.Form == Capture::Constant) {
       const char *Qualifier = C.Variable->isConstexpr() ? "constexpr " : "";
-      Open.line("{0}{1} offloadcc_{2}_value = {2};", Qualifier, Type, Name);
-      Open.line("{0}{1} {2} = offloadcc_{2}_value;", Qualifier, Type, Name);
+      std::string Value = Open.fresh("constant");
+      Open.line("{}{} {} = {};", Qualifier, Type, Value, Name);
+      Open.line("{}{} {} = {};", Qualifier, Type, Name, Value);
       return;
     }
     std::string Object = hostName(Host, C.Variable, C.Sample);
@@ -245,15 +246,15 @@ private:
                        ? Object
                        : "&" + Object,
                    ByPointer ? "0" : fmt::format("sizeof({})", Object));
-    std::string Address = Slot + ".address";
+    std::string Address = Slot + ".address", Copy = Name + S.alignmentOf(Data);
     if (C.Form == Capture::Value) {
-      Open.line("{0} {1} = OFFLOADCC_VALUE({0}, {2});", Type, Name, Slot);
+      Open.line("{0} {1} = OFFLOADCC_VALUE({0}, {2});", Type, Copy, Slot);
     } else if (C.Form != Capture::InPlace && Data.isArray()) {
-      Open.line("{} {};", Type, Name);
+      Open.line("{} {};", Type, Copy);
       Open.line("__builtin_memcpy((void *){0}, {1}, sizeof {0});", Name,
                 Address);
     } else if (C.Form != Capture::InPlace) {
-      Open.line("{0} {1} = *({0} *){2};", Type, Name, Address);
+      Open.line("{0} {1} = *({0} *){2};", Type, Copy, Address);
     } else if (Data.isArray()) {
       S.declareView(Open, Data, Address);
     } else {
@@ -375,6 +376,7 @@ private:
   Edits &Changes;
   Scope S;
   Code Open, Close;
+  llvm::DenseMap<const VarDecl *, const Capture *> Captures;
 };
 
 } // namespace

@@ -1,5 +1,5 @@
 // Lowers each construct in turn, and puts the results together.
-#include "Lowering.h"
+#include "Variants.h"
 #include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
@@ -39,9 +39,10 @@ bool isPartOfAnother(const Construct &D) {
 
 class Rewriter {
 public:
-  Rewriter(const Program &P, const KernelInterfaces &Device, Edits &Changes)
+  Rewriter(const Program &P, const KernelInterfaces &Device, Edits &Changes,
+           InstantiationTests &Tests)
       : P(P), Sources(P.Context.getSourceManager()), Device(Device),
-        Changes(Changes) {}
+        Changes(Changes), Tests(Tests) {}
 
   Lowered run() {
     std::map<unsigned, Unit> Units;
@@ -54,8 +55,11 @@ public:
       lower(Found);
     for (const auto &[Brace, NeedsThis] : Frames)
       declareFrame(Brace, NeedsThis);
-    for (const auto &[Brace, Text] : Functions)
-      Changes.surround({Brace, Brace}, "", Text);
+    for (const auto &[Brace, Kernels] : Functions)
+      for (const std::string &Text : llvm::reverse(Kernels))
+        Changes.surround({Brace, Brace}, "", Text);
+    if (Tests.markCount())
+      Result.Prelude += "#include <offloadcc/variants.h>\n";
     if (P.Opts.Managed)
       Result.Prelude +=
           "__attribute__((constructor)) static void offloadcc_manage(void) {\n"
@@ -126,15 +130,15 @@ private:
     Variants Best = lowerAll(Found, {});
     std::optional<Output> Out = Best.common();
     TokenRange Range = rangeOf(P, D);
-    // Source that another compiler may read has one text, if it can.
+    // Source that a person may read has one text, if it can.
     if (!Out && !P.Opts.Readable)
-      Out = Best.chosenByName(P.Tokens, Range);
+      Out = Best.chosen(P, Tests, Range);
     for (Liberties Allowed :
          {Liberties{.UseTypes = false}, Liberties{false, false}})
       if (!Out)
         Out = lowerAll(Found, Allowed).common();
     if (!Out)
-      Out = Best.chosenByName(P.Tokens, Range);
+      Out = Best.chosen(P, Tests, Range);
     if (!Out) {
       P.Diags.error(D.Location,
                     "this directive needs different code in different "
@@ -149,7 +153,7 @@ private:
       return;
     const Stmt *Body = D.Function->getBody();
     if (!Out->Functions.empty())
-      Functions[P.Tokens.indexOf(Body->getEndLoc())].insert(0, Out->Functions);
+      Functions[P.Tokens.indexOf(Body->getEndLoc())].push_back(Out->Functions);
     dropRegisterKeywords(D.Function);
     if (!D.isLEO())
       return;
@@ -202,6 +206,7 @@ private:
   const SourceManager &Sources;
   const KernelInterfaces &Device;
   Edits &Changes;
+  InstantiationTests &Tests;
   Lowered Result;
   bool HasBind = llvm::any_of(P.Routines, [](const auto &Routine) {
     return Routine.second->has(ClauseKind::Bind);
@@ -209,8 +214,8 @@ private:
   std::map<std::string, unsigned> TimesNamed;
   /// By the opening brace of a function: whether it needs `this` too.
   std::map<unsigned, bool> Frames;
-  /// By the closing brace of a C function: its kernels.
-  std::map<unsigned, std::string> Functions;
+  /// By the closing brace of a C function: its kernels, last first.
+  std::map<unsigned, std::vector<std::string>> Functions;
   llvm::DenseSet<const FunctionDecl *> WithoutRegister;
 };
 
@@ -218,7 +223,17 @@ private:
 
 Lowered lowerDirectives(const Program &P, const KernelInterfaces &Device,
                         Edits &Changes) {
-  return Rewriter(P, Device, Changes).run();
+  InstantiationTests Tests(P);
+  const Edits Given = Changes;
+  // A type that needs a mark may be defined in text that has been moved.
+  for (;;) {
+    size_t Marks = Tests.markCount();
+    Lowered Result = Rewriter(P, Device, Changes, Tests).run();
+    if (Tests.markCount() == Marks || P.Opts.LintOnly || P.Diags.failed())
+      return Result;
+    Changes = Given;
+    Tests.addMarks(Changes);
+  }
 }
 
 } // namespace offloadcc

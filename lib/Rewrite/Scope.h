@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_REWRITE_SCOPE_H
 #define OFFLOADCC_REWRITE_SCOPE_H
 
+#include "LocalTypes.h"
 #include "Lowering.h"
 
 namespace offloadcc {
@@ -31,8 +32,16 @@ public:
            !(Data.Variable && K.declares(Data.Variable));
   }
 
-  /// In C, declares again the local types and functions that the kernel names.
+  /// What follows the name of a copy of \p Data to align it as the original is.
+  std::string alignmentOf(const Private &Data) const;
+
+  /// Declares again the local types and functions that the kernel names. C++
+  /// needs only the types whose lengths are variable.
   void redeclareLocalNames();
+  /// All that must come before the kernel's first variable.
+  std::string typeDeclarations() const {
+    return Locals.declarations() + Types.str();
+  }
 
   const Lowering &L;
   const Program &P;
@@ -47,15 +56,29 @@ public:
 private:
   std::string declarator(clang::QualType Type, const std::string &Inner,
                          const std::string &Sample);
-  std::string leafName(clang::QualType Type, const std::string &Sample);
-  std::string tagName(const clang::TagDecl *Tag);
-  std::string fieldList(const clang::RecordDecl *Record);
   const clang::Expr *sampleOf(const Private &Data) const;
 
+  /// How the kernel's text names a variable.
+  struct Naming {
+    size_t FirstUse;
+    const clang::Expr *Sample = nullptr;
+    bool IsQualified = false, IsAlwaysConst = true;
+  };
+
+  LocalTypes Locals;
+  llvm::DenseMap<const clang::VarDecl *, Naming> Namings;
   std::vector<std::string> Keys, Arguments;
+  llvm::StringMap<size_t> Slots;
   std::map<std::string, std::string> TypesByName;
-  llvm::DenseMap<const clang::TagDecl *, std::string> Tags;
 };
+
+/// Rewrites what would mean something else in the kernel than in the region:
+/// `decltype`, `alignof`, `__func__` and the captures of lambdas. Comes after
+/// the names of variables have been rewritten.
+void keepContext(Scope &S);
+
+/// The floating-point pragmas of the blocks around the kernel's text.
+std::string floatingPointPragmas(const Program &P, const Kernel &K);
 
 /// Declares the private copies of a loop or a kernel in \p Open, and frees them
 /// in \p Close.

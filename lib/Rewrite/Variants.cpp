@@ -1,5 +1,4 @@
-// Gives each instantiation of a template its own lowering of a directive.
-#include "Lowering.h"
+#include "Variants.h"
 
 using namespace clang;
 
@@ -18,37 +17,54 @@ std::optional<Output> Variants::common() const {
   return All.size() == 1 ? std::optional(All.front().Out) : std::nullopt;
 }
 
-std::optional<Output> Variants::chosenByName(const TokenLog &Tokens,
-                                             TokenRange Range) const {
+/// True in the instantiations of \p Wanted, and in no later variant's.
+std::optional<std::string>
+Variants::condition(const Variant &Wanted, InstantiationTests &Tests) const {
+  std::set<std::string> Alternatives;
+  for (const Construct *Instance : Wanted.Instances) {
+    std::set<std::string> Needed;
+    for (const Variant &Later : ArrayRef(&Wanted + 1, &All.back() + 1))
+      for (const Construct *Other : Later.Instances) {
+        std::optional<std::string> Test =
+            Tests.test(Instance->Function, Other->Function, Instance->Token);
+        if (!Test)
+          return std::nullopt;
+        Needed.insert(*Test);
+      }
+    Alternatives.insert(fmt::format("({})", fmt::join(Needed, " && ")));
+  }
+  return fmt::format("{}", fmt::join(Alternatives, " || "));
+}
+
+std::optional<Output> Variants::chosen(const Program &P,
+                                       InstantiationTests &Tests,
+                                       TokenRange Range) const {
   Output Result = All.front().Out;
   // A `declare` lasts to the end of the block that it is in.
   if (All.front().Instances.front()->Kind == DirectiveKind::Declare)
     return std::nullopt;
-  std::map<std::string, const Variant *> ByName;
-  std::string Text = "{";
+  Code Choice(P);
+  Choice.line("{{");
   for (const Variant &Each : All) {
     // The two passes over a LEO region agree on one list of arguments.
     if (Each.Instances.front()->isLEO() &&
         Each.Out.Interface.Arguments != Result.Interface.Arguments)
       return std::nullopt;
-    std::vector<std::string> Tests;
-    for (const Construct *Instance : Each.Instances) {
-      std::string Name = PredefinedExpr::ComputeName(
-          PredefinedIdentKind::PrettyFunction, Instance->Function);
-      if (ByName.try_emplace(Name, &Each).first->second != &Each)
-        return std::nullopt;
-      Tests.push_back(fmt::format("!__builtin_strcmp(__PRETTY_FUNCTION__, {})",
-                                  stringLiteral(Name)));
-    }
-    Text += fmt::format(
-        "\nif constexpr ({}) {{{}\n}} else", fmt::join(Tests, " || "),
-        renderMoved(Tokens, Each.Out.Changes, Range, Range.First));
+    bool IsLast = &Each == &All.back();
+    std::optional<std::string> Condition = condition(Each, Tests);
+    if (!Condition)
+      return std::nullopt;
+    Choice.line("{}{{", IsLast ? "" : "if constexpr (" + *Condition + ") ");
+    Choice.verbatim(
+        renderMoved(P.Tokens, Each.Out.Changes, Range, Range.First) +
+        lineMark(P.Tokens, P.Tokens.location(Range.First)));
+    Choice.line("}} {}", IsLast ? "}" : "else");
     Result.NeedsThis |= Each.Out.NeedsThis;
+    if (&Each != &All.front())
+      Result.Prototypes += Each.Out.Prototypes;
   }
-  Result.Changes.replace(
-      Range, Text + lineMark(Tokens, Tokens.location(Range.First)) +
-                 "static_assert(!*__PRETTY_FUNCTION__, \"this directive was "
-                 "not lowered for this instantiation\"); }");
+  Result.Prototypes += "#include <offloadcc/variants.h>\n";
+  Result.Changes.replace(Range, Choice.str());
   return Result;
 }
 
