@@ -80,12 +80,13 @@ void announceDialects(CompilerInvocation &Invocation, const Options &Opts) {
                   /*isFramework=*/false, /*ignoreSysRoot=*/true);
 }
 
-/// Runs \p Invocation as Clang would, under a tripwire if \p Tripped is given.
+/// Runs \p Invocation as Clang would. \p Watch is shown the preprocessor.
 bool compileAsWritten(const CompilerInvocation &Invocation,
-                      raw_ostream &Messages, bool *Tripped = nullptr) {
+                      raw_ostream &Messages,
+                      std::function<void(Preprocessor &)> Watch = nullptr) {
   std::unique_ptr<CompilerInstance> Pass = createPass(Invocation, Messages);
-  if (Tripped)
-    onPreprocessor(*Pass, [&](Preprocessor &PP) { setTripwire(PP, *Tripped); });
+  if (Watch)
+    onPreprocessor(*Pass, std::move(Watch));
   bool Compiled = ExecuteCompilerInvocation(Pass.get());
   if (Invocation.getFrontendOpts().DisableFree)
     llvm::BuryPointer(std::move(Pass));
@@ -163,7 +164,9 @@ bool compileIfPlain(CompilerInvocation Invocation, const CommandLine &Line,
   if (IsIcc)
     Invocation.getDiagnosticOpts().Warnings.emplace_back(
         "error=implicit-function-declaration");
-  bool Compiled = compileAsWritten(Invocation, Messages, &Tripped);
+  bool Compiled = compileAsWritten(Invocation, Messages, [&](Preprocessor &PP) {
+    setTripwire(PP, Line.Translation.Icc, Tripped);
+  });
   Tripped |= IsIcc && !Compiled;
   return Compiled && !Tripped;
 }
@@ -227,7 +230,11 @@ void requestChecks(CodeGenOptions &CodeGen) {
 bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
   if (Frontend.Inputs.size() != 1 || !isSource(Frontend.Inputs.front()))
-    return compileAsWritten(Invocation, llvm::errs());
+    return compileAsWritten(Invocation, llvm::errs(), [&](Preprocessor &PP) {
+      if (Frontend.ProgramAction != frontend::PrintPreprocessedInput &&
+          Frontend.ProgramAction != frontend::RunPreprocessorOnly)
+        refuseDirectives(PP, Line.Translation);
+    });
   announceDialects(Invocation, Line.Translation);
   if (Line.Checks)
     requestChecks(Invocation.getCodeGenOpts());
@@ -261,13 +268,16 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
 std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args,
                                              const Options &Opts) {
   CompilerInvocation Invocation;
-  if (!parseArguments(Invocation, Args))
+  if (!parseArguments(Invocation, Args) ||
+      (Opts.Icc && !useIccStandard(Invocation, Args)))
     return std::nullopt;
   announceDialects(Invocation, Opts);
   includeHeaderAsText(Invocation);
   Invocation.getFrontendOpts().DisableFree = false;
   Invocation.getDependencyOutputOpts() = {};
-  FindingCollector Collector(Invocation.getDiagnosticOpts());
+  FindingCollector Collector(
+      Invocation.getDiagnosticOpts(),
+      Invocation.getFrontendOpts().Inputs.front().getFile());
   translate(Invocation, Opts, Collector);
   return std::move(Collector.Findings);
 }

@@ -15,13 +15,22 @@ namespace json = llvm::json;
 namespace offloadcc::driver {
 namespace {
 
+/// Empty if there is no such file.
+std::string realPath(StringRef Name) {
+  SmallString<256> Real;
+  return llvm::sys::fs::real_path(Name, Real) ? "" : std::string(Real);
+}
+
+/// The original of a revised file is a buffer that has the file's name.
 std::string pathOf(const SourceManager &Sources, FileID File) {
+  SmallString<256> Given =
+      Sources.getBufferName(Sources.getLocForStartOfFile(File));
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-  if (!Entry)
-    return "";
-  SmallString<256> Given = Entry->getName(), Real;
+  if (Entry)
+    Given = Entry->getName();
   Sources.getFileManager().makeAbsolutePath(Given);
-  return std::string(llvm::sys::fs::real_path(Given, Real) ? Given : Real);
+  std::string Real = realPath(Given);
+  return Real.empty() && Entry ? std::string(Given) : Real;
 }
 
 Remark describe(const Diagnostic &Info) {
@@ -76,14 +85,16 @@ json::Object resultOf(const Finding &One, StringRef Rule) {
   json::Object Result{{"ruleId", Rule.str()},
                       {"level", One.IsError ? "error" : "warning"},
                       {"message", textOf(One.What.Message)}};
-  if (!One.What.File.empty())
-    Result["locations"] = json::Array{locationOf(One.What)};
+  // A message about the whole file, such as "too many errors", has no place.
+  Remark Place = One.What.File.empty() ? Remark{One.Input, 1, 1, ""} : One.What;
+  if (!Place.File.empty())
+    Result["locations"] = json::Array{locationOf(Place)};
   json::Array Related, Changes;
   for (const Remark &Note : One.Notes) {
-    json::Object Place = locationOf(Note);
-    Place["id"] = Related.size();
-    Place["message"] = textOf(Note.Message);
-    Related.push_back(std::move(Place));
+    json::Object Other = locationOf(Note);
+    Other["id"] = Related.size();
+    Other["message"] = textOf(Note.Message);
+    Related.push_back(std::move(Other));
   }
   Result["relatedLocations"] = std::move(Related);
   for (const Edit &Change : One.Fix)
@@ -129,8 +140,8 @@ llvm::Error rewrite(const std::string &Path, const std::set<Edit> &Edits) {
 
 } // namespace
 
-FindingCollector::FindingCollector(DiagnosticOptions &Style)
-    : Printer(Stream, Style) {
+FindingCollector::FindingCollector(DiagnosticOptions &Style, StringRef Input)
+    : Input(realPath(Input)), Printer(Stream, Style) {
   Stream.enable_colors(Style.ShowColors);
 }
 
@@ -153,7 +164,7 @@ void FindingCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
         Switch.consume_back("]") ? "offload-" + Switch.str() : "";
     if (!Rule.empty())
       What.Message = Message.str();
-    Findings.push_back({What, Level >= DiagnosticsEngine::Error, Rule});
+    Findings.push_back({What, Level >= DiagnosticsEngine::Error, Rule, Input});
   }
   Finding &Current = Findings.back();
   Current.Text += std::exchange(Printed, {});

@@ -31,6 +31,8 @@ struct Finding {
   bool IsError;
   /// `offload-NAME`, or empty for a message with no such switch.
   std::string Rule;
+  /// The file that was being checked. Absolute.
+  std::string Input;
   /// As Clang prints it, with its notes.
   std::string Text = {};
   std::vector<Remark> Notes = {};
@@ -39,7 +41,7 @@ struct Finding {
 
 class FindingCollector : public clang::DiagnosticConsumer {
 public:
-  explicit FindingCollector(clang::DiagnosticOptions &Style);
+  FindingCollector(clang::DiagnosticOptions &Style, llvm::StringRef Input);
 
   void BeginSourceFile(const clang::LangOptions &Language,
                        const clang::Preprocessor *PP) override;
@@ -50,7 +52,7 @@ public:
   std::vector<Finding> Findings;
 
 private:
-  std::string Printed;
+  std::string Input, Printed;
   llvm::raw_string_ostream Stream{Printed};
   clang::TextDiagnosticPrinter Printer;
   clang::LangOptions Dialect;

@@ -1,6 +1,7 @@
 #include "Preprocess.h"
 #include "Pass.h"
 #include "Tripwire.h"
+#include "offloadcc/Frontend/Reader.h"
 #include "offloadcc/Translate/Translate.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/Pragma.h"

@@ -9,12 +9,59 @@ using namespace clang;
 namespace offloadcc::driver {
 namespace {
 
+/// The first two words of the pragma that \p PP is about to read.
+std::pair<StringRef, StringRef> nextPragma(const Preprocessor &PP,
+                                           PragmaIntroducerKind Introducer) {
+  if (Introducer == PIK___pragma)
+    return {};
+  const auto &Real = *static_cast<Lexer *>(PP.getCurrentLexer());
+  Lexer Raw(SourceLocation::getFromRawEncoding(1), PP.getLangOpts(),
+            Real.getBuffer().begin(), Real.getBufferLocation(),
+            Real.getBuffer().end());
+  auto Word = [&] {
+    Token Next;
+    Raw.LexFromRawLexer(Next);
+    return Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
+  };
+  StringRef First = Word();
+  return {First, Word()};
+}
+
+class Refuser : public PPCallbacks {
+public:
+  Refuser(Preprocessor &PP, const Options &Opts) : PP(PP), Opts(Opts) {}
+
+  void PragmaDirective(SourceLocation Place,
+                       PragmaIntroducerKind Introducer) override {
+    StringRef Name = nextPragma(PP, Introducer).first;
+    if (Name == "acc"
+            ? Opts.OpenACC
+            : llvm::is_contained(
+                  {"offload", "offload_transfer", "offload_wait"}, Name) &&
+                  Opts.Offload != OffloadMode::None)
+      PP.Diag(Place, PP.getDiagnostics().getCustomDiagID(
+                         DiagnosticsEngine::Error,
+                         "directives are supported in C and C++ only; move "
+                         "this code, or ignore them with -noacc -qno-offload"));
+  }
+
+private:
+  Preprocessor &PP;
+  const Options &Opts;
+};
+
 class Tripwire : public PPCallbacks {
 public:
-  Tripwire(Preprocessor &PP, bool &Tripped) : PP(PP), Tripped(Tripped) {}
+  Tripwire(Preprocessor &PP, bool IsIcc, bool &Tripped)
+      : PP(PP), IsIcc(IsIcc), Tripped(Tripped) {}
 
   /// The parser registers its own handler for `acc`, so ours wait until then.
-  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override {
+  void PragmaDirective(SourceLocation,
+                       PragmaIntroducerKind Introducer) override {
+    if (IsIcc && PP.getLangOpts().OpenMP)
+      if (auto [Space, Name] = nextPragma(PP, Introducer);
+          Space == "omp" && (Name == "target" || PP.isMacroDefined(Name)))
+        trip();
     if (std::exchange(HasHandlers, true))
       return;
     EmptyPragmaHandler Parsers("acc");
@@ -79,21 +126,19 @@ private:
   }
 
   Preprocessor &PP;
+  bool IsIcc;
   bool &Tripped;
   bool HasHandlers = false;
 };
 
 } // namespace
 
-bool sawDeviceMacro(const Preprocessor &PP) {
-  const IdentifierTable &Names = PP.getIdentifierTable();
-  return llvm::any_of(DeviceMacros, [&](StringRef Macro) {
-    return Names.find(Macro) != Names.end();
-  });
+void setTripwire(Preprocessor &PP, bool IsIcc, bool &Tripped) {
+  PP.addPPCallbacks(std::make_unique<Tripwire>(PP, IsIcc, Tripped));
 }
 
-void setTripwire(Preprocessor &PP, bool &Tripped) {
-  PP.addPPCallbacks(std::make_unique<Tripwire>(PP, Tripped));
+void refuseDirectives(Preprocessor &PP, const Options &Opts) {
+  PP.addPPCallbacks(std::make_unique<Refuser>(PP, Opts));
 }
 
 bool looksTranslated(StringRef Source) {

@@ -3,6 +3,7 @@
 #ifndef OFFLOADCC_DRIVER_TRIPWIRE_H
 #define OFFLOADCC_DRIVER_TRIPWIRE_H
 
+#include "offloadcc/Directive/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -18,12 +19,14 @@ inline constexpr llvm::StringLiteral TranslatedPragmas[] = {
     "offload_wait", "ivdep",   "novector",          "simd",
     "vector"};
 
-/// Whether \p PP has met the name of one of DeviceMacros.
-bool sawDeviceMacro(const clang::Preprocessor &PP);
-
 /// Sets \p Tripped, and ends the compile with an error, at one of
-/// TranslatedPragmas or in a file that tests one of DeviceMacros.
-void setTripwire(clang::Preprocessor &PP, bool &Tripped);
+/// TranslatedPragmas or in a file that tests one of DeviceMacros. So does
+/// `omp target`, if \p IsIcc.
+void setTripwire(clang::Preprocessor &PP, bool IsIcc, bool &Tripped);
+
+/// Makes a directive of a dialect that is on an error, for a language that
+/// translate() does not read.
+void refuseDirectives(clang::Preprocessor &PP, const Options &Opts);
 
 /// A quick guess that the wire would trip. It saves a parse of the headers, and
 /// a wrong guess costs only time.

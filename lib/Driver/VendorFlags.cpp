@@ -65,6 +65,23 @@ void markEverything(StringRef Value, CommandLine &Line) {
   Line.Translation.MarkEverything = !Value.equals_insensitive("none");
 }
 
+/// One source serves the host and the device, so an option that changes what it
+/// means applies to both, or is refused.
+void readDeviceMeaning(StringRef Word, CommandLine &Line) {
+  if (Word == "-no-ansi-alias" || Word == "-fno-strict-aliasing")
+    addArguments(Line, "-fno-strict-aliasing");
+  else if (Word == "-fwrapv" || Word == "-fno-strict-overflow")
+    addArguments(Line, Word);
+  else if (any_of(ArrayRef<StringRef>{"-funsigned-char", "-fshort-enums",
+                                      "-fpack-struct", "-Zp", "-include",
+                                      "-imacros"},
+                  [&](StringRef Start) { return Word.starts_with(Start); }) &&
+           !is_contained(Line.Clang, Word))
+    Line.Errors.push_back("'" + Word.str() +
+                          "' cannot apply to the device alone; give it to the "
+                          "compiler itself");
+}
+
 /// Reads the options that a build gives for the device alone. The rest of them
 /// tune the card's code.
 void readDeviceOptions(StringRef Text, CommandLine &Line) {
@@ -78,8 +95,10 @@ void readDeviceOptions(StringRef Text, CommandLine &Line) {
   for (size_t Index = 0; Index < Words.size(); ++Index) {
     std::string Word = Words[Index];
     StringRef Option = StringRef(Words[Index]).take_front(2);
-    if (!is_contained({"-D", "-U", "-I", "-L", "-l"}, Option))
+    if (!is_contained({"-D", "-U", "-I", "-L", "-l"}, Option)) {
+      readDeviceMeaning(Word, Line);
       continue;
+    }
     if (Word == Option && Index + 1 < Words.size())
       Word += Words[++Index];
     if (Word == Option)
@@ -109,18 +128,48 @@ void buildNatively(StringRef, CommandLine &Line) {
       "-mmic builds for this machine, with __MIC__ undefined");
 }
 
-void setFloatingPointModel(StringRef Value, CommandLine &Line) {
-  if (Value == "fast=2")
-    addArguments(Line, "-ffast-math -fno-finite-math-only");
-  else if (Value.starts_with("fast"))
-    addArguments(Line, "-fassociative-math -freciprocal-math -fno-math-errno "
-                       "-fno-signed-zeros -fno-trapping-math");
-  else if (Value == "strict")
-    addArguments(Line, "-ffp-model=strict");
-  else if (Value == "consistent")
-    addArguments(Line, "-fno-fast-math -ffp-contract=off");
-  else if (Value != "except" && Value != "no-except")
-    addArguments(Line, "-fno-fast-math");
+void setFloatingPointModel(StringRef Values, CommandLine &Line) {
+  for (StringRef Value : splitWords(Values, ","))
+    if (Value == "fast=2")
+      addArguments(Line, "-ffast-math -fno-finite-math-only");
+    else if (Value.starts_with("fast"))
+      addArguments(Line, "-fassociative-math -freciprocal-math -fno-math-errno "
+                         "-fno-signed-zeros -fno-trapping-math");
+    else if (Value == "strict")
+      addArguments(Line, "-ffp-model=strict");
+    else if (Value == "consistent")
+      addArguments(Line, "-fno-fast-math -ffp-contract=off");
+    else if (Value == "double" || Value == "extended")
+      addArguments(Line, "-fno-fast-math -ffp-eval-method=" + Value.str());
+    else if (Value == "except")
+      addArguments(Line, "-ffp-exception-behavior=strict");
+    else if (Value != "no-except")
+      addArguments(Line, "-fno-fast-math");
+}
+
+void flushDenormals(StringRef, CommandLine &Line) {
+  addQuietArguments(Line, {"-mdaz-ftz"});
+}
+
+void keepDenormals(StringRef, CommandLine &Line) {
+  addQuietArguments(Line, {"-mno-daz-ftz"});
+}
+
+void packStructs(StringRef Bytes, CommandLine &Line) {
+  // 16 is the default, and leaves wider members aligned.
+  if (Bytes != "16")
+    Line.Clang.push_back("-fpack-struct=" +
+                         (Bytes.empty() ? "1" : Bytes.str()));
+}
+
+void setAliasing(StringRef Value, CommandLine &Line) {
+  addArguments(Line, Value == "traditional" ? "-fno-strict-aliasing"
+                                            : "-fstrict-aliasing");
+}
+
+void refuseLayout(StringRef, CommandLine &Line) {
+  Line.Errors.emplace_back("-Mnodalign is not supported; use '#pragma pack(4)' "
+                           "around the structs that need it");
 }
 
 /// The arguments that find MKL's headers and libraries, if it is installed.
@@ -174,6 +223,8 @@ void readAccelerator(StringRef Value, CommandLine &Line) {
       Opts.Async = Word == "async";
     else if (Word == "zeroinit" || Word == "nozeroinit")
       Opts.ZeroInit = Word == "zeroinit";
+    else if (Word == "flushz")
+      flushDenormals("", Line);
     else if (Word == "nofma")
       addArguments(Line, "-ffp-contract=off");
     else if (Word == "redundant" || Word == "autocompare")
@@ -250,11 +301,14 @@ constexpr Flag Flags[] = {
     {"-no-fast-transcendentals", Exact},
     {"-no-prec-div", Exact, "-freciprocal-math"},
     {"-no-prec-sqrt", Exact},
+    {"-prec-div", Exact, "-fno-reciprocal-math"},
     {"-prec-", Prefix},
     {"-fma", Exact},
     {"-no-fma", Exact, "-ffp-contract=off"},
-    {"-ftz", Exact},
-    {"-no-ftz", Exact},
+    {"-ftz", Exact, "", flushDenormals},
+    {"-no-ftz", Exact, "", keepDenormals},
+    {"-Zp", Exact, "", packStructs},
+    {"-Zp", Numbered, "", packStructs},
     {"-mp1", Exact},
     {"-ansi-alias", Exact, "-fstrict-aliasing"},
     {"-no-ansi-alias", Exact, "-fno-strict-aliasing"},
@@ -332,6 +386,14 @@ constexpr Flag Flags[] = {
     {"-nomp", Exact, "-fno-openmp"},
     {"-Minfo", MayHaveValue, "", readInfo},
     {"-Muchar", Exact, "-funsigned-char"},
+    {"-Mschar", Exact, "-fsigned-char"},
+    {"-Mflushz", Exact, "", flushDenormals},
+    {"-Mdaz", Exact, "", flushDenormals},
+    {"-Mnoflushz", Exact, "", keepDenormals},
+    {"-Mnodaz", Exact, "", keepDenormals},
+    {"-Mnodalign", Exact, "", refuseLayout},
+    {"-Mnobuiltin", Exact, "-fno-builtin"},
+    {"-Mnoopenmp", Exact, "-fno-openmp"},
     {"-Mfcon", Exact, "-cl-single-precision-constant"},
     {"-Mnofma", Exact, "-ffp-contract=off"},
     {"-tp", NeedsValue, "", setProcessor},
@@ -345,9 +407,9 @@ constexpr Flag Flags[] = {
     {"-Bstatic_pgi", Exact},
     {"-c++libs", Exact, "", useCxxLibrary},
     {"-pgc++libs", Exact, "", useCxxLibrary},
-    {"-Kieee", Exact},
+    {"-Kieee", Exact, "-fno-fast-math"},
     {"-Knoieee", Exact},
-    {"-alias", MayHaveValue},
+    {"-alias", MayHaveValue, "", setAliasing},
     {"-c89", Exact, "-std=gnu89"},
     {"-c99", Exact, "-std=gnu99"},
     {"-c11", Exact, "-std=gnu11"},

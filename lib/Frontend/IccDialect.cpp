@@ -100,6 +100,7 @@ TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
       return respell("__restrict");
     Declared.insert(Name);
   }
+  Result.UsesIccBuiltins |= Name == "offloadcc_value_of";
   if (!Name.starts_with('_') || Declared.contains(Name))
     return {};
 

@@ -9,6 +9,8 @@ namespace offloadcc {
 namespace {
 
 constexpr unsigned MaxDirectiveTokens = 20000;
+/// Before one statement. Clang limits the depth of braces itself.
+constexpr unsigned MaxStackedDirectives = 256;
 
 class Handler : public PragmaHandler {
 public:
@@ -32,8 +34,11 @@ public:
     for (StringRef Name : {"offload", "offload_transfer", "offload_wait"})
       PP.AddPragmaHandler(new Handler(
           Name, [this](const Token &Name) { readDirective(Name); }));
-    PP.AddPragmaHandler(new Handler("offload_attribute",
-                                    [this](const Token &) { readMarking(); }));
+    PP.AddPragmaHandler(
+        new Handler("offload_attribute", [this](const Token &Name) {
+          if (isRecorded(Name))
+            readMarking();
+        }));
   }
 
 private:
@@ -45,45 +50,13 @@ private:
       PP.RemovePragmaHandler(&OpenACC);
       PP.AddPragmaHandler(&OpenACC);
     }
+    IsMicrosoftPragma = Introducer == PIK___pragma;
     TokenRecorder::PragmaDirective(Location, Introducer);
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
     Result.UsesDeclspec |= Name.getIdentifierInfo()->isStr("__declspec");
-  }
-  void Ifdef(SourceLocation, const Token &Name,
-             const MacroDefinition &) override {
-    noteTest(Name);
-  }
-  void Ifndef(SourceLocation, const Token &Name,
-              const MacroDefinition &) override {
-    noteTest(Name);
-  }
-  void Defined(const Token &Name, const MacroDefinition &,
-               SourceRange) override {
-    noteTest(Name);
-  }
-  void If(SourceLocation, SourceRange Condition, ConditionValueKind) override {
-    noteTests(Condition);
-  }
-  void Elif(SourceLocation, SourceRange Condition, ConditionValueKind,
-            SourceLocation) override {
-    noteTests(Condition);
-  }
-
-  void noteTest(const Token &Name) {
-    Result.TestsDeviceMacros |=
-        llvm::is_contained(DeviceMacros, Name.getIdentifierInfo()->getName());
-  }
-
-  /// `#if __MIC__` asks without naming a macro, as none is defined.
-  void noteTests(SourceRange Condition) {
-    StringRef Text =
-        Lexer::getSourceText(PP.getSourceManager().getExpansionRange(Condition),
-                             PP.getSourceManager(), PP.getLangOpts());
-    for (StringRef Macro : DeviceMacros)
-      Result.TestsDeviceMacros |= Text.contains(Macro);
   }
 
   /// The rest of the pragma, with the end-of-directive token.
@@ -108,6 +81,8 @@ private:
     std::vector<Token> Line = readLine();
     if (IsOpenACC ? !Opts.OpenACC : Opts.Offload == OffloadMode::None)
       return;
+    if (!isRecorded(Name))
+      return;
     Result.Tokens.Entries.push_back({Name, TokenLog::Role::InDirective});
     for (const Token &Part : llvm::drop_end(Line))
       Result.Tokens.Entries.push_back({Part, TokenLog::Role::InDirective});
@@ -127,7 +102,7 @@ private:
     else if (atFileScope() && !Declares)
       Parser.fail(Parsed.Location,
                   fmt::format("'{}' must be inside a function", Parsed.Name));
-    if (Parser.failed())
+    if (Parser.failed() || !fitsStack(Parsed))
       return;
     if (IsOpenACC)
       applyOptions(Parsed);
@@ -135,6 +110,24 @@ private:
         Parsed.Kind != DirectiveKind::Cache)
       injectMarker(Parsed, Parser.Operands);
     Result.Directives.push_back(std::move(Parsed));
+  }
+
+  bool isRecorded(const Token &Name) {
+    if (IsMicrosoftPragma)
+      Diags.error(Name.getLocation(),
+                  "a directive cannot be in '__pragma'; use '_Pragma'");
+    return !IsMicrosoftPragma;
+  }
+
+  bool fitsStack(const Directive &Parsed) {
+    bool Follows = Stacked && Result.Tokens.nextCode(StackEnd) >= Parsed.Token;
+    Stacked = Parsed.takesStatement() ? 1 + (Follows ? Stacked : 0) : 0;
+    StackEnd = Result.Tokens.size() - 1;
+    if (Stacked == MaxStackedDirectives + 1)
+      Diags.error(Parsed.Location,
+                  fmt::format("a statement may have at most {} directives",
+                              MaxStackedDirectives));
+    return Stacked <= MaxStackedDirectives;
   }
 
   void applyOptions(Directive &Parsed) const {
@@ -221,11 +214,20 @@ private:
   }
 
   Handler OpenACC;
-  bool ReplacedOpenACC = false;
+  bool ReplacedOpenACC = false, IsMicrosoftPragma = false;
+  /// How many directives await one statement, and the last one's last entry.
+  unsigned Stacked = 0, StackEnd = 0;
   std::vector<bool> Marking = {false};
 };
 
 } // namespace
+
+bool sawDeviceMacro(const Preprocessor &PP) {
+  const IdentifierTable &Names = PP.getIdentifierTable();
+  return llvm::any_of(DeviceMacros, [&](StringRef Macro) {
+    return Names.find(Macro) != Names.end();
+  });
+}
 
 void startReading(Preprocessor &PP, const Options &Opts, Diagnostics &Diags,
                   Reading &Result) {

@@ -12,6 +12,8 @@ void lint(const Program &P) {
       checkLengthUnits(Code, Item);
       checkCopyable(Code, Item);
     }
+  for (const Construct &C : P.Constructs)
+    checkLoopIsShared(P, C);
   if (!P.Opts.LintOnly)
     return;
 

@@ -17,6 +17,7 @@ void checkMembersAreSent(Survey &Code, const Construct &Region);
 void checkImplicitCopies(Survey &Code, const Construct &Region);
 void checkRepeatedImplicitCopies(Survey &Code, const Construct &Region);
 
+void checkLoopIsShared(const Program &P, const Construct &C);
 void checkReductions(Survey &Code, const Construct &C);
 
 /// Follows data between the host and the device.

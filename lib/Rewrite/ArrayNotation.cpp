@@ -5,6 +5,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -35,6 +36,16 @@ struct Nest {
   /// Declares what is evaluated once, before the loops.
   std::string Setup;
   std::set<std::string> Macros;
+  /// The names in the scalar statements under an `if`, which run for each
+  /// element.
+  llvm::DenseSet<const IdentifierInfo *> PerElement;
+};
+
+/// What an expression does with an operand of rank 0.
+enum class Context {
+  Value,
+  /// Subscripts it, assigns to it or passes it, and so may need the object.
+  Object
 };
 
 class Lowerer : public ConstDynamicRecursiveASTVisitor {
@@ -89,6 +100,13 @@ private:
   }
 
   unsigned rankOf(const Stmt *S) const {
+    if (auto Known = Ranks.find(S); Known != Ranks.end())
+      return Known->second;
+    unsigned Rank = countRank(S);
+    return Ranks[S] = Rank;
+  }
+
+  unsigned countRank(const Stmt *S) const {
     if (!isa<Expr>(S) || isa<LambdaExpr, StmtExpr>(S) || callAt(S))
       return 0;
     if (auto [Base, Index] = subscriptOf(S); Base)
@@ -102,7 +120,7 @@ private:
   bool variesByElement(const Stmt *S) const {
     if (std::optional<SectionCall> Call = callAt(S))
       return Call == SectionCall::ImplicitIndex;
-    return sectionAt(S) || llvm::any_of(partsOf(S), [&](const Stmt *Part) {
+    return rankOf(S) || llvm::any_of(partsOf(S), [&](const Stmt *Part) {
              return variesByElement(Part);
            });
   }
@@ -114,7 +132,7 @@ private:
     return renderExpression(Log, Changes, Range, Loops.Macros);
   }
   std::string fresh(StringRef Stem) {
-    return fmt::format("offloadcc_{}_{}", Stem.str(), Names++);
+    return fmt::format("offloadcc_section_{}{}", Stem.str(), Names++);
   }
 
   Nest startNest(unsigned Rank) {
@@ -143,11 +161,11 @@ private:
     if (Type->isPointerType() || Type->isIncompleteArrayType())
       return "";
     const ArrayType *Declared = Type->getAsArrayTypeUnsafe();
+    if (const auto *Fixed = dyn_cast_or_null<ConstantArrayType>(Declared))
+      return std::to_string(Fixed->getZExtSize());
     if (!Parameter || !Declared)
       return fmt::format("sizeof({0}) / sizeof(({0})[0])",
                          text(rangeOf(Array), Loops));
-    if (const auto *Fixed = dyn_cast<ConstantArrayType>(Declared))
-      return std::to_string(Fixed->getZExtSize());
     const auto *Variable = dyn_cast<VariableArrayType>(Declared);
     const Expr *Size =
         Variable ? Variable->getSizeExpr()
@@ -182,54 +200,189 @@ private:
                              : Parts[1];
     if (Loops.Lengths[Dimension].empty())
       Loops.Lengths[Dimension] = once(Length, Loops);
+    else if (!Parts[0].empty() && !llvm::all_of(Length, llvm::isAlnum))
+      Loops.Setup += fmt::format("(void)({}); ", Length);
     Changes.replace({Section.Open + 1, Close - 1}, Element);
   }
 
-  /// In `a[:] /= a[0]` and `a[:] = rand()`, the right side is evaluated once.
-  bool hoist(const Stmt *S, Nest &Loops) {
-    const auto *E = dyn_cast<Expr>(S);
-    if (!E || variesByElement(E) || E->getBeginLoc().isInvalid() ||
-        E->getBeginLoc() == E->getEndLoc() || E->containsErrors())
-      return false;
-    if (E->isTypeDependent()
-            ? !isa<CallExpr, ArraySubscriptExpr>(E->IgnoreParens()) &&
-                  !callAt(E->IgnoreParens())
-            : !E->isPRValue() || !E->getType()->isArithmeticType())
-      return false;
-    std::string Name = fresh("scalar"), Value = text(rangeOf(E), Loops);
-    Loops.Setup += fmt::format("{} {} = {}; ",
-                               P.Context.getLangOpts().CPlusPlus11
-                                   ? "auto"
-                                   : fmt::format("__typeof__({})", Value),
-                               Name, Value);
-    Changes.replace(rangeOf(E), Name);
-    return true;
+  /// In `a[:] /= a[0]`, `a[:] = rand()` and `t[k++][:] = 0`, what has rank 0 is
+  /// evaluated once. Under a condition, that is when it is first needed.
+  void hoist(const Stmt *S, Context Use, bool IsGuarded, Nest &Loops) {
+    const auto *Whole = dyn_cast<Expr>(S);
+    if (!Whole || Whole->getBeginLoc().isInvalid() || Whole->containsErrors() ||
+        isa<CXXDefaultArgExpr>(Whole))
+      return;
+    const Expr *E = Whole->IgnoreUnlessSpelledInSource();
+    bool IsDependent = E->isTypeDependent();
+    QualType Type = E->getType();
+    // A copy serves where the object is read, or only seen as a constant.
+    bool IsValue =
+        IsDependent ? Use == Context::Value
+                    : !Type->isArrayType() && !Type->isFunctionType() &&
+                          (E->isPRValue() ||
+                           ((Whole->isPRValue() ||
+                             Whole->getType().isConstQualified()) &&
+                            Type.isTriviallyCopyableType(P.Context) &&
+                            (Type->isScalarType() || Use == Context::Value)));
+    if (isStable(E, IsValue) || (IsGuarded && namesAny(E, Loops.PerElement)))
+      return;
+    const auto *Unary = dyn_cast<UnaryOperator>(E);
+    bool IsPath = isa<MemberExpr, CXXDependentScopeMemberExpr>(E) ||
+                  (!IsDependent && (isa<ArraySubscriptExpr>(E) ||
+                                    (Unary && Unary->getOpcode() == UO_Deref)));
+    if (isa<InitListExpr>(E) || E->hasPlaceholderType() ||
+        (!IsValue && IsPath)) {
+      for (const Stmt *Part : partsOf(E))
+        hoist(Part, isa<InitListExpr>(E) ? Context::Value : Context::Object,
+              IsGuarded, Loops);
+      return;
+    }
+    declareScalar(E, IsValue, IsGuarded, Loops);
+  }
+
+  /// Whether evaluating \p E for each element is the same as evaluating it
+  /// once.
+  bool isStable(const Expr *E, bool IsValue) const {
+    if (isa<LambdaExpr, OverloadExpr, CXXThisExpr, StringLiteral,
+            DependentScopeDeclRefExpr, PredefinedExpr>(E) ||
+        E->getType()->isVoidType())
+      return true;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      return !IsValue || !isa<VarDecl>(Name->getDecl()) ||
+             !(Name->getDecl()->getType()->isReferenceType() ||
+               Name->getType().isVolatileQualified());
+    // The analyses know a pointer member by its name.
+    if (const auto *Member = dyn_cast<MemberExpr>(E);
+        Member && Member->getType()->isPointerType())
+      return isStable(Member->getBase()->IgnoreParenImpCasts(), false);
+    return !E->isValueDependent() && !E->isTypeDependent() && !callAt(E) &&
+           !Changes.touches(rangeOf(E)) && E->isEvaluatable(P.Context);
+  }
+
+  bool namesAny(const Stmt *S,
+                const llvm::DenseSet<const IdentifierInfo *> &Words) const {
+    TokenRange Range = rangeOf(S);
+    return llvm::any_of(
+        llvm::seq_inclusive(Range.First, Range.Last), [&](unsigned Index) {
+          return Words.contains(Log[Index].Token.getIdentifierInfo());
+        });
+  }
+
+  /// Puts a variable in the place of \p E: a copy if \p IsValue, and otherwise
+  /// a pointer or a reference.
+  void declareScalar(const Expr *E, bool IsValue, bool IsGuarded, Nest &Loops) {
+    const LangOptions &Language = P.Context.getLangOpts();
+    std::string Name = fresh("scalar"),
+                Value = '(' + text(rangeOf(E), Loops) + ')';
+    if (E->refersToBitField())
+      Value.insert(0, "+");
+    if (!IsValue && Language.CPlusPlus11 && !IsGuarded) {
+      Loops.Setup += fmt::format("auto &&{} = {}; ", Name, Value);
+      return Changes.replace(rangeOf(E), Name);
+    }
+    // A dependent call may give a value, which has no address.
+    IsValue |= E->isTypeDependent() && !isa<ArraySubscriptExpr>(E);
+    if (!IsValue)
+      Value.insert(0, "&");
+    std::string Type = fmt::format(
+        fmt::runtime(Language.CPlusPlus ? "__typeof__(offloadcc_value_of({}))"
+                                        : "__typeof__(((void)0, {}))"),
+        Value);
+    std::string Use = Name;
+    if (IsGuarded) {
+      Loops.Setup += fmt::format("int {0}_known = 0; {1} {0}; ", Name, Type);
+      Use = fmt::format("({0}_known ? {0} : ({0}_known = 1, {0} = {1}))", Name,
+                        Value);
+    } else {
+      Loops.Setup += fmt::format("{} {} = {}; ",
+                                 Language.CPlusPlus11 ? "auto"
+                                 : Language.CPlusPlus ? Type
+                                                      : "__auto_type",
+                                 Name, Value);
+    }
+    Changes.replace(rangeOf(E), IsValue ? Use : "(*" + Use + ")");
   }
 
   /// Makes \p S mean one element. Its first section is dimension \p First.
-  void bind(const Stmt *S, unsigned First, bool MayHoist, Nest &Loops) {
-    if (!variesByElement(S)) {
-      if (MayHoist)
-        hoist(S, Loops);
-      return;
-    }
+  void bind(const Stmt *S, unsigned First, bool IsGuarded, Nest &Loops) {
     if (callAt(S))
       return bindImplicitIndex(S, Loops);
+    auto BindPart = [&](const Stmt *Part, unsigned Dimension, Context Use,
+                        bool Guarded) {
+      if (variesByElement(Part))
+        bind(Part, Dimension, Guarded, Loops);
+      else
+        hoist(Part, Use, Guarded, Loops);
+    };
     if (auto [Base, Index] = subscriptOf(S); Base) {
       unsigned Dimension = First + rankOf(Base);
-      bind(Base, First, MayHoist && variesByElement(Base), Loops);
-      return sectionAt(S) ? bindSection(S, Dimension, Loops)
-                          : bind(Index, Dimension, MayHoist, Loops);
+      BindPart(Base, First, Context::Object, IsGuarded);
+      return sectionAt(S)
+                 ? bindSection(S, Dimension, Loops)
+                 : BindPart(Index, Dimension, Context::Value, IsGuarded);
     }
+    checkOperands(S);
     const auto *Binary = dyn_cast<BinaryOperator>(S);
-    bool IsGuarded = isa<IfStmt, AbstractConditionalOperator>(S) ||
-                     (Binary && Binary->isLogicalOp());
+    const auto *Operator = dyn_cast<CXXOperatorCallExpr>(S);
+    bool Chooses = isa<IfStmt, AbstractConditionalOperator>(S) ||
+                   (Binary && Binary->isLogicalOp());
     for (auto [Position, Part] : llvm::enumerate(partsOf(S))) {
-      bool IsAssigned = Binary && Binary->isAssignmentOp() && !Position &&
-                        !variesByElement(Part);
-      bind(Part, First, MayHoist && !IsAssigned && !(IsGuarded && Position),
-           Loops);
+      if (!isa<Expr>(S) && !variesByElement(Part))
+        continue;
+      bool NeedsObject =
+          Binary     ? Binary->isAssignmentOp() && Position == 0
+          : Operator ? Operator->getOperator() == OO_Call ||
+                           (Operator->isAssignmentOp() && Position == 1)
+                     : isa<CallExpr>(S) && cast<Expr>(Part)->isTypeDependent();
+      BindPart(Part, First, NeedsObject ? Context::Object : Context::Value,
+               IsGuarded || (Chooses && Position));
     }
+  }
+
+  void checkOperands(const Stmt *S) const {
+    unsigned Rank = rankOf(S);
+    if (!Rank)
+      return;
+    const auto *Comma = dyn_cast<BinaryOperator>(S);
+    for (const Stmt *Part : partsOf(S))
+      if (rankOf(Part) && rankOf(Part) != Rank)
+        P.Diags.error(Part->getSourceRange(),
+                      fmt::format("this section has rank {}, and the others "
+                                  "have rank {}",
+                                  rankOf(Part), Rank));
+      else if (!rankOf(Part) && Comma && Comma->isCommaOp())
+        P.Diags.error(Comma->getOperatorLoc(),
+                      "',' cannot join a section and a scalar; write two "
+                      "statements");
+  }
+
+  void notePerElementNames(const Stmt *S, Nest &Loops) const {
+    if (variesByElement(S) && !isa<DeclStmt>(S)) {
+      if (!isa<Expr>(S))
+        for (const Stmt *Part : partsOf(S))
+          notePerElementNames(Part, Loops);
+      return;
+    }
+    TokenRange Range = rangeOf(S);
+    for (unsigned Index = Range.First; Index <= Range.Last; ++Index)
+      if (Log[Index].Token.is(tok::identifier))
+        Loops.PerElement.insert(Log[Index].Token.getIdentifierInfo());
+  }
+
+  /// What `__sec_reduce_max` or `__sec_reduce_min` gives for no elements.
+  std::string extreme(const Stmt *Operand, bool Least) const {
+    QualType Type = cast<Expr>(Operand)->getType();
+    if (Type->isRealFloatingType())
+      return Least ? "-__builtin_inf()" : "__builtin_inf()";
+    if (!Type->isIntegerType() || P.Context.getIntWidth(Type) > 64)
+      return "0";
+    unsigned Bits = P.Context.getIntWidth(Type);
+    bool IsUnsigned = Type->isUnsignedIntegerType();
+    std::string Most =
+        llvm::toString(llvm::APSInt::getMaxValue(Bits, IsUnsigned), 10);
+    if (IsUnsigned)
+      return Least ? "0" : Most + 'U';
+    return Least ? '-' + Most + " - 1" : Most;
   }
 
   void bindImplicitIndex(const Stmt *Call, Nest &Loops) {
@@ -271,7 +424,7 @@ private:
       return P.Diags.error(Operand->getSourceRange(),
                            "expected an array section, as in 'a[0:count]'");
     Nest Loops = startNest(rankOf(Operand));
-    bind(Operand, 0, /*MayHoist=*/true, Loops);
+    bind(Operand, 0, /*IsGuarded=*/false, Loops);
     std::string Code =
         reduction(*Kind, Operand, text(rangeOf(Operand), Loops), Loops);
     Changes.replace(rangeOf(S), withoutMacros(fmt::format("(__extension__({{ "
@@ -293,11 +446,12 @@ private:
           Step.str(), Value);
     };
     auto Search = [&](char Beats, StringRef Answer) {
-      return fmt::format("{0} {1} = 0, {1}_next; long {1}_at = -1; {2}{{ "
+      return fmt::format("{0} {1} = {7}, {1}_next; long {1}_at = -1; {2}{{ "
                          "{1}_next = {3}; if ({1}_at < 0 || {1}_next {4} {1}) "
                          "{1} = {1}_next, {1}_at = {5}; }} {1}{6};",
                          Type, Result, loopHeads(Operand, Loops), Value, Beats,
-                         Loops.Indices.back(), Answer.str());
+                         Loops.Indices.back(), Answer.str(),
+                         extreme(Operand, Beats == '>'));
     };
     switch (Kind) {
     case SectionCall::Add:
@@ -350,7 +504,8 @@ private:
     if (!If && !standsAlone(S, Parent))
       return;
     Nest Loops = startNest(Rank);
-    bind(S, 0, /*MayHoist=*/true, Loops);
+    notePerElementNames(S, Loops);
+    bind(S, 0, /*IsGuarded=*/false, Loops);
     Changes.surround({rangeOf(S).First, Log.statement(S).Last},
                      withoutMacros("{ " + Loops.Setup, Loops.Macros) +
                          loopHeads(S, Loops),
@@ -363,6 +518,7 @@ private:
   Edits Changes;
   /// The opening brackets and the names that have been dealt with.
   llvm::DenseSet<unsigned> Lowered;
+  mutable llvm::DenseMap<const Stmt *, unsigned> Ranks;
   unsigned Names = 0;
 };
 

@@ -1,6 +1,8 @@
 // Mends jumps that pass an initialiser.
 #include "Repairs.h"
 #include "clang/AST/Expr.h"
+#include "clang/Sema/Sema.h"
+#include <fmt/format.h>
 
 using namespace clang;
 
@@ -14,13 +16,38 @@ bool canAssignLater(const Decl *Declared) {
          Variable->getType()->isScalarType() &&
          !Variable->getType().isConstQualified() &&
          !Variable->getType()->getContainedAutoType() &&
+         !Variable->getType()->isVariablyModifiedType() &&
          (!Variable->hasInit() || (Variable->getInitStyle() == VarDecl::CInit &&
                                    !isa<InitListExpr>(Variable->getInit())));
+}
+
+/// Whether an initialiser has a name that a later declarator would hide, as in
+/// `int a = b, b = 2;`.
+bool hidesItsOperand(const DeclStmt &Declaration, const TokenLog &Log) {
+  llvm::DenseSet<const IdentifierInfo *> Named;
+  for (const Decl *Each : Declaration.decls()) {
+    const auto *Variable = cast<VarDecl>(Each);
+    if (Named.contains(Variable->getIdentifier()))
+      return true;
+    if (!Variable->hasInit())
+      continue;
+    TokenRange Value = Log.rangeOf(Variable->getInit()->getSourceRange());
+    for (unsigned Index = Value.First; Index <= Value.Last; ++Index)
+      if (!Log[Index - 1].Token.isOneOf(tok::period, tok::arrow))
+        Named.insert(Log[Index].Token.getIdentifierInfo());
+  }
+  return false;
 }
 
 } // namespace
 
 /// icc lets a jump pass a scalar's initialiser, as C does.
+void Repairs::jumpPastInitialisers(Error) {
+  if (const FunctionDecl *Function =
+          Semantics->getCurFunctionDecl(/*AllowLambda=*/true))
+    splitInitialisers(Function->getBody());
+}
+
 void Repairs::splitInitialisers(const Stmt *Body) {
   if (!Body)
     return;
@@ -33,7 +60,8 @@ void Repairs::splitInitialisers(const Stmt *Body) {
                                     : cast<SwitchCase>(Next)->getSubStmt();
       if (const auto *Declaration = dyn_cast<DeclStmt>(Next);
           Declaration && LabelFollows &&
-          llvm::all_of(Declaration->decls(), canAssignLater))
+          llvm::all_of(Declaration->decls(), canAssignLater) &&
+          !hidesItsOperand(*Declaration, *Log))
         split(*Declaration);
       LabelFollows |= IsLabelled;
     }
@@ -42,6 +70,10 @@ void Repairs::splitInitialisers(const Stmt *Body) {
 }
 
 void Repairs::split(const DeclStmt &Declaration) {
+  unsigned End = Log->indexOf(Declaration.getEndLoc());
+  // Another jump has passed it already.
+  if (Changes.at(End))
+    return;
   std::string Assignments;
   for (const Decl *Each : Declaration.decls()) {
     const auto *Variable = cast<VarDecl>(Each);
@@ -53,8 +85,11 @@ void Repairs::split(const DeclStmt &Declaration) {
     Assignments += withoutMacros(
         " " + Variable->getNameAsString() + " = " + Text + ";", Macros);
     Changes.replace({Value.First - 1, Value.Last}, "");
+    say(Log->indexOf(Variable->getLocation()),
+        fmt::format("the initialiser of '{}' is read as an assignment, which a "
+                    "jump may pass",
+                    Variable->getNameAsString()));
   }
-  unsigned End = Log->indexOf(Declaration.getEndLoc());
   if (!Assignments.empty())
     Changes.replace({End, End}, ";" + Assignments);
 }

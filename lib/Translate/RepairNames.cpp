@@ -1,5 +1,6 @@
 // Mends the use of names that nothing has declared.
 #include "Repairs.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
@@ -57,7 +58,66 @@ StringRef resultOf(StringRef Function) {
       .Default("");
 }
 
+/// Looks in the primary template of each base that depends on a parameter.
+bool inherits(const CXXRecordDecl *Class, const IdentifierInfo *Name,
+              unsigned Depth = 0) {
+  // A template may derive from another instance of itself.
+  constexpr unsigned MaxDepth = 8;
+  if (!Class->hasDefinition() || Depth > MaxDepth)
+    return false;
+  return llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    if (const auto *Use = Base.getType()->getAs<TemplateSpecializationType>())
+      if (const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+              Use->getTemplateName().getAsTemplateDecl()))
+        Parent = Template->getTemplatedDecl();
+    return Parent && Parent->hasDefinition() &&
+           (llvm::any_of(Parent->getDefinition()->lookup(Name),
+                         [](const NamedDecl *Member) {
+                           return !isa<TypeDecl>(Member);
+                         }) ||
+            inherits(Parent, Name, Depth + 1));
+  });
+}
+
+bool namesInheritedMember(Sema &Semantics, const Token &Name) {
+  const auto *Method =
+      dyn_cast_or_null<CXXMethodDecl>(Semantics.getCurFunctionDecl());
+  return Method && Method->isTemplated() && Name.is(tok::identifier) &&
+         inherits(Method->getParent(), Name.getIdentifierInfo());
+}
+
+/// What makes a name in the current function a member of its class.
+std::string selfOf(Sema &Semantics) {
+  const auto *Method =
+      dyn_cast_or_null<CXXMethodDecl>(Semantics.getCurFunctionDecl());
+  return Method && Method->isStatic()
+             ? Method->getParent()->getNameAsString() + "::"
+             : "this->";
+}
+
 } // namespace
+
+void Repairs::findUndeclared(Error At) {
+  // `T *restrict)` named a parameter after all. IccDialect learns from this.
+  if (Log->spelling(At.Index) == "restrict")
+    addOnce("struct offloadcc_names { int restrict; };");
+  else if (namesInheritedMember(*Semantics, (*Log)[At.Index].Token))
+    qualifyMember(At);
+  else if (!includeHeaderFor(At.Index))
+    dropHostStatement(At.Index);
+}
+
+void Repairs::qualifyMember(Error At) {
+  if ((*Log)[At.Index - 1].Token.isOneOf(tok::arrow, tok::coloncolon))
+    return;
+  std::string Member = selfOf(*Semantics) + Log->spelling(At.Index);
+  Changes.replace({At.Index, At.Index}, Member);
+  say(At.Index,
+      fmt::format("this member of a dependent base is read as '{}'", Member));
+}
+
+void Repairs::includeHeader(Error At) { includeHeaderFor(At.Index); }
 
 /// The C++ library's headers once included many more of each other. This is for
 /// Intel's names only: a test of whether a name is declared must fail as usual.
@@ -71,8 +131,16 @@ bool Repairs::includeHeaderFor(unsigned Name) {
   StringRef Header = intelHeaderOf(Log->spelling(Name));
   if (Header.empty() && Semantics->getLangOpts().CPlusPlus)
     Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
-  return !Header.empty() &&
-         addOnce("#include " + Header.str() + " /* added */");
+  if (Header.empty())
+    return false;
+  std::string Line = "#include " + Header.str() + " /* added */";
+  if (Preamble.contains(Line))
+    return true;
+  if (!addOnce(Line))
+    return false;
+  say(Name, fmt::format("{} is included for '{}'", Header.str(),
+                        Log->spelling(Name)));
+  return true;
 }
 
 /// False if an earlier parse added \p Line, which then did not help.
@@ -98,24 +166,33 @@ void Repairs::declareImplicitFunctions() {
         !llvm::all_of(Function->redecls(), std::mem_fn(&Decl::isImplicit)) ||
         Function->getReturnType() != Semantics->Context.IntTy)
       continue;
-    if (StringRef Result = resultOf(Name->getName()); !Result.empty())
-      Preamble.insert(
-          fmt::format("{}({})();", Result.str(), Name->getName().str()));
+    StringRef Result = resultOf(Name->getName());
+    if (!Result.empty() && Preamble
+                               .insert(fmt::format("{}({})();", Result.str(),
+                                                   Name->getName().str()))
+                               .second)
+      say(&Entry - Log->Entries.data(),
+          fmt::format("'{}' is taken to be the library's, which returns '{}'",
+                      Name->getName().str(), Result.trim().str()));
   }
 }
 
 /// icc warns when a `void` function comes after its first call.
-void Repairs::declareProcedure(unsigned Name) {
+void Repairs::declareProcedure(Error At) {
+  unsigned Name = At.Index;
   if ((*Log)[Name].Token.isNot(tok::identifier) ||
       (*Log)[Name - 1].Token.isNot(tok::kw_void))
     return;
   const NamedDecl *Called = Semantics->findLocallyScopedExternCDecl(
       (*Log)[Name].Token.getIdentifierInfo());
-  if (Called && Called->isImplicit())
-    Preamble.insert(
-        fmt::format("{}void {}();",
-                    (*Log)[Name - 2].Token.is(tok::kw_static) ? "static " : "",
-                    Log->spelling(Name)));
+  if (!Called || !Called->isImplicit())
+    return;
+  say(Name, fmt::format("'{}' is taken to be declared before its first call",
+                        Log->spelling(Name)));
+  Preamble.insert(
+      fmt::format("{}void {}();",
+                  (*Log)[Name - 2].Token.is(tok::kw_static) ? "static " : "",
+                  Log->spelling(Name)));
 }
 
 /// icc does not look up names in a template that the card never runs, so what

@@ -1,10 +1,11 @@
 // Mends what the compilers of icc's day accepted and Clang rejects. Clang's own
-// errors say where; the mended file is then parsed again.
+// errors say where; the mended file is then parsed again. A repair keeps the
+// meaning that the code had under icc, and says what it did.
 #ifndef OFFLOADCC_TRANSLATE_REPAIRS_H
 #define OFFLOADCC_TRANSLATE_REPAIRS_H
 
-#include "offloadcc/Rewrite/Edits.h"
-#include "clang/Basic/Diagnostic.h"
+#include "Revisions.h"
+#include "offloadcc/Directive/Diagnostics.h"
 #include <functional>
 
 namespace clang {
@@ -20,14 +21,15 @@ class Repairs : public clang::DiagnosticConsumer {
 public:
   explicit Repairs(clang::DiagnosticConsumer &Next) : Next(Next) {}
 
-  /// Call before parsing starts.
+  /// Call before parsing starts. Without it, nothing is mended.
   void watch(clang::Sema &Actions, const TokenLog &Tokens) {
     Semantics = &Actions;
     Log = &Tokens;
   }
-  /// Call once parsing has ended.
-  bool found();
-  std::string mendedFile() const;
+  /// Call once parsing has ended. Returns whether messages have been held back.
+  /// If so, it reports the repairs and adds the mended file to \p Texts, or
+  /// else gives an error.
+  bool conclude(Diagnostics &Diags, Revisions &Texts);
 
   void BeginSourceFile(const clang::LangOptions &Language,
                        const clang::Preprocessor *PP) override {
@@ -38,32 +40,59 @@ public:
                         const clang::Diagnostic &Info) override;
 
 private:
+  /// One of Clang's errors, and the entry that it points at.
+  struct Error {
+    const clang::Diagnostic &Info;
+    unsigned Index;
+  };
+  struct Message {
+    clang::SourceLocation Where;
+    std::string Text;
+  };
+  /// Mends an error once its note has come, or gives false.
+  using NoteRepair = std::function<bool(const clang::Diagnostic &Note)>;
+
   bool isMending() const {
-    return !Changes.empty() || !Preamble.empty() || !Deferred.empty();
+    return !Changes.empty() || !Preamble.empty() || !Deferred.empty() ||
+           Awaited || !Refused.empty();
   }
   void mend(const clang::Diagnostic &Info);
-  void declareImplicitFunctions();
+  void say(unsigned Index, std::string Text);
+  void awaitNote(Error At, NoteRepair Repair);
+  void settle(const clang::Diagnostic *Note);
   unsigned endOfScope(unsigned Index, clang::tok::TokenKind Or) const;
   void insertBefore(unsigned Index, llvm::StringRef Word);
-  void markTemplate(const clang::Diagnostic &Info, unsigned Start);
-  void dropRange(clang::CharSourceRange Range, unsigned Before = 0);
-  void declareProcedure(unsigned Name);
-  void addressStream(const clang::Diagnostic &Info);
-  void dropLateAlignment(unsigned Last);
   void spellNull(unsigned Index);
-  void renameLocal(unsigned Name);
-  void qualifyInstantiation(const clang::Diagnostic &Info, unsigned Name);
-  void dropHostStatement(unsigned Name);
-  bool includeHeaderFor(unsigned Name);
   bool addOnce(const std::string &Line);
+  bool includeHeaderFor(unsigned Name);
+  void declareImplicitFunctions();
+  void dropHostStatement(unsigned Name);
   void splitInitialisers(const clang::Stmt *Body);
   void split(const clang::DeclStmt &Declaration);
-  void shareConstants(const clang::Diagnostic &Info, unsigned Use);
-  void castToDeclared(const clang::Diagnostic &Info, unsigned Name);
-  void castToFunction(const clang::Diagnostic &Info, unsigned Keyword);
-  void compareWithNull(unsigned Operator);
-  void dropHintBefore(unsigned Index);
-  void dropInnerSimd(unsigned Index);
+
+  void findUndeclared(Error At);
+  void qualifyMember(Error At);
+  void includeHeader(Error At);
+  void markTypename(Error At);
+  void markTemplate(Error At);
+  void markMemberTemplate(Error At);
+  void markConstexpr(Error At);
+  void giveMainResult(Error At);
+  void dropQualification(Error At);
+  void dropRepeatedDefault(Error At);
+  void addressStream(Error At);
+  void dropLateAlignment(Error At);
+  void declareProcedure(Error At);
+  void compareWithCharacter(Error At);
+  void renameLocal(Error At);
+  void qualifyInstantiation(Error At);
+  void jumpPastInitialisers(Error At);
+  void shareConstant(Error At);
+  void compareWithNull(Error At);
+  void convertInitialiser(Error At);
+  void castToFunction(Error At);
+  void dropHint(Error At);
+  void dropInnerSimd(Error At);
 
   clang::DiagnosticConsumer &Next;
   clang::Sema *Semantics = nullptr;
@@ -73,8 +102,16 @@ private:
   std::set<std::string> Preamble;
   /// Mends that need tokens which had yet to be read at their error.
   std::vector<std::function<void()>> Deferred;
+  std::optional<std::pair<Message, NoteRepair>> Awaited;
+  /// The constants to list, by the last entry of an OpenMP directive.
+  std::map<unsigned, std::set<std::string>> Shared;
+  /// What was done, and the errors that were held back but cannot be mended.
+  std::vector<Message> Done, Refused;
   bool ShowedError = false;
 };
+
+/// \p Stem, or a name like it, that nothing in the file has used.
+std::string unusedName(const TokenLog &Tokens, std::string Stem);
 
 } // namespace offloadcc
 

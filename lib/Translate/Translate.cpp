@@ -1,5 +1,6 @@
 #include "offloadcc/Translate/Translate.h"
 #include "Repairs.h"
+#include "ReservedNames.h"
 #include "SecondParse.h"
 #include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Frontend/Reader.h"
@@ -11,6 +12,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/StringSet.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -35,6 +37,10 @@ std::string definition(StringRef Macro) {
                      Name.split('(').first.str(), Name.str(), Value.str());
 }
 
+/// A repair may bring an error to light that needs another. Past this many
+/// revisions, the errors stand.
+constexpr size_t MaxRepairRounds = 16;
+
 bool wantsPortableBranches(const CompilerInvocation &Invocation) {
   return llvm::is_contained(Invocation.getPreprocessorOpts().Macros,
                             std::pair<std::string, bool>("__MIC__", true));
@@ -46,7 +52,7 @@ public:
   /// The host's pass is given the \p Device's, which \p Second runs.
   Pass(const CompilerInvocation &Parse, const Options &Opts,
        DiagnosticConsumer &Messages, SecondParse &Second, Pass *Device)
-      : Parse(Parse), Opts(Opts), Messages(Messages), Second(Second),
+      : Parse(Parse), Opts(Opts), Messages(Texts, Messages), Second(Second),
         Device(Device), ForDevice(!Device) {}
 
   bool run();
@@ -60,7 +66,8 @@ private:
   struct Consumer : SemaConsumer {
     explicit Consumer(Pass &Owner) : Owner(Owner) {}
     void InitializeSema(Sema &Actions) override {
-      Owner.Mended->watch(Actions, Owner.Read->Tokens);
+      if (Owner.Texts.size() < MaxRepairRounds)
+        Owner.Mended->watch(Actions, Owner.Read->Tokens);
     }
     bool HandleTopLevelDecl(DeclGroupRef) override {
       return !Owner.Second.isAbandoned();
@@ -88,37 +95,36 @@ private:
   }
 
   bool parse();
-  void revise(StringRef Text) {
-    Revisions.push_back(llvm::MemoryBuffer::getMemBufferCopy(Text));
-  }
+  bool revise(const Program &P);
+  void checkAllBound(const Program &P);
   void finish(ASTContext &Context);
   bool mayHaveDevicePass() const;
   bool wantsDevicePass() const;
   void chooseProcessor(const ASTContext &Context);
   Edits respell() const;
   bool checkIncludedFiles(const Edits &Changes);
-  std::string prelude() const;
+  std::string prelude(const Lowered &Done) const;
   void listDeviceSymbols(const Program &P, const Lowered &Done);
 
   const CompilerInvocation &Parse;
   const Options &Opts;
-  DiagnosticConsumer &Messages;
+  Revisions Texts;
+  RevisionMessages Messages;
   SecondParse &Second;
   Pass *Device;
   bool ForDevice;
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
   std::optional<Repairs> Mended;
-  /// Each version of the file that has had to be parsed again, mended or with
-  /// loops for its array notation.
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Revisions;
+  /// Whether the latest text has loops in place of array notation.
+  bool HasGeneratedLoops = false;
 };
 
 bool Pass::run() {
   for (;;) {
-    size_t Before = Revisions.size();
+    size_t Before = Texts.size();
     bool Passed = parse();
-    if (Revisions.size() == Before)
+    if (Texts.size() == Before)
       return Passed;
   }
 }
@@ -131,12 +137,15 @@ bool Pass::parse() {
   if (!llvm::is_contained(Warnings, "error"))
     for (const char *Name : LenientWarnings)
       Warnings.insert(Warnings.begin(), fmt::format("no-error={}", Name));
-  if (!Revisions.empty()) {
+  if (!Texts.empty()) {
     Macros.addRemappedFile(Parse.getFrontendOpts().Inputs.front().getFile(),
-                           Revisions.back().get());
+                           Texts.latest());
     Macros.RetainRemappedFileBuffers = true;
-    Warnings = {"no-everything"};
   }
+  // The parse before has given Clang's warnings, about the user's own text.
+  if (HasGeneratedLoops)
+    Warnings = {"no-everything"};
+  Messages.startParse();
   if (!Invocation->getLangOpts().DeclSpecKeyword)
     Macros.addMacroDef(DeclspecMacro);
   if (ForDevice) {
@@ -155,34 +164,66 @@ bool Pass::parse() {
   return Diags && !Diags->failed();
 }
 
+/// Returns whether the file needed a revision that is not a repair.
+bool Pass::revise(const Program &P) {
+  bool HasNotation = !Read->Notation.empty();
+  unsigned Before = Diags->errorCount();
+  Edits Changes;
+  if (!HasGeneratedLoops && (HasNotation || !Read->Directives.empty()))
+    Changes = renameReservedNames(P);
+  if (Changes.empty() && HasNotation) {
+    Changes = lowerArrayNotation(P, Read->Notation);
+    HasGeneratedLoops = true;
+  }
+  if (!Changes.empty() && !Diags->failed())
+    Texts.add(P.Tokens, Changes);
+  return HasNotation || !Changes.empty() || Diags->errorCount() != Before;
+}
+
+/// A directive that no walk of the tree has reached would be dropped.
+void Pass::checkAllBound(const Program &P) {
+  llvm::DenseSet<SourceLocation> Bound;
+  for (const Construct &D : P.Constructs)
+    Bound.insert(D.Location);
+  for (const auto &[Marker, Instance] : P.Markers)
+    Bound.insert(Marker->getBeginLoc());
+  for (const Directive &D : Read->Directives)
+    if (!Skims && !Bound.contains(D.Location) &&
+        D.Kind != DirectiveKind::Routine && D.Kind != DirectiveKind::Cache)
+      Diags->error(D.Location, fmt::format("'{}' cannot be used here; put it "
+                                           "in the body of a function",
+                                           D.Name));
+}
+
 void Pass::finish(ASTContext &Context) {
-  if (Mended->found())
-    return revise(Mended->mendedFile());
+  if (Mended->conclude(*Diags, Texts))
+    return;
   // After an error of Clang's, the tree has holes.
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
   P.StrictAliasing = !Parse.getCodeGenOpts().RelaxedAliasing;
   P.HasDevicePass =
-      ForDevice || (mayHaveDevicePass() &&
-                    (!Opts.DeviceArguments.empty() || Read->TestsDeviceMacros));
-  if (!Read->Notation.empty()) {
-    if (Edits Loops = lowerArrayNotation(P, Read->Notation); !Diags->failed())
-      revise(renderFile(P.Tokens, Loops));
-    return;
-  }
+      ForDevice || (mayHaveDevicePass() && (!Opts.DeviceArguments.empty() ||
+                                            sawDeviceMacro(Read->Tokens.PP)));
   Result.HasDeviceCode =
       !Read->Directives.empty() || Read->HasMarks || Opts.MarkEverything;
-  if (Result.HasDeviceCode)
-    bindDirectives(*Read, P);
+  if (revise(P))
+    return;
   unsigned Before = Diags->errorCount();
+  if (Result.HasDeviceCode) {
+    bindDirectives(*Read, P);
+    checkAllBound(P);
+  }
   checkStructure(P);
   if (Diags->errorCount() != Before)
     return;
   checkData(P);
   checkRoutineGlobals(P);
-  if (!ForDevice)
+  if (!ForDevice) {
+    checkOpenMPTargets(P);
     lint(P);
+  }
 
   KernelInterfaces Theirs;
   if (wantsDevicePass()) {
@@ -198,15 +239,16 @@ void Pass::finish(ASTContext &Context) {
   Edits Changes = respell();
   lowerLoopHints(P, Changes);
   initialiseTags(P, Changes);
+  lowerOpenMPTargets(P, Changes);
   Lowered Done = lowerDirectives(P, Theirs, Changes);
   Diags->printInformation(llvm::errs());
   Interfaces = std::move(Done.Interfaces);
   if (Opts.LintOnly || Skims || Diags->failed() ||
       !checkIncludedFiles(Changes) ||
       (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec &&
-       Revisions.empty()))
+       Texts.empty()))
     return;
-  Result.HostSource = prelude() + Done.Prelude + renderFile(P.Tokens, Changes);
+  Result.HostSource = prelude(Done) + renderFile(P.Tokens, Changes);
   listDeviceSymbols(P, Done);
 }
 
@@ -217,7 +259,7 @@ bool Pass::mayHaveDevicePass() const {
 
 bool Pass::wantsDevicePass() const {
   return mayHaveDevicePass() && Result.HasDeviceCode && !Diags->failed() &&
-         (!Opts.DeviceArguments.empty() || Read->TestsDeviceMacros);
+         (!Opts.DeviceArguments.empty() || sawDeviceMacro(Read->Tokens.PP));
 }
 
 void Pass::chooseProcessor(const ASTContext &Context) {
@@ -264,7 +306,7 @@ bool Pass::checkIncludedFiles(const Edits &Changes) {
   return true;
 }
 
-std::string Pass::prelude() const {
+std::string Pass::prelude(const Lowered &Done) const {
   std::string Text;
   for (const std::string &Macro : predefinedMacros(Opts))
     Text += definition(Macro);
@@ -274,20 +316,23 @@ std::string Pass::prelude() const {
     if (Result.HostLevel &&
         !Read->Tokens.PP.getIdentifierInfo(Name)->hasMacroDefinition())
       Text += fmt::format("#undef {}\n", Name.str());
-  if (Read->UsesIccBuiltins)
-    Text += "#include <offloadcc/icc.h>\n";
   // The user's -Dcount=10 must not reach our header's own `count`.
   std::set<std::string> Theirs;
   for (const auto &[Macro, IsUndef] :
        Read->Tokens.PP.getPreprocessorOpts().Macros)
     if (StringRef Name = StringRef(Macro).split('=').first.split('(').first;
-        !IsUndef && !Name.starts_with("_") && Name.lower() == Name)
+        !IsUndef && !Name.starts_with("_") && Name.upper() != Name)
       Theirs.insert(Name.str());
-  return Text + withoutMacros("#include <offloadcc/kernel.h>", Theirs) + "\n";
+  std::string Ours =
+      Read->UsesIccBuiltins ? "#include <offloadcc/icc.h>\n" : "";
+  Ours += "#include <offloadcc/kernel.h>\n" + Done.Prelude;
+  return Text + withoutMacros(Ours, Theirs);
 }
 
 void Pass::listDeviceSymbols(const Program &P, const Lowered &Done) {
   ASTNameGenerator Linkage(P.Context);
+  llvm::StringSet<> Listed;
+  Listed.insert_range(Result.DeviceGlobals);
   auto Add = [&](const ValueDecl *D) {
     const auto *Variable = dyn_cast<VarDecl>(D);
     if (Variable ? Variable->isStaticLocal() || Variable->hasLocalStorage() ||
@@ -297,7 +342,7 @@ void Pass::listDeviceSymbols(const Program &P, const Lowered &Done) {
     std::vector<std::string> &List =
         Variable ? Result.DeviceGlobals : Result.DeviceFunctions;
     if (std::string Name = Linkage.getName(D);
-        !Name.empty() && !llvm::is_contained(List, Name))
+        !Name.empty() && Listed.insert(Name).second)
       List.push_back(Name);
   };
   llvm::for_each(P.Marked, Add);

@@ -34,13 +34,15 @@ struct Reading {
   bool UsesIccBuiltins = false;
   bool MayUseIntrinsics = false;
   ArrayNotation Notation;
-  /// Whether the preprocessor asked about `__MIC__` or its kin.
-  bool TestsDeviceMacros = false;
 };
 
 /// The macros that only the device's pass defines.
 constexpr llvm::StringLiteral DeviceMacros[] = {"__MIC__", "__KNC__",
                                                 "__TARGET_ARCH_MIC"};
+
+/// Whether \p PP has met the name of one of DeviceMacros. A test of one may
+/// hide in any macro.
+bool sawDeviceMacro(const clang::Preprocessor &PP);
 
 /// Call before parsing. \p Result must outlive the parser.
 void startReading(clang::Preprocessor &PP, const Options &Opts,

@@ -16,6 +16,15 @@ Edits lowerArrayNotation(const Program &P, const ArrayNotation &Found);
 /// `novector`.
 void lowerLoopHints(const Program &P, Edits &Changes);
 
+/// Under icc's name, gives `omp target` the rule of OpenMP 4.0: a scalar in no
+/// clause is copied both ways.
+void lowerOpenMPTargets(const Program &P, Edits &Changes);
+
+/// `omp target` runs on the host's memory, where icc ran it on the card.
+/// Reports data that it shares with LEO directives which keep that data on the
+/// device.
+void checkOpenMPTargets(const Program &P);
+
 /// Programs use variables that they never set as `signal` tags. Gives each a
 /// value of its own, which the optimiser cannot change between uses.
 void initialiseTags(const Program &P, Edits &Changes);

@@ -95,6 +95,9 @@ offloadcc_icc_InterlockedExchangeAdd(volatile void *__value, int __amount) {
 
 #ifdef __cplusplus
 }
+
+/* Has the type of a variable that can hold its argument. */
+template <class __Type> __Type offloadcc_value_of(__Type);
 #endif
 
 #endif
