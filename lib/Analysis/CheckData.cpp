@@ -87,26 +87,6 @@ bool innerPointersAreListed(const Program &P, const Construct &Where,
   });
 }
 
-bool indexes(const Program &P, const Stmt *S, const Expr *Pointer) {
-  if (!S)
-    return false;
-  if (P.Markers.contains(S))
-    return indexes(P, markedStatement(S), Pointer);
-  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    return indexes(P, Captured->getCapturedStmt(), Pointer);
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
-      Element && isSameExpression(Element->getBase(), Pointer) &&
-      !isZero(P, Element->getIdx()))
-    return true;
-  if (const auto *Sum = dyn_cast<BinaryOperator>(S);
-      Sum && Sum->getOpcode() == BO_Add &&
-      isSameExpression(Sum->getLHS(), Pointer))
-    return true;
-  return llvm::any_of(S->children(), [&](const Stmt *Child) {
-    return indexes(P, Child, Pointer);
-  });
-}
-
 std::string exampleWithLength(const Construct &D, const Clause &C,
                               const std::string &Name) {
   return D.isLEO() ? fmt::format("{}({} : length(count))", C.Name, Name)
@@ -148,8 +128,9 @@ void checkLength(const Program &P, const Construct &D, const Clause &C,
       listsPointerValue(P, {&D, &C, &Ref}) ||
       (D.Parent && clauseCovering(P, *D.Parent, Base)))
     return;
-  if (indexes(P, D.Body, Base) || (D.Kind == DirectiveKind::EnterData &&
-                                   Type->getPointeeType()->isArithmeticType()))
+  if (goesPastFirst(P, D.Body, Base) ||
+      (D.Kind == DirectiveKind::EnterData &&
+       Type->getPointeeType()->isArithmeticType()))
     Report(Ref.Range, true);
 }
 

@@ -225,6 +225,8 @@ private:
     } else if (Variable && isDataPointer(Type) &&
                !needsTarget(Variable, Sample))
       return;
+    Whole.MustBePresent = Variable && Whole.Expression && isDataPointer(Type) &&
+                          goesPastFirst(P, Region.Body, Sample);
     if (Type->isIncompleteType())
       return reportUnknownSize(Variable, Sample);
     if (Type->isArrayType() && Sample)

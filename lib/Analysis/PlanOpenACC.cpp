@@ -219,9 +219,16 @@ private:
     }
     Result.Kind = IsDevicePointer ? CaptureKind::Value : CaptureKind::Pointer;
     Result.Form = Capture::Value;
-    if (!Listed && Outer.Sample && !Whole.Declared.contains(Result.Variable) &&
-        !inferBounds(Outer.Sample))
+    if (!hasExtent(Result.Variable) && Outer.Sample &&
+        !Whole.Declared.contains(Result.Variable) && !inferBounds(Outer.Sample))
       completeStruct(Outer.Sample);
+  }
+
+  /// Whether a clause says how much lies behind \p Pointer.
+  bool hasExtent(DataName Pointer) const {
+    return !llvm::all_of(
+        listingsCovering(P, Region, Pointer),
+        [&](const Listing &Item) { return lacksLength(P, Item); });
   }
 
   bool followsDevicePointer(const Uses &Used) const {
@@ -404,9 +411,8 @@ private:
       bool IsAssigned =
           Values.mayAssign(Member) ||
           Code->mayWrite(cast<MemberExpr>(Member)->getMemberDecl());
-      if (IsAssigned || clauseCovering(P, Region, Member) ||
-          clauseCovering(P, Region, Root) || Whole.Declared.contains(Root) ||
-          !inferBounds(Member))
+      if (IsAssigned || hasExtent(Member) || clauseCovering(P, Region, Root) ||
+          Whole.Declared.contains(Root) || !inferBounds(Member))
         K.Items.push_back({.Expression = Member,
                            .In = false,
                            .Followed = Values.mayRead(Member) || !IsAssigned,

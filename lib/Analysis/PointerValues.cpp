@@ -66,6 +66,32 @@ bool PointerValues::names(const Expr *Pointer) const {
                 [](const Use &U) { return U.How != Effect::Unevaluated; });
 }
 
+bool goesPastFirst(const Program &P, const Stmt *Code, const Expr *Pointer) {
+  auto IsOffset = [&](const Expr *Base, const Expr *Index) {
+    bool IsNonZero = true;
+    return isSameExpression(Base, Pointer) &&
+           (Index->isValueDependent() ||
+            !Index->EvaluateAsBooleanCondition(IsNonZero, P.Context) ||
+            IsNonZero);
+  };
+  return Code && llvm::any_of(statementsIn(P, Code), [&](const Stmt *S) {
+           if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+             return IsOffset(Element->getBase(), Element->getIdx());
+           const auto *Sum = dyn_cast<BinaryOperator>(S);
+           return Sum && Sum->getOpcode() == BO_Add &&
+                  IsOffset(Sum->getLHS(), Sum->getRHS());
+         });
+}
+
+bool lacksLength(const Program &P, const Listing &Item) {
+  const Expr *Pointer = Item.base();
+  return Item.By->allocates() && Item.Ref->Dimensions.empty() &&
+         !Item.By->With.Length && Item.isPlain() &&
+         isDataPointer(Pointer->getType()) && !isa<CXXThisExpr>(Pointer) &&
+         !Pointer->getType()->getPointeeType()->isIncompleteType() &&
+         goesPastFirst(P, Item.In->Body, Pointer);
+}
+
 bool listsPointerValue(const Program &P, const Listing &Item) {
   const Expr *Pointer = Item.base();
   const Construct &D = *Item.In;

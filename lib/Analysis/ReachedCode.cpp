@@ -67,10 +67,18 @@ void ReachedCode::visitCallee(const FunctionDecl *Callee) {
 
 void ReachedCode::note(const Stmt *S) {
   const auto *Cast = dyn_cast<CastExpr>(S);
-  if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S)) {
+    const Expr *Array = Element->getBase()->IgnoreParenImpCasts();
+    const auto *Fixed = P.Context.getAsConstantArrayType(Array->getType());
+    if (Fixed && !Fixed->isZeroSize() &&
+        isa<IntegerLiteral>(Element->getIdx()) &&
+        cast<IntegerLiteral>(Element->getIdx())->getValue().isZero())
+      WithinBounds.insert(Array);
+  } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
     // A last member of one element is flexible only if the 1 is written there.
     if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
         Field && Field->getType()->isArrayType() &&
+        !WithinBounds.contains(Member) &&
         Member->isFlexibleArrayMemberLike(
             P.Context,
             LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete,

@@ -37,6 +37,8 @@ private:
 
   const Program &P;
   llvm::DenseSet<const clang::Decl *> Seen, Named, Written;
+  /// Arrays of which the code takes only element 0.
+  llvm::DenseSet<const clang::Expr *> WithinBounds;
   llvm::SmallPtrSet<const clang::RecordDecl *, 2> Flexible;
   llvm::SmallPtrSet<const clang::CXXRecordDecl *, 2> Dynamic;
   /// From the first to the second.

@@ -108,7 +108,10 @@ public:
     for (const Directive *Routine : Routines)
       bindRoutine(*Routine);
     for (Construct &C : Result.Constructs)
-      readBareSubscripts(Result, C);
+      if (C.Function) {
+        addDeclaredExtents(Result, C);
+        readBareSubscripts(Result, C);
+      }
   }
 
 private:
@@ -241,7 +244,6 @@ private:
     Added.Function = Function;
     Added.Body = Added.WrittenBody = D->takesStatement() ? Body : nullptr;
     Added.Parent = Parent;
-    addDeclaredExtents(Result, Added);
     if (Parent)
       Parent->Children.push_back(&Added);
     Result.Markers[Marker] = &Added;

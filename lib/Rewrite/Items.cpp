@@ -50,6 +50,7 @@ std::vector<std::string> implicitFlags(const ImplicitItem &Item) {
   Flag(Item.Followed, "FOLLOWED");
   Flag(Item.IsFunction, "FUNCTION");
   Flag(Item.Assigned, "ASSIGNED");
+  Flag(Item.MustBePresent, "PRESENT");
   Flag(Item.In, "IN");
   Flag(Item.Out, "OUT");
   Flag(Item.In && !Item.Out, "UNWRITTEN");

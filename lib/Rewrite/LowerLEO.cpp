@@ -1,5 +1,6 @@
 // The host's side of `offload`, `offload_transfer` and `offload_wait`.
 #include "Items.h"
+#include "offloadcc/Analysis/PointerValues.h"
 #include "offloadcc/Rewrite/IccDialect.h"
 
 using namespace clang;
@@ -409,6 +410,8 @@ private:
         if (Length.empty() && Ref.Dimensions.empty() && C.copiesIn() &&
             Type->isPointerType() && Type->getPointeeType()->isCharType())
           Own.emplace_back("OFFLOADCC_STRING");
+        else if (lacksLength(P, {&D, &C, &Ref}))
+          Own.emplace_back("OFFLOADCC_PRESENT");
         if (C.Kind == CK::Copy && mayBeConstant(Ref.Base.Value))
           Own.emplace_back("OFFLOADCC_CONSTANT");
         markReference(Own, variableOf(Ref.Base.Value));

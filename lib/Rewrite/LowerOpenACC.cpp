@@ -83,7 +83,7 @@ private:
     Flag(C.copiesOut(), "OUT");
     Flag(C.Kind == CK::Copy && mayBeConstant(Base), "CONSTANT");
     Flag(C.Kind == CK::Present, "PRESENT");
-    Flag(C.Kind == CK::NoCreate, "NO_CREATE");
+    Flag(C.Kind == CK::NoCreate || lacksLength(P, {&D, &C, &Ref}), "NO_CREATE");
     Flag(C.Zero, "ZERO");
     Flag(Attaches, "ATTACH");
 

@@ -68,7 +68,8 @@ bool DataEnvironment::mustWaitFor(std::span<const offloadcc_item> Items) {
   for (const offloadcc_item &Item : Items) {
     Range Bytes =
         Item.flags & OnlyPointer ? Range() : firstPart(Item.ref).Bytes.span();
-    if (Bytes.empty())
+    const Mapping *First = Bytes.empty() ? nullptr : Table.overlapping(Bytes);
+    if (!First || (!First->IsImplicit && First->Host.contains(Bytes)))
       continue;
     for (const Mapping *Each : Table.allOverlapping(Bytes))
       if (Each->IsImplicit && !Each->IsPermanent &&

@@ -1,5 +1,4 @@
 #include "acc/Overshoot.h"
-#include "check/Hooks.h"
 #include "core/HostObjects.h"
 #include "core/Monitor.h"
 #include "core/TransferOrder.h"
@@ -20,12 +19,8 @@ void saveDeviceBytes(const Queue &On, Piece &Each) {
   Range Span = Each.Bytes.span();
   Address OnDevice = Each.Mapped->translate(Span.Begin);
   Each.Saved = std::make_shared_for_overwrite<std::byte[]>(Span.size());
-  // The checker's device has its memory in reach, and no work pending.
-  if (check::IsOn)
-    std::memcpy(Each.Saved.get(), pointerTo(OnDevice), Span.size());
-  else
-    On.Work.copy(Direction::ToHost,
-                 {addressOf(Each.Saved.get()), OnDevice, Span.size()});
+  On.Work.copy(Direction::ToHost,
+               {addressOf(Each.Saved.get()), OnDevice, Span.size()});
 }
 
 template <std::size_t Unit>
@@ -36,28 +31,10 @@ static void storeChanged(Range Host, const std::byte *Old,
       std::memcpy(pointerTo(Host.Begin + I), New + I, Unit);
 }
 
-/// The checker must see the copy of each byte that the kernel may have written.
-/// So this leaves out only those that the host alone has changed.
-static void downloadChecked(Stream &Work, Range Host, Address OnDevice,
-                            const std::byte *Old) {
-  const auto *Mine = static_cast<const std::byte *>(pointerTo(Host.Begin));
-  const auto *New = static_cast<const std::byte *>(pointerTo(OnDevice));
-  for (std::size_t First = 0, Last = 0; First < Host.size(); First = ++Last) {
-    while (Last < Host.size() &&
-           (New[Last] != Old[Last] || New[Last] == Mine[Last]))
-      ++Last;
-    if (First < Last)
-      Work.copy(Direction::ToHost,
-                {Host.Begin + First, OnDevice + First, Last - First});
-  }
-}
-
 void downloadChanged(const Queue &On, const Piece &Each) {
   Range Host = Each.Bytes.span();
   Address OnDevice = Each.Mapped->translate(Host.Begin);
   Observation Timed({Action::Download, On, Each.Text, Host.size()});
-  if (check::IsOn)
-    return downloadChecked(On.Work, Host, OnDevice, Each.Saved.get());
   auto Now = std::make_shared_for_overwrite<std::byte[]>(Host.size());
   On.Work.copy(Direction::ToHost,
                {addressOf(Now.get()), OnDevice, Host.size()});

@@ -117,8 +117,10 @@ void DataEnvironment::create(std::span<Piece *> Absent) {
     if (Table.overlapping(Host))
       reportPartial((*First)->Text, Host);
     Mapping &New = addMapping(Host, **First);
-    for (Piece *Each : std::span(First, Last))
+    for (Piece *Each : std::span(First, Last)) {
       Each->Mapped = &New;
+      New.MayOvershoot |= Each->has(OFFLOADCC_MAY_OVERSHOOT);
+    }
     New.IsOneElement &= Last - First == 1;
     if (placeInImage(New))
       continue;

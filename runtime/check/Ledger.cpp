@@ -235,7 +235,7 @@ void Ledger::forget(Range Bytes) {
 void recordMapped(const Mapping &New) {
   // Memory that only the device has is mapped from no address, or to itself.
   if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 ||
-      New.IsConstant)
+      New.IsConstant || New.MayOvershoot)
     return;
   Ledger &Book = ledger();
   std::scoped_lock Guard(Book.Lock);

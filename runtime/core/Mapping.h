@@ -37,6 +37,8 @@ struct Mapping {
   bool IsImplicit = false;
   /// Only items with OFFLOADCC_INFERRED have named it.
   bool IsInferred = false;
+  /// Host may take in memory that is not the program's data.
+  bool MayOvershoot = false;
   /// A clause or a region mapped one object, by the size of its type.
   bool IsOneElement = false;
   /// False while only items with OFFLOADCC_UNWRITTEN lead to it.

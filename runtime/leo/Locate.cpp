@@ -84,6 +84,12 @@ bool Operation::allocate(Move &Each) {
   if (Allocated.empty()) {
     if (Used.empty())
       return true;
+    if (Each.has(OFFLOADCC_PRESENT) && !Target.buffers().holding(Used.Begin))
+      fatal(
+          "the region indexes '{}', which has no length and no buffer on {}{}",
+          Each.Ref->text, Target.context().name(),
+          note(fmt::format("write 'inout({} : length(count))'",
+                           Each.Ref->text)));
     Allocated = {std::min(Origin, Used.Begin), Used.End};
     Anchor = Origin;
   } else if (Used.empty() || !Each.has(OFFLOADCC_IN | OFFLOADCC_OUT)) {

@@ -1,5 +1,6 @@
 // The host's idea of an inferred section may be stale, or too large.
 // RUN: %offloadcc -O2 %s -o %t && %t
+// RUN: %offloadcc --check -DCHECKED %s -o %t.check && %t.check
 // RUN: not %t stale 2>&1 | FileCheck %s
 #include <assert.h>
 #include <stdlib.h>
@@ -56,7 +57,9 @@ static void guarded(void) {
 }
 
 int main(int count, char **words) {
+#ifndef CHECKED
   setOnDevice(4, 0);
   setOnDevice(8, count == 1);
+#endif
   guarded();
 }

@@ -32,6 +32,15 @@ private:
 /// as `copy(p)` does on a region that only assigns `p`.
 bool listsPointerValue(const Program &P, const Listing &Item);
 
+/// Whether \p Code, which may be null, plainly uses more than the one element
+/// that \p Pointer points at.
+bool goesPastFirst(const Program &P, const clang::Stmt *Code,
+                   const clang::Expr *Pointer);
+
+/// Whether \p Item would allocate one element for a pointer with no length, and
+/// its construct uses more. Only data that is present already can serve it.
+bool lacksLength(const Program &P, const Listing &Item);
+
 } // namespace offloadcc
 
 #endif

@@ -82,7 +82,8 @@ enum offloadcc_item_flags {
   OFFLOADCC_IMPLICIT = 1 << 2,
 
   /* OpenACC. With none of these, an absent item is allocated. An item whose
-   * data is null, or that is empty, allocates nothing. */
+   * data is null, or that is empty, allocates nothing.
+   * LEO has OFFLOADCC_PRESENT too, for a pointer whose length is not known. */
   OFFLOADCC_PRESENT = 1 << 3,
   OFFLOADCC_NO_CREATE = 1 << 4,
   OFFLOADCC_ZERO = 1 << 5,
