@@ -25,7 +25,7 @@ offloadcc_runtime_objects(offloadccRuntimeFiles)
 set_target_properties(offloadccRuntimeFiles PROPERTIES
   UNITY_BUILD OFF EXCLUDE_FROM_ALL ON)
 
-add_library(offloadccRuntime SHARED)
+add_library(offloadccRuntime SHARED core/shared/Allocation.cpp)
 target_link_libraries(offloadccRuntime PRIVATE offloadccRuntimeObjects)
 target_include_directories(offloadccRuntime INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -162,6 +162,8 @@ void selectDevice(acc_device_t Type, std::optional<int> Number) {
   if (Chosen.Number < 0)
     Chosen.Number = defaultChoice().Number;
   Current = {Chosen, &deviceOfType(Type, Chosen.Number), true};
+  // CUDA's libraries work on the GPU whose context the thread has.
+  Current.Device->context().device().nativeContext();
   static thread_local const bool IsFirstThread = gettid() == getpid();
   if (IsFirstThread)
     inheritedChoice() = Chosen;

@@ -103,6 +103,8 @@ public:
   /// Passes each host address by which the image uses another module's symbol
   /// through the function.
   virtual void bindImports(const std::function<Address(Address)> &) {}
+  /// Runs the initialisers of its globals. Called once, after bindImports().
+  virtual void construct() {}
 };
 
 enum class DeviceKind { Host, Cpu, Cuda };
@@ -128,6 +130,8 @@ public:
   /// Returns 0 when there is no room. The pool makes these calls rare.
   virtual Address allocate(std::size_t Size) = 0;
   virtual void release(Range Block) = 0;
+  /// The bytes that other libraries and processes hold.
+  virtual std::size_t memoryOfOthers() { return 0; }
   /// Whether \p At is device memory that did not come from allocate(), such as
   /// a global's or another library's.
   virtual bool ownsForeignAddress(Address At) = 0;
@@ -144,7 +148,7 @@ public:
   virtual Stream &directStream() = 0;
   virtual std::unique_ptr<Stream> createStream() = 0;
 
-  /// For acc_get_current_cuda_context.
+  /// Makes the CUDA context the calling thread's, and returns it.
   virtual void *nativeContext() { return nullptr; }
 };
 

@@ -1,5 +1,7 @@
 #include "core/Error.h"
 #include <cstdio>
+#include <cstdlib>
+#include <cxxabi.h>
 #include <unistd.h>
 
 namespace offloadcc::rt {
@@ -9,6 +11,15 @@ std::string describe(const offloadcc_site *Site) {
     return "offloadcc";
   return Site->file ? fmt::format("{}:{}", Site->file, Site->line)
                     : Site->function;
+}
+
+std::string demangled(const char *Symbol) {
+  std::unique_ptr<char, decltype(&std::free)> Name(
+      std::string_view(Symbol).starts_with("_Z")
+          ? abi::__cxa_demangle(Symbol, nullptr, nullptr, nullptr)
+          : nullptr,
+      std::free);
+  return Name ? Name.get() : Symbol;
 }
 
 std::string note(const offloadcc_site *Site, std::string_view Text) {

@@ -19,6 +19,9 @@ namespace offloadcc::rt {
 /// "file:line", or a routine's name.
 std::string describe(const offloadcc_site *Site);
 
+/// A C++ symbol as the source spells it. Any other name stays as it is.
+std::string demangled(const char *Symbol);
+
 /// A line to append to a message.
 std::string note(const offloadcc_site *Site, std::string_view Text);
 std::string note(std::string_view Text);

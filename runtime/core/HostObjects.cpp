@@ -34,7 +34,8 @@ int examine(dl_phdr_info *Object, std::size_t, void *Result) {
     Found.Object = Found.Object.joinedWith(Bytes);
     if (!Bytes.contains(Found.At))
       continue;
-    Found.File = *Object->dlpi_name ? Object->dlpi_name : "/proc/self/exe";
+    Found.File =
+        *Object->dlpi_name ? Object->dlpi_name : "/proc/thread-self/exe";
     Found.IsReadOnly |= !(Segment.p_flags & PF_W);
     Found.Stored = Range::of(Bytes.Begin, Segment.p_filesz);
     Found.FileOffset = Segment.p_offset;

@@ -1,5 +1,7 @@
 #include "core/Modules.h"
+#include "core/Environment.h"
 #include "core/Error.h"
+#include <utility>
 
 namespace offloadcc::rt {
 namespace {
@@ -7,6 +9,8 @@ namespace {
 struct Registry {
   std::mutex Lock;
   std::vector<const offloadcc_module *> Modules;
+  std::vector<std::vector<std::byte>> InitialValues;
+  std::vector<std::pair<std::string, Range>> HostGlobals;
 };
 
 Registry &registry() {
@@ -14,7 +18,8 @@ Registry &registry() {
   return TheRegistry;
 }
 
-std::atomic<unsigned> ModulesAdded = 0;
+std::atomic<unsigned> ModuleChanges = 0;
+std::atomic<bool> HasHostGlobals = false;
 
 } // namespace
 
@@ -25,12 +30,34 @@ void addModule(const offloadcc_module &Module) {
           Module.version, OFFLOADCC_IMAGE_VERSION);
   std::scoped_lock Guard(registry().Lock);
   registry().Modules.push_back(&Module);
-  ++ModulesAdded;
+  ++ModuleChanges;
 }
 
 void removeModule(const offloadcc_module &Module) {
   std::scoped_lock Guard(registry().Lock);
   std::erase(registry().Modules, &Module);
+  ++ModuleChanges;
+}
+
+unsigned moduleGeneration() { return ModuleChanges; }
+
+void addHostGlobal(const char *Name, Range Bytes) {
+  std::scoped_lock Guard(registry().Lock);
+  registry().HostGlobals.emplace_back(Name, Bytes);
+  HasHostGlobals = true;
+  ++ModuleChanges;
+}
+
+bool hasHostGlobals() { return HasHostGlobals; }
+
+void recordInitialValue(offloadcc_entry &Entry,
+                        std::span<const std::byte> Value) {
+  std::scoped_lock Guard(registry().Lock);
+  auto &Kept =
+      registry().InitialValues.emplace_back(Value.begin(), Value.end());
+  Kept.resize(Entry.size);
+  Entry.host = Kept.data();
+  ++ModuleChanges;
 }
 
 std::vector<const offloadcc_module *> registeredModules() {
@@ -39,13 +66,14 @@ std::vector<const offloadcc_module *> registeredModules() {
 }
 
 void LoadedImages::update() {
-  if (Generation != ModulesAdded)
+  if (Generation != ModuleChanges)
     loadNewModules();
 }
 
 void LoadedImages::loadNewModules() {
   std::scoped_lock Guard(Lock);
-  unsigned Target = ModulesAdded;
+  unsigned Target = ModuleChanges;
+  std::size_t Constructed = Loaded.size();
   for (const offloadcc_module *Module : registeredModules()) {
     if (std::ranges::any_of(
             Loaded, [&](const auto &Each) { return Each.first == Module; }))
@@ -53,6 +81,7 @@ void LoadedImages::loadNewModules() {
     Loaded.emplace_back(Module, Owner.load(*Module));
     index(*Module, Loaded.back().second.get());
   }
+  indexHostGlobals();
 
   auto Translate = [this](Address Host) {
     if (auto Found = Routines.find(Host); Found != Routines.end())
@@ -65,14 +94,62 @@ void LoadedImages::loadNewModules() {
   for (auto &[Module, Code] : Loaded)
     if (Code)
       Code->bindImports(Translate);
+  for (std::size_t I = 0; I < Loaded.size(); ++I) {
+    auto &[Module, Code] = Loaded[I];
+    if (!Code)
+      continue;
+    sendInitialValues(*Module, *Code, I < Constructed);
+    if (I >= Constructed)
+      Code->construct();
+  }
   Generation = Target;
+}
+
+void LoadedImages::indexHostGlobals() {
+  if (Owner.info().Kind != DeviceKind::Cpu)
+    return;
+  std::scoped_lock Guard(registry().Lock);
+  for (const auto &[Name, Bytes] : registry().HostGlobals) {
+    if (!Bytes.Begin)
+      fatal("a function that regions call uses the device global '{}', but "
+            "the program has no device image{}",
+            Name, note("compile and link it with offloadcc"));
+    Globals[Bytes.Begin] = {Bytes, {Bytes.Begin, Bytes.size()}};
+  }
+}
+
+void LoadedImages::sendInitialValues(const offloadcc_module &Module,
+                                     Image &Code, bool IsConstructed) {
+  Stream &Work = Owner.directStream();
+  for (const offloadcc_entry &Entry :
+       std::span(Module.entries_begin, Module.entries_end)) {
+    if (Entry.kind != OFFLOADCC_ENTRY_INITIAL_VALUE || !Entry.host ||
+        (std::exchange(SentValues[&Entry], Entry.host) == Entry.host &&
+         IsConstructed))
+      continue;
+    offloadcc_initial_value Wanted;
+    Address At = Code.find({Entry.symbol, nullptr, sizeof Wanted,
+                            OFFLOADCC_ENTRY_GLOBAL})
+                     .At;
+    Work.copy(Direction::ToHost, {addressOf(&Wanted), At, sizeof Wanted});
+    Work.synchronize();
+    if (IsConstructed && Wanted.is_needed_first)
+      fatal("the device started before the host had initialised '{}', which "
+            "the initialisers of its other globals read{}",
+            demangled(split(Entry.symbol, '.').front().c_str()),
+            note("run the first directive from main, and leave OFFLOAD_INIT "
+                 "unset"));
+    Work.write(addressOf(Wanted.global),
+               {static_cast<std::byte *>(Entry.host), Entry.size});
+    Work.synchronize();
+  }
 }
 
 void LoadedImages::index(const offloadcc_module &Module, Image *Code) {
   for (const offloadcc_entry &Entry :
        std::span(Module.entries_begin, Module.entries_end)) {
     Address Host = addressOf(Entry.host);
-    if (!Host)
+    if (!Host || Entry.kind == OFFLOADCC_ENTRY_INITIAL_VALUE)
       continue;
     Image::Symbol Found = Code ? Code->find(Entry) : Image::Symbol();
     if (Entry.kind == OFFLOADCC_ENTRY_GLOBAL) {

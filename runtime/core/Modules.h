@@ -15,6 +15,16 @@ namespace offloadcc::rt {
 void addModule(const offloadcc_module &Module);
 void removeModule(const offloadcc_module &Module);
 std::vector<const offloadcc_module *> registeredModules();
+/// Grows whenever a module comes or goes, or records an initial value.
+unsigned moduleGeneration();
+
+/// See offloadcc_use_host_global.
+void addHostGlobal(const char *Name, Range Bytes);
+bool hasHostGlobals();
+
+/// Keeps \p Value for the devices, as that of \p Entry's global.
+void recordInitialValue(offloadcc_entry &Entry,
+                        std::span<const std::byte> Value);
 
 /// Thread-safe. Loads a module's image when first asked about anything after
 /// the module arrives.
@@ -48,17 +58,23 @@ public:
 private:
   void loadNewModules();
   void index(const offloadcc_module &Module, Image *Code);
+  void indexHostGlobals();
+  void sendInitialValues(const offloadcc_module &Module, Image &Code,
+                         bool IsConstructed);
   const Global *findGlobal(Address At) const;
 
   Device &Owner;
   std::atomic<unsigned> Generation = 0;
-  std::mutex Lock;
+  /// A constructor may call function().
+  std::recursive_mutex Lock;
   std::vector<std::pair<const offloadcc_module *, std::unique_ptr<Image>>>
       Loaded;
   /// Kernels and functions, by host address; 0 where an image lacks one.
   std::unordered_map<Address, Address> Routines;
   std::unordered_map<Address, Address> HostFunctions;
   std::map<Address, Global> Globals;
+  /// The recorded value that was last sent for each entry.
+  std::map<const offloadcc_entry *, const void *> SentValues;
 };
 
 } // namespace offloadcc::rt

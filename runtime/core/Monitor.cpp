@@ -130,7 +130,7 @@ Monitor *createMonitor() {
 
 /// Runs after the destructors of everything that uses this library.
 [[gnu::destructor]] void printTiming() {
-  if (!IsMonitoring)
+  if (!IsMonitoring || isStranded())
     return;
   std::scoped_lock Guard(TheMonitor->Lock);
   if (TheMonitor->Timing) {

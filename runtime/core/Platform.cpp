@@ -32,7 +32,7 @@ std::atomic<bool> IsExiting = false;
 void finishQueuedWork() {
   IsExiting = true;
   // A kernel that calls exit would wait for itself.
-  if (ThisThread.Device < 0)
+  if (ThisThread.Device < 0 && !isStranded())
     for (Context *Each : allContexts())
       Each->synchronize();
 }

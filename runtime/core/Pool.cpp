@@ -1,4 +1,5 @@
 #include "core/Pool.h"
+#include "core/Process.h"
 #include <bit>
 
 namespace offloadcc::rt {
@@ -46,6 +47,10 @@ Pool::Allocation Pool::allocate(std::size_t Size) {
 }
 
 void Pool::release(Range Block, Events LastUses) {
+  // A function that returns frees its LEO locals, outside any directive.
+  if (isStranded())
+    return;
+  RuntimeScope MayLock;
   std::scoped_lock Guard(Lock);
   UsedBytes -= Block.size();
   if (LastUses.empty())

@@ -3,6 +3,7 @@
 #define OFFLOADCC_RUNTIME_CORE_THREADSTATE_H
 
 #include "core/Device.h"
+#include "core/Process.h"
 #include <atomic>
 
 namespace offloadcc::rt {
@@ -43,10 +44,14 @@ private:
   T Saved;
 };
 
-class SiteScope : Override<const offloadcc_site *> {
+/// Opens each directive and routine.
+class SiteScope : Override<const offloadcc_site *>, RuntimeScope {
 public:
   explicit SiteScope(const offloadcc_site *Site)
-      : Override(ThisThread.Site, Site) {}
+      : Override(ThisThread.Site, Site) {
+    if (isStranded())
+      reportStranded();
+  }
 };
 
 /// Makes messages name the enclosing function, for routines that users call.

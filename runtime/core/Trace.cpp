@@ -66,6 +66,9 @@ void Trace::append(const std::string &Object) {
 }
 
 void Trace::add(const Record &Event) {
+  // A child of fork would write over its parent's events.
+  if (getpid() != Writer)
+    return;
   const Queue &Where = *Event.Where;
   auto [Process, IsNewProcess] =
       Processes.emplace(&Where.Owner, Processes.size() + 1);

@@ -3,6 +3,7 @@
 #define OFFLOADCC_RUNTIME_CORE_TRACE_H
 
 #include "core/Monitor.h"
+#include <unistd.h>
 
 namespace offloadcc::rt {
 
@@ -22,6 +23,7 @@ private:
 
   std::string Path;
   int File;
+  pid_t Writer = getpid();
   std::size_t Length = 0;
   Clock::time_point Origin = Clock::now();
   std::map<const Context *, int> Processes;

@@ -1,6 +1,7 @@
 #include "cpu/CpuImage.h"
 #include "core/Error.h"
 #include "core/HostObjects.h"
+#include "cpu/Exceptions.h"
 #include <cerrno>
 #include <dlfcn.h>
 #include <link.h>
@@ -42,7 +43,8 @@ unsigned processorLevel() {
 
 class CpuImage : public Image {
 public:
-  CpuImage(const offloadcc_image &Stored, int DeviceNumber) {
+  CpuImage(const offloadcc_image &Stored, int DeviceNumber)
+      : DeviceNumber(DeviceNumber) {
     File = memfd_create("offloadcc-image", MFD_CLOEXEC);
     const auto *Bytes = static_cast<const char *>(Stored.bytes);
     for (std::size_t Done = 0; Done < Stored.size;) {
@@ -54,6 +56,9 @@ public:
     }
     // A debugger opens this path too, so it cannot go through /proc/self.
     Path = fmt::format("/proc/{}/fd/{}", getpid(), File);
+    // The process has no such folder once its first thread has ended.
+    if (access(Path.c_str(), R_OK) != 0)
+      Path = fmt::format("/proc/thread-self/fd/{}", File);
     Override InDevice(ThisThread.Device, DeviceNumber);
     Library = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
     void *Number = Library ? dlsym(Library, "offloadcc_image_device") : nullptr;
@@ -96,6 +101,12 @@ public:
         *Import = pointerTo(Bound);
   }
 
+  void construct() override {
+    Override InDevice(ThisThread.Device, DeviceNumber);
+    if (void *Code = lookUp("offloadcc_image_construct"))
+      callDeviceCode(nullptr, reinterpret_cast<offloadcc_kernel>(Code));
+  }
+
 private:
   /// dlsym also searches the libraries that the image needs.
   void *lookUp(const char *Name) const {
@@ -103,7 +114,7 @@ private:
     return Bounds.contains(addressOf(Found)) ? Found : nullptr;
   }
 
-  int File;
+  int DeviceNumber, File;
   std::string Path;
   void *Library;
   Range Bounds;

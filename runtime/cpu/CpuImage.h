@@ -6,7 +6,7 @@
 
 namespace offloadcc::rt {
 
-/// Runs the image's constructors. Returns null if \p Module has no CPU image.
+/// Returns null if \p Module has no CPU image.
 std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,
                                     int DeviceNumber);
 

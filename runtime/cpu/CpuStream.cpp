@@ -1,4 +1,6 @@
 #include "cpu/CpuStream.h"
+#include "core/HostWrites.h"
+#include "core/Modules.h"
 #include "cpu/Copy.h"
 #include "cpu/Gangs.h"
 #include "cpu/Worker.h"
@@ -50,25 +52,17 @@ private:
   int Device;
 };
 
-/// Queued work, on any stream, that will write host memory.
-std::atomic<long> PendingHostWrites = 0;
-
 class QueuedStream final : public Stream {
 public:
   explicit QueuedStream(int Device) : Direct(Device) {}
   ~QueuedStream() override { synchronize(); }
 
   void copy(Direction Way, const Box &Bytes) override {
-    // CUDA reads a small upload at the call, and programs that reuse the source
-    // at once depend on that.
-    constexpr std::size_t MaxEagerSize = 64 << 10;
-    if (Way == Direction::ToDevice && Bytes.bytes() == Bytes.Width &&
-        Bytes.Width <= MaxEagerSize && PendingHostWrites == 0)
-      return write(Bytes.To, {static_cast<std::byte *>(pointerTo(Bytes.From)),
-                              Bytes.Width});
+    auto Copy = [Bytes] { copyBox(Bytes); };
     if (Way == Direction::ToHost)
-      return call([Bytes] { copyBox(Bytes); });
-    Thread.submit([Bytes] { copyBox(Bytes); });
+      Thread.submit(trackHostWrite(targetOf(Bytes), Copy));
+    else if (!uploadAtOnce(*this, Way, Bytes))
+      Thread.submit(Copy);
   }
 
   void write(Address To, std::span<const std::byte> Bytes) override {
@@ -92,14 +86,13 @@ public:
           Saved.Args = Args;
           Direct.launch(Saved);
         });
+    // The host is free to change its copy of a global once this returns.
+    if (hasHostGlobals())
+      synchronize();
   }
 
   void call(std::function<void()> Task) override {
-    ++PendingHostWrites;
-    Thread.submit([Task = std::move(Task)] {
-      Task();
-      --PendingHostWrites;
-    });
+    Thread.submit(trackHostWrite(AllHostMemory, std::move(Task)));
   }
 
   std::shared_ptr<Event> record() override {

@@ -61,7 +61,7 @@ void catchKernelFaults() {
   struct sigaction Action = {};
   Action.sa_sigaction = onFault;
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL})
+  for (int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
     sigaction(Signal, &Action, &PreviousActions[Signal]);
 }
 

@@ -1,5 +1,6 @@
 #include "cpu/Gangs.h"
 #include "core/Error.h"
+#include "cpu/Exceptions.h"
 #include "cpu/OpenMp.h"
 #include "cpu/ThreadPool.h"
 #include <cstdlib>
@@ -10,8 +11,8 @@ static void runGang(const RunningKernel &Gang, int Device) {
   // A region that runs in place leaves the thread on the device that it was on.
   Override InKernel(ThisThread, {Gang.Request->Site, &Gang,
                                  Device < 0 ? ThisThread.Device : Device});
-  reinterpret_cast<offloadcc_kernel>(Gang.Request->Kernel)(
-      Gang.Request->Args.data());
+  callDeviceCode(Gang.Request->Args.data(),
+                 reinterpret_cast<offloadcc_kernel>(Gang.Request->Kernel));
 }
 
 void runKernel(const Launch &Kernel, int Device) {
@@ -62,10 +63,16 @@ const offloadcc_gang_place *offloadcc_current_gang() {
 
 int offloadcc_current_gang_is_last() {
   const RunningKernel *Running = ThisThread.Kernel;
-  return !Running || !Running->FinishedGangs ||
-         (Running->CountsFor &&
-          (*Running->FinishedGangs += Running->CountsFor) ==
-              Running->Request->Shape.gangCount());
+  if (!Running || !Running->FinishedGangs)
+    return true;
+  if (!Running->CountsFor)
+    return false;
+  tellRelease(Running->FinishedGangs);
+  if ((*Running->FinishedGangs += Running->CountsFor) !=
+      Running->Request->Shape.gangCount())
+    return false;
+  tellAcquire(Running->FinishedGangs);
+  return true;
 }
 
 void *offloadcc_private_alloc(offloadcc_size Size) {

@@ -1,12 +1,14 @@
 #include "cpu/OpenMp.h"
 #include "core/Error.h"
 #include "cpu/CardEnvironment.h"
+#include "cpu/LastThread.h"
 #include "cpu/RegionStack.h"
 #include "cpu/Worker.h"
 #include "offloadcc/image.h"
 #include <cstdlib>
 #include <map>
 #include <omp.h>
+#include <utility>
 
 // Null in a program without OpenMP.
 extern "C" void kmp_set_defaults(const char *);
@@ -185,9 +187,8 @@ void runWithoutTeams(const std::function<void()> &Region) {
   // Lowering the number of threads would disband the idle team.
   int Levels = omp_get_max_active_levels();
   omp_set_max_active_levels(0);
-  IsAlone = true;
+  Override Alone(IsAlone, true);
   runOnRegionStack(Region);
-  IsAlone = false;
   omp_set_max_active_levels(Levels);
 }
 
@@ -199,6 +200,14 @@ void offloadcc_device_set_defaults(const char *Text) {
   if (kmp_set_defaults && !Given.starts_with("KMP_AFFINITY") &&
       !Given.starts_with("KMP_PLACE_THREADS"))
     kmp_set_defaults(Text);
+}
+
+void offloadcc_device_joins_team() {
+  static constinit thread_local bool HasJoined = false;
+  if (std::exchange(HasJoined, true))
+    return;
+  offloadcc::rt::blockAsynchronousSignals();
+  offloadcc::rt::markBackgroundThread();
 }
 
 int offloadcc_device_is_alone() { return offloadcc::rt::IsAlone; }

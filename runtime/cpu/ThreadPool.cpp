@@ -1,12 +1,19 @@
 #include "cpu/ThreadPool.h"
 #include "core/Environment.h"
+#include "core/Process.h"
+#include "cpu/FloatingPoint.h"
 #include <bitset>
+#include <pthread.h>
+#include <span>
 
 namespace offloadcc::rt {
 
 /// Long enough to bridge the host code between a solver's kernels.
 static constexpr std::chrono::microseconds Patience{1000};
 static constexpr int MaxThreads = 1024;
+
+/// How many forks lie between this process and the first.
+static std::atomic<int> ForkDepth = 0;
 
 struct alignas(64) ThreadPool::Job {
   struct alignas(64) Share {
@@ -18,17 +25,27 @@ struct alignas(64) ThreadPool::Job {
   Callback Call;
   Share *Shares;
   int ShareCount;
+  FloatingPointModes Modes{};
+  /// The helpers' floating-point exception flags.
+  std::atomic<unsigned> Flags = 0;
   /// The helpers that have left it.
   std::atomic<int> Departed = 0;
 
   void work(int Own) const {
+    int DepthBefore = ForkDepth;
     for (int Step = 0; Step < ShareCount; ++Step) {
       Share &From = Shares[(Own + Step) % ShareCount];
       while (From.Next.load(std::memory_order_relaxed) < From.End) {
         std::ptrdiff_t Index =
             From.Next.fetch_add(1, std::memory_order_relaxed);
-        if (Index < From.End)
-          Call(Closure, Index);
+        if (Index >= From.End)
+          continue;
+        Modes.apply();
+        Call(Closure, Index);
+        if (ForkDepth != DepthBefore) {
+          WhyStranded = "other gangs of its region were running";
+          reportStranded();
+        }
       }
     }
   }
@@ -45,7 +62,22 @@ ThreadPool &ThreadPool::shared() {
 
 ThreadPool::ThreadPool(int ThreadCount)
     : ThreadCount(ThreadCount),
-      Helpers(std::make_unique<Helper[]>(ThreadCount)) {}
+      Helpers(std::make_unique<Helper[]>(ThreadCount)) {
+  static ThreadPool *const ThePool = this;
+  // A child starts helpers of its own. The lost ones may hold the bells' locks.
+  pthread_atfork(nullptr, nullptr, [] {
+    ++ForkDepth;
+    for (Helper &Each : std::span(ThePool->Helpers.get(), ThePool->ThreadCount))
+      std::construct_at(&Each);
+    std::construct_at(&ThePool->JobEnds);
+    ThePool->HasHelpers = false;
+  });
+}
+
+void ThreadPool::startHelpers() {
+  for (int Share = 1; Share < ThreadCount; ++Share)
+    startThread([this, Share] { serve(Share); });
+}
 
 void ThreadPool::run(std::ptrdiff_t Count, const void *Closure, Callback Call) {
   int ShareCount = std::min<std::ptrdiff_t>(Count, ThreadCount);
@@ -54,10 +86,8 @@ void ThreadPool::run(std::ptrdiff_t Count, const void *Closure, Callback Call) {
       Call(Closure, Index);
     return;
   }
-  std::call_once(Started, [this] {
-    for (int Share = 1; Share < ThreadCount; ++Share)
-      startThread([this, Share] { serve(Share); });
-  });
+  if (!HasHelpers && !HasHelpers.exchange(true))
+    startHelpers();
 
   auto *Shares = static_cast<Job::Share *>(__builtin_alloca_with_align(
       ShareCount * sizeof(Job::Share), 8 * alignof(Job::Share)));
@@ -66,6 +96,7 @@ void ThreadPool::run(std::ptrdiff_t Count, const void *Closure, Callback Call) {
         Job::Share{Count * I / ShareCount, Count * (I + 1) / ShareCount};
   Job Work{Closure, Call, Shares, ShareCount};
 
+  tellRelease(&Work);
   std::bitset<MaxThreads> IsOffered;
   for (int I = 1; I < ShareCount; ++I) {
     void *Idle = nullptr;
@@ -85,17 +116,25 @@ void ThreadPool::run(std::ptrdiff_t Count, const void *Closure, Callback Call) {
       ++Joined;
   }
   JobEnds.waitUntil(Patience, [&] { return Work.Departed == Joined; });
+  tellAcquire(&Work.Departed);
+  Work.Modes.apply();
+  addFloatingPointFlags(Work.Flags);
 }
 
 void ThreadPool::serve(int Share) {
   Helper &Self = Helpers[Share];
+  takeFloatingPointFlags();
   for (;;) {
     void *Offer = nullptr;
     Self.Bell.waitUntil(Patience, [&] { return (Offer = Self.Offer); });
     if (!Self.Offer.compare_exchange_strong(Offer, &Self))
       continue;
     auto &Work = *static_cast<Job *>(Offer);
+    tellAcquire(&Work);
     Work.work(Share);
+    if (unsigned Raised = takeFloatingPointFlags())
+      Work.Flags |= Raised;
+    tellRelease(&Work.Departed);
     Self.Offer.store(nullptr, std::memory_order_release);
     ++Work.Departed;
     JobEnds.ring();

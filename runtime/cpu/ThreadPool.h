@@ -14,13 +14,12 @@ public:
   /// The pool that all CPU devices share.
   static ThreadPool &shared();
 
-  explicit ThreadPool(int ThreadCount);
-
   /// Counts the caller.
   int threadCount() const { return ThreadCount; }
 
   /// Calls \p Body with each index below \p Count. A thread starts on the same
-  /// share every time, which keeps its data in its cache.
+  /// share every time, which keeps its data in its cache. Each call starts in
+  /// the caller's floating-point modes, and the caller gets their flags.
   template <typename Function>
   void forEach(std::ptrdiff_t Count, const Function &Body) {
     run(Count, &Body, [](const void *Closure, std::ptrdiff_t Index) {
@@ -29,6 +28,8 @@ public:
   }
 
 private:
+  explicit ThreadPool(int ThreadCount);
+
   using Callback = void (*)(const void *, std::ptrdiff_t);
   struct Job;
   struct alignas(64) Helper {
@@ -38,11 +39,12 @@ private:
   };
 
   void run(std::ptrdiff_t Count, const void *Closure, Callback Call);
+  void startHelpers();
   [[noreturn]] void serve(int Share);
 
   int ThreadCount;
   std::unique_ptr<Helper[]> Helpers;
-  std::once_flag Started;
+  std::atomic<bool> HasHelpers = false;
   Doorbell JobEnds;
 };
 

@@ -1,5 +1,6 @@
 #include "cpu/Threads.h"
 #include "core/Error.h"
+#include "cpu/LastThread.h"
 #include <pthread.h>
 
 namespace offloadcc::rt {
@@ -30,9 +31,11 @@ void startThread(Task Body) {
   auto Run = [](void *Argument) -> void * {
     std::unique_ptr<Task> Owned(static_cast<Task *>(Argument));
     sched_setaffinity(0, sizeof(cpu_set_t), &allowedProcessors());
+    markBackgroundThread();
     (*Owned)();
     return nullptr;
   };
+  SignalsBlocked ForNewThread;
   pthread_t Thread;
   if (int Error =
           pthread_create(&Thread, &Attributes, Run, new Task(std::move(Body))))

@@ -11,7 +11,8 @@
 
 namespace offloadcc::rt {
 
-/// Runs \p Body on a detached thread with room for large private arrays.
+/// Runs \p Body on a detached thread with room for large private arrays. It
+/// takes no asynchronous signal, and does not keep the process alive.
 void startThread(std::function<void()> Body);
 
 /// The processors that this process may use.

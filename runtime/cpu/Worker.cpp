@@ -1,4 +1,7 @@
 #include "cpu/Worker.h"
+#include "core/ThreadState.h"
+#include <pthread.h>
+#include <utility>
 
 namespace offloadcc::rt {
 
@@ -6,14 +9,49 @@ static constexpr std::chrono::microseconds QueuePatience{50};
 static constexpr Worker::Ticket MaxBacklog = 4096;
 
 Worker &Worker::start() {
+  static std::atomic<Worker *> Newest = nullptr;
   auto *New = new Worker;
-  startThread([New] { New->serve(); });
+  while (!Newest.compare_exchange_weak(New->Older, New))
+    ;
+  if (!New->Older)
+    pthread_atfork(
+        [] {
+          for (Worker *Each = Newest; Each; Each = Each->Older)
+            Each->finishBeforeFork();
+        },
+        nullptr,
+        [] {
+          for (Worker *Each = Newest; Each; Each = Each->Older)
+            Each->forgetThread();
+        });
   return *New;
+}
+
+/// The child needs the results of the queued work. The wait has a limit, since
+/// a region may itself be waiting for the thread that forks.
+void Worker::finishBeforeFork() {
+  constexpr std::chrono::seconds Limit{10};
+  if (!ThisThread.Kernel)
+    pollFor(Limit, [this, Point = lastTicket()] { return hasFinished(Point); });
+}
+
+/// In a child of fork, the lost thread may have been using any member.
+void Worker::forgetThread() {
+  if (Finished != Submitted)
+    WhyStranded = "asynchronous work was pending";
+  Finished = Submitted.load();
+  HasThread = false;
+  std::construct_at(&Lock);
+  std::construct_at(&Pending);
+  std::construct_at(&Arrivals);
+  std::construct_at(&Progress);
 }
 
 Worker::Ticket Worker::submit(std::function<void()> Task) {
   std::unique_lock Guard(Lock);
-  Pending.push_back(std::move(Task));
+  if (!std::exchange(HasThread, true))
+    startThread([this] { serve(); });
+  Pending.push_back({std::move(Task), {}});
   Ticket Point = ++Submitted;
   Guard.unlock();
   Arrivals.ring();
@@ -27,16 +65,24 @@ void Worker::waitFor(Ticket Point) {
 }
 
 void Worker::serve() {
-  std::vector<std::function<void()>> Batch;
+  takeFloatingPointFlags();
+  std::vector<Job> Batch;
   for (;;) {
     Arrivals.waitUntil(QueuePatience, [this] { return Submitted > Finished; });
     {
       std::scoped_lock Guard(Lock);
       Batch.swap(Pending);
     }
-    for (auto &Task : Batch) {
+    for (auto &[Task, Modes] : Batch) {
+      Modes.apply();
       Task();
+      // The task itself may have forked.
+      if (isStranded())
+        reportStranded();
       Task = nullptr;
+      if (unsigned Raised = takeFloatingPointFlags())
+        Flags |= Raised;
+      tellRelease(&Finished);
       ++Finished;
       Progress.ring();
     }

@@ -2,6 +2,8 @@
 #ifndef OFFLOADCC_RUNTIME_CPU_WORKER_H
 #define OFFLOADCC_RUNTIME_CPU_WORKER_H
 
+#include "core/Process.h"
+#include "cpu/FloatingPoint.h"
 #include "cpu/Threads.h"
 #include <cstdint>
 #include <vector>
@@ -16,20 +18,40 @@ public:
 
   static Worker &start();
 
-  /// Blocks while the backlog is long, which bounds its memory.
+  /// \p Task runs in the caller's floating-point modes. Blocks while the
+  /// backlog is long, which bounds its memory.
   Ticket submit(std::function<void()> Task);
   Ticket lastTicket() const { return Submitted; }
-  bool hasFinished(Ticket Point) const { return Finished >= Point; }
+  /// If so, the caller gets the floating-point flags that tasks have raised.
+  bool hasFinished(Ticket Point) {
+    if (Finished < Point)
+      return false;
+    tellAcquire(&Finished);
+    if (Flags)
+      addFloatingPointFlags(Flags.exchange(0));
+    return true;
+  }
   void waitFor(Ticket Point);
 
 private:
+  struct Job {
+    std::function<void()> Task;
+    FloatingPointModes Modes;
+  };
+
   Worker() = default;
+  void finishBeforeFork();
+  void forgetThread();
   [[noreturn]] void serve();
 
-  std::mutex Lock; // Guards Pending.
-  std::vector<std::function<void()>> Pending;
+  std::mutex Lock; // Guards the next two.
+  std::vector<Job> Pending;
+  bool HasThread = false;
   std::atomic<Ticket> Submitted = 0, Finished = 0;
+  std::atomic<unsigned> Flags = 0;
   Doorbell Arrivals, Progress;
+  /// The one that was started before this.
+  Worker *Older = nullptr;
 };
 
 } // namespace offloadcc::rt

@@ -1,4 +1,5 @@
 #include "cuda/Copies.h"
+#include "core/HostWrites.h"
 #include "cpu/Copy.h"
 
 namespace offloadcc::rt::cuda {
@@ -156,7 +157,9 @@ void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
       enqueueCopy(Owner, Queue, Way, Second);
     } else {
       enqueueCopy(Owner, Queue, Way, First);
-      enqueueTask(Owner, Queue, [Second] { copyBox(Second); });
+      enqueueTask(Owner, Queue, trackHostWrite(targetOf(Second), [Second] {
+                    copyBox(Second);
+                  }));
     }
   }
 }

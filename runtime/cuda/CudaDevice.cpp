@@ -68,17 +68,33 @@ public:
     if (Status == Result::OutOfMemory)
       return 0;
     Owner.check(Status, "allocate memory");
+    Allocated += Size;
     return Block;
   }
 
   void release(Range Block) override {
     Owner.activate();
     Owner.checkUnlessGone(cuMemFree(Block.Begin), "free memory");
+    Allocated -= Block.size();
   }
 
-  // Kernels can follow pinned and managed pointers as well.
+  std::size_t memoryOfOthers() override {
+    Owner.activate();
+    std::size_t Free = 0, Total = 0;
+    Owner.check(cuMemGetInfo(&Free, &Total), "ask for the free memory");
+    std::size_t Now = Total - std::min(Total, Free + Allocated);
+    // The driver takes our own blocks from pages of 2 MB. That must not hide
+    // the effect of a small allocation.
+    constexpr std::size_t Slack = std::size_t{4} << 20;
+    if (std::size_t Before = OfOthers;
+        Now > Before + Slack || Now + Slack < Before)
+      OfOthers = Now;
+    return OfOthers;
+  }
+
+  // Managed memory counts as the GPU's, and pinned memory as the host's.
   bool ownsForeignAddress(Address At) override {
-    return Owner.memoryTypeOf(At).has_value();
+    return Owner.memoryTypeOf(At) == MemoryType::Device;
   }
 
   std::unique_ptr<Image> load(const offloadcc_module &Module) override {
@@ -139,6 +155,7 @@ private:
 
   Gpu Owner;
   std::unique_ptr<Stream> Direct;
+  std::atomic<std::size_t> Allocated = 0, OfOthers = 0;
 };
 
 std::string &reason() {

@@ -51,10 +51,17 @@ public:
     readNotes(Ptx);
     // The heap is made when the first module that needs it loads.
     raiseLimits();
+    if (Notes.contains(format::note::Printf))
+      Owner.MayPrint = true;
     Module = Owner.loadModule(Ptx);
     int Number = Owner.ordinal();
     if (Address At = global(format::ptxName(format::DeviceNumberName)).At)
       Work.write(At, std::as_bytes(std::span(&Number, 1)));
+    Work.synchronize();
+  }
+
+  void construct() override {
+    Owner.activate();
     if (Kernel *Constructor = kernel(format::ptxName(format::ConstructorName)))
       Work.launch(
           {addressOf(Constructor), {}, {}, Dialect::Leo, ThisThread.Site});

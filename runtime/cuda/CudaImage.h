@@ -23,7 +23,7 @@ struct Kernel {
 /// The module's PTX, or null.
 const char *ptxOf(const offloadcc_module &Module);
 
-/// Constructs the image's globals on \p Work.
+/// The image does its own copies and launches on \p Work.
 std::unique_ptr<Image> loadCudaImage(Gpu &Owner, const char *Ptx, Stream &Work);
 
 } // namespace offloadcc::rt::cuda

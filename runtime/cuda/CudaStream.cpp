@@ -1,5 +1,6 @@
 #include "cuda/CudaStream.h"
 #include "core/Error.h"
+#include "core/HostWrites.h"
 #include "cuda/Copies.h"
 #include "cuda/CudaImage.h"
 #include "cuda/ImageFormat.h"
@@ -25,7 +26,11 @@ public:
 
   bool isDone() override {
     Owner.activate();
-    return Owner.isReady(cuEventQuery(Handle));
+    if (!Owner.isReady(cuEventQuery(Handle)))
+      return false;
+    if (Owner.MayPrint)
+      wait();
+    return true;
   }
   void wait() override {
     Owner.activate();
@@ -149,7 +154,14 @@ public:
     Owner.checkUnlessGone(cuStreamSynchronize(handle()), "wait for the GPU");
   }
 
-  bool isIdle() override { return Owner.isReady(cuStreamQuery(handle())); }
+  bool isIdle() override {
+    if (!Owner.isReady(cuStreamQuery(handle())))
+      return false;
+    if (Owner.MayPrint)
+      synchronize();
+    return true;
+  }
+
   void *nativeHandle() override { return handle(); }
 
   void adoptNativeHandle(void *Theirs) override {
@@ -225,6 +237,8 @@ public:
   void copy(Direction Way, const Box &Bytes) override {
     if (isDirect(Way, Bytes))
       return enqueueCopy(Owner, handle(), Way, Bytes);
+    if (uploadAtOnce(*this, Way, Bytes))
+      return;
     std::scoped_lock Guard(StagingLock);
     StreamHandle *Queue = handle();
     if (!Staging)
@@ -233,7 +247,8 @@ public:
   }
 
   void call(std::function<void()> Task) override {
-    enqueueTask(Owner, handle(), std::move(Task));
+    enqueueTask(Owner, handle(),
+                trackHostWrite(AllHostMemory, std::move(Task)));
   }
 
   void await(std::shared_ptr<Event> Point) override {

@@ -1,4 +1,5 @@
 #include "cuda/Driver.h"
+#include "core/Process.h"
 #include <dlfcn.h>
 #include <fmt/format.h>
 
@@ -13,6 +14,7 @@ std::string startDriver() {
             reinterpret_cast<decltype(Name)>(dlsym(Library, #Name #Suffix))))  \
     return "the NVIDIA driver is too old: it lacks " #Name;
 #include "cuda/Driver.def"
+  SignalsBlocked ForDriverThreads;
   Result Status = cuInit(0);
   return Status == Result::Success
              ? ""

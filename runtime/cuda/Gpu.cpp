@@ -89,6 +89,8 @@ int Gpu::attribute(DeviceAttribute Which) {
 
 ContextHandle *Gpu::activate() {
   std::call_once(Retained, [this] {
+    SignalsBlocked ForDriverThreads;
+    strandChildren("its parent had a GPU open");
     check(cuDevicePrimaryCtxRetain(&Primary, Handle), "open the GPU");
   });
   checkUnlessGone(cuCtxSetCurrent(Primary), "select the GPU");

@@ -4,6 +4,7 @@
 
 #include "core/Device.h"
 #include "cuda/Driver.h"
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -67,6 +68,10 @@ public:
   EventHandle *createEvent();
   PinnedBuffer takeBuffer();
   void giveBack(PinnedBuffer Buffer);
+
+  /// Some kernel calls printf. Only a call that waits flushes the output, so
+  /// one has to follow a query that finds the work done.
+  std::atomic<bool> MayPrint = false;
 
 private:
   [[noreturn]] void fail(Result Status, const char *Doing);

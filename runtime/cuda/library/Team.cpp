@@ -102,7 +102,8 @@ PROVIDE(fork, bool, unsigned Number, void **Captured, bool IsWide) {
   unsigned Wanted = Common->NextThreads ? Common->NextThreads
                                         : provided_omp_get_max_threads();
   unsigned Most = teamBlocks() * BlockSize;
-  Common->Threads = IsWide ? 0 : Wanted < Most ? Wanted : Most;
+  // On one thread, the iterations may depend on each other.
+  Common->Threads = IsWide && Wanted > 1 ? 0 : Wanted < Most ? Wanted : Most;
   Common->NextThreads = 0;
   Common->Arguments = Captured;
   postTask(Number);

@@ -427,6 +427,14 @@ void offloadcc_leo_offload(const offloadcc_leo_directive *directive,
 void offloadcc_leo_transfer(const offloadcc_leo_directive *directive);
 void offloadcc_leo_wait(const offloadcc_leo_directive *directive);
 
+/*===-- Programs with no device image ------------------------------------===*/
+
+/* Functions that regions call use the host's copy of this global, so that is
+ * the CPU device's copy too. A null address says that it cannot be, as for a
+ * pointer; to start a device is then an error. Called from constructors. */
+void offloadcc_use_host_global(const char *name, void *address,
+                               offloadcc_size size);
+
 /*===-- Called by kernels on the CPU device and the host -----------------===*/
 
 typedef struct offloadcc_gang_place {

@@ -18,7 +18,11 @@ enum offloadcc_entry_kind {
   /* A global that a directive marks or names. */
   OFFLOADCC_ENTRY_GLOBAL,
   /* A marked function, so that a pointer to it can be translated. */
-  OFFLOADCC_ENTRY_FUNCTION
+  OFFLOADCC_ENTRY_FUNCTION,
+  /* A global whose device copy starts from the host's value. `host` points to
+   * that value, or is null until it is recorded. The symbol is that of an
+   * offloadcc_initial_value. */
+  OFFLOADCC_ENTRY_INITIAL_VALUE
 };
 
 /* Pairs a host symbol with an image's. The same entry may come from several
@@ -32,6 +36,17 @@ typedef struct offloadcc_entry {
   uint64_t kind;
 } offloadcc_entry;
 
+typedef struct offloadcc_initial_value {
+  void *global;
+  /* Nonzero if the image's constructors read the global. */
+  uint64_t is_needed_first;
+} offloadcc_initial_value;
+
+/* The host calls this after an initialiser that may have set the global. The
+ * entry is null unless the link found that a device needs the value. */
+void offloadcc_record_initial_value(offloadcc_entry *entry, const void *global,
+                                    uint64_t size);
+
 enum offloadcc_image_kind {
   /* An ELF shared object. It exports `int offloadcc_image_device`, which the
    * runtime sets to the device's number after loading. It may export
@@ -39,7 +54,8 @@ enum offloadcc_image_kind {
    * symbols that other modules define, which the runtime replaces with the
    * device's where some image has them. It may export
    * `int64_t offloadcc_image_prefetch`, how many bytes ahead its loops fetch,
-   * which the runtime may change. */
+   * which the runtime may change. It may export `offloadcc_image_construct`,
+   * a kernel with no arguments that initialises its globals. */
   OFFLOADCC_IMAGE_CPU,
   /* PTX text, with a terminating null. */
   OFFLOADCC_IMAGE_CUDA
@@ -92,6 +108,11 @@ void offloadcc_device_exit(int device, int code);
 /* An image that asks for a number of processors calls this when it is loaded.
  */
 void offloadcc_device_counts_processors(void);
+/* Each thread of an OpenMP team but the first calls this as it starts work. */
+void offloadcc_device_joins_team(void);
+/* What a pointer to a function outside the image stands for on the device: its
+ * copy of that host function if it has one, and otherwise the pointer. */
+void *offloadcc_device_function(int device, void *pointer);
 /* Whether every OpenMP team of the calling thread's region has one thread. */
 int offloadcc_device_is_alone(void);
 /* Whether, besides, the thread is in no team of the host's. */

@@ -36,6 +36,13 @@ Result cuMemFree_v2(DevicePointer At) {
   });
 }
 
+Result cuMemGetInfo_v2(std::size_t *Free, std::size_t *Total) {
+  return serve(__func__, Needs::Context, [&] {
+    *Total = state().Memory;
+    *Free = *Total - std::min<std::size_t>(*Total, state().Gpu.Global.used());
+  });
+}
+
 Result cuMemHostAlloc(void **At, std::size_t Bytes, unsigned Flags) {
   return serve(__func__, Needs::Context, [&] {
     require(Flags < 8, "unknown allocation flags");
