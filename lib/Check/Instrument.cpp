@@ -1,12 +1,14 @@
 #include "Calls.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/check.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -75,6 +77,29 @@ namespace {
 /// Defined beside each function that has checks.
 constexpr StringLiteral MarkerPrefix = "offloadcc.checked.";
 
+/// LLVM adds a number to a name that the function has used before, so the
+/// member's own name is the shortest start of it that another use of the same
+/// member, or a variable, has in full.
+StringRef memberName(const GEPOperator &Member) {
+  StringRef Own = Member.getName();
+  const ValueSymbolTable &Names =
+      *cast<Instruction>(Member).getFunction()->getValueSymbolTable();
+  StringRef Best = Own;
+  for (StringRef Start = Own; Start.size() > 1 && isDigit(Start.back());) {
+    Start = Start.drop_back();
+    const Value *Earlier = Names.lookup(Start);
+    const auto *Other = dyn_cast_or_null<GEPOperator>(Earlier);
+    bool IsSibling =
+        Other &&
+        Other->getSourceElementType() == Member.getSourceElementType() &&
+        Other->getNumIndices() == 2 &&
+        Other->getOperand(2) != Member.getOperand(2);
+    if (Earlier && !IsSibling)
+      Best = Start;
+  }
+  return Best;
+}
+
 /// Clang names a variable's storage, and the address of a member, after them.
 std::string nameOf(const Value *Pointer, int Depth = 0) {
   if (Depth > 8)
@@ -87,8 +112,7 @@ std::string nameOf(const Value *Pointer, int Depth = 0) {
     if (!Step->getSourceElementType()->isStructTy() ||
         Step->getNumIndices() != 2 || Own.empty())
       return Base;
-    // LLVM numbers a name that the function has used before.
-    std::string Member = Own.rtrim("0123456789").str();
+    std::string Member = memberName(*Step).str();
     if (Base.empty() || Base == "this")
       return Member;
     return Base + (isa<LoadInst>(Step->getPointerOperand()) ? "->" : ".") +

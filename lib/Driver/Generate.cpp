@@ -82,9 +82,11 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
   CodeGenOptions &CodeGen = Invocation.getCodeGenOpts();
   UnitOptions Unit{.Globals = Result.DeviceGlobals,
                    .Functions = Result.DeviceFunctions,
+                   .Marked = Result.MarkedSymbols,
                    .OptLevel =
                        Line.OptimisesKernels ? 2U : CodeGen.OptimizationLevel,
-                   .OverridesOptNone = Line.OptimisesKernels};
+                   .OverridesOptNone = Line.OptimisesKernels,
+                   .HasDeviceParse = Result.DeviceSource.has_value()};
   llvm::LLVMContext DeviceContext;
   std::unique_ptr<llvm::Module> Device;
   if (Result.HasDeviceCode && makesCode(Invocation)) {

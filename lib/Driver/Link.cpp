@@ -79,6 +79,32 @@ std::vector<std::string> impliedLibraries(const LinkLine &Line,
   return Paths;
 }
 
+HostSymbols readHostSymbols(ArrayRef<std::string> Objects) {
+  HostSymbols Host;
+  StringSet<> InUnits;
+  for (const std::string &Path : Objects) {
+    std::unique_ptr<MemoryBuffer> File = readFile(Path);
+    bool HasUnit = !unitSection(File->getBuffer()).empty();
+    for (const auto &[Name, Given] : globalSymbols(File->getBuffer())) {
+      if (HasUnit) {
+        if (Given != Strength::Undefined)
+          InUnits.insert(Name);
+        continue;
+      }
+      Host.Used.insert(Name);
+      // Of two weak definitions, the first wins.
+      bool IsFirstWeak = Given == Strength::Weak && !InUnits.contains(Name);
+      if (Given != Strength::Undefined)
+        Host.Defined[Name] = std::max(Host.Defined.lookup(Name),
+                                      IsFirstWeak ? Strength::Zeroed : Given);
+    }
+    if (!HasUnit)
+      Host.AddressTaken.insert_range(
+          addressTakenSymbols(File->getBuffer()).keys());
+  }
+  return Host;
+}
+
 class Link {
 public:
   Link(StringRef Linker, ArrayRef<const char *> Args,
@@ -92,6 +118,7 @@ public:
 private:
   std::string unitsOfNamedObjects() const;
   Error buildImagesOf(StringRef Section);
+  bool findOverrides(StringRef Program);
   std::vector<std::string> arguments() const;
   bool runLinker(std::vector<std::string> Args);
   Error keepPtx() const;
@@ -106,6 +133,7 @@ private:
   std::string Units;
   ScratchFile Registration;
   Images Built;
+  std::optional<HostSymbols> Host;
 };
 
 bool Link::run() {
@@ -125,11 +153,14 @@ bool Link::run() {
     std::unique_ptr<MemoryBuffer> Linked = readFile(Line.Output);
     StringRef Program = Linked->getBuffer();
     StringRef Found = unitSection(Program);
-    if (Found.size() > Units.size()) {
+    if (Found.size() > Units.size() || findOverrides(Program)) {
       if (!succeeded(buildImagesOf(Found)))
         return false;
     } else if (!UsesRuntime && needsLibrary(Program, RuntimeName)) {
       UsesRuntime = true;
+      // A program that only calls routines needs an image to be given a GPU.
+      if (Opts.Cuda && !succeeded(buildImagesOf("")))
+        return false;
     } else {
       return Found.empty() ||
              (checkDeviceCode(Built, Program, Command) &&
@@ -146,6 +177,22 @@ std::string Link::unitsOfNamedObjects() const {
   return Section;
 }
 
+/// Only the output shows the definitions in archives and LTO objects. Returns
+/// whether it has any that the images must give way to.
+bool Link::findOverrides(StringRef Program) {
+  if (Built.Replaceable.empty())
+    return false;
+  StringMap<Strength> Linked = globalSymbols(Program);
+  bool FoundAny = false;
+  for (const auto &[Name, Own] : Built.Replaceable)
+    if (Strength Chosen = Linked.lookup(Name);
+        Chosen > Own && Host->Defined.lookup(Name) <= Own) {
+      Host->Defined[Name] = Chosen;
+      FoundAny = true;
+    }
+  return FoundAny;
+}
+
 Error Link::buildImagesOf(StringRef Section) {
   Expected<std::vector<StringRef>> Bitcode = splitUnitRecords(Section);
   if (!Bitcode)
@@ -155,12 +202,16 @@ Error Link::buildImagesOf(StringRef Section) {
   // both in a program, omp_get_thread_num() would ask the wrong one.
   Line.replaceLibrary("gomp", llvmFile("lib/libomp.so"));
 
-  ImageOptions Wanted{.Cpu = Opts.Cpu,
+  if (!Host)
+    Host = readHostSymbols(Line.Objects);
+  ImageOptions Wanted{.Cpu = Opts.Cpu && !Section.empty(),
                       .Cuda = Opts.Cuda,
                       .CudaPath = Opts.CudaPath,
                       .ExportsMarked = Line.ExportsSymbols,
                       .StartFiles = {Line.find("crtbeginS.o")},
-                      .Libraries = {}};
+                      .Libraries = {},
+                      .Wrapped = Line.Wrapped,
+                      .Host = *Host};
   for (const std::string &Folder : Line.SearchFolders)
     Wanted.Libraries.push_back("-L" + Folder);
   append_range(Wanted.Libraries, Line.SharedLibraries);
@@ -201,6 +252,12 @@ std::vector<std::string> Link::arguments() const {
       Severity::Error)
     for (const Import &Each : Built.Imports)
       Libraries.push_back("--export-dynamic-symbol=" + Each.Symbol);
+  // The image must find the program's own `malloc`, and -s must not hide which
+  // definitions were chosen.
+  for (const std::string &Name : Built.Interposed)
+    Libraries.push_back("--export-dynamic-symbol=" + Name);
+  for (StringRef Name : Built.Replaceable.keys())
+    Libraries.push_back(("--export-dynamic-symbol=" + Name).str());
   return Line.with(Objects, Libraries);
 }
 

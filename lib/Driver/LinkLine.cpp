@@ -67,6 +67,9 @@ LinkLine::LinkLine(ArrayRef<const char *> Args)
     } else if (is_contained({"static", "Bstatic", "Bdynamic"}, Word)) {
       PrefersStatic = Word != "Bdynamic";
       IsStatic |= Word == "static";
+    } else if (Word == "wrap" || Word.starts_with("wrap=")) {
+      Word = Word.split('=').second;
+      Wrapped.push_back(Value().str());
     } else if (Word == "m" && I + 1 < Args.size()) {
       CanUseRuntime = StringRef(Args[++I]) == "elf_x86_64";
     } else if (Word == "o" && I + 1 < Args.size()) {

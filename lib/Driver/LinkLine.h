@@ -28,6 +28,8 @@ struct LinkLine {
   std::vector<std::string> SearchFolders;
   /// The inputs by kind, as paths. A linker script counts as a shared library.
   std::vector<std::string> Objects, Archives, SharedLibraries;
+  /// The values of `--wrap`.
+  std::vector<std::string> Wrapped;
   /// `-r`.
   bool IsPartial = false;
   /// The output is for x86-64 and can load shared libraries.

@@ -9,8 +9,12 @@ using namespace llvm;
 namespace offloadcc::driver {
 namespace {
 
-void report(Severity Level, const Twine &Text) {
-  (Level == Severity::Error ? printError : printWarning)(Text);
+/// \p Place is a region's `file:line`, or empty.
+void report(Severity Level, Warning Kind, StringRef Place, const Twine &Text) {
+  StringRef Prefix = Place.empty() ? StringRef(ProductName) : Place;
+  (Level == Severity::Error ? WithColor::error(errs(), Prefix)
+                            : WithColor::warning(errs(), Prefix))
+      << Text << " [-W" << nameOf(Kind) << "]\n";
 }
 
 std::string describeUse(const Import &Used) {
@@ -41,9 +45,8 @@ bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level) {
         (Name.starts_with("__") && Name.contains("san")))
       continue;
     Found = true;
-    report(Level,
-           describeUse(Each) +
-               ", which is defined only for the host [-Woffload-host-symbol]");
+    report(Level, Warning::HostSymbol, Each.Place,
+           describeUse(Each) + ", which is defined only for the host");
     printCure(Each);
   }
   if (!Found || Level != Severity::Error)
@@ -58,10 +61,11 @@ bool checkStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
   if (Level == Severity::Ignored)
     return true;
   for (const StaleGlobal &Each : Globals) {
-    report(Level, "the host sets '" + Each.Name + "' (in " + Each.Writer +
-                      "), but device code reads a copy that no directive "
-                      "updates (in " +
-                      Each.Reader + ") [-Woffload-stale-global]");
+    report(Level, Warning::StaleGlobal, Each.Place,
+           "the host sets '" + Each.Name + "' (in " + Each.Writer +
+               "), but device code reads a copy that no directive "
+               "updates (in " +
+               Each.Reader + ")");
     printNote("give it '#pragma acc declare create(" + Each.Name +
               ")' and 'update device(" + Each.Name +
               ")', or __attribute__((target(mic))) and 'in(" + Each.Name +
@@ -70,11 +74,32 @@ bool checkStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
   return Globals.empty() || Level != Severity::Error;
 }
 
+bool checkInitialisers(ArrayRef<RepeatedInitialiser> Repeated, Severity Level) {
+  if (Level == Severity::Ignored)
+    return true;
+  bool Passed = true;
+  for (const RepeatedInitialiser &Each : Repeated) {
+    // An object that has been shipped must still link.
+    Severity Own = Each.IsFromOldObject ? Severity::Warning : Level;
+    Passed &= Own != Severity::Error;
+    report(Own, Warning::RepeatedInitializer, Each.Place,
+           "device code uses '" + Each.Name + "', whose initializer " +
+               Each.Cause + " and would run again on the device");
+    printNote(
+        Each.IsFromOldObject
+            ? "compile the file that defines it again"
+            : "give '" + Each.Name +
+                  "' a constant initializer and set it in 'main', or pass "
+                  "the region what it needs in a data clause");
+  }
+  return Passed;
+}
+
 bool checkGpuCode(ArrayRef<std::string> Obstacles, Severity Level) {
   if (Obstacles.empty() || Level == Severity::Ignored)
     return true;
   for (const std::string &Obstacle : Obstacles)
-    report(Level, Obstacle + "; a GPU cannot run that [-Woffload-cpu-only]");
+    report(Level, Warning::CpuOnly, "", Obstacle + "; a GPU cannot run that");
   bool IsError = Level == Severity::Error;
   printNote(Twine(IsError ? "" : "every region will run on the CPU device; ") +
             "for a GPU, move such code out of the regions, or put it under 'if "
@@ -103,6 +128,8 @@ bool checkDeviceCode(const Images &Built, StringRef Program,
       checkImports(Built.Imports, Program, LevelOf(Warning::HostSymbol));
   Passed &=
       checkStaleGlobals(Built.StaleGlobals, LevelOf(Warning::StaleGlobal));
+  Passed &= checkInitialisers(Built.RepeatedInitialisers,
+                              LevelOf(Warning::RepeatedInitializer));
   return checkGpuCode(Built.GpuObstacles, Command.Link.Cpu
                                               ? LevelOf(Warning::CpuOnly)
                                               : Severity::Error) &&

@@ -4,10 +4,10 @@
 #include "Constructors.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 #include <map>
 
 using namespace llvm;
@@ -68,7 +68,7 @@ GlobalValue *findSubject(Function &Initialiser) {
 
 } // namespace
 
-std::vector<Constructor> takeConstructors(Module &M, StringRef Table) {
+std::vector<Constructor> listConstructors(Module &M, StringRef Table) {
   std::vector<Constructor> Found;
   GlobalVariable *Array = M.getNamedGlobal(Table);
   if (!Array)
@@ -91,27 +91,34 @@ std::vector<Constructor> takeConstructors(Module &M, StringRef Table) {
       Found.push_back({Code, Priority, Code});
     }
   }
-  Array->eraseFromParent();
+  std::multimap<int, Constructor> ByPriority;
+  for (const Constructor &Each : Found)
+    ByPriority.emplace(Each.Priority, Each);
+  copy(make_second_range(ByPriority), Found.begin());
   return Found;
 }
 
-void putConstructors(Module &M, ArrayRef<Constructor> Kept) {
-  // LLVM may reorder the table's functions of one priority, so there is one.
-  std::map<int, Instruction *> Ends;
-  for (const Constructor &Each : Kept) {
-    Instruction *&End = Ends[Each.Priority];
-    if (!End) {
-      LLVMContext &Context = M.getContext();
-      Function *Sequence = Function::Create(
-          FunctionType::get(Type::getVoidTy(Context), false),
-          GlobalValue::InternalLinkage, "offloadcc_construct_globals", M);
-      End = ReturnInst::Create(Context,
-                               BasicBlock::Create(Context, "", Sequence));
-      appendToGlobalCtors(M, Sequence, Each.Priority);
-    }
-    CallInst::Create(End->getFunction()->getFunctionType(), Each.Code, "",
-                     End->getIterator());
-  }
+std::vector<Constructor> takeConstructors(Module &M, StringRef Table) {
+  std::vector<Constructor> Found = listConstructors(M, Table);
+  if (GlobalVariable *Array = M.getNamedGlobal(Table))
+    Array->eraseFromParent();
+  return Found;
+}
+
+Function *makeConstructorKernel(Module &M, StringRef Name) {
+  std::vector<Constructor> All = takeConstructors(M, "llvm.global_ctors");
+  if (All.empty())
+    return nullptr;
+  IRBuilder<> Builder(M.getContext());
+  Function *Kernel = Function::Create(
+      FunctionType::get(Builder.getVoidTy(), {Builder.getPtrTy()}, false),
+      GlobalValue::ExternalLinkage, Name, M);
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Kernel));
+  for (const Constructor &Each : All)
+    Builder.CreateCall(FunctionType::get(Builder.getVoidTy(), false),
+                       Each.Code);
+  Builder.CreateRetVoid();
+  return Kernel;
 }
 
 } // namespace offloadcc::image

@@ -2,7 +2,6 @@
 #ifndef OFFLOADCC_IMAGE_CONSTRUCTORS_H
 #define OFFLOADCC_IMAGE_CONSTRUCTORS_H
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
 
@@ -22,13 +21,17 @@ struct Constructor {
   llvm::GlobalValue *Subject;
 };
 
-/// Removes the array \p Table, llvm.global_ctors or llvm.global_dtors, and
-/// returns what it ran, in order.
+/// What \p Table, llvm.global_ctors or llvm.global_dtors, runs, in order.
+std::vector<Constructor> listConstructors(llvm::Module &M,
+                                          llvm::StringRef Table);
+
+/// The same, and removes the table.
 std::vector<Constructor> takeConstructors(llvm::Module &M,
                                           llvm::StringRef Table);
 
-/// Has \p M run \p Kept when it is loaded, in order.
-void putConstructors(llvm::Module &M, llvm::ArrayRef<Constructor> Kept);
+/// Replaces llvm.global_ctors with an external kernel called \p Name, for the
+/// runtime to launch. Returns null if there is nothing to construct.
+llvm::Function *makeConstructorKernel(llvm::Module &M, llvm::StringRef Name);
 
 } // namespace offloadcc::image
 

@@ -3,9 +3,11 @@
 // for each would cost more than all the rest on a small program.
 #include "CpuImage.h"
 #include "CodeGen.h"
+#include "Constructors.h"
 #include "CpuMath.h"
 #include "DeviceCalls.h"
 #include "Extremes.h"
+#include "FunctionPointers.h"
 #include "LoneRegions.h"
 #include "Names.h"
 #include "Pipeline.h"
@@ -136,12 +138,14 @@ Expected<std::string> linkSharedObject(StringRef Object,
 Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
                                             const ImageOptions &Opts) {
   makeSharedObject(Pruned);
+  makeConstructorKernel(Pruned, "offloadcc_image_construct");
   defineDeviceCalls(Pruned);
   bypassTeamsOfOne(Pruned);
   moveChecksToDevice(Pruned);
   dropProfileCounters(Pruned);
   dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
+  translateFunctionPointers(Pruned);
   prepareExtremes(Pruned);
   tuneVectors(Pruned);
   std::vector<unsigned> Levels = chooseLevels(Pruned);

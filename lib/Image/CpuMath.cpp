@@ -71,6 +71,13 @@ void dropUnreadErrno(Module &M) {
     if (!F.isDeclaration() || F.isIntrinsic() ||
         !F.getReturnType()->isFloatingPointTy())
       continue;
+    // Under -fno-builtin the name means nothing, and under -frounding-math the
+    // call must stay between the calls of fesetround.
+    if (any_of(F.users(), [](const User *By) {
+          const auto *Call = dyn_cast<CallBase>(By);
+          return Call && (Call->isNoBuiltin() || Call->isStrictFP());
+        }))
+      continue;
     inferNonMandatoryLibFuncAttrs(F, Library);
     if (!F.getMemoryEffects().onlyAccessesErrnoMem())
       continue;
@@ -78,7 +85,7 @@ void dropUnreadErrno(Module &M) {
     // These are the calls that Clang makes under -fno-math-errno.
     for (User *U : make_early_inc_range(F.users())) {
       auto *Call = dyn_cast<CallInst>(U);
-      if (!Call || Call->getCalledFunction() != &F || Call->isStrictFP())
+      if (!Call || Call->getCalledFunction() != &F)
         continue;
       if (Intrinsic::ID Same = getIntrinsicForCallSite(*Call, &Library))
         Call->setCalledFunction(

@@ -2,6 +2,7 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include <unistd.h>
 
@@ -76,9 +77,32 @@ bool countsProcessors(const Module &M) {
           }));
 }
 
+/// The second parameter of a parallel construct's body points to the thread's
+/// number.
+void announceTeamMembers(Module &M) {
+  Function *Fork = M.getFunction("__kmpc_fork_call");
+  if (!Fork)
+    return;
+  for (User *Call : Fork->users()) {
+    auto *Body = dyn_cast<Function>(Call->getOperand(2));
+    if (!Body || Body->isDeclaration())
+      continue;
+    BasicBlock::iterator Start =
+        Body->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+    IRBuilder<> Builder(&*Start);
+    Builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(Builder.CreateIsNotNull(Builder.CreateLoad(
+                                      Builder.getInt32Ty(), Body->getArg(1))),
+                                  Start, /*Unreachable=*/false));
+    Builder.CreateCall(M.getOrInsertFunction("offloadcc_device_joins_team",
+                                             Builder.getVoidTy()));
+  }
+}
+
 } // namespace
 
 void defineDeviceCalls(Module &M) {
+  announceTeamMembers(M);
   if (countsProcessors(M)) {
     FunctionCallee Tell = M.getOrInsertFunction(
         "offloadcc_device_counts_processors", Type::getVoidTy(M.getContext()));

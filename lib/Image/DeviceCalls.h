@@ -8,7 +8,7 @@ class Module;
 namespace offloadcc::image {
 
 /// Defines offloadcc_image_device, and the library calls that image.h says a
-/// CPU image answers itself.
+/// CPU image answers itself. Adds the calls that it says an image makes.
 void defineDeviceCalls(llvm::Module &M);
 
 } // namespace offloadcc::image

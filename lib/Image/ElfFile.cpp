@@ -84,6 +84,43 @@ Expected<StringSet<>> unversionedImports(StringRef File) {
   return Names;
 }
 
+StringMap<Strength> globalSymbols(StringRef File) {
+  StringMap<Strength> Found;
+  auto Elf = expectedToOptional(open(File));
+  if (!Elf)
+    return Found;
+  auto StrengthOf = [&](ELFSymbolRef Symbol) {
+    uint32_t Flags = orEmpty(Symbol.getFlags());
+    if (Flags & SymbolRef::SF_Undefined)
+      return Strength::Undefined;
+    if (Flags & SymbolRef::SF_Weak)
+      return Strength::Weak;
+    auto Section = expectedToOptional(Symbol.getSection());
+    return Flags & SymbolRef::SF_Common ||
+                   (Section && *Section != Elf->section_end() &&
+                    (*Section)->isBSS())
+               ? Strength::Zeroed
+               : Strength::Initialised;
+  };
+  for (auto Table : {Elf->symbols(), Elf->getDynamicSymbolIterators()})
+    for (ELFSymbolRef Symbol : Table)
+      if (Symbol.getBinding() != ELF::STB_LOCAL)
+        Found[orEmpty(Symbol.getName())] = StrengthOf(Symbol);
+  return Found;
+}
+
+StringSet<> addressTakenSymbols(StringRef File) {
+  StringSet<> Names;
+  if (auto Elf = expectedToOptional(open(File)))
+    for (SectionRef Section : Elf->sections())
+      if (!orEmpty(Section.getName()).starts_with(".rela.debug"))
+        for (RelocationRef Relocation : Section.relocations())
+          if (Relocation.getType() != ELF::R_X86_64_PLT32 &&
+              Relocation.getSymbol() != Elf->symbol_end())
+            Names.insert(orEmpty(Relocation.getSymbol()->getName()));
+  return Names;
+}
+
 Error stripUnitSection(StringRef File, raw_ostream &Out) {
   Expected<ELF64LEObjectFile> Elf = open(File);
   if (!Elf)

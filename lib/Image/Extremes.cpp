@@ -53,14 +53,16 @@ std::optional<Step> matchStep(Value *Result, Value *Running,
   if (!TakesNextIfTrue)
     Takes = CmpInst::getInversePredicate(Takes);
 
-  // A comparison may depend on the order of zeros and NaNs. A parallel loop has
-  // no order.
+  // An unordered comparison takes a NaN.
+  if (!CmpInst::isOrdered(Takes))
+    return std::nullopt;
+  // Which of two zeros is kept depends on their order. A loop that may be
+  // vectorised has none.
   const Loop *Around = Loops.getLoopFor(Written->getParent());
-  if (!(CmpInst::isOrdered(Takes) && match(Next, m_FAbs(m_Value()))) &&
+  if (!match(Next, m_FAbs(m_Value())) &&
       !(Around &&
         getBooleanLoopAttribute(Around, "llvm.loop.vectorize.enable")))
     return std::nullopt;
-  Takes = CmpInst::getOrderedPredicate(Takes);
   if (Takes == CmpInst::FCMP_OGT || Takes == CmpInst::FCMP_OGE)
     return Step{Written, Next, true};
   if (Takes == CmpInst::FCMP_OLT || Takes == CmpInst::FCMP_OLE)
@@ -68,10 +70,11 @@ std::optional<Step> matchStep(Value *Result, Value *Running,
   return std::nullopt;
 }
 
-/// Whether \p V comes from constants that are not NaN, by way of steps.
+/// Whether \p V comes from constants other than NaN and -0.0, by way of steps.
 bool isNumber(Value *V, const LoopInfo &Loops, SmallVector<Value *> Path = {}) {
   constexpr size_t MaxDepth = 16;
-  if (match(V, m_NonNaN()) || is_contained(Path, V))
+  if ((match(V, m_NonNaN()) && !match(V, m_NegZeroFP())) ||
+      is_contained(Path, V))
     return true;
   auto *Made = dyn_cast<Instruction>(V);
   if (!Made || Path.size() == MaxDepth)

@@ -2,12 +2,11 @@
 #include "CodeGen.h"
 #include "CpuImage.h"
 #include "Gpu/CudaImage.h"
-#include "Names.h"
+#include "HostLink.h"
 #include "Prune.h"
 #include "Registration.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/Instruction.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 
@@ -18,44 +17,26 @@ namespace offloadcc {
 namespace {
 
 Expected<std::unique_ptr<Module>> merge(ArrayRef<StringRef> Units,
+                                        const ImageOptions &Opts,
                                         LLVMContext &Context) {
   auto Merged = std::make_unique<Module>("device code", Context);
   Linker Merger(*Merged);
   ErrorLog Errors(Context);
+  std::vector<std::unique_ptr<Module>> Parsed;
   for (StringRef Bitcode : Units) {
     auto Unit = parseBitcodeFile(MemoryBufferRef(Bitcode, "unit"), Context);
     if (!Unit)
       return Unit.takeError();
+    Parsed.push_back(std::move(*Unit));
+  }
+  applyWraps(Parsed, Opts.Wrapped);
+  for (std::unique_ptr<Module> &Unit : Parsed) {
     // The linker drops an inline definition that nothing so far has used, which
     // is right: any later unit that uses it has its own.
-    if (Merger.linkInModule(std::move(*Unit)))
+    if (Merger.linkInModule(std::move(Unit)))
       return Errors.take();
   }
   return Merged;
-}
-
-/// Names one function or global through which \p Used is reached.
-std::string describeUser(const Value &Used) {
-  for (const User *By : Used.users()) {
-    const auto *Owner = dyn_cast<GlobalValue>(By);
-    if (const auto *Step = dyn_cast<Instruction>(By))
-      Owner = Step->getFunction();
-    if (Owner)
-      return describeCode(*Owner);
-    if (std::string Found = describeUser(*By); !Found.empty())
-      return Found;
-  }
-  return "";
-}
-
-std::vector<Import> listDeclarations(const Module &Pruned) {
-  std::vector<Import> Declared;
-  for (const GlobalValue &Symbol : Pruned.global_values())
-    if (Symbol.isDeclarationForLinker() && !Symbol.isThreadLocal())
-      Declared.push_back(
-          {GlobalValue::dropLLVMManglingEscape(Symbol.getName()).str(),
-           isa<Function>(Symbol), describeUser(Symbol)});
-  return Declared;
 }
 
 } // namespace
@@ -64,15 +45,14 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
                              const ImageOptions &Opts) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
-  Expected<std::unique_ptr<Module>> Program = merge(Units, Context);
+  Expected<std::unique_ptr<Module>> Program = merge(Units, Opts, Context);
   if (!Program)
     return Program.takeError();
-  if (Opts.Cuda)
-    keepGpuAnnotations(**Program);
-  std::vector<StaleGlobal> Stale = prune(**Program, Opts);
+  keepAnnotations(**Program);
+  Images Result;
+  std::vector<InitialValue> InitialValues = prune(**Program, Opts, Result);
 
   std::vector<Image> Built;
-  std::vector<Import> Imports;
   // Each device's builder starts from the pruned module. The CPU's consumes it,
   // and so comes last.
   CudaCode ForGpu;
@@ -84,7 +64,6 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
       Built.push_back({OFFLOADCC_IMAGE_CUDA, 0, ForGpu.Ptx + '\0'});
   }
   if (Opts.Cpu) {
-    Imports = listDeclarations(**Program);
     ErrorLog Errors(Context);
     Expected<std::vector<Image>> Levels = buildCpuImages(**Program, Opts);
     if (Error Failure = joinErrors(Levels.takeError(), Errors.take()))
@@ -92,17 +71,20 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
     Expected<StringSet<>> Unbound = unversionedImports(Levels->front().Bytes);
     if (!Unbound)
       return Unbound.takeError();
-    erase_if(Imports, [&](const Import &Each) {
+    erase_if(Result.Imports, [&](const Import &Each) {
       return !Unbound->contains(Each.Symbol);
     });
     append_range(Built, *Levels);
+  } else {
+    Result.Imports.clear();
   }
 
-  Expected<std::string> Object = makeRegistration(Built, Imports);
-  if (!Object)
-    return Object.takeError();
-  return Images{std::move(*Object), std::move(Imports), std::move(Stale),
-                std::move(ForGpu.Ptx), std::move(ForGpu.Obstacles)};
+  if (Error Failure = makeRegistration(Built, Result.Imports, InitialValues)
+                          .moveInto(Result.Object))
+    return Failure;
+  Result.Ptx = std::move(ForGpu.Ptx);
+  Result.GpuObstacles = std::move(ForGpu.Obstacles);
+  return Result;
 }
 
 } // namespace offloadcc

@@ -21,24 +21,36 @@ static Instruction *callUnless(CallInst &Call, StringRef Test) {
   return Instead;
 }
 
-/// Clang sets the bounds to the whole loop before it asks for a thread's share.
-static void addBypass(CallInst &Share) {
-  enum { Schedule = 2, IsLast = 3 };
-  const auto *Kind = dyn_cast<ConstantInt>(Share.getArgOperand(Schedule));
-  if (!Kind ||
-      !Kind->equalsInt(static_cast<int>(omp::OMPScheduleType::UnorderedStatic)))
-    return;
-  IRBuilder<> Builder(callUnless(Share, "offloadcc_device_is_alone"));
-  Builder.CreateStore(Builder.getInt32(1), Share.getArgOperand(IsLast));
+static SmallVector<CallInst *> callsStartingWith(Function &F,
+                                                 StringRef Prefix) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &Step : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&Step);
+        Call && Call->getCalledOperand()->getName().starts_with(Prefix))
+      Calls.push_back(Call);
+  return Calls;
 }
 
-/// What a clause such as `num_threads` pushes is for the next fork to take.
-static bool pushesClauses(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &Step) {
-    const auto *Call = dyn_cast<CallBase>(&Step);
-    return Call &&
-           Call->getCalledOperand()->getName().starts_with("__kmpc_push_");
-  });
+/// Clang sets the bounds to the whole loop before it asks for a thread's share.
+/// libomp must hear of a loop's end only if it heard of its start.
+static void bypassStaticLoops(Function &F) {
+  enum { Schedule = 2, IsLast = 3 };
+  constexpr StringLiteral Test = "offloadcc_device_is_alone";
+  SmallVector<CallInst *> Starts =
+      callsStartingWith(F, "__kmpc_for_static_init_");
+  if (Starts.empty() || !all_of(Starts, [](const CallInst *Start) {
+        const auto *Kind =
+            dyn_cast<ConstantInt>(Start->getArgOperand(Schedule));
+        return Kind && Kind->equalsInt(static_cast<int>(
+                           omp::OMPScheduleType::UnorderedStatic));
+      }))
+    return;
+  for (CallInst *Start : Starts) {
+    IRBuilder<> Builder(callUnless(*Start, Test));
+    Builder.CreateStore(Builder.getInt32(1), Start->getArgOperand(IsLast));
+  }
+  for (CallInst *End : callsStartingWith(F, "__kmpc_for_static_fini"))
+    callUnless(*End, Test);
 }
 
 /// Calls the body as Clang does for `if (0)`, but with no team around it.
@@ -46,7 +58,8 @@ static void skipFork(CallInst &Fork) {
   enum { Place = 0, Body = 2 };
   auto *Outlined = dyn_cast<Function>(Fork.getArgOperand(Body));
   if (!Outlined || Outlined->arg_size() + 1 != Fork.arg_size() ||
-      pushesClauses(*Fork.getFunction()))
+      // What a clause such as `num_threads` pushes is for the next fork.
+      !callsStartingWith(*Fork.getFunction(), "__kmpc_push_").empty())
     return;
   IRBuilder<> Builder(&*Fork.getFunction()->getEntryBlock().begin());
   Value *Thread = Builder.CreateAlloca(Builder.getInt32Ty());
@@ -65,18 +78,12 @@ static void skipFork(CallInst &Fork) {
   Builder.CreateCall(Outlined, Arguments)->setIsNoInline();
 }
 
-static void forEachCall(Module &M, const Twine &Name,
-                        void (*Change)(CallInst &)) {
-  if (Function *Callee = M.getFunction(Name.str()))
-    for (User *Each : Callee->users())
-      if (auto *Call = dyn_cast<CallInst>(Each))
-        Change(*Call);
-}
-
 void bypassTeamsOfOne(Module &M) {
-  for (StringRef Index : {"4", "4u", "8", "8u"})
-    forEachCall(M, "__kmpc_for_static_init_" + Index, addBypass);
-  forEachCall(M, "__kmpc_fork_call", skipFork);
+  for (Function &F : M) {
+    bypassStaticLoops(F);
+    for (CallInst *Fork : callsStartingWith(F, "__kmpc_fork_call"))
+      skipFork(*Fork);
+  }
 }
 
 } // namespace offloadcc::image

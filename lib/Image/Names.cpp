@@ -24,8 +24,15 @@ void addToList(StringRef List, GlobalValue &Symbol) {
       MDNode::get(Context, MDString::get(Context, Symbol.getName())));
 }
 
+std::string exportedName(const GlobalValue &Symbol, StringRef Suffix) {
+  return (GlobalValue::dropLLVMManglingEscape(Symbol.getName()) +
+          (Symbol.hasLocalLinkage() ? Suffix : ""))
+      .str();
+}
+
 std::string sourceName(const GlobalValue &Symbol) {
-  return demangle(Symbol.getName().split('.').first);
+  return demangle(
+      GlobalValue::dropLLVMManglingEscape(Symbol.getName()).split('.').first);
 }
 
 std::string describeCode(const GlobalValue &Symbol) {

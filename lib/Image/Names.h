@@ -21,18 +21,29 @@ inline constexpr llvm::StringLiteral LinkMarker =
 
 inline constexpr llvm::StringLiteral OptLevelFlag = "offloadcc.opt-level";
 
+/// A function attribute, which the link gives a kernel: its `file:line`.
+inline constexpr llvm::StringLiteral PlaceAttribute = "offloadcc-place";
+/// A function attribute: the parse that made it, "host" or "device". The first
+/// release's units lack it.
+inline constexpr llvm::StringLiteral ParseAttribute = "offloadcc-parse";
+
 /// Named metadata that lists symbols. Merging modules concatenates the lists.
 inline constexpr llvm::StringLiteral KernelList = "offloadcc.kernels";
 /// What has an entry, or may have one in another unit.
 inline constexpr llvm::StringLiteral SharedList = "offloadcc.shared";
-/// What carries a target(mic) mark.
-inline constexpr llvm::StringLiteral MarkedList = "offloadcc.marked";
+
+/// Metadata on a definition that carries a target(mic) mark.
+inline constexpr llvm::StringLiteral MarkKind = "offloadcc.mark";
 
 /// The symbols in the list \p List that \p M still has, each once.
 std::vector<llvm::GlobalValue *> listedSymbols(llvm::Module &M,
                                                llvm::StringRef List);
 
 void addToList(llvm::StringRef List, llvm::GlobalValue &Symbol);
+
+/// \p Symbol's name in entries. \p Suffix is its unit's.
+std::string exportedName(const llvm::GlobalValue &Symbol,
+                         llvm::StringRef Suffix);
 
 /// What the user calls \p Symbol.
 std::string sourceName(const llvm::GlobalValue &Symbol);

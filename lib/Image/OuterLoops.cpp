@@ -19,13 +19,13 @@ namespace {
 /// Larger bodies have work enough to overlap, and run out of registers.
 constexpr size_t MaxInstructions = 400;
 
-/// `omp simd` gives the first mark. The macro gives the other two, which change
-/// nothing, and which nobody combines.
+/// `omp simd` gives the first mark, and OFFLOADCC_OUTER_INDEPENDENT the second.
 bool isMarked(const Loop &L) {
+  constexpr int MarkingInterval = 0xacc;
   return (L.isAnnotatedParallel() &&
           hasVectorizeTransformation(&L) == TM_ForcedByUser) ||
-         (findOptionMDForLoop(&L, "llvm.loop.distribute.enable") &&
-          findOptionMDForLoop(&L, "llvm.loop.pipeline.disable"));
+         getOptionalIntLoopAttribute(
+             &L, "llvm.loop.pipeline.initiationinterval") == MarkingInterval;
 }
 
 /// Nothing if some other value passes from one iteration to the next.

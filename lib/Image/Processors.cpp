@@ -4,6 +4,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -31,7 +32,9 @@ bool gainsFromWiderVectors(const Function &F) {
 /// marks the operations themselves, and still fuses them.
 void splitMultiplyAdds(Module &M) {
   for (Function &Declaration : M) {
-    if (Declaration.getIntrinsicID() != Intrinsic::fmuladd)
+    if (!is_contained(
+            {Intrinsic::fmuladd, Intrinsic::experimental_constrained_fmuladd},
+            Declaration.getIntrinsicID()))
       continue;
     for (User *U : make_early_inc_range(Declaration.users())) {
       auto *Call = cast<CallInst>(U);
@@ -42,6 +45,13 @@ void splitMultiplyAdds(Module &M) {
         continue;
       IRBuilder<> Builder(Call);
       Builder.setFastMathFlags(Call->getFastMathFlags());
+      if (auto *Strict = dyn_cast<ConstrainedFPIntrinsic>(Call)) {
+        Builder.setIsFPConstrained(true);
+        Builder.setDefaultConstrainedRounding(
+            Strict->getRoundingMode().value_or(RoundingMode::Dynamic));
+        Builder.setDefaultConstrainedExcept(
+            Strict->getExceptionBehavior().value_or(fp::ebStrict));
+      }
       Call->replaceAllUsesWith(Builder.CreateFAdd(
           Builder.CreateFMul(Call->getArgOperand(0), Call->getArgOperand(1)),
           Call->getArgOperand(2)));

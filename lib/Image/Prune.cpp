@@ -1,53 +1,18 @@
 #include "Prune.h"
-#include "Constructors.h"
+#include "HostLink.h"
+#include "LocalStatics.h"
 #include "Names.h"
 #include "StaleGlobals.h"
+#include "StartUp.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
 namespace offloadcc::image {
 namespace {
-
-/// The globals that some roots refer to, at any depth.
-class Reach {
-public:
-  void add(const Constant &Root) {
-    visit(&Root);
-    while (!Pending.empty()) {
-      const Constant *Next = Pending.pop_back_val();
-      for (const Value *Operand : Next->operands())
-        visit(Operand);
-      if (const auto *F = dyn_cast<Function>(Next))
-        for (const Instruction &Step : instructions(*F)) {
-          if (const auto *Call = dyn_cast<CallBase>(&Step))
-            CallsIndirectly |= Call->isIndirectCall();
-          for (const Value *Operand : Step.operands())
-            visit(Operand);
-        }
-    }
-  }
-
-  bool has(const GlobalValue &Symbol) const { return Seen.contains(&Symbol); }
-  size_t size() const { return Seen.size(); }
-  bool callsIndirectly() const { return CallsIndirectly; }
-
-private:
-  void visit(const Value *Operand) {
-    const auto *Used = dyn_cast_or_null<Constant>(Operand);
-    if (Used && !isa<ConstantData>(Used) && Seen.insert(Used).second)
-      Pending.push_back(Used);
-  }
-
-  DenseSet<const Constant *> Seen;
-  SmallVector<const Constant *> Pending;
-  bool CallsIndirectly = false;
-};
 
 /// Whether the host may pass the device a pointer to \p Symbol. A virtual table
 /// does not count: the device's objects have the device's tables.
@@ -104,14 +69,59 @@ void internalise(Module &M, const DenseSet<GlobalValue *> &Exports) {
   }
 }
 
+/// What the host runs, were every region to run on a device.
+Reach reachOnHost(Module &M, const Reach &OnDevice, const StartUp &Start,
+                  const ImageOptions &Opts) {
+  Reach OnHost;
+  for (GlobalValue *Kernel : listedSymbols(M, KernelList))
+    OnHost.stopAt(*Kernel);
+  for (const Function *Code : Start.hostCode())
+    OnHost.add(*Code);
+  for (const Function &F : M)
+    if (!OnDevice.has(F) || Opts.Host.Used.contains(F.getName()))
+      OnHost.add(F);
+  return OnHost;
+}
+
+/// Names one function or global on the device through which \p Used is reached.
+std::string describeUser(const Value &Used, const Reach &Kept) {
+  for (const User *By : Used.users()) {
+    const auto *Owner = dyn_cast<GlobalValue>(By);
+    if (const auto *Step = dyn_cast<Instruction>(By))
+      Owner = Step->getFunction();
+    if (Owner && Kept.has(*Owner))
+      return describeCode(*Owner);
+    if (std::string Found = Owner ? "" : describeUser(*By, Kept);
+        !Found.empty())
+      return Found;
+  }
+  return "";
+}
+
+void listOutsideSymbols(const Module &M, const Reach &Kept,
+                        const HostSymbols &Host, Images &Result) {
+  for (const GlobalValue &Symbol : M.global_values()) {
+    if (!Kept.has(Symbol))
+      continue;
+    std::string Name = exportedName(Symbol, "");
+    if (std::optional<Strength> Own = replaceableStrength(Symbol))
+      Result.Replaceable[Name] = *Own;
+    if (!Symbol.isDeclarationForLinker() || Symbol.isThreadLocal())
+      continue;
+    if (Host.Defined.contains(Name))
+      Result.Interposed.push_back(Name);
+    Result.Imports.push_back({Name, isa<Function>(Symbol),
+                              describeUser(Symbol, Kept),
+                              placeOfUse(Symbol, Kept)});
+  }
+}
+
 } // namespace
 
-std::vector<StaleGlobal> prune(Module &M, const ImageOptions &Opts) {
+std::vector<InitialValue> prune(Module &M, const ImageOptions &Opts,
+                                Images &Result) {
   dropHostTables(M);
-  std::vector<Constructor> Constructors =
-      takeConstructors(M, "llvm.global_ctors");
-  std::vector<Constructor> Destructors =
-      takeConstructors(M, "llvm.global_dtors");
+  StartUp Start(M, dropOverridden(M, Opts.Host));
   std::vector<GlobalValue *> Shared = listedSymbols(M, SharedList);
 
   Reach Kept;
@@ -130,36 +140,35 @@ std::vector<StaleGlobal> prune(Module &M, const ImageOptions &Opts) {
       if (!Symbol->isDiscardableIfUnused())
         Export(*Symbol);
 
-  // A marked constructor runs on the device even if no kernel sees its work.
-  DenseSet<GlobalValue *> Marked(from_range, listedSymbols(M, MarkedList));
+  auto IsLookedUp = [&](const GlobalValue &Symbol) {
+    if (!Symbol.getValueType()->isFunctionTy())
+      return Kept.has(Symbol);
+    return (Kept.callsIndirectly() || Kept.has(Symbol)) &&
+           (hasPointerTaken(Symbol) ||
+            Opts.Host.AddressTaken.contains(Symbol.getName()));
+  };
   for (size_t Before = -1; Before != Kept.size();) {
     Before = Kept.size();
-    for (const Constructor &Each :
-         concat<Constructor>(Constructors, Destructors))
-      if (Marked.contains(Each.Subject) ||
-          Each.Code->getName().starts_with("__llvm_gcov_init") ||
-          (Each.Subject != Each.Code && Kept.has(*Each.Subject)))
-        Kept.add(*Each.Code);
+    Start.extend(Kept);
     for (GlobalValue *Symbol : Shared)
-      if (Symbol->getValueType()->isFunctionTy()
-              ? Kept.callsIndirectly() && hasPointerTaken(*Symbol)
-              : Kept.has(*Symbol))
+      if (IsLookedUp(*Symbol))
         Export(*Symbol);
+    if (Before == Kept.size())
+      Start.addRepeatedInitialisers(Kept, Result.RepeatedInitialisers);
   }
+  checkLocalStatics(M, Kept, reachOnHost(M, Kept, Start, Opts),
+                    Result.RepeatedInitialisers);
 
-  auto IsDropped = [&](const Constructor &Each) {
-    return !Kept.has(*Each.Code);
-  };
-  erase_if(Constructors, IsDropped);
-  erase_if(Destructors, IsDropped);
-  std::vector<StaleGlobal> Stale = findStaleGlobals(
-      M, [&](const GlobalValue &Symbol) { return Kept.has(Symbol); });
+  std::vector<GlobalValue *> Records;
+  std::vector<InitialValue> Values = Start.exportInitialValues(Kept, Records);
+  for (GlobalValue *Record : Records)
+    Export(*Record);
+  Result.StaleGlobals = findStaleGlobals(M, Kept, Start, Opts.Host);
+  listOutsideSymbols(M, Kept, Opts.Host, Result);
   eraseUnreached(M, Kept);
   internalise(M, Exports);
-  putConstructors(M, Constructors);
-  for (const Constructor &Each : Destructors)
-    appendToGlobalDtors(M, Each.Code, Each.Priority);
-  return Stale;
+  Start.restoreTable();
+  return Values;
 }
 
 } // namespace offloadcc::image

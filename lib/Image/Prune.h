@@ -1,18 +1,16 @@
 #ifndef OFFLOADCC_IMAGE_PRUNE_H
 #define OFFLOADCC_IMAGE_PRUNE_H
 
+#include "InitialValues.h"
 #include "offloadcc/Image/Images.h"
-
-namespace llvm {
-class Module;
-} // namespace llvm
 
 namespace offloadcc::image {
 
 /// Cuts the merged units down to the device's program: the kernels, what they
-/// reach, and the constructors of the globals that are reached or marked.
-/// Afterwards a definition is external only if the runtime looks it up.
-std::vector<StaleGlobal> prune(llvm::Module &Merged, const ImageOptions &Opts);
+/// reach, and what initialises that. Afterwards a definition is external only
+/// if the runtime looks it up. Fills in what \p Result says of symbols.
+std::vector<InitialValue> prune(llvm::Module &Merged, const ImageOptions &Opts,
+                                Images &Result);
 
 } // namespace offloadcc::image
 

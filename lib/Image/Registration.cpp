@@ -50,6 +50,27 @@ Constant *describeModule(Module &M, ArrayRef<Image> Built) {
       "module");
 }
 
+void addEntry(Module &M, const InitialValue &Value) {
+  IRBuilder<> Builder(M.getContext());
+  Constant *Host = ConstantPointerNull::get(Builder.getPtrTy());
+  if (Value.IsHostSymbol)
+    Host = M.getOrInsertGlobal(Value.Name, Builder.getInt8Ty());
+  Constant *Fields = ConstantStruct::getAnon(
+      {Builder.CreateGlobalString(Value.imageSymbol(), "", 0, &M), Host,
+       Builder.getInt64(Value.Size),
+       Builder.getInt64(OFFLOADCC_ENTRY_INITIAL_VALUE)});
+  auto *Entry =
+      new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
+                         Value.IsRecorded ? GlobalValue::ExternalLinkage
+                                          : GlobalValue::PrivateLinkage,
+                         Fields, Value.entrySymbol());
+  if (Value.IsRecorded)
+    Entry->setVisibility(GlobalValue::HiddenVisibility);
+  Entry->setSection(EntrySection);
+  Entry->setAlignment(Align(alignof(offloadcc_entry)));
+  appendToUsed(M, Entry);
+}
+
 Function *makeCaller(Module &M, StringRef Callee, Constant *Argument) {
   IRBuilder<> Builder(M.getContext());
   Function *Caller =
@@ -66,7 +87,8 @@ Function *makeCaller(Module &M, StringRef Callee, Constant *Argument) {
 } // namespace
 
 Expected<std::string> makeRegistration(ArrayRef<Image> Built,
-                                       ArrayRef<Import> Imports) {
+                                       ArrayRef<Import> Imports,
+                                       ArrayRef<InitialValue> Values) {
   LLVMContext Context;
   Module M("device code", Context);
   std::unique_ptr<TargetMachine> Machine = createHostMachine(M, 0);
@@ -79,6 +101,9 @@ Expected<std::string> makeRegistration(ArrayRef<Image> Built,
       M, makeCaller(M, "offloadcc_register_module", Description), Priority);
   appendToGlobalDtors(
       M, makeCaller(M, "offloadcc_unregister_module", Description), Priority);
+
+  for (const InitialValue &Each : Values)
+    addEntry(M, Each);
 
   Type *Byte = Type::getInt8Ty(Context);
   hiddenByte(M, LinkMarker)->setInitializer(ConstantInt::get(Byte, 0));

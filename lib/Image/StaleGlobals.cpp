@@ -1,65 +1,53 @@
 #include "StaleGlobals.h"
+#include "AddressUses.h"
 #include "Names.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;
 
 namespace offloadcc::image {
-namespace {
 
-enum class Access { Read, Write, Unknown };
-
-Access accessOf(const Use &U) {
-  const User *By = U.getUser();
-  if (isa<LoadInst>(By))
-    return Access::Read;
-  if (isa<StoreInst>(By))
-    return U.getOperandNo() == StoreInst::getPointerOperandIndex()
-               ? Access::Write
-               : Access::Unknown;
-  if (isa<MemIntrinsic>(By))
-    return U.getOperandNo() == 0 ? Access::Write : Access::Read;
-  return Access::Unknown;
-}
-
-void forEachAccess(const Value &Address,
-                   function_ref<void(const Function &, Access)> Visit) {
+static void
+forEachUse(const Constant &Address,
+           function_ref<void(const Function &, AddressUses)> Visit) {
   for (const Use &U : Address.uses())
-    if (isa<GEPOperator>(U.getUser()))
-      forEachAccess(*U.getUser(), Visit);
-    else if (const auto *Step = dyn_cast<Instruction>(U.getUser()))
-      Visit(*Step->getFunction(), accessOf(U));
+    if (const auto *Step = dyn_cast<Instruction>(U.getUser()))
+      Visit(*Step->getFunction(), followAddress(U));
+    else if (isa<GEPOperator>(U.getUser()))
+      forEachUse(*cast<Constant>(U.getUser()), Visit);
 }
 
-} // namespace
-
-std::vector<StaleGlobal>
-findStaleGlobals(Module &M,
-                 function_ref<bool(const GlobalValue &)> IsOnDevice) {
+std::vector<StaleGlobal> findStaleGlobals(Module &M, const Reach &OnDevice,
+                                          const StartUp &Start,
+                                          const HostSymbols &Host) {
   DenseSet<GlobalValue *> Shared(from_range, listedSymbols(M, SharedList));
   std::vector<StaleGlobal> Found;
   for (GlobalVariable &Global : M.globals()) {
-    if (!IsOnDevice(Global) || Global.isDeclaration() || Global.isConstant() ||
+    if (!OnDevice.has(Global) || Global.isDeclaration() ||
+        Global.isConstant() || Global.hasPrivateLinkage() ||
         Shared.contains(&Global))
       continue;
-    const Function *Reader = nullptr, *Writer = nullptr;
+    // Code that is out of sight may only read it, but nobody reads a zero that
+    // nothing sets.
+    bool IsZero = Global.getInitializer()->isNullValue();
+    std::string Reader, Writer;
+    if (IsZero && !Global.hasLocalLinkage() &&
+        Host.Used.contains(Global.getName()) && !Start.copies(Global))
+      Writer = "a file with no directive";
     bool DeviceMayWrite = false;
-    forEachAccess(Global, [&](const Function &In, Access Kind) {
-      if (!IsOnDevice(In)) {
-        if (Kind == Access::Write)
-          Writer = &In;
-      } else if (Kind == Access::Read) {
-        Reader = &In;
-      } else {
-        DeviceMayWrite = true;
+    forEachUse(Global, [&](const Function &In, AddressUses Uses) {
+      if (OnDevice.has(In)) {
+        DeviceMayWrite |= Uses.mayWrite();
+        if (Uses.Reads)
+          Reader = describeCode(In);
+      } else if ((Uses.Writes || (Uses.Lends && IsZero)) &&
+                 !(Start.copies(Global) && Start.runsAtStart(In))) {
+        Writer = describeCode(In);
       }
     });
-    if (Reader && Writer && !DeviceMayWrite)
+    if (!Reader.empty() && !Writer.empty() && !DeviceMayWrite)
       Found.push_back(
-          {sourceName(Global), describeCode(*Reader), describeCode(*Writer)});
+          {placeOfUse(Global, OnDevice), sourceName(Global), Reader, Writer});
   }
   return Found;
 }

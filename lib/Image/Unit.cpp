@@ -2,6 +2,7 @@
 // symbols that are private to a file get a name that no other file has.
 #include "offloadcc/Image/Unit.h"
 #include "CodeGen.h"
+#include "InitialValues.h"
 #include "Names.h"
 #include "offloadcc/image.h"
 #include "llvm/ADT/SetVector.h"
@@ -19,7 +20,7 @@ namespace offloadcc {
 namespace {
 
 struct Symbols {
-  SetVector<GlobalValue *> Kernels, Marked, Shared;
+  SetVector<GlobalValue *> Kernels, Shared;
 };
 
 Symbols findSymbols(Module &M, const UnitOptions &Opts) {
@@ -33,11 +34,8 @@ Symbols findSymbols(Module &M, const UnitOptions &Opts) {
         continue;
       if (Text == "offloadcc.kernel")
         Found.Kernels.insert(Symbol);
-      else if (Text == "offloadcc.mic")
-        Found.Marked.insert(Symbol);
     }
 
-  Found.Shared = Found.Marked;
   for (const std::string &Name :
        concat<const std::string>(Opts.Globals, Opts.Functions))
     if (GlobalValue *Symbol = M.getNamedValue(Name))
@@ -56,13 +54,13 @@ std::string uniqueSuffix(Module &M) {
   return "." + utohexstr(Hash, /*LowerCase=*/true);
 }
 
-std::string exportedName(const GlobalValue &Symbol, StringRef Suffix) {
-  return (GlobalValue::dropLLVMManglingEscape(Symbol.getName()) +
-          (Symbol.hasLocalLinkage() ? Suffix : ""))
-      .str();
-}
-
 void prepareDevice(Module &Device, StringRef Suffix, const UnitOptions &Opts) {
+  for (const std::string &Name : Opts.Marked)
+    if (auto *Object =
+            dyn_cast_or_null<GlobalObject>(Device.getNamedValue(Name));
+        Object && !Object->isDeclaration())
+      Object->setMetadata(MarkKind, MDNode::get(Device.getContext(), {}));
+
   Symbols Found = findSymbols(Device, Opts);
   for (GlobalValue *Symbol :
        concat<GlobalValue *const>(Found.Kernels, Found.Shared))
@@ -74,8 +72,10 @@ void prepareDevice(Module &Device, StringRef Suffix, const UnitOptions &Opts) {
     addToList(KernelList, *Symbol);
   for (GlobalValue *Symbol : Found.Shared)
     addToList(SharedList, *Symbol);
-  for (GlobalValue *Symbol : Found.Marked)
-    addToList(MarkedList, *Symbol);
+
+  for (Function &F : Device)
+    if (!F.isDeclaration())
+      F.addFnAttr(ParseAttribute, Opts.HasDeviceParse ? "device" : "host");
 
   Device.addModuleFlag(Module::Max, OptLevelFlag, Opts.OptLevel);
   if (Opts.OverridesOptNone)
@@ -153,6 +153,7 @@ void addUnitSection(Module &Host, StringRef Record) {
 
 void embedUnit(Module &Host, Module &Device, const UnitOptions &Opts) {
   std::string Suffix = uniqueSuffix(Device);
+  offerInitialValues(Host, Device, Suffix);
   prepareDevice(Device, Suffix, Opts);
   addEntries(Host, Suffix, Opts);
   referToLinkMarker(Host);

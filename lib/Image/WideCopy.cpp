@@ -38,6 +38,27 @@ BasicBlock *skippedBy(const BranchInst &Fork) {
   return nullptr;
 }
 
+/// Whether \p Object may stand for a variable of which each iteration has its
+/// own.
+bool isPrivateStorage(const Value *Object) {
+  const auto *Call = dyn_cast<CallBase>(Object);
+  return isa<AllocaInst>(Object) ||
+         (Call &&
+          Call->getCalledOperand()->getName() == "offloadcc_private_alloc");
+}
+
+/// The first lane may be one that a mask leaves out, and the others' values
+/// still count from it. So it cannot rely on what holds only where it runs.
+/// Returns what takes the place of \p Step, if anything does.
+Value *withoutAssumptions(Instruction &Step, IRBuilder<> &Builder) {
+  if (isa<ZExtInst>(Step))
+    return Builder.CreateSExt(Step.getOperand(0), Step.getType());
+  if (Step.getOpcode() == Instruction::Or)
+    return Builder.CreateAdd(Step.getOperand(0), Step.getOperand(1));
+  Step.dropPoisonGeneratingFlags();
+  return nullptr;
+}
+
 bool canWidenAccess(const Instruction &Access, const LaneStrides &Strides) {
   const Value *Pointer = getLoadStorePointerOperand(&Access);
   Type *Element = getLoadStoreType(&Access);
@@ -45,8 +66,11 @@ bool canWidenAccess(const Instruction &Access, const LaneStrides &Strides) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
   return !Access.isAtomic() && !Access.isVolatile() && fitsLane(Element) &&
-         Access.getDataLayout().typeSizeEqualsStoreSize(Element) &&
-         none_of(Objects, IsaPred<AllocaInst>) &&
+         // A vector has no padding between its elements, as an array of i24
+         // has.
+         Access.getDataLayout().getTypeSizeInBits(Element) ==
+             Access.getDataLayout().getTypeAllocSizeInBits(Element) &&
+         none_of(Objects, isPrivateStorage) &&
          (isa<LoadInst>(Access) || !Strides.isUniform(Pointer));
 }
 
@@ -177,6 +201,8 @@ void Widener::run(ArrayRef<BasicBlock *> Blocks) {
         CloneBasicBlock(Block, Copies, "", Block->getParent()));
   remapInstructionsInBlocks(NewBlocks, Copies);
 
+  bool HasMasks = any_of(
+      Blocks, [&](const BasicBlock *Block) { return Strides.guardOf(Block); });
   SmallVector<PHINode *> Joins;
   SmallVector<Instruction *> Replaced;
   for (BasicBlock *Block : Blocks)
@@ -184,9 +210,13 @@ void Widener::run(ArrayRef<BasicBlock *> Blocks) {
       Instruction *Copy = copyOf(&Step);
       Builder.SetInsertPoint(Copy);
       Copy->dropUnknownNonDebugMetadata(LLVMContext::MD_tbaa);
-      // The first lane may be one that the mask leaves out.
       if (isa<GetElementPtrInst>(Copy))
         Copy->dropPoisonGeneratingFlags();
+      if (HasMasks && Strides.of(&Step).value_or(0) != 0)
+        if (Value *Plain = withoutAssumptions(*Copy, Builder)) {
+          Copy->replaceAllUsesWith(Plain);
+          Replaced.push_back(Copy);
+        }
       if (isHint(Step)) {
         Replaced.push_back(Copy);
       } else if (Strides.of(&Step) || Block->getTerminator() == &Step) {

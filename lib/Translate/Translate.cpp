@@ -231,6 +231,7 @@ void Pass::finish(ASTContext &Context) {
       return Diags->fail();
     Result.DeviceSource = std::move(Device->Result.HostSource);
     Result.DeviceGlobals = std::move(Device->Result.DeviceGlobals);
+    Result.MarkedSymbols = std::move(Device->Result.MarkedSymbols);
     Result.DeviceLevel = Device->Result.HostLevel;
     Theirs = std::move(Device->Interfaces);
   }
@@ -249,6 +250,8 @@ void Pass::finish(ASTContext &Context) {
        Texts.empty()))
     return;
   Result.HostSource = prelude(Done) + renderFile(P.Tokens, Changes);
+  if (Opts.Readable)
+    Result.HostSource += shareCalleeGlobals(P);
   listDeviceSymbols(P, Done);
 }
 
@@ -346,6 +349,12 @@ void Pass::listDeviceSymbols(const Program &P, const Lowered &Done) {
       List.push_back(Name);
   };
   llvm::for_each(P.Marked, Add);
+  for (const ValueDecl *D : P.Marked)
+    if (!isa<CXXDeductionGuideDecl>(D))
+      llvm::append_range(Result.MarkedSymbols,
+                         isa<CXXConstructorDecl, CXXDestructorDecl>(D)
+                             ? Linkage.getAllManglings(D)
+                             : std::vector{Linkage.getName(D)});
   // A region may be given a pointer to one.
   for (const auto &[Routine, Marking] : P.Routines)
     if (!Routine->isTemplated() && Routine->isDefined())

@@ -1,6 +1,7 @@
 // A short OpenMP loop that is a whole region runs without a team, but only if
 // it cannot tell.
 // RUN: %offloadcc -O2 -fopenmp %s -o %t && env OFFLOADCC_CPU_PROCS=4 %t
+// RUN: env OFFLOADCC_CPU_PROCS=4 KMP_CONSISTENCY_CHECK=all %t
 #include <assert.h>
 #include <omp.h>
 

@@ -25,6 +25,15 @@ llvm::Expected<llvm::StringSet<>> dynamicImports(llvm::StringRef File);
 /// a library. The system's libraries all version theirs.
 llvm::Expected<llvm::StringSet<>> unversionedImports(llvm::StringRef File);
 
+/// Of a symbol's definitions, the linker takes the strongest.
+enum class Strength { Undefined, Weak, Zeroed, Initialised };
+
+/// The symbols that \p File shares with others; none if it is not ELF.
+llvm::StringMap<Strength> globalSymbols(llvm::StringRef File);
+
+/// The symbols that the object \p File refers to other than by a call.
+llvm::StringSet<> addressTakenSymbols(llvm::StringRef File);
+
 /// Writes \p File without its UnitSection.
 llvm::Error stripUnitSection(llvm::StringRef File, llvm::raw_ostream &Out);
 

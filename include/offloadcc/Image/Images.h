@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_IMAGE_IMAGES_H
 #define OFFLOADCC_IMAGE_IMAGES_H
 
+#include "offloadcc/Image/ElfFile.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -9,6 +10,13 @@
 #include <vector>
 
 namespace offloadcc {
+
+/// The symbols of the link's objects that have no unit.
+struct HostSymbols {
+  llvm::StringMap<Strength> Defined;
+  /// What they refer to, and what they do so other than by a call.
+  llvm::StringSet<> Used, AddressTaken;
+};
 
 struct ImageOptions {
   /// `--devices=`.
@@ -19,6 +27,9 @@ struct ImageOptions {
   bool ExportsMarked = false;
   /// Linker arguments that come before and after a CPU image's own code.
   std::vector<std::string> StartFiles, Libraries;
+  /// The values of the linker's `--wrap`.
+  std::vector<std::string> Wrapped;
+  HostSymbols Host;
 };
 
 /// A symbol that device code uses, and that neither a unit nor a system library
@@ -28,12 +39,22 @@ struct Import {
   bool IsFunction = false;
   /// The device function or global that uses it, in the user's terms.
   std::string User;
+  /// The `file:line` of a region that leads there, or empty.
+  std::string Place;
 };
 
 /// A global whose device copy keeps its initial value, though the host's moves
 /// on. The strings are in the user's terms.
 struct StaleGlobal {
-  std::string Name, Reader, Writer;
+  std::string Place, Name, Reader, Writer;
+};
+
+/// A global whose initialiser runs on the device too, though it must not.
+struct RepeatedInitialiser {
+  /// \p Cause is such as "uses 'fopen'".
+  std::string Place, Name, Cause;
+  /// Its object is from before the host recorded initial values.
+  bool IsFromOldObject;
 };
 
 struct Images {
@@ -42,6 +63,12 @@ struct Images {
   std::string Object;
   std::vector<Import> Imports;
   std::vector<StaleGlobal> StaleGlobals;
+  std::vector<RepeatedInitialiser> RepeatedInitialisers;
+  /// The symbols that device code uses and that the host's link may still bind
+  /// to something stronger, each with the strength that it has in the units.
+  llvm::StringMap<Strength> Replaceable;
+  /// The library symbols that device code uses and a host object replaces.
+  std::vector<std::string> Interposed;
   /// The CUDA image, or else what keeps the program off a GPU, as sentences.
   std::string Ptx;
   std::vector<std::string> GpuObstacles;

@@ -18,12 +18,16 @@ namespace offloadcc {
 inline constexpr llvm::StringLiteral UnitSection = ".offloadcc.code";
 
 struct UnitOptions {
-  /// Linkage names of what directives name, beside what is annotated.
+  /// Linkage names of what directives name.
   std::vector<std::string> Globals, Functions;
+  /// Those with `target(mic)`.
+  std::vector<std::string> Marked;
   /// The level at which the unit's device code is optimised, 0 to 3.
   unsigned OptLevel = 0;
   /// The front end ran at -O0 only because the user gave no level.
   bool OverridesOptNone = false;
+  /// The device's module comes from a parse of its own.
+  bool HasDeviceParse = false;
 };
 
 /// Gives \p Host its entries, and a section with the bitcode of \p Device. Both

@@ -33,6 +33,11 @@ struct Lowered {
 Lowered lowerDirectives(const Program &P, const KernelInterfaces &Device,
                         Edits &Changes);
 
+/// A program built from `--emit-source` has no image, so the functions that its
+/// regions call use the host's globals. Returns code for the end of the file
+/// that has the directives use those too.
+std::string shareCalleeGlobals(const Program &P);
+
 } // namespace offloadcc
 
 #endif

@@ -29,6 +29,8 @@ struct Translation {
   /// Linkage names of the globals and functions that directives mark or name.
   /// The file may neither define nor use some of them.
   std::vector<std::string> DeviceGlobals, DeviceFunctions;
+  /// Those with `target(mic)`, methods included.
+  std::vector<std::string> MarkedSymbols;
   /// The x86-64 level to compile each source for, where its intrinsics need
   /// more than the flags give. Otherwise 0.
   unsigned HostLevel = 0, DeviceLevel = 0;

@@ -63,7 +63,7 @@ CudaCode emitPtx(Module &M, TargetMachine &Machine) {
 
 } // namespace
 
-void keepGpuAnnotations(Module &M) {
+void keepAnnotations(Module &M) {
   GlobalVariable *Table = M.getNamedGlobal("llvm.global.annotations");
   if (!Table)
     return;
@@ -118,6 +118,7 @@ Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
   if (!Code.Obstacles.empty())
     return Code;
 
+  pointAtFunctionTable(M);
   guardAtomicsOnStack(M);
   trimArgumentBlocks(M);
   prepareForPtx(M);

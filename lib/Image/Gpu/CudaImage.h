@@ -1,4 +1,4 @@
-// Retargets the pruned host IR to NVPTX. Not yet run on hardware.
+// Retargets the pruned host IR to NVPTX.
 #ifndef OFFLOADCC_IMAGE_GPU_CUDAIMAGE_H
 #define OFFLOADCC_IMAGE_GPU_CUDAIMAGE_H
 
@@ -19,9 +19,9 @@ struct CudaCode {
   std::vector<std::string> Obstacles;
 };
 
-/// Copies what the GPU needs of the annotations onto their functions, since
-/// pruning drops the annotations.
-void keepGpuAnnotations(llvm::Module &Merged);
+/// Copies what messages and the GPU need of the annotations onto their
+/// functions, since pruning drops the annotations.
+void keepAnnotations(llvm::Module &Merged);
 
 /// \p CudaPath is the toolkit's folder, or empty to look in the usual places.
 llvm::Expected<CudaCode> buildCudaImage(const llvm::Module &Pruned,

@@ -89,21 +89,6 @@ void addEntryPoint(Function &Kernel, const Tasks &Parallel) {
   Builder.CreateRetVoid();
 }
 
-Function *mergeConstructors(Module &M) {
-  std::multimap<int, Function *> Constructors;
-  for (const Constructor &Each : takeConstructors(M, "llvm.global_ctors"))
-    Constructors.emplace(Each.Priority, Each.Code);
-  if (Constructors.empty())
-    return nullptr;
-  Function *All = addFunction(M, {PointerType::getUnqual(M.getContext())});
-  All->setName(cuda::ConstructorName);
-  IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", All));
-  for (Function *Code : make_second_range(Constructors))
-    Builder.CreateCall(Code);
-  Builder.CreateRetVoid();
-  return All;
-}
-
 /// The end of the bytes that are read through \p Address, which is \p Offset
 /// into the argument block.
 uint64_t bytesRead(const Value &Address, int64_t Offset,
@@ -128,6 +113,13 @@ bool isEntryPoint(const Function &F) {
   return F.getCallingConv() == CallingConv::PTX_Kernel;
 }
 
+bool callsIndirectly(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &Step) {
+    const auto *Call = dyn_cast<CallBase>(&Step);
+    return Call && Call->isIndirectCall();
+  });
+}
+
 /// The functions that recurse or call through a pointer.
 DenseSet<const Function *> findUnboundedStacks(Module &M) {
   DenseSet<const Function *> Found;
@@ -137,10 +129,8 @@ DenseSet<const Function *> findUnboundedStacks(Module &M) {
       for (const CallGraphNode *Node : *Part)
         Found.insert(Node->getFunction());
   for (Function &F : M)
-    for (Instruction &Step : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&Step);
-          Call && Call->isIndirectCall())
-        Found.insert(&F);
+    if (callsIndirectly(F))
+      Found.insert(&F);
   return Found;
 }
 
@@ -148,13 +138,16 @@ DenseSet<const Function *> findUnboundedStacks(Module &M) {
 
 void exportFunctionAddresses(Module &M) {
   std::vector<GlobalValue *> Kernels = listedSymbols(M, KernelList);
+  bool CallsIndirectly = any_of(M, callsIndirectly);
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasLocalLinkage() || is_contained(Kernels, &F))
       continue;
     F.setLinkage(GlobalValue::InternalLinkage);
-    new GlobalVariable(M, F.getType(), /*isConstant=*/true,
-                       GlobalValue::ExternalLinkage, &F,
-                       F.getName() + cuda::AddressSuffix);
+    F.removeDeadConstantUsers();
+    if (CallsIndirectly || F.hasAddressTaken())
+      new GlobalVariable(M, F.getType(), /*isConstant=*/true,
+                         GlobalValue::ExternalLinkage, &F,
+                         F.getName() + cuda::AddressSuffix);
   }
 }
 
@@ -162,8 +155,11 @@ void addEntryPoints(Module &M, const Tasks &Parallel) {
   for (GlobalValue *Kernel : listedSymbols(M, KernelList))
     if (!Kernel->isDeclaration())
       addEntryPoint(*cast<Function>(Kernel), Parallel);
-  if (Function *Constructors = mergeConstructors(M))
+  if (Function *Constructors =
+          makeConstructorKernel(M, cuda::ConstructorName)) {
+    Constructors->setConvergent();
     addEntryPoint(*Constructors, Parallel);
+  }
 }
 
 void trimArgumentBlocks(Module &M) {

@@ -17,6 +17,8 @@ namespace {
 constexpr uint64_t MaxStackVariable = 16 << 10;
 /// A variable-length array up to this size stays on the stack.
 constexpr uint64_t ShortArray = 256;
+/// What offloadcc_private_alloc gives.
+constexpr uint64_t PrivateArrayAlignment = 64;
 
 bool isIntrinsic(const Instruction &Step, Intrinsic::ID Wanted) {
   const auto *Call = dyn_cast<IntrinsicInst>(&Step);
@@ -148,7 +150,7 @@ void moveLocals(Function &F, bool IsSeenByTeam) {
       continue;
     if (!Local->isStaticAlloca())
       Sized.emplace_back(Local, !IsSeenByTeam && isVariableLengthArray(*Local));
-    else if (*Local->getAllocationSize(F.getDataLayout()) > MaxStackVariable ||
+    else if (isLarge(*Local) ||
              (IsSeenByTeam &&
               PointerMayBeCaptured(Local, /*ReturnCaptures=*/true)))
       Fixed.push_back(Local);
@@ -197,6 +199,11 @@ std::array<Function *, 2> privateArrayFunctions(Module &M) {
 
 } // namespace
 
+bool isLarge(const AllocaInst &Local) {
+  return Local.isStaticAlloca() &&
+         *Local.getAllocationSize(Local.getDataLayout()) > MaxStackVariable;
+}
+
 void holdPrivateArrays(Module &M) {
   for (Function *F : privateArrayFunctions(M))
     if (F) {
@@ -224,7 +231,7 @@ void movePrivateArraysToStack(Module &M) {
     IRBuilder<> Builder(&Call->getFunction()->getEntryBlock().front());
     AllocaInst *Room = Builder.CreateAlloca(
         ArrayType::get(Builder.getInt8Ty(), Size->getZExtValue()));
-    Room->setAlignment(Align(alignof(std::max_align_t)));
+    Room->setAlignment(Align(PrivateArrayAlignment));
     Call->replaceAllUsesWith(Room);
     Call->eraseFromParent();
   }

@@ -12,12 +12,6 @@ using namespace llvm;
 namespace offloadcc::image::gpu {
 namespace {
 
-/// Without the suffixes that LLVM, OpenMP and we give to symbols.
-std::string sourceName(const GlobalValue &Symbol) {
-  return demangle(
-      GlobalValue::dropLLVMManglingEscape(Symbol.getName()).split('.').first);
-}
-
 bool isKnownIntrinsic(const Function &F) {
   static const StringSet<> Families = {
       "abs",        "assume",   "bitreverse", "bswap",     "canonicalize",

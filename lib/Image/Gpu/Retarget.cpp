@@ -47,6 +47,13 @@ bool isOnlyAHint(const Instruction &Step) {
          Callee.starts_with("llvm.var.annotation");
 }
 
+/// As `asm volatile("" ::: "memory")` is, in a loop that waits for a flag.
+bool isCompilerBarrier(const Instruction &Hint) {
+  const auto *Assembly =
+      dyn_cast<InlineAsm>(cast<CallInst>(Hint).getCalledOperand());
+  return Assembly && Assembly->getConstraintString().contains("~{memory}");
+}
+
 void stripBody(Function &F) {
   // Nothing unwinds: a throw is an obstacle, or stops the kernel.
   for (BasicBlock &Block : F)
@@ -55,6 +62,8 @@ void stripBody(Function &F) {
   removeUnreachableBlocks(F);
   for (Instruction &Step : make_early_inc_range(instructions(F))) {
     if (isOnlyAHint(Step)) {
+      if (isCompilerBarrier(Step))
+        IRBuilder<>(&Step).CreateFence(AtomicOrdering::SequentiallyConsistent);
       Step.eraseFromParent();
       continue;
     }
@@ -124,8 +133,14 @@ void stripHostDetails(Module &M) {
   }
   for (GlobalVariable &Global : make_early_inc_range(M.globals()))
     if (Global.isDeclaration() && isNeverRead(Global)) {
-      Global.replaceAllUsesWith(ConstantPointerNull::get(Global.getType()));
-      Global.eraseFromParent();
+      // `typeid(int)` does read one, and stays as an obstacle.
+      Global.replaceUsesWithIf(
+          ConstantPointerNull::get(Global.getType()), [](const Use &U) {
+            const auto *Step = dyn_cast<Instruction>(U.getUser());
+            return !Step || calleeName(*Step).starts_with("__");
+          });
+      if (Global.use_empty())
+        Global.eraseFromParent();
     }
   if (GlobalVariable *Destructors = M.getNamedGlobal("llvm.global_dtors"))
     Destructors->eraseFromParent();

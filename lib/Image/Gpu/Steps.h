@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_IMAGE_GPU_STEPS_H
 #define OFFLOADCC_IMAGE_GPU_STEPS_H
 
+#include "../Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -10,9 +11,8 @@
 
 namespace offloadcc::image::gpu {
 
-/// Function attributes that carry a primitive's name and a kernel's file:line.
+/// A function attribute that carries a primitive's name.
 inline constexpr llvm::StringLiteral PrimitiveAttribute = "offloadcc-primitive";
-inline constexpr llvm::StringLiteral PlaceAttribute = "offloadcc-place";
 
 /// What the names in runtime/cuda/library start with.
 inline constexpr llvm::StringLiteral LibraryPrefix = "offloadcc.gpu.";
@@ -75,6 +75,9 @@ std::vector<llvm::AllocaInst *> reducedVariables(const llvm::CallInst &Reduce);
 
 // Frames.cpp
 
+/// Whether \p Local is too large for a GPU thread's stack.
+bool isLarge(const llvm::AllocaInst &Local);
+
 /// Moves to the heap the locals that a GPU thread's stack cannot hold, and
 /// those that an OpenMP team must see.
 void moveLocalsToHeap(llvm::Module &M);
@@ -96,6 +99,13 @@ void addEntryPoints(llvm::Module &M, const Tasks &Parallel);
 void trimArgumentBlocks(llvm::Module &M);
 /// The lines that open the PTX; see runtime/cuda/ImageFormat.h.
 std::string writeNotes(llvm::Module &M);
+
+// FunctionTable.cpp
+
+/// The driver numbers each module's functions alike, so a pointer from another
+/// module would call the wrong one. Makes a pointer the address of a slot in
+/// the module's table, and stops a call through any other.
+void pointAtFunctionTable(llvm::Module &M);
 
 // Printf.cpp
 

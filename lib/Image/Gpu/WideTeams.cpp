@@ -141,12 +141,22 @@ bool Effects::multiply(Function &F) {
   return Known[&F] = false;
 }
 
+/// Every thread of a wide team would take one from the heap.
+bool hasLargeLocal(const Function *F) {
+  return any_of(instructions(*F), [](const Instruction &Step) {
+    const auto *Local = dyn_cast<AllocaInst>(&Step);
+    return Local && isLarge(*Local);
+  });
+}
+
 } // namespace
 
 bool isBlindToTeamSize(Function &Body) {
   Reach Reached(Body);
   return !Reached.has("omp_get_thread_num") &&
-         !Reached.has("omp_get_num_threads") && !Effects().multiply(Body);
+         !Reached.has("omp_get_num_threads") &&
+         none_of(Reached.functions(), hasLargeLocal) &&
+         !Effects().multiply(Body);
 }
 
 } // namespace offloadcc::image::gpu

@@ -14,10 +14,10 @@
       __attribute__((unused, annotate("offloadcc.primitive." #name)))
 #define OFFLOADCC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define OFFLOADCC_VECTORIZE _Pragma("clang loop vectorize(enable)")
-/* For a loop that holds others. These two change nothing, but mark it for the
- * CPU device's own vectoriser. */
+/* For a loop that holds others. x86 ignores the hint, whose number marks it for
+ * the CPU device's own vectoriser. */
 #define OFFLOADCC_OUTER_INDEPENDENT                                            \
-  _Pragma("clang loop distribute(disable) pipeline(disable)")
+  _Pragma("clang loop pipeline_initiation_interval(0xacc)")
 #else
 #define OFFLOADCC_KERNEL
 #define OFFLOADCC_PRIMITIVE(name) static __inline__ __attribute__((unused))

@@ -1,0 +1,54 @@
+#include "LocalStatics.h"
+#include "Footprint.h"
+#include "Names.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace offloadcc::image {
+
+/// Clang loads the guard, and takes a branch's first way if it is zero.
+static SmallVector<BasicBlock *> guardedBlocks(LoadInst &Test) {
+  SmallVector<BasicBlock *> Blocks;
+  if (auto *Branch = dyn_cast<BranchInst>(Test.getParent()->getTerminator()))
+    DominatorTree(*Test.getFunction())
+        .getDescendants(Branch->getSuccessor(0), Blocks);
+  return Blocks;
+}
+
+static std::string guardedName(const GlobalVariable &Guard) {
+  return demangle(
+      ("_Z" + Guard.getName().split('.').first.substr(strlen("_ZGV"))).str());
+}
+
+void checkLocalStatics(Module &M, const Reach &OnDevice, const Reach &OnHost,
+                       std::vector<RepeatedInitialiser> &Found) {
+  for (GlobalVariable &Guard : M.globals()) {
+    if (!Guard.getName().starts_with("_ZGVZ") || !OnDevice.has(Guard) ||
+        !OnHost.has(Guard))
+      continue;
+    auto Test = find_if(Guard.users(), IsaPred<LoadInst>);
+    if (Test == Guard.user_end())
+      continue;
+    SmallVector<BasicBlock *> Blocks = guardedBlocks(*cast<LoadInst>(*Test));
+    if (Blocks.empty())
+      continue;
+    Function *Owner = Blocks.front()->getParent();
+    bool IsMarked =
+        Owner->hasMetadata(MarkKind) || !Owner->hasFnAttribute(ParseAttribute);
+    dropDestructors(Blocks, Effect::Answered);
+
+    Footprint Effects = footprintOf(Blocks);
+    if (!IsMarked && Effects.Worst <= Effect::Answered &&
+        !Effects.Stored.empty())
+      Effects.Cause = "changes " + describeCode(*Effects.Stored.front());
+    else if (Effects.Worst <= (IsMarked ? Effect::Console : Effect::Answered))
+      continue;
+    Found.push_back({placeOfUse(Guard, OnDevice), guardedName(Guard),
+                     Effects.Cause, !Owner->hasFnAttribute(ParseAttribute)});
+  }
+}
+
+} // namespace offloadcc::image
