@@ -27,10 +27,13 @@ StartUp::StartUp(Module &Merged, ArrayRef<GlobalVariable *> TheOverridden)
       Setters[Global].push_back(&Each);
 }
 
-/// Whether the user wrote \p Each to do something else on a device.
+/// Whether \p Each is meant to run on a device as well: it can tell that it is
+/// on one, or it builds an object that announces itself.
 bool StartUp::isForDevice(const Piece &Each) const {
   return Each.IsMarked &&
-         (Each.Effects.AsksForDevice || parseOf(*Each.Code) != "host");
+         (Each.Effects.AsksForDevice || parseOf(*Each.Code) != "host" ||
+          (Each.Effects.Worst == Effect::Console &&
+           Each.Subject->getValueType()->isStructTy()));
 }
 
 /// A transfer can fetch a marked global that no kernel uses.
