@@ -10,14 +10,15 @@ namespace {
 /// Attached to a constructor: pairs of a global and its exported name.
 constexpr StringLiteral RecordedList = "offloadcc.recorded";
 
-/// A union's type shows only one of its members.
-bool holdsOnlyNumbers(Type *Stored) {
-  const auto *Record = dyn_cast<StructType>(Stored);
-  return Stored->isSized() && !Stored->isPointerTy() &&
-         !(Record && Record->hasName() &&
-           Record->getName().starts_with("union.")) &&
-         all_of(Stored->subtypes(),
-                [](Type *Part) { return holdsOnlyNumbers(Part); });
+bool holdsOnlyNumbers(Type *Stored, const DataLayout &Layout) {
+  if (!Stored->isSized() || Stored->isPointerTy())
+    return false;
+  // A union's type shows only one of its members.
+  if (const auto *Record = dyn_cast<StructType>(Stored);
+      Record && Record->hasName() && Record->getName().starts_with("union."))
+    return Layout.getTypeAllocSize(Stored) < Layout.getPointerSize();
+  return all_of(Stored->subtypes(),
+                [&](Type *Part) { return holdsOnlyNumbers(Part, Layout); });
 }
 
 void recordAtEnd(Function &Code, GlobalVariable &Global,
@@ -43,7 +44,8 @@ void recordAtEnd(Function &Code, GlobalVariable &Global,
 } // namespace
 
 bool holdsOnlyNumbers(const GlobalVariable &Global) {
-  return !Global.isThreadLocal() && holdsOnlyNumbers(Global.getValueType());
+  return !Global.isThreadLocal() &&
+         holdsOnlyNumbers(Global.getValueType(), Global.getDataLayout());
 }
 
 Footprint footprintOf(const Constructor &Piece) {

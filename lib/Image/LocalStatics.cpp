@@ -19,6 +19,8 @@ static SmallVector<BasicBlock *> guardedBlocks(LoadInst &Test) {
 }
 
 static std::string guardedName(const GlobalVariable &Guard) {
+  if (!Guard.getName().starts_with("_ZGV"))
+    return "thread_local";
   return demangle(
       ("_Z" + Guard.getName().split('.').first.substr(strlen("_ZGV"))).str());
 }
@@ -26,8 +28,10 @@ static std::string guardedName(const GlobalVariable &Guard) {
 void checkLocalStatics(Module &M, const Reach &OnDevice, const Reach &OnHost,
                        std::vector<RepeatedInitialiser> &Found) {
   for (GlobalVariable &Guard : M.globals()) {
-    if (!Guard.getName().starts_with("_ZGVZ") || !OnDevice.has(Guard) ||
-        !OnHost.has(Guard))
+    if ( // StartUp has dealt with the guards of templates' static members.
+        !isGuard(Guard) ||
+        !(Guard.isThreadLocal() || Guard.getName().starts_with("_ZGVZ")) ||
+        !OnDevice.has(Guard) || !OnHost.has(Guard))
       continue;
     auto Test = find_if(Guard.users(), IsaPred<LoadInst>);
     if (Test == Guard.user_end())
@@ -36,8 +40,9 @@ void checkLocalStatics(Module &M, const Reach &OnDevice, const Reach &OnHost,
     if (Blocks.empty())
       continue;
     Function *Owner = Blocks.front()->getParent();
-    bool IsMarked =
-        Owner->hasMetadata(MarkKind) || !Owner->hasFnAttribute(ParseAttribute);
+    // Each thread has a value of its own, as each device has of what is marked.
+    bool IsMarked = Guard.isThreadLocal() || Owner->hasMetadata(MarkKind) ||
+                    !Owner->hasFnAttribute(ParseAttribute);
     dropDestructors(Blocks, Effect::Answered);
 
     Footprint Effects = footprintOf(Blocks);

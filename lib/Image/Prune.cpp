@@ -108,7 +108,7 @@ void listOutsideSymbols(const Module &M, const Reach &Kept,
       Result.Replaceable[Name] = *Own;
     if (!Symbol.isDeclarationForLinker() || Symbol.isThreadLocal())
       continue;
-    if (Host.Defined.contains(Name))
+    if (Host.Defined.contains(Name) && Symbol.hasDefaultVisibility())
       Result.Interposed.push_back(Name);
     Result.Imports.push_back({Name, isa<Function>(Symbol),
                               describeUser(Symbol, Kept),

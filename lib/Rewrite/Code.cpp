@@ -10,9 +10,9 @@ namespace offloadcc {
 static ArrayRef<StringRef> wordsBehind(StringRef Macro) {
   static constexpr StringRef Value[] = {"address", "bytes"},
                              Kernel[] = {"annotate"},
-                             Hint[] = {"assume_safety", "disable",
-                                       "distribute",    "enable",
-                                       "pipeline",      "vectorize"};
+                             Hint[] = {"assume_safety", "enable",
+                                       "pipeline_initiation_interval",
+                                       "vectorize"};
   if (Macro == "OFFLOADCC_VALUE")
     return Value;
   if (Macro == "OFFLOADCC_KERNEL")

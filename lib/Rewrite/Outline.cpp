@@ -136,7 +136,7 @@ public:
     } else {
       Code Definition(P);
       Definition.line("{} ", Signature);
-      L.Out.Prototypes += Signature + ";\n";
+      L.Out.Prototypes += Here + Signature + ";\n";
       L.Out.Functions += Here + Definition.str() + Body + '\n';
     }
     declareLaunch(S.IsCxx ? Name + "::offloadcc_run" : Name);
