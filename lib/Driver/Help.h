@@ -21,6 +21,7 @@ the usual options of icc and nvc.
   --devices=cpu,cuda   The images to link (default: cpu)
   --cuda-path=FOLDER   The CUDA toolkit whose libdevice gives GPUs their libm
   --no-pipeline        Never stream a loop's arrays through the device in tiles
+  --plain              Turn off every optimisation that needs a proof
   -Minfo               Say what is copied implicitly and what runs in parallel
   -Woffload-NAME       Switch a diagnostic on; also -Wno-offload-NAME,
                        -Werror=offload-NAME and -Wno-error=offload-NAME

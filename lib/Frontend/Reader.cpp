@@ -57,6 +57,10 @@ private:
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
     Result.UsesDeclspec |= Name.getIdentifierInfo()->isStr("__declspec");
+    const SourceManager &Sources = PP.getSourceManager();
+    if (Name.getIdentifierInfo()->isStr("__COUNTER__") &&
+        !Sources.isInSystemHeader(Sources.getExpansionLoc(Name.getLocation())))
+      Result.Counters.push_back(Result.Tokens.size());
   }
 
   /// The rest of the pragma, with the end-of-directive token.

@@ -135,9 +135,32 @@ private:
     return true;
   }
 
+  /// False in a member function of a class that the kernel defines.
+  bool usesRegionsThis(const LambdaExpr *Lambda) const {
+    return llvm::any_of(S.K.Used.This, [&](const Use &U) {
+      return rangeOf(Lambda).contains(rangeOf(U.Where).First);
+    });
+  }
+
+  void captureThis(const LambdaCapture &Listed, bool CopiesOthers) {
+    unsigned Index = P.Tokens.indexOf(Listed.getLocation());
+    if (Listed.getCaptureKind() == LCK_StarThis) {
+      P.Diags.error(Listed.getLocation(),
+                    "a lambda in a region cannot capture '*this'");
+      P.Diags.note(Listed.getLocation(),
+                   "capture a named copy, as in '[self = *this]'");
+    } else if (CopiesOthers) {
+      // After `=`, only references may be listed.
+      Changes.replace({Index, Index}, "&offloadcc_this");
+    }
+  }
+
   /// A lambda captures no global or static, but it must capture the variable
   /// that stands for one, and by reference.
   bool VisitLambdaExpr(const LambdaExpr *Lambda) override {
+    for (const LambdaCapture &Listed : Lambda->explicit_captures())
+      if (Listed.capturesThis() && usesRegionsThis(Lambda))
+        captureThis(Listed, Lambda->getCaptureDefault() == LCD_ByCopy);
     if (Lambda->getCaptureDefault() == LCD_ByRef)
       return true;
     TokenRange Text = rangeOf(Lambda),

@@ -1,4 +1,5 @@
 #include "Instantiations.h"
+#include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
 #include <fmt/format.h>
@@ -95,6 +96,30 @@ std::vector<Binding> bindingsOf(const DeclContext *Instance) {
   return Found;
 }
 
+/// The local variables from outside \p D that it names.
+VariableSet variablesOf(const Program &P, const Construct &D) {
+  VariableSet Found;
+  for (const Clause &C : D.Clauses)
+    for (const DataRef &Ref : C.Refs)
+      if (const Expr *Root = rootOf(Ref.Base.Value); Root && variableOf(Root))
+        Found.insert(variableOf(Root));
+  if (D.Body)
+    for (const Use &U : collectUses(P, D.Body).Variables)
+      Found.insert(U.Variable);
+  const FunctionDecl *Pattern = D.Function->getTemplateInstantiationPattern();
+  Found.remove_if([&](const VarDecl *Variable) {
+    auto IsPack = [&](const ParmVarDecl *Written) {
+      return Written->isParameterPack() &&
+             Written->getDeclName() == Variable->getDeclName();
+    };
+    return !Variable->isLocalVarDeclOrParm() || !Variable->getIdentifier() ||
+           Variable->getType()->isVariablyModifiedType() ||
+           P.Tokens.indexOf(Variable->getLocation()) > D.Token ||
+           (Pattern && llvm::any_of(Pattern->parameters(), IsPack));
+  });
+  return Found;
+}
+
 /// What offloadcc_shape gives.
 struct Shape {
   uint64_t Value;
@@ -185,9 +210,25 @@ std::optional<std::string> negated(const std::optional<std::string> &Test) {
 
 } // namespace
 
-std::optional<std::string> InstantiationTests::test(const DeclContext *Wanted,
-                                                    const DeclContext *Other,
-                                                    unsigned Place) {
+std::optional<std::string> InstantiationTests::test(const Construct &Wanted,
+                                                    const Construct &Other) {
+  if (Test Found = test(Wanted.Function, Other.Function, Wanted.Token))
+    return Found;
+  // Some arguments, such as templates and references, show only in these.
+  VariableSet Others = variablesOf(P, Other);
+  for (const VarDecl *Mine : variablesOf(P, Wanted))
+    for (const VarDecl *Theirs : Others)
+      if (Mine->getLocation() == Theirs->getLocation())
+        if (Test Found =
+                compare(fmt::format("decltype({})", Mine->getName().str()),
+                        Mine->getType(), Theirs->getType(), Wanted.Token))
+          return Found;
+  return std::nullopt;
+}
+
+InstantiationTests::Test InstantiationTests::test(const DeclContext *Wanted,
+                                                  const DeclContext *Other,
+                                                  unsigned Place) {
   struct ByContext : std::map<const DeclContext *, std::vector<Binding>> {};
   auto Bindings = [&](const DeclContext *Instance) -> ArrayRef<Binding> {
     auto [Known, IsNew] = P.memo<ByContext>().try_emplace(Instance);
@@ -283,8 +324,17 @@ InstantiationTests::Test InstantiationTests::compare(const std::string &Name,
   if (Wanted->isEnumeralType() != Other->isEnumeralType())
     return fmt::format("{}__is_enum({})", Other->isEnumeralType() ? "!" : "",
                        Name);
-  return compareArguments(Name, argumentsOf(P.Context, Wanted),
-                          argumentsOf(P.Context, Other), Place);
+  if (Test Found = compareArguments(Name, argumentsOf(P.Context, Wanted),
+                                    argumentsOf(P.Context, Other), Place))
+    return Found;
+  auto SizeOf = [&](QualType Type) {
+    return Type->isRecordType() && !Type->isIncompleteType()
+               ? P.Context.getTypeSizeInChars(Type).getQuantity()
+               : 0;
+  };
+  if (!SizeOf(Wanted) || !SizeOf(Other) || SizeOf(Wanted) == SizeOf(Other))
+    return std::nullopt;
+  return fmt::format("offloadcc_size_of<{}>(0) == {}", Name, SizeOf(Wanted));
 }
 
 InstantiationTests::Test

@@ -12,12 +12,11 @@ class InstantiationTests {
 public:
   explicit InstantiationTests(const Program &P) : P(P) {}
 
-  /// A test, for use at entry \p Place, that is true in \p Wanted and false in
-  /// \p Other. Both are instantiations of the function or class there. The test
-  /// compiles in every instantiation. Nothing if no test is known.
-  std::optional<std::string> test(const clang::DeclContext *Wanted,
-                                  const clang::DeclContext *Other,
-                                  unsigned Place);
+  /// A test, for use at the directive, that is true for \p Wanted and false for
+  /// \p Other. They are one directive in two instantiations. The test compiles
+  /// in every instantiation. Nothing if no test is known.
+  std::optional<std::string> test(const Construct &Wanted,
+                                  const Construct &Other);
 
   size_t markCount() const { return Marks.size(); }
   /// Marks the lambdas and classes that the tests so far ask about.
@@ -26,6 +25,9 @@ public:
 private:
   using Test = std::optional<std::string>;
 
+  /// The same for a function or class, at entry \p Place in it.
+  Test test(const clang::DeclContext *Wanted, const clang::DeclContext *Other,
+            unsigned Place);
   Test compare(const std::string &Name, const clang::TemplateArgument &Wanted,
                const clang::TemplateArgument &Other, unsigned Place);
   Test compare(const std::string &Name, clang::QualType Wanted,

@@ -167,7 +167,9 @@ private:
     Private Data{U.Variable};
     std::string Name = S.nameOf(Data);
     bool IsArray = Data.type()->isArrayType();
-    if (!S.IsCxx && IsArray && U.AsWholeArray && S.isOuter(Data))
+    // C has no references, so what stays in place is behind a pointer.
+    if (!S.IsCxx && IsArray && U.AsWholeArray && S.isOuter(Data) &&
+        (Copy || Captured->Form == Capture::InPlace))
       Changes.replace(rangeOf(U),
                       fmt::format("(*({} *){})", S.typeOf(Data), Name));
     else if (!S.IsCxx && !IsArray && !Copy &&

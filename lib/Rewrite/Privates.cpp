@@ -188,7 +188,7 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
       (Whole->isConstantArrayType() && Whole->isConstantSizeType() &&
        S.P.Context.getTypeSizeInChars(Whole).getQuantity() <=
            LargestPrivateArrayOnStack)) {
-    Open.line("{} {}{};", Type, Name,
+    Open.line("{} {}{};", Type, Name + S.alignmentOf(Data),
               S.IsCxx && Whole.isConstant(S.P.Context) ? " = {}" : "");
   } else {
     // A whole array is private even when the clause lists a part of it.

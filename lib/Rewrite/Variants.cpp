@@ -25,8 +25,7 @@ Variants::condition(const Variant &Wanted, InstantiationTests &Tests) const {
     std::set<std::string> Needed;
     for (const Variant &Later : ArrayRef(&Wanted + 1, &All.back() + 1))
       for (const Construct *Other : Later.Instances) {
-        std::optional<std::string> Test =
-            Tests.test(Instance->Function, Other->Function, Instance->Token);
+        std::optional<std::string> Test = Tests.test(*Instance, *Other);
         if (!Test)
           return std::nullopt;
         Needed.insert(*Test);

@@ -280,6 +280,11 @@ void Pass::chooseProcessor(const ASTContext &Context) {
 /// Each pragma becomes a comment, and each mark goes.
 Edits Pass::respell() const {
   Edits Changes;
+  // Moved text would count in another order, so these are written expanded.
+  for (unsigned Index : Read->Counters)
+    if (!Read->Directives.empty() && Read->Tokens.location(Index).isMacroID() &&
+        Read->Tokens[Index].Is == TokenLog::Role::Code)
+      Changes.replace({Index, Index}, Read->Tokens.spelling(Index));
   for (const Respelling &Change : Read->Respellings)
     Changes.replace(Change.Tokens, Change.Text);
   for (const Directive &D : Read->Directives) {

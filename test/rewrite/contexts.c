@@ -16,7 +16,20 @@ void unfused(double *X) {
   X[0] = X[0] * X[1] + X[2];
 }
 
+static void order(void) {
+  alignas(256) char Scratch[3];
+  int Seen[2];
+#pragma acc parallel num_gangs(1) private(Scratch) copyout(Seen)
+  {
+    volatile unsigned long Address = (unsigned long)Scratch;
+    Seen[0] = __COUNTER__;
+    Seen[1] = Address % 256;
+  }
+  assert(Seen[0] == 0 && Seen[1] == 0 && __COUNTER__ == 1);
+}
+
 int main() {
+  order();
   enum Fixed : short { Minus = -2, Plus } Signs[2] = {Minus, Plus};
   alignas(64) float Wide[4] = {};
   alignas(32) int Lone = 1;

@@ -80,6 +80,19 @@ void lambdas() {
   }() == 2);
 }
 
+struct Owner {
+  int Value = 20;
+  int both() {
+    int Sum = 0;
+#pragma acc serial copy(Sum)
+    {
+      Sum = [this] { return Value; }();
+      Sum += [=, this] { return ++Value; }();
+    }
+    return Sum + Value;
+  }
+};
+
 void rows(int Count) {
   typedef double Row[Count];
   int Size = 0;
@@ -97,5 +110,6 @@ int main() {
   int Value = 1;
   byValue(Value);
   lambdas();
+  assert(Owner().both() == 62);
   rows(3);
 }

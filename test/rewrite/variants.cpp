@@ -58,6 +58,28 @@ template <class Other, int Renamed> int Solver<Other, Renamed>::size() {
   return Result;
 }
 
+template <template <class> class Holder> int chosen() {
+  Holder<int> Mine = {};
+  auto &Data = Mine.Data;
+  int Result = 0;
+#pragma acc serial copyin(Data) copy(Result)
+  Result = sizeof Data;
+  return Result;
+}
+template <class T> struct Single {
+  T Data;
+};
+template <class T> struct Triple {
+  T Data[3];
+};
+
+template <class Unnamed> int member(Unnamed Object) {
+  int Result = 0;
+#pragma acc serial copyin(Object.Data) copy(Result)
+  Result = sizeof Object.Data;
+  return Result;
+}
+
 static int One = 1, Three[3] = {2};
 
 template <class T> int through(T &Data) {
@@ -102,6 +124,14 @@ int main() {
     };
     check(first(Local()) == 14);
   }
+  check(chosen<Single>() == 4 && chosen<Triple>() == 12);
+  struct {
+    int Data;
+  } Short = {};
+  struct {
+    int Data[2];
+  } Long = {};
+  check(member(Short) == 4 && member(Long) == 8);
   auto Generic = [](auto &Data) {
     int Result = 0;
 #pragma acc serial copyin(Data) copy(Result)

@@ -25,6 +25,8 @@ struct Reading {
   TokenLog Tokens;
   std::deque<Directive> Directives;
   std::vector<Respelling> Respellings;
+  /// An entry in each of the user's macro uses that expands `__COUNTER__`.
+  std::vector<unsigned> Counters;
   /// What lies between `offload_attribute`'s push and pop.
   std::vector<TokenRange> MarkedRanges;
   /// Whether there is a `target(mic)` attribute or an `offload_attribute`.

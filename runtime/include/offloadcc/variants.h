@@ -52,6 +52,15 @@ template <template <class, unsigned long> class Template, class Type,
 struct offloadcc_argument<Template<Type, Length>, Index>
     : offloadcc_nth<Index, Type, char[Length + 1]> {};
 
+/* 0 for a type that has no size. */
+template <class Type, unsigned long Size = sizeof(Type)>
+constexpr unsigned long offloadcc_size_of(int) {
+  return Size;
+}
+template <class Type> constexpr unsigned long offloadcc_size_of(long) {
+  return 0;
+}
+
 /* A lambda, a local class or a class declared later has no name in the
  * template. So it gets a mark where it is defined, which the template asks for.
  * A type has the mark once offloadcc_marker has defined this friend for it. */
