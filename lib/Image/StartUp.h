@@ -11,6 +11,7 @@
 #include "InitialValues.h"
 #include "Reach.h"
 #include "offloadcc/Image/Images.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace offloadcc::image {
 

@@ -1,6 +1,8 @@
 #include "offloadcc/Analysis/Types.h"
 #include "offloadcc/Rewrite/Rewrite.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
 #include <fmt/format.h>
 
 using namespace clang;
