@@ -136,8 +136,9 @@ static void addListed(DataEnvironment &Present, const Pieces &Own,
   }
 }
 
-/// Adds the mappings that a pointer in no clause may stand for.
-static void addUnlisted(DataEnvironment &Present, const Pieces &Own,
+/// Adds the mappings that a pointer in no clause may stand for. Returns whether
+/// a construct in progress lists a section of a pointer with its value.
+static bool addUnlisted(DataEnvironment &Present, const Pieces &Own,
                         Address Value, Candidates &Found) {
   // A closure's copy of a pointer stands under the region's own clause for it.
   for (const Piece &Each : Own)
@@ -145,16 +146,20 @@ static void addUnlisted(DataEnvironment &Present, const Pieces &Own,
         !Each.has(OFFLOADCC_IMPLICIT | OFFLOADCC_BARE_POINTER))
       Found.push_back(Each.Mapped);
   if (!Found.empty())
-    return;
+    return true;
   // An inferred section holds only what its own pointer touches.
   auto Add = [&](Mapping &Each) {
     if (!Each.IsInferred)
       Found.push_back(&Each);
   };
   Present.table().forEachMadeThrough(Value, Add);
-  for (const Listing &Each : Present.listings())
-    if (Each.Data == Value && Each.Thread == std::this_thread::get_id())
-      Add(*Each.Mapped);
+  bool IsListed = false;
+  for (const Listing &Each : Present.listings()) {
+    if (Each.Data != Value || Each.Thread != std::this_thread::get_id())
+      continue;
+    Add(*Each.Mapped);
+    IsListed |= !Each.Mapped->IsImplicit;
+  }
   if (Found.empty())
     if (Mapping *Holder = Present.table().holding(Value))
       Add(*Holder);
@@ -169,6 +174,7 @@ static void addUnlisted(DataEnvironment &Present, const Pieces &Own,
   };
   if (Found.size() > 1 && !std::ranges::all_of(Found, IsAnotherThreads))
     std::erase_if(Found, IsAnotherThreads);
+  return IsListed;
 }
 
 Reached reachThrough(DataEnvironment &Present, const Pieces &Own,
@@ -191,10 +197,10 @@ Reached reachThrough(DataEnvironment &Present, const Pieces &Own,
             Object.empty() ? nullptr : Present.table().overlapping(Object);
         Part && !Part->Host.contains(Object))
       return reachObject(Present, Object, nullptr);
-    addUnlisted(Present, Own, Value, Found);
+    bool IsListed = addUnlisted(Present, Own, Value, Found);
     const Mapping *Named = nullptr;
     for (const Mapping *Each : Found) {
-      if (Each->IsImplicit)
+      if (IsListed || Each->IsImplicit)
         continue;
       if (Named && Named->Offset != Each->Offset) {
         // The loop may be empty, and then it needs neither.
