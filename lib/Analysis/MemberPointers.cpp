@@ -1,5 +1,6 @@
 // Finds, by their types, the pointers and references inside the objects that a
 // kernel is given: the one that `v[i]` follows in `v`, or a lambda's captures.
+#include "Planning.h"
 #include "ReachedCode.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -30,8 +31,9 @@ const FieldDecl *fieldOf(const Subobject &Part) {
 class Finder {
 public:
   Finder(const Program &P, const ReachedCode &Code, const Expr *Root,
-         std::vector<ImplicitItem> &Items)
-      : P(P), Context(P.Context), Code(Code), Root(Root), Items(Items) {}
+         bool MayBeIndexed, std::vector<ImplicitItem> &Items)
+      : P(P), Context(P.Context), Code(Code), Root(Root),
+        MayBeIndexed(MayBeIndexed), Items(Items) {}
 
   /// \p Start's text ends in `.` or `->` if \p Type has members.
   void visit(QualType Type, const MemberPlace &Start) {
@@ -118,6 +120,9 @@ private:
          .Assigned = CanChange && (IsWritten || Code.hasUnseenCode()),
          .AssignedUnseen = CanChange && !IsWritten && Code.hasUnseenCode(),
          .Member = Place});
+    if (IsFunction && IsNamed && MayBeIndexed)
+      Items.back().Member->ElementSize =
+          sizeOf(Root->getType()->getPointeeType());
     if (IsReference && !IsFunction)
       addReferent(Target, Place, Field, Name, IsWritten);
   }
@@ -153,6 +158,7 @@ private:
   const ASTContext &Context;
   const ReachedCode &Code;
   const Expr *Root;
+  bool MayBeIndexed;
   std::vector<ImplicitItem> &Items;
   /// The variable or field that names the object being visited.
   const Decl *Referent = variableOf(Root);
@@ -160,7 +166,7 @@ private:
 
 } // namespace
 
-std::vector<ImplicitItem> findMemberPointers(const Program &P,
+std::vector<ImplicitItem> findMemberPointers(const Program &P, const Uses &Used,
                                              const ReachedCode &Code,
                                              ArrayRef<const Expr *> Roots) {
   std::vector<ImplicitItem> Items;
@@ -169,13 +175,15 @@ std::vector<ImplicitItem> findMemberPointers(const Program &P,
     std::string Text = isa<CXXThisExpr>(Root) ? "" : P.text(Root);
     if (isDataPointer(Type)) {
       Type = Type->getPointeeType();
-      if (!Type->isRecordType())
+      if (!Type->isRecordType() && !Type->isFunctionPointerType())
         continue;
-      Text += Text.empty() ? "" : "->";
+      Text += Text.empty() || !Type->isRecordType() ? "" : "->";
     } else if (Type->isRecordType()) {
       Text += '.';
     }
-    Finder(P, Code, Root, Items).visit(Type, {{0}, Text});
+    bool MayBeIndexed = variableOf(Root) && isDataPointer(Root->getType()) &&
+                        !isOneObject(Used, Root);
+    Finder(P, Code, Root, MayBeIndexed, Items).visit(Type, {{0}, Text});
   }
   return Items;
 }

@@ -84,7 +84,7 @@ private:
       if (C.Sample && !objectType(C.Variable)->isFunctionPointerType())
         Roots.push_back(C.Sample);
     // There is no deep copy, so what only callees follow is left as it is.
-    for (ImplicitItem &Item : findMemberPointers(P, Code, Roots)) {
+    for (ImplicitItem &Item : findMemberPointers(P, K.Used, Code, Roots)) {
       Item.Followed = Item.IsFunction;
       Item.Assigned &= !Item.AssignedUnseen;
       Item.AssignedUnseen = false;

@@ -146,6 +146,10 @@ RefText RefWriter::describe(const MemberPlace &Place, const Expr *Root) const {
   if (Place.Size)
     return {Place.Text, Address, std::to_string(Place.Size)};
   RefText Result{Place.Text, "0", "0", {}, Address};
+  if (Place.ElementSize) {
+    Result.Data = guarded(Host.spell(Root));
+    Result.ElementSize = std::to_string(Place.ElementSize);
+  }
   if (Place.Count > 1)
     Result.Dimensions = {dimensionText("0", std::to_string(Place.Count), "1",
                                        std::to_string(Place.Pitch), "-1")};

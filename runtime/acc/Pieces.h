@@ -77,6 +77,10 @@ private:
         (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED))
       return forEachPointer(Item, [&](Address Slot) {
         push_back({{0, Slot, Section(Range())}, Ref.text, Item.flags});
+        if (Item.flags & OFFLOADCC_FUNCTION) {
+          back().Data = addressOf(Ref.data);
+          back().ElementSize = Ref.element_size;
+        }
       });
     std::size_t ArraySize = Ref.rank > 0 && Ref.dims->extent > 0
                                 ? Ref.dims->extent * Ref.dims->pitch

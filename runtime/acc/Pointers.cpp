@@ -104,6 +104,16 @@ void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
 }
 
 void DataEnvironment::follow(const Queue &On, const Piece &Each) {
+  if (const Mapping *Array =
+          Each.Data ? Table.reachedThrough(Each.Data) : nullptr) {
+    Piece One = Each;
+    One.Data = 0;
+    return forEachElementSlot(*Array, Each.Data, Each.ElementSize, Each.Pointer,
+                              [&](Address Slot) {
+                                One.Pointer = Slot;
+                                follow(On, One);
+                              });
+  }
   Mapping *Holder = Table.holding(Each.Pointer);
   if (!Holder || Holder->IsConstant)
     return;

@@ -23,6 +23,7 @@ Mapping &DataEnvironment::addMapping(Range Host, const Piece &First) {
                     .IsInferred = First.has(OFFLOADCC_INFERRED),
                     .IsOneElement = First.IsOneElement && !First.Container,
                     .Origin = First.origin(),
+                    .ElementSize = First.ElementSize,
                     .Maker = std::this_thread::get_id(),
                     .Name = First.Text,
                     .Site = ThisThread.Site});

@@ -52,6 +52,8 @@ struct Mapping {
   std::shared_ptr<void> Sharers{};
   /// The pointer value through which it was made.
   Address Origin = 0;
+  /// That of the section that made it.
+  std::size_t ElementSize = 1;
   std::uint64_t Serial = 0;
   std::thread::id Maker{};
   const char *Name = "";

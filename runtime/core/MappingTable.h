@@ -120,6 +120,22 @@ inline bool areAdjacentOnDevice(std::span<Mapping *const> Parts) {
   });
 }
 
+/// The pointer at \p Slot is in the element of \p Size bytes at \p Array.
+/// Visits it in each element that \p Holder has, if that is known to be such an
+/// array.
+template <typename Visitor>
+void forEachElementSlot(const Mapping &Holder, Address Array, std::size_t Size,
+                        Address Slot, Visitor &&Visit) {
+  if (Holder.ElementSize != Size &&
+      (Holder.ElementSize != 1 || Holder.Origin != Array))
+    return Visit(Slot);
+  auto Step = static_cast<std::ptrdiff_t>(Size);
+  auto Phase = static_cast<std::ptrdiff_t>(Slot - Holder.Host.Begin) % Step;
+  for (Address Each = Holder.Host.Begin + (Phase + Step) % Step;
+       Each + sizeof(void *) <= Holder.Host.End; Each += Size)
+    Visit(Each);
+}
+
 /// A note that says where \p Existing was made and what it covers.
 std::string noteOrigin(const Mapping &Existing);
 

@@ -99,6 +99,8 @@ bool Operation::allocate(Move &Each) {
       {Each.Ref->text, Origin, Used, Allocated,
        Layout::ofBuffer(Allocated, Anchor, Each.Item->align),
        Each.overwritten()});
+  if (Each.Mapped && Each.Mapped->Dynamic == 1)
+    Each.Mapped->ElementSize = Each.Ref->element_size;
   return Each.IsCounted = Each.Mapped != nullptr;
 }
 

@@ -161,16 +161,29 @@ void Operation::send() {
       followUnsetLocal(Each);
 }
 
+void Operation::followFunctions(const Move &Each) {
+  Mapping *Holder = holderOf(Each);
+  if (!Holder)
+    return;
+  auto Translate = [&](Address Slot) {
+    if (Address Function =
+            Target.context().images().function(loadPointer(Slot)))
+      redirectUnattached(On.Work, *Holder, Slot, Function);
+  };
+  if (Address Array = addressOf(Each.Ref->data))
+    forEachElementSlot(*Holder, Array, Each.Ref->element_size, Each.Pointer,
+                       Translate);
+  else
+    Translate(Each.Pointer);
+}
+
 void Operation::followMember(const Move &Each) {
+  if (Each.has(OFFLOADCC_FUNCTION))
+    return followFunctions(Each);
   Mapping *Holder = holderOf(Each);
   Address Host = Holder ? loadPointer(Each.Pointer) : 0;
   if (!Host || Target.context().isDeviceAddress(Host))
     return;
-  if (Each.has(OFFLOADCC_FUNCTION)) {
-    if (Address Function = Target.context().images().function(Host))
-      redirectUnattached(On.Work, *Holder, Each.Pointer, Function);
-    return;
-  }
   const Mapping *Pointee = Target.buffers().holding(Host);
   if (!Pointee && cameFromDevice(Host))
     return;

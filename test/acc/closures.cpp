@@ -80,6 +80,12 @@ static void functionPointers() {
     out[2] = call(3);
   }
   assert(out[0] == 10 && out[1] == 20 && out[2] == 30 && table[1] == amplify);
+
+  int (**behindPointer)(int) = table;
+#pragma acc parallel loop copyin(behindPointer[1 : 1])
+  for (int i = 0; i < 3; ++i)
+    out[i] = behindPointer[1](i);
+  assert(out[2] == 20);
 }
 
 struct Shape {

@@ -76,7 +76,21 @@ static void aliases() {
   assert(seen == 18 && a[0] == 5 && a[3] == 6 && x == 7);
 }
 
+__attribute__((target(mic))) int Factor = 1;
+__attribute__((target(mic))) int scale(int x) { return Factor * x; }
+
+static void functionTable() {
+  int (*table[2])(int) = {twice, scale}, (**steps)(int) = table, value = 1;
+#pragma offload target(mic) nocopy(Factor)
+  Factor = 10;
+#pragma offload target(mic) in(steps : length(2))
+  for (int i = 0; i < 2; ++i)
+    value = steps[i](value);
+  assert(value == 20);
+}
+
 int main() {
+  functionTable();
   int bonus = 1;
   Account account;
   account.bonus = &bonus;

@@ -141,6 +141,9 @@ struct MemberPlace {
   uint64_t Count = 1, Pitch = 0;
   /// The size of the object at this place, when that object is what moves.
   uint64_t Size = 0;
+  /// If the object is one of an array of unknown length, whose other elements
+  /// have this member too: the size of each.
+  uint64_t ElementSize = 0;
 };
 
 /// Data that a region moves though no clause lists it, or a pointer in memory

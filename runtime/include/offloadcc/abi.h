@@ -122,7 +122,8 @@ enum offloadcc_item_flags {
   OFFLOADCC_UNWRITTEN = 1 << 17,
   /* The host's bytes may be read-only, so a copy back skips what is equal. */
   OFFLOADCC_CONSTANT = 1 << 18,
-  /* With OFFLOADCC_FOLLOWED: the member points to a function. */
+  /* With OFFLOADCC_FOLLOWED: the member points to a function. If ref.data is
+   * set, it is an array, each of whose present elements has such a member. */
   OFFLOADCC_FUNCTION = 1 << 19,
   /* ref.pointer is a member that the region may assign. Alone, or with
    * OFFLOADCC_FOLLOWED. Only ref.pointer is set. With OFFLOADCC_IMPLICIT it is
