@@ -85,6 +85,7 @@ HostSymbols readHostSymbols(ArrayRef<std::string> Objects) {
   for (const std::string &Path : Objects) {
     std::unique_ptr<MemoryBuffer> File = readFile(Path);
     bool HasUnit = !unitSection(File->getBuffer()).empty();
+    std::vector<std::string> &Own = Host.OfObject.emplace_back();
     for (const auto &[Name, Given] : globalSymbols(File->getBuffer())) {
       if (HasUnit) {
         if (Given != Strength::Undefined)
@@ -92,6 +93,9 @@ HostSymbols readHostSymbols(ArrayRef<std::string> Objects) {
         continue;
       }
       Host.Used.insert(Name);
+      Own.push_back(Name.str());
+      if (Given != Strength::Undefined)
+        Host.DefiningObject.try_emplace(Name, Host.OfObject.size() - 1);
       // Of two weak definitions, the first wins.
       bool IsFirstWeak = Given == Strength::Weak && !InUnits.contains(Name);
       if (Given != Strength::Undefined)

@@ -30,27 +30,35 @@ void printCure(const Import &Missing) {
             " or __attribute__((target(mic)))");
 }
 
-/// The host's copy of a function would use the host's globals.
-bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level) {
+/// The host's copy of a function would use the host's globals. A vendor's name
+/// excuses that only where the device has none of them.
+bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level,
+                  Vendor StandsFor) {
   if (Imports.empty() || Level == Severity::Ignored)
     return true;
   StringSet<> FromLibraries;
   if (!succeeded(dynamicImports(Program).moveInto(FromLibraries)))
     return false;
-  bool Found = false;
+  bool Passed = true;
   for (const Import &Each : Imports) {
     // A sanitizer's runtime is linked into the program, and exported from it.
     StringRef Name = Each.Symbol;
     if (FromLibraries.contains(Name) ||
         (Name.starts_with("__") && Name.contains("san")))
       continue;
-    Found = true;
-    report(Level, Warning::HostSymbol, Each.Place,
+    bool IsSplit = !Each.SplitGlobal.empty();
+    Severity Own =
+        IsSplit && StandsFor != Vendor::None ? Severity::Error : Level;
+    Passed &= Own != Severity::Error;
+    report(Own, Warning::HostSymbol, Each.Place,
            describeUse(Each) + ", which is defined only for the host");
+    if (IsSplit)
+      printNote("its file uses the host's '" + Each.SplitGlobal +
+                "', of which the device has its own");
     printCure(Each);
   }
-  if (!Found || Level != Severity::Error)
-    return true;
+  if (Passed || Level != Severity::Error)
+    return Passed;
   printNote("for a library that you do not build, link its shared form, or let "
             "the CPU device use the host's copy with "
             "-Wno-error=offload-host-symbol");
@@ -124,8 +132,8 @@ bool checkDeviceCode(const Images &Built, StringRef Program,
   auto LevelOf = [&](Warning Kind) {
     return severityOf(Kind, Command.Translation.Warnings);
   };
-  bool Passed =
-      checkImports(Built.Imports, Program, LevelOf(Warning::HostSymbol));
+  bool Passed = checkImports(Built.Imports, Program,
+                             LevelOf(Warning::HostSymbol), Command.StandsFor);
   Passed &=
       checkStaleGlobals(Built.StaleGlobals, LevelOf(Warning::StaleGlobal));
   Passed &= checkInitialisers(Built.RepeatedInitialisers,

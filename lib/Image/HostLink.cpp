@@ -66,4 +66,31 @@ std::vector<GlobalVariable *> dropOverridden(Module &M,
   return Numbers;
 }
 
+const GlobalVariable *findSplitGlobal(StringRef Name, const Module &M,
+                                      const Reach &OnDevice,
+                                      const HostSymbols &Host) {
+  SetVector<size_t> Objects;
+  auto AddObjectOf = [&](StringRef Symbol) {
+    if (auto Found = Host.DefiningObject.find(Symbol);
+        Found != Host.DefiningObject.end())
+      Objects.insert(Found->second);
+  };
+  AddObjectOf(Name);
+  if (Objects.empty())
+    return nullptr;
+  Reach OnHost;
+  for (size_t Next = 0; Next < Objects.size(); ++Next)
+    for (const std::string &Symbol : Host.OfObject[Objects[Next]])
+      if (const GlobalValue *InUnit = M.getNamedValue(Symbol);
+          InUnit && !InUnit->isDeclaration() && !InUnit->hasLocalLinkage())
+        OnHost.add(*InUnit);
+      else
+        AddObjectOf(Symbol);
+  for (const GlobalVariable &Global : M.globals())
+    if (OnHost.has(Global) && OnDevice.has(Global) && !Global.isDeclaration() &&
+        !Global.isConstant() && !Global.hasPrivateLinkage())
+      return &Global;
+  return nullptr;
+}
+
 } // namespace offloadcc::image

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_IMAGE_HOSTLINK_H
 #define OFFLOADCC_IMAGE_HOSTLINK_H
 
+#include "Reach.h"
 #include "offloadcc/Image/Images.h"
 
 namespace llvm {
@@ -25,6 +26,13 @@ std::optional<Strength> replaceableStrength(const llvm::GlobalValue &Symbol);
 /// start from the host's value.
 std::vector<llvm::GlobalVariable *> dropOverridden(llvm::Module &Merged,
                                                    const HostSymbols &Host);
+
+/// A variable of \p OnDevice whose host copy the host's function \p Name may
+/// use, or null. Any function of an object may use all that the object names.
+const llvm::GlobalVariable *findSplitGlobal(llvm::StringRef Name,
+                                            const llvm::Module &Merged,
+                                            const Reach &OnDevice,
+                                            const HostSymbols &Host);
 
 } // namespace offloadcc::image
 

@@ -110,9 +110,11 @@ void listOutsideSymbols(const Module &M, const Reach &Kept,
       continue;
     if (Host.Defined.contains(Name) && Symbol.hasDefaultVisibility())
       Result.Interposed.push_back(Name);
-    Result.Imports.push_back({Name, isa<Function>(Symbol),
-                              describeUser(Symbol, Kept),
-                              placeOfUse(Symbol, Kept)});
+    const GlobalVariable *Split =
+        isa<Function>(Symbol) ? findSplitGlobal(Name, M, Kept, Host) : nullptr;
+    Result.Imports.push_back(
+        {Name, isa<Function>(Symbol), describeUser(Symbol, Kept),
+         placeOfUse(Symbol, Kept), Split ? sourceName(*Split) : ""});
   }
 }
 

@@ -169,6 +169,7 @@ bool StartUp::runsAtStart(const Function &Code) const {
 
 std::vector<Function *> StartUp::hostCode() const {
   std::vector<Function *> All;
+  All.reserve(Pieces.size());
   for (const Piece &Each : Pieces)
     All.push_back(Each.Code);
   return All;

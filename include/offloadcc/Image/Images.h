@@ -16,6 +16,9 @@ struct HostSymbols {
   llvm::StringMap<Strength> Defined;
   /// What they refer to, and what they do so other than by a call.
   llvm::StringSet<> Used, AddressTaken;
+  /// Each object's symbols, and the first object that defines each name.
+  std::vector<std::vector<std::string>> OfObject;
+  llvm::StringMap<size_t> DefiningObject;
 };
 
 struct ImageOptions {
@@ -41,6 +44,9 @@ struct Import {
   std::string User;
   /// The `file:line` of a region that leads there, or empty.
   std::string Place;
+  /// A variable that the device has a copy of and that the host's definition
+  /// may use, or empty.
+  std::string SplitGlobal;
 };
 
 /// A global whose device copy keeps its initial value, though the host's moves
