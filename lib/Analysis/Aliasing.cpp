@@ -1,4 +1,6 @@
 #include "Aliasing.h"
+#include "offloadcc/Analysis/Calls.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -9,18 +11,11 @@ namespace {
 bool allocates(const Expr *E) {
   E = E->IgnoreParenCasts();
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
-    return New->getNumPlacementArgs() == 0;
+    return New->getNumPlacementArgs() == 0 &&
+           New->getOperatorNew()->isReplaceableGlobalAllocationFunction();
   const auto *Call = dyn_cast<CallExpr>(E);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && Callee->getIdentifier() && Callee->isExternC() &&
-         llvm::is_contained({"malloc", "calloc", "aligned_alloc", "acc_malloc"},
-                            Callee->getName());
-}
-
-bool followsPointer(const Place &Where) {
-  return llvm::any_of(Where.Selectors, [](const Selector &Part) {
-    return Part.Kind == Selector::Follow;
-  });
+  return Callee && libraryFunctionOf(*Callee) == LibraryFunction::Allocator;
 }
 
 /// The last member on the way to the place, within one object.
@@ -31,81 +26,110 @@ const FieldDecl *lastField(const Place &Where) {
   return nullptr;
 }
 
-bool isInUnion(const Place &Where) {
-  return llvm::any_of(Where.Selectors, [](const Selector &Part) {
-    return Part.Field && Part.Field->getParent()->isUnion();
+bool hasMayAlias(QualType Type) {
+  for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    if (Alias->getDecl()->hasAttr<MayAliasAttr>())
+      return true;
+  const TagDecl *Tag = Type->getAsTagDecl();
+  return Tag && Tag->hasAttr<MayAliasAttr>();
+}
+
+/// Whether the access is through a type that may overlap any other.
+bool mayAliasAnything(const Access &One) {
+  const auto *Member = dyn_cast_or_null<MemberExpr>(
+      One.Lvalue ? One.Lvalue->IgnoreParens() : nullptr);
+  for (; Member;
+       Member = dyn_cast<MemberExpr>(Member->getBase()->IgnoreParens())) {
+    QualType Holder = Member->getBase()->getType();
+    if (hasMayAlias(Member->isArrow() ? Holder->getPointeeType() : Holder))
+      return true;
+  }
+  return hasMayAlias(One.Type) ||
+         llvm::any_of(One.Where.Selectors, [](const Selector &Part) {
+           return Part.Field &&
+                  (Part.Field->getParent()->isUnion() ||
+                   Part.Field->getParent()->hasAttr<MayAliasAttr>());
+         });
+}
+
+/// Whether an access of type \p Inner may be to a part of an \p Outer.
+bool mayHold(const ASTContext &Context, QualType Outer, QualType Inner) {
+  return hasSubobject(Outer, [&](const Subobject &Part) {
+    QualType Held = Part.Type;
+    if (Context.hasSameUnqualifiedType(Held, Inner))
+      return true;
+    if (const auto *Complex = Held->getAs<ComplexType>())
+      return mayHold(Context, Complex->getElementType(), Inner);
+    if (Held->isRecordType() || Held->isArrayType())
+      return Held->isIncompleteType();
+    if (Held->isPointerType() || Held->isReferenceType())
+      return Inner->isPointerType();
+    if (Held->isRealFloatingType())
+      return false;
+    if (!Held->isIntegralOrEnumerationType() || Held->isCharType() ||
+        Held->isStdByteType())
+      return true;
+    return Inner->isIntegralOrEnumerationType() &&
+           Context.getTypeSize(Held) == Context.getTypeSize(Inner);
   });
 }
 
-bool mayHold(const ASTContext &Context, QualType Outer, QualType Inner) {
-  Outer = Context.getBaseElementType(Outer).getCanonicalType();
-  Inner = Inner.getCanonicalType();
-  if (const auto *Complex = Outer->getAs<ComplexType>();
-      Complex && mayHold(Context, Complex->getElementType(), Inner))
-    return true;
-  if (Context.hasSameUnqualifiedType(Outer, Inner))
-    return true;
-  if (const RecordDecl *Record = Outer->getAsRecordDecl()) {
-    const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-    return (Class && (!Class->hasDefinition() || Class->getNumBases() > 0)) ||
-           llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
-             return mayHold(Context, Field->getType(), Inner);
-           });
-  }
-  if (!Outer->isScalarType() || Outer->isCharType() || Outer->isStdByteType())
-    return true;
-  if (Outer->isIntegralOrEnumerationType())
-    return Inner->isIntegralOrEnumerationType() &&
-           Context.getTypeSize(Outer) == Context.getTypeSize(Inner);
-  return Outer->isPointerType() && Inner->isPointerType();
+Aliasing examine(const Program &P, const FunctionDecl *Function) {
+  return {P, Function};
 }
 
 } // namespace
 
 Aliasing::Aliasing(const Program &P, const FunctionDecl *Function)
-    : P(P), Uses(collectUses(P, Function->getBody())) {
+    : P(P), Function(Function), Whole(*usesOfFunction(P, Function)) {
+  for (const Use &U : Whole.Variables)
+    if (U.OnTarget == Effect::Escape || U.takesAddress())
+      Copied.insert(U.Variable);
   auto Give = [&](const VarDecl *Pointer, const Expr *Source) {
-    if (allocates(Source)) {
-      Allocated.insert(Pointer);
+    if (!Pointer || !Pointer->getType()->isPointerType())
       return;
-    }
-    if (!Source->isNullPointerConstant(P.Context,
-                                       Expr::NPC_ValueDependentIsNull))
+    if (allocates(Source))
+      Allocated.insert(Pointer);
+    else if (!Source->isNullPointerConstant(P.Context,
+                                            Expr::NPC_ValueDependentIsNull))
       Assigned.insert(Pointer);
-    forEachStatement(P, Source, [&](const Stmt *S) {
-      if (const auto *Use = dyn_cast<DeclRefExpr>(S))
-        Copied.insert(Use->getDecl()->getCanonicalDecl());
-      else if (const auto *Member = dyn_cast<MemberExpr>(S))
-        Copied.insert(Member->getMemberDecl());
-    });
   };
-  auto HoldsAddress = [](QualType Type) { return !Type->isArithmeticType(); };
+  for (const VarDecl *Variable : Whole.Locals)
+    if (Variable->getInit())
+      Give(Variable, Variable->getInit());
+  llvm::DenseSet<const Expr *> Given;
   forEachStatement(P, Function->getBody(), [&](const Stmt *S) {
-    if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
-      for (const Decl *D : Declaration->decls())
-        if (const auto *Variable = dyn_cast<VarDecl>(D);
-            Variable && Variable->getInit() &&
-            HoldsAddress(Variable->getType()))
-          Give(Variable, Variable->getInit());
-    } else if (const auto *Binary = dyn_cast<BinaryOperator>(S)) {
-      if (Binary->getOpcode() == BO_Assign && HoldsAddress(Binary->getType()))
-        Give(variableOf(Binary->getLHS()), Binary->getRHS());
+    if (const auto *Binary = dyn_cast<BinaryOperator>(S);
+        Binary && Binary->getOpcode() == BO_Assign) {
+      Give(variableOf(Binary->getLHS()), Binary->getRHS());
+      Given.insert(Binary->getLHS()->IgnoreParens());
     }
   });
+  for (const Use &U : Whole.Variables)
+    if (U.mayWrite() && !Given.contains(U.Where))
+      Assigned.insert(U.Variable);
 }
 
-bool Aliasing::isReachable(const VarDecl *Scalar) const {
-  return !Scalar->hasLocalStorage() || Uses.Escaped.contains(Scalar) ||
-         Scalar->getType()->isReferenceType() || Copied.contains(Scalar);
+bool Aliasing::mayChange(const VarDecl *Scalar) const {
+  return (Scalar->getType()->isReferenceType() ||
+          !isReadOnly(Scalar->getType())) &&
+         mayBeAliased(P, Scalar, Function);
 }
 
 bool Aliasing::typesDiffer(const Access &A, const Access &B) const {
-  if (isInUnion(A.Where) || isInUnion(B.Where))
+  if (!P.StrictAliasing || mayAliasAnything(A) || mayAliasAnything(B))
     return false;
   const FieldDecl *First = lastField(A.Where), *Second = lastField(B.Where);
   if (First && Second && First != Second &&
       First->getParent() == Second->getParent())
     return !First->isBitField() || !Second->isBitField();
+  // A scalar variable is no member of anything.
+  auto IsVariable = [](const Place &Where) {
+    return Where.scalarVariable() && Where.From->Object;
+  };
+  if ((First && IsVariable(B.Where)) || (Second && IsVariable(A.Where)))
+    return true;
   return !mayHold(P.Context, A.Type, B.Type) &&
          !mayHold(P.Context, B.Type, A.Type);
 }
@@ -114,43 +138,72 @@ bool Aliasing::typesDiffer(const Access &A, const Access &B) const {
 bool Aliasing::isIncoming(const Origin &Pointer) const {
   const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Pointer.Holder);
   return isa_and_nonnull<CXXThisExpr>(Pointer.Written) ||
-         (Parameter && !Uses.Changed.contains(Parameter));
+         (Parameter && Parameter->getDeclContext() == Function &&
+          (Pointer.Text.starts_with("&") ||
+           (!Parameter->getType()->isReferenceType() &&
+            !Whole.Changed.contains(Parameter))));
 }
 
 bool Aliasing::isAllocated(const Origin &Pointer) const {
   const auto *Variable = dyn_cast_or_null<VarDecl>(Pointer.Holder);
-  return Variable && Uses.Locals.contains(Variable) &&
-         Allocated.contains(Variable) && !Assigned.contains(Variable) &&
-         !Uses.Escaped.contains(Variable);
+  return Variable && Whole.Locals.contains(Variable) &&
+         Allocated.contains(Variable) && !Assigned.contains(Variable);
 }
 
 bool Aliasing::excludes(const Origin &One, const Origin &Other) const {
-  // A pointer that is made from a restricted one may still overlap it.
-  if (One.Restricted)
-    return Other.Restricted || Other.Object || isIncoming(Other) ||
-           (One.Holder && Other.Holder && !Copied.contains(One.Holder));
-  bool IsNew =
-      isAllocated(One) || (One.Object && Uses.Locals.contains(One.Object));
-  return (One.Object && Other.Object) ||
-         (IsNew && (Other.Object || isAllocated(Other) || isIncoming(Other)));
+  if (One.Object && Other.Object)
+    return llvm::none_of(std::array{One.Object, Other.Object},
+                         [](const VarDecl *Variable) {
+                           Variable = Variable->getMostRecentDecl();
+                           return Variable->hasAttr<AliasAttr>() ||
+                                  Variable->hasAttr<AsmLabelAttr>();
+                         });
+  if (isAllocated(One) || (One.Object && Whole.Locals.contains(One.Object)))
+    if (Other.Object || isAllocated(Other) || isIncoming(Other))
+      return true;
+  if (!One.Restricted)
+    return false;
+  // `s->p` and `t->p` may be one pointer, and so may two elements of a table.
+  if (Other.Restricted)
+    return One.Holder && Other.Holder && One.Holder != Other.Holder;
+  // A pointer that is made from a restricted one may still overlap it. The
+  // caller can have made one only if the restricted one is older than the call.
+  const auto *Variable = dyn_cast_or_null<VarDecl>(One.Holder);
+  bool IsOurs = Variable && Variable->hasLocalStorage() &&
+                Variable->getDeclContext() == Function &&
+                !Variable->getType()->isReferenceType();
+  return Other.Object ||
+         (IsOurs &&
+          (isIncoming(Other) || (Other.Holder && !Copied.contains(Variable))));
+}
+
+bool Aliasing::originsDiffer(const Origin &One, const Origin &Other) const {
+  return excludes(One, Other) || excludes(Other, One);
 }
 
 bool Aliasing::areApart(const Access &A, const Access &B) const {
-  if (typesDiffer(A, B))
-    return true;
   const Origin *First = A.Where.From, *Second = B.Where.From;
-  if (!First || !Second || First == Second)
-    return false;
-  auto Restricted = [](const Place &Where) {
-    for (const Selector &Part : llvm::reverse(Where.Selectors))
-      if (Part.Kind == Selector::Follow)
-        return Part.Restricted;
-    return false;
-  };
-  if (followsPointer(A.Where) || followsPointer(B.Where))
-    return (Restricted(A.Where) && (Restricted(B.Where) || Second->Object)) ||
-           (Restricted(B.Where) && First->Object);
-  return excludes(*First, *Second) || excludes(*Second, *First);
+  if (First && Second && First != Second) {
+    auto Restricted = [](const Place &Where) {
+      for (const Selector &Part : llvm::reverse(Where.Selectors))
+        if (Part.Kind == Selector::Follow)
+          return Part.Restricted;
+      return false;
+    };
+    bool FollowsA = A.Where.followsPointer(),
+         FollowsB = B.Where.followsPointer();
+    if (FollowsA && FollowsB ? Restricted(A.Where) && Restricted(B.Where) &&
+                                   originsDiffer(*First, *Second)
+        : FollowsA           ? Restricted(A.Where) && Second->Object
+        : FollowsB           ? Restricted(B.Where) && First->Object
+                             : originsDiffer(*First, *Second))
+      return true;
+  }
+  return typesDiffer(A, B);
+}
+
+const Aliasing &aliasingIn(const Program &P, const FunctionDecl *Function) {
+  return P.remember<examine>(Function);
 }
 
 } // namespace offloadcc

@@ -13,22 +13,27 @@ public:
 
   /// Whether the types, or the origins if they differ, keep the two apart.
   bool areApart(const Access &A, const Access &B) const;
-  /// Whether a pointer may lead to a scalar variable.
-  bool isReachable(const clang::VarDecl *Scalar) const;
+  /// Whether a write through a pointer may be to a scalar variable.
+  bool mayChange(const clang::VarDecl *Scalar) const;
 
 private:
   bool typesDiffer(const Access &A, const Access &B) const;
+  bool originsDiffer(const Origin &One, const Origin &Other) const;
   bool excludes(const Origin &One, const Origin &Other) const;
   bool isIncoming(const Origin &Pointer) const;
   bool isAllocated(const Origin &Pointer) const;
 
   const Program &P;
-  const offloadcc::Uses &Uses;
-  /// Pointer variables and fields from which the function makes other pointers.
-  llvm::SmallPtrSet<const clang::Decl *, 8> Copied;
+  const clang::FunctionDecl *Function;
+  const Uses &Whole;
+  /// Pointer variables from which other pointers may be made.
+  VariableSet Copied;
   /// Pointers that are given a new block, and that are given anything else.
   VariableSet Allocated, Assigned;
 };
+
+const Aliasing &aliasingIn(const Program &P,
+                           const clang::FunctionDecl *Function);
 
 } // namespace offloadcc
 

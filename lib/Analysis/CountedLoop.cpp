@@ -33,10 +33,18 @@ Operation operationOf(const Stmt *S) {
   return {};
 }
 
+/// Whether the runtime's 64-bit counts can stand for values of \p Type.
+bool isOrdinaryInteger(QualType Type) {
+  return Type->isIntegerType() && !Type->isBooleanType() &&
+         !Type->isBitIntType() &&
+         !Type->isSpecificBuiltinType(BuiltinType::Int128) &&
+         !Type->isSpecificBuiltinType(BuiltinType::UInt128);
+}
+
 bool canCount(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class)
-    return Type->isIntegerType() || Type->isPointerType();
+    return isOrdinaryInteger(Type) || Type->isPointerType();
   return llvm::any_of(Class->methods(), [](const CXXMethodDecl *Method) {
     return Method->getOverloadedOperator() == OO_PlusEqual;
   });
@@ -72,7 +80,9 @@ bool matchTest(CountedLoop &Loop) {
     Loop.Comparison = BinaryOperator::reverseComparisonOp(Loop.Comparison);
   }
   Loop.Bound = Test.Right;
+  QualType Compared = Loop.Bound->getType();
   return variableOf(Test.Left) == Loop.Index &&
+         (!Compared->isIntegerType() || isOrdinaryInteger(Compared)) &&
          !mentionsVariable(Loop.Bound, Loop.Index);
 }
 
@@ -105,6 +115,27 @@ std::optional<CountedLoop> matchCountedLoop(const Stmt *S) {
   if (Loop.For && matchStart(Loop) && matchTest(Loop) && matchStep(Loop))
     return Loop;
   return std::nullopt;
+}
+
+bool indexMayWrap(const ASTContext &Context, const CountedLoop &Loop) {
+  QualType Type = objectType(Loop.Index), Compared = Loop.Bound->getType();
+  if (!Type->isIntegerType())
+    return false;
+  if (!Compared->isIntegerType())
+    return true;
+  Expr::EvalResult Step;
+  bool IsConstant = Loop.Step && !Loop.Step->isValueDependent() &&
+                    Loop.Step->EvaluateAsInt(Step, Context);
+  bool Rises = Loop.Comparison == BO_LT || Loop.Comparison == BO_LE;
+  bool StepsToBound = (!Loop.Step || (IsConstant && Step.Val.getInt() == 1)) &&
+                      Loop.Comparison != BO_NE && Rises != Loop.Subtracts;
+  if (Type->isSignedIntegerType() && Context.getIntWidth(Type) >= 32 &&
+      !Context.getLangOpts().isSignedOverflowDefined() &&
+      (!Loop.Step || IsConstant ||
+       Context.hasSameUnqualifiedType(Loop.Step->getType(), Type)))
+    return Compared->isUnsignedIntegerType() && !(StepsToBound && Rises);
+  return !StepsToBound || !Context.hasSameUnqualifiedType(Type, Compared) ||
+         Loop.Comparison == BO_LE || Loop.Comparison == BO_GE;
 }
 
 } // namespace offloadcc

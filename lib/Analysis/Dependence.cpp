@@ -1,7 +1,8 @@
 #include "offloadcc/Analysis/Dependence.h"
 #include "Aliasing.h"
+#include "Certainty.h"
+#include "Footprints.h"
 #include "Subscripts.h"
-#include "offloadcc/Analysis/Extent.h"
 #include "offloadcc/Analysis/Jumps.h"
 #include "offloadcc/Analysis/Liveness.h"
 #include <fmt/format.h>
@@ -11,152 +12,45 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-using End = Symbols::End;
-
 constexpr const char *Insist = "add 'independent' if the iterations are";
-
-size_t pointersFollowed(const Place &Where) {
-  return llvm::count_if(Where.Selectors, [](const Selector &Part) {
-    return Part.Kind == Selector::Follow;
-  });
-}
-
-/// `a[i][j]` where each `a[i]` is a pointer.
-bool isJagged(const Place &Where) {
-  return pointersFollowed(Where) == 1 &&
-         Where.Selectors[1].Kind == Selector::Follow;
-}
-
-/// The accesses with one origin, either all in it or all in its rows.
-using Group = std::pair<const Origin *, bool>;
-Group groupOf(const Access &One) {
-  return {One.Where.From, pointersFollowed(One.Where) > 0};
-}
-
-/// The addresses that a group lies between, as text.
-struct Footprint {
-  Test Assumed = false;
-  std::string Begin = {}, End = {};
-  /// For rows: that they do not overlap each other.
-  std::string RowsApart = {};
-};
+/// The tests for overlap grow with the square of the number of pointers.
+constexpr size_t MostTests = 256;
 
 class LoopTester {
 public:
   LoopTester(const Program &P, AccessList &Found, const Aliasing &Alias,
-             std::vector<const Access *> Accesses)
-      : P(P), Table(Found.Table), Index(*Found.Index), Alias(Alias),
-        Accesses(std::move(Accesses)) {}
+             std::vector<const Access *> TheAccesses)
+      : P(P), Found(Found), Table(Found.Table), Index(*Found.Index),
+        Alias(Alias), Accesses(std::move(TheAccesses)),
+        Ranges(P, Table, Accesses) {}
 
   Independence run();
 
 private:
-  Test areIndependent(const Access &A, const Access &B);
+  Test areIndependent(const Access &Write, const Access &Other);
+  Test groupsAreApart(const Access &Write, const Access &Other);
   Test selectorsDiffer(const Access &A, const Access &B);
-  const Footprint &footprint(const Access &Member);
-  Footprint measure(const std::vector<const Access *> &Members);
-  std::optional<std::pair<Polynomial, Polynomial>>
-  range(const std::vector<const Access *> &Members, unsigned Dimension,
-        Test &Assumed);
-  Facts factsOf(const Access &One) const;
   std::string explain(const Access &Write, const Access &Other) const;
 
   const Program &P;
+  const AccessList &Found;
   Symbols &Table;
   SymbolId Index;
   const Aliasing &Alias;
   std::vector<const Access *> Accesses;
-  std::map<Group, Footprint> Footprints;
+  Footprints Ranges;
+  bool BoundMayChange = false;
 };
 
-Facts LoopTester::factsOf(const Access &One) const {
-  Facts Known = One.facts();
-  std::erase_if(Known,
-                [&](const Polynomial &Fact) { return Table.varies(Fact); });
-  return Known;
-}
-
-std::optional<std::pair<Polynomial, Polynomial>>
-LoopTester::range(const std::vector<const Access *> &Members,
-                  unsigned Dimension, Test &Assumed) {
-  std::optional<std::pair<Polynomial, Polynomial>> Whole;
-  for (const Access *One : Members) {
-    const std::vector<Selector> &Parts = One->Where.Selectors;
-    if (Parts.size() <= Dimension || One->Where.Flattened)
-      return std::nullopt;
-    Facts Known = factsOf(*One);
-    auto Low = Table.bound(End::Least, Parts[Dimension].Index, Known, Assumed);
-    auto High =
-        Table.bound(End::Greatest, Parts[Dimension].Index, Known, Assumed);
-    if (!Low || !High)
-      return std::nullopt;
-    Whole = {Whole ? Table.extreme(End::Least, Whole->first, *Low) : *Low,
-             Whole ? Table.extreme(End::Greatest, Whole->second, *High)
-                   : *High};
-    if (Table.varies(Whole->first) || Table.varies(Whole->second))
-      return std::nullopt;
-  }
-  return Whole;
-}
-
-Footprint LoopTester::measure(const std::vector<const Access *> &Members) {
-  const Origin &From = *Members.front()->Where.From;
-  Test Assumed = true;
-  if (!groupOf(*Members.front()).second) {
-    if (auto Whole = range(Members, 0, Assumed))
-      return {Assumed, From.Text + " + " + Table.text(Whole->first),
-              From.Text + " + " + Table.text(Whole->second + 1)};
-    if (From.Object && From.Object->getType()->isConstantArrayType())
-      return {true, "&" + From.Text, "&" + From.Text + " + 1"};
-    return {};
-  }
-  // The test reads the table, so it must keep to the entries that the loop
-  // does.
-  std::vector<Subscript> Rows;
-  for (const Access *One : Members) {
-    if (!isJagged(One->Where))
-      return {};
-    Rows.push_back({One->Where.Selectors[0].Index, One->When});
-  }
-  std::optional<Extent> Used = exactExtent(Table, Rows);
-  auto Columns = range(Members, 2, Assumed);
-  if (!Used || !Columns || llvm::any_of(Accesses, [](const Access *One) {
-        return One->Writes && !One->Type->isArithmeticType();
-      }))
-    return {};
-  std::string Pointers =
-      fmt::format("{}, {}, {}", From.Text, Used->Start, Used->Length);
-  auto Bytes = [&](const Polynomial &Elements) {
-    return fmt::format("{} * (offloadcc_index)sizeof(**{})",
-                       Table.text(Elements), From.Text);
-  };
-  return {Assumed,
-          fmt::format("offloadcc_rows_edge({}, 0, {})", Pointers,
-                      Bytes(Columns->first)),
-          fmt::format("offloadcc_rows_edge({}, 1, {})", Pointers,
-                      Bytes(Columns->second + 1)),
-          fmt::format("offloadcc_rows_apart({}, {})", Pointers,
-                      Bytes(Columns->second + 1 - Columns->first))};
-}
-
-const Footprint &LoopTester::footprint(const Access &Member) {
-  auto [Entry, IsNew] = Footprints.try_emplace(groupOf(Member));
-  if (!IsNew)
-    return Entry->second;
-  std::vector<const Access *> Members;
-  for (const Access *One : Accesses)
-    if (groupOf(*One) == groupOf(Member))
-      Members.push_back(One);
-  if (Footprint Whole = measure(Members);
-      Table.canEvaluate(Whole.Begin + Whole.End))
-    Entry->second = Whole;
-  return Entry->second;
+std::string pastLimit(StringRef What) {
+  return fmt::format("{}, which is past the limit of the analysis; {}",
+                     What.str(), Insist);
 }
 
 /// For one origin, with rows that are known not to overlap.
 Test LoopTester::selectorsDiffer(const Access &A, const Access &B) {
-  Facts Known = factsOf(A);
-  Known.merge(factsOf(B));
+  Facts Known = fixedFactsOf(Table, A);
+  Known.merge(fixedFactsOf(Table, B));
   SubscriptComparison Compare{Table, Index, Known};
   bool Flattened = A.Where.Flattened || B.Where.Flattened;
   Test Result = false;
@@ -165,7 +59,7 @@ Test LoopTester::selectorsDiffer(const Access &A, const Access &B) {
       break;
     if (First.Field != Second.Field)
       return Result | Test(!First.Field->getParent()->isUnion() &&
-                           !First.Field->isBitField());
+                           !First.Field->isBitField() && !Flattened);
     // A pointer that starts in a fixed row often runs on through the others.
     if (Flattened && First.Index != Second.Index)
       break;
@@ -177,28 +71,47 @@ Test LoopTester::selectorsDiffer(const Access &A, const Access &B) {
   return Result;
 }
 
-Test LoopTester::areIndependent(const Access &A, const Access &B) {
-  if ((A.Atomic && B.Atomic) || Alias.areApart(A, B))
+Test LoopTester::groupsAreApart(const Access &Write, const Access &Other) {
+  bool IsScalar = isLoneScalar(Table, Other);
+  // Two iterations write two elements, and so are in an array.
+  const Selector &Last = Write.Where.Selectors.back();
+  if (IsScalar && Other.Part == Access::InBody && !Other.Writes &&
+      Last.Kind == Selector::Element && Last.Index.mentions(Index) &&
+      Write.Type->isScalarType() && P.Context.getTypeSize(Write.Type) > 8 &&
+      hasNoGuard(Table, Write))
+    return Write.Assumed;
+  // Each gang makes the test, perhaps after another has changed the bounds that
+  // a footprint depends on.
+  if (Other.Part == Access::InStep ||
+      (Other.Part == Access::InBounds && !IsScalar))
+    return false;
+  BoundMayChange |= Other.Part == Access::InBounds;
+  Test Misses = Ranges.missesScalar(Write, Other);
+  return Misses.isFalse() ? Ranges.areDisjoint(Write, Other) : Misses;
+}
+
+Test LoopTester::areIndependent(const Access &Write, const Access &Other) {
+  if ((Write.Atomic && Other.Atomic) || Alias.areApart(Write, Other))
     return true;
-  if (!A.Where.From || !B.Where.From)
+  if (!Write.Where.From || !Other.Where.From || !Table.spend(16))
     return false;
-  if (groupOf(A) != groupOf(B)) {
-    const Footprint &First = footprint(A), &Second = footprint(B);
-    auto [Low, High] = std::minmax(
-        {First.Begin + ", " + First.End, Second.Begin + ", " + Second.End});
-    return First.Assumed & Second.Assumed &
-           Test::atRunTime(
-               fmt::format("offloadcc_disjoint({}, {})", Low, High));
-  }
-  if (pointersFollowed(A.Where) != pointersFollowed(B.Where))
+  if (groupOf(Write) != groupOf(Other))
+    return groupsAreApart(Write, Other);
+  auto Followed = [](const Access &One) {
+    return llvm::count_if(One.Where.Selectors, [](const Selector &Part) {
+      return Part.Kind == Selector::Follow;
+    });
+  };
+  if (Followed(Write) != Followed(Other))
     return false;
-  Test Differ = selectorsDiffer(A, B);
-  if (llvm::all_of(A.Where.Selectors, [](const Selector &Part) {
+  Test Differ = selectorsDiffer(Write, Other) & Write.Assumed & Other.Assumed;
+  if (Other.Part != Access::InBody)
+    return Differ.isTrue();
+  if (llvm::all_of(Write.Where.Selectors, [](const Selector &Part) {
         return Part.Kind != Selector::Follow || Part.Restricted;
       }))
     return Differ;
-  const Footprint &Rows = footprint(A);
-  return Differ & Rows.Assumed & Test::atRunTime(Rows.RowsApart);
+  return Differ & Ranges.rowsAreApart(Write);
 }
 
 std::string LoopTester::explain(const Access &Write,
@@ -229,16 +142,27 @@ std::string LoopTester::explain(const Access &Write,
 }
 
 Independence LoopTester::run() {
-  Test Condition = true;
+  Table.allow(40000 + 400 * Accesses.size());
+  Test Condition = Found.Assumed;
   for (const Access *Write : Accesses) {
     if (!Write->Writes)
       continue;
+    Table.spend(Accesses.size() / 4);
     for (const Access *Other : Accesses) {
       if (Other->Writes && Other < Write)
         continue;
-      Condition = Condition & areIndependent(*Write, *Other);
-      if (Condition.isFalse())
+      Test Pair = areIndependent(*Write, *Other);
+      if (Table.isExhausted())
+        return {pastLimit("it has too many accesses to compare"), {}};
+      if (Pair.isTrue())
+        continue;
+      if (Pair.isFalse() || !Table.canEvaluate(Pair.text()))
         return {explain(*Write, *Other), {}};
+      Condition = std::move(Condition) & Pair;
+      if (Condition.size() > MostTests)
+        return {pastLimit(fmt::format(
+                    "its pointers need over {} tests for overlap", MostTests)),
+                {}};
     }
   }
   if (Condition.isTrue())
@@ -248,10 +172,10 @@ Independence LoopTester::run() {
   if (!Table.varies(Distance) && !Distance.constant() &&
       Table.canEvaluate(Table.text(Distance)))
     Condition = Test::atRunTime(Table.text(Distance) + " >= 0") & Condition;
-  std::string Text = Condition.text();
-  return {"", Table.formula((Table.precondition(Text) &
-                             Table.staysSigned(Text) & Condition)
-                                .text())};
+  return {
+      "",
+      Table.formula((Table.precondition(Condition.text()) & Condition).text()),
+      BoundMayChange};
 }
 
 /// Why the header or a jump keeps the loop from being counted in advance.
@@ -259,9 +183,10 @@ std::string controlObstacle(const Program &P, const CountedLoop &Loop) {
   if (const Stmt *Exit = jumpsOf(P, Loop.For->getBody()).outOfLoop())
     return fmt::format(
         "a '{}' leaves the loop; set a flag with a reduction instead",
-        isa<BreakStmt>(Exit)    ? "break"
-        : isa<ReturnStmt>(Exit) ? "return"
-                                : "goto");
+        isa<BreakStmt>(Exit)      ? "break"
+        : isa<ReturnStmt>(Exit)   ? "return"
+        : isa<CXXThrowExpr>(Exit) ? "throw"
+                                  : "goto");
   const Uses &Body = collectUses(P, Loop.For->getBody());
   for (const VarDecl *Variable : Body.Changed)
     if (Variable == Loop.Index->getCanonicalDecl() ||
@@ -283,6 +208,13 @@ std::string scalarObstacle(const Program &P, const CountedLoop &Loop,
                        "compute it from the index, or add a 'reduction' or "
                        "'private' clause if that is what is meant",
                        Scalars.Carried.front()->getNameAsString());
+  for (const ScalarReduction &Reduced : Scalars.Reductions)
+    if (Reduced.Freedom == Regrouping::Never)
+      return fmt::format(
+          "in another order, '{0}' could end differently, or more operands be "
+          "evaluated; add 'reduction({1}:{0})' if that does not matter",
+          Reduced.Variable->getNameAsString(),
+          spelling(Reduced.Operator).str());
   // The index of a loop with a directive is private to it.
   VariableSet Indices;
   forEachStatement(P, Loop.For->getBody(), [&](const Stmt *S) {
@@ -300,23 +232,29 @@ std::string scalarObstacle(const Program &P, const CountedLoop &Loop,
   return "";
 }
 
-/// The scalar variable that \p One reads or writes, or null.
-const VarDecl *scalarOf(const Access &One) {
-  const Origin *From = One.Where.From;
-  if (!From || !From->Text.starts_with("&") || One.Where.Selectors.size() != 1)
-    return nullptr;
-  const auto *Variable =
-      From->Object ? From->Object : dyn_cast_or_null<VarDecl>(From->Holder);
-  return Variable && Variable->getType().getNonReferenceType()->isScalarType()
-             ? Variable
-             : nullptr;
+/// Whether an access other than by its name may be to the scalar \p Written,
+/// of which each thread is to have a copy.
+bool isReachedOtherwise(const AccessList &Found, const Aliasing &Alias,
+                        const Access &Written) {
+  // A subscript that varies is into an array, where only a reference can be.
+  auto IsInArray = [&](const Access &Other) {
+    return Written.Where.From->Object &&
+           llvm::any_of(Other.Where.Selectors, [&](const Selector &Part) {
+             return Found.Table.varies(Part.Index);
+           });
+  };
+  return llvm::any_of(Found.All, [&](const Access &Other) {
+    return Other.Where.From != Written.Where.From &&
+           !Alias.areApart(Written, Other) && !IsInArray(Other);
+  });
 }
 
-} // namespace
-
-static Independence analyse(const Program &P, const ForStmt *For,
-                            const FunctionDecl *Function) {
+Independence analyse(const Program &P, const ForStmt *For,
+                     const FunctionDecl *Function) {
   CountedLoop Loop = *matchCountedLoop(For);
+  if (collectUses(P, For).LoopDepth > DeepestNest)
+    return {pastLimit(fmt::format("its loops nest over {} deep", DeepestNest)),
+            {}};
   if (std::string Obstacle = controlObstacle(P, Loop); !Obstacle.empty())
     return {Obstacle, {}};
   const LoopScalars &Scalars = classifyScalars(P, Loop, Function);
@@ -324,7 +262,9 @@ static Independence analyse(const Program &P, const ForStmt *For,
       !Obstacle.empty())
     return {Obstacle, {}};
   std::unique_ptr<AccessList> Found =
-      findAccesses(P, Loop, loopDirectiveOf(P, Loop.For, Function));
+      findAccesses(P, Loop, loopDirectiveOf(P, For, Function), Goal::Order);
+  if (Found->Table.isExhausted())
+    return {pastLimit("it is too long to follow"), {}};
   if (!Found->Opaque.empty()) {
     const auto *E = dyn_cast<Expr>(Found->Opaque.front());
     return {fmt::format("the effects of {} are not known; {}",
@@ -342,46 +282,45 @@ static Independence analyse(const Program &P, const ForStmt *For,
   Replaced.insert(Loop.Index->getCanonicalDecl());
   for (const ScalarReduction &Reduction : Scalars.Reductions)
     Replaced.insert(Reduction.Variable);
-  Aliasing Alias(P, Function);
-  VariableSet Written;
+  const Aliasing &Alias = aliasingIn(P, Function);
+  VariableSet Written, Examined;
   for (const Access &One : Found->All)
-    if (One.Writes && scalarOf(One))
-      Written.insert(scalarOf(One));
+    if (One.Writes && One.Where.scalarVariable())
+      Written.insert(One.Where.scalarVariable());
 
   std::vector<const Access *> Accesses;
+  std::map<const Origin *, std::vector<const Access *>> ByOrigin;
   for (const Access &One : Found->All) {
-    const VarDecl *Scalar = scalarOf(One);
+    const VarDecl *Scalar = One.Where.scalarVariable();
     if (Replaced.contains(Scalar)) {
-      bool Shared = One.ByNameInCallee;
-      if (One.Writes && Alias.isReachable(Scalar))
-        Shared |= llvm::any_of(Found->All, [&](const Access &Other) {
-          return scalarOf(Other) != Scalar && !Alias.areApart(One, Other) &&
-                 llvm::none_of(Other.Where.Selectors,
-                               [&](const Selector &Part) {
-                                 return Found->Table.varies(Part.Index) ||
-                                        Part.Kind == Selector::Member;
-                               });
-        });
-      if (Shared)
+      if (One.ByNameInCallee || (One.Writes && Examined.insert(Scalar) &&
+                                 mayBeAliased(P, Scalar, Function) &&
+                                 isReachedOtherwise(*Found, Alias, One)))
         return {fmt::format("'{}' changes in the loop and may also be reached "
                             "through a pointer or a call; use a local variable",
                             Scalar->getNameAsString()),
                 {}};
       continue;
     }
-    // A write that moves with the index cannot be to a scalar.
-    if (Scalar && !Written.contains(Scalar) &&
-        (One.Where.From->Object || !One.Type->isArithmeticType()))
+    if (Scalar && !Written.contains(Scalar) && !Alias.mayChange(Scalar))
       continue;
-    if (llvm::none_of(Accesses, [&](const Access *Known) {
+    std::vector<const Access *> &Others = ByOrigin[One.Where.From];
+    if (!Found->Table.spend(Others.size() / 16))
+      return {pastLimit("it has too many accesses to compare"), {}};
+    if (llvm::none_of(Others, [&](const Access *Known) {
           return Known->Where.isSameAs(One.Where) && Known->When == One.When &&
                  Known->Writes == One.Writes && Known->Atomic == One.Atomic &&
-                 Known->Type == One.Type;
-        }))
+                 Known->Type == One.Type && Known->Part == One.Part &&
+                 Known->Assumed == One.Assumed;
+        })) {
+      Others.push_back(&One);
       Accesses.push_back(&One);
+    }
   }
   return LoopTester(P, *Found, Alias, std::move(Accesses)).run();
 }
+
+} // namespace
 
 const Independence &analyseDependences(const Program &P,
                                        const CountedLoop &Loop,

@@ -14,6 +14,7 @@ struct Problem {
   Facts Holds;
   /// The last value is the least of Highs, and the first the greatest of Lows.
   std::set<Polynomial> Lows, Highs;
+  bool Certain = true;
 };
 
 /// Drops the members that a constant separates from a smaller one.
@@ -47,7 +48,8 @@ private:
 };
 
 bool Solver::solve(Problem Task) {
-  if (StepsLeft == 0 || Task.Holds.size() > 64)
+  if (StepsLeft == 0 || Task.Holds.size() > 64 ||
+      !Table.spend(8 + Task.Holds.size() * Task.Holds.size() / 8))
     return false;
   --StepsLeft;
   Paths Possible = both(always(), {Path{Task.Holds}});
@@ -78,13 +80,14 @@ bool Solver::solve(Problem Task) {
       }))
     return false;
   std::erase_if(Task.Holds, Mentions);
+  Task.Certain = false;
   return solve(Task);
 }
 
 bool Solver::splitCases(const Problem &Task, SymbolId Id) {
   for (const auto &[When, Value] : Table[Id].Cases)
     for (const Path &Way : When) {
-      Problem Case{Way.Holds, {}, {}};
+      Problem Case{Way.Holds, {}, {}, Task.Certain && Way.Certain};
       for (auto Part : {&Problem::Holds, &Problem::Lows, &Problem::Highs})
         for (const Polynomial &Old : Task.*Part)
           (Case.*Part).insert(Old.substitute(Id, Value));
@@ -118,6 +121,7 @@ bool Solver::alignToStep(SymbolId Id, std::vector<Polynomial> &Lower,
 
 bool Solver::removeIndex(Problem Task, SymbolId Id) {
   Problem Rest;
+  Rest.Certain = Task.Certain;
   std::vector<Polynomial> Lower, Upper;
   for (const Polynomial &Fact : Task.Holds) {
     auto [Scale, Others] = Fact.divide(Polynomial::of(Id));
@@ -186,7 +190,7 @@ bool Solver::finish(const Problem &Task) {
     return Result;
   };
   Spans.push_back({Task.Holds, Fold(End::Greatest, Task.Lows),
-                   Fold(End::Least, Task.Highs)});
+                   Fold(End::Least, Task.Highs), Task.Certain});
   return !Table.varies(Spans.back().First) && !Table.varies(Spans.back().Last);
 }
 
@@ -213,6 +217,12 @@ bool isCovered(Symbols &Table, const Subscript &Loose,
   });
 }
 
+bool holds(const Symbols &Table, const Span &Outer, const Span &Inner) {
+  return implies(Table, Inner.When, Outer.When) &&
+         implies(Table, Inner.When,
+                 {Inner.First - Outer.First, Outer.Last - Inner.Last});
+}
+
 /// One span for each condition, without those that another holds.
 std::vector<Span> merge(Symbols &Table, const std::vector<Span> &Spans) {
   std::vector<Span> Merged;
@@ -235,9 +245,7 @@ std::vector<Span> merge(Symbols &Table, const std::vector<Span> &Spans) {
   for (size_t At = Merged.size(); At-- > 0;) {
     const Span &Inner = Merged[At];
     if (llvm::any_of(Merged, [&](const Span &Outer) {
-          return &Outer != &Inner && implies(Table, Inner.When, Outer.When) &&
-                 implies(Table, Inner.When,
-                         {Inner.First - Outer.First, Outer.Last - Inner.Last});
+          return &Outer != &Inner && holds(Table, Outer, Inner);
         }))
       Merged.erase(Merged.begin() + At);
   }
@@ -250,7 +258,8 @@ std::optional<std::vector<Span>>
 exactSpans(Symbols &Table, const Polynomial &Subscript, const Paths &When) {
   Solver Search(Table);
   for (const Path &Way : When)
-    if (!Way.Exact || !Search.solve({Way.Holds, {Subscript}, {Subscript}}))
+    if (!Way.Exact ||
+        !Search.solve({Way.Holds, {Subscript}, {Subscript}, Way.Certain}))
       return std::nullopt;
   return Search.Spans;
 }
@@ -271,6 +280,14 @@ std::optional<Extent> exactExtent(Symbols &Table,
   for (const Subscript *One : Loose)
     if (!isCovered(Table, *One, Spans))
       return std::nullopt;
+
+  if (!Table.spend(Spans.size() * Spans.size() / 8))
+    return std::nullopt;
+  bool Certain = llvm::all_of(Spans, [&](const Span &Inner) {
+    return Inner.Certain || llvm::any_of(Spans, [&](const Span &Outer) {
+             return Outer.Certain && holds(Table, Outer, Inner);
+           });
+  });
 
   // An empty span counts as one from the far right to the far left.
   constexpr const char *Far = "(__PTRDIFF_MAX__ / 2)";
@@ -293,7 +310,7 @@ std::optional<Extent> exactExtent(Symbols &Table,
                                    : fmt::format("({} ? {} : 0)", When, Low),
                     fmt::format("({} ? {} : 0)", When,
                                 Table.text(One.Last - One.First + 1)),
-                    One.First, One.Last - One.First + 1};
+                    One.First, One.Last - One.First + 1, Certain};
     Low = fmt::format("({} ? {} : {})", When, Low, Far);
     High = fmt::format("({} ? {} : -{})", When, High, Far);
     bool IsFirst = Any.empty();
@@ -310,7 +327,7 @@ std::optional<Extent> exactExtent(Symbols &Table,
     return Extent{"0", "0"};
   return Extent{fmt::format("({} ? {} : 0)", Any, First),
                 fmt::format("offloadcc_greatest({} - {} + 1, 0)", Last, First),
-                UsualFirst, UsualLast - UsualFirst + 1};
+                UsualFirst, UsualLast - UsualFirst + 1, Certain};
 }
 
 } // namespace offloadcc

@@ -1,5 +1,6 @@
 #include "Interpreter.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -38,19 +39,41 @@ Interpreter::Value Interpreter::evaluateOperands(const Stmt *S) {
     if (E->isGLValue() && !E->getType()->isFunctionType())
       record(Operand, E, /*Writes=*/false);
     lose(Operand);
+    if (E->isGLValue())
+      lose(Values.lookup(Operand.Slot));
     FromIndex |= Table.fromIndex(Operand.Number);
   }
   return {Table.unknown(FromIndex)};
 }
 
-/// Takes it that nothing overflows a type as wide as `int`.
-Interpreter::Value Interpreter::converted(const Value &Number, QualType From,
-                                          QualType To) {
-  if (From->isIntegralOrEnumerationType() &&
-      To->isIntegralOrEnumerationType() && P.Context.getIntWidth(To) >= 32)
-    return Number;
-  lose(Number);
-  return dependingOn({Number.Number});
+/// The lengths of the variable arrays that \p Type spells out.
+void Interpreter::evaluateSizes(QualType Type) {
+  while (Type->isVariablyModifiedType() && !Type->getAs<TypedefType>()) {
+    const ArrayType *Array = P.Context.getAsArrayType(Type);
+    if (const auto *Variable = dyn_cast_or_null<VariableArrayType>(Array);
+        Variable && Variable->getSizeExpr())
+      evaluate(Variable->getSizeExpr());
+    Type = Array ? Array->getElementType() : Type->getPointeeType();
+    if (Type.isNull())
+      return;
+  }
+}
+
+/// A constant scalar that \p E stands for.
+Interpreter::Value Interpreter::temporary(const Expr *E, const Value &Held) {
+  Values[E] = Held;
+  return {.Target = {.Local = true}, .Slot = E};
+}
+
+/// The body runs only when it is called. What a closure holds is not followed.
+Interpreter::Value Interpreter::evaluateLambda(const LambdaExpr &Lambda) {
+  for (const Expr *Initial : Lambda.capture_inits())
+    if (Initial) {
+      Value Captured = evaluate(Initial);
+      lose(Captured);
+      lose(Values.lookup(Captured.Slot));
+    }
+  return {Table.unknown(false)};
 }
 
 Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
@@ -59,6 +82,8 @@ Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
           dyn_cast<ConditionalOperator>(Operand->IgnoreParens());
       Choice && Cast.getCastKind() == CK_LValueToRValue)
     return evaluateChoice(*Choice);
+  if (isa<ExplicitCastExpr>(Cast))
+    evaluateSizes(Cast.getType());
   Value Inner = evaluate(Operand);
   switch (Cast.getCastKind()) {
   case CK_LValueToRValue:
@@ -67,9 +92,16 @@ Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
   case CK_ToVoid:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
+    return Inner;
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
-    return Inner;
+    return base(std::move(Inner), Cast);
+  case CK_LValueToRValueBitCast:
+    lose(load(Inner, Operand));
+    return {Table.unknown(true)};
+  case CK_Dynamic:
+    giveUpOn(&Cast);
+    break;
   case CK_ArrayToPointerDecay:
     Inner.Target.Selectors.reserve(Inner.Target.Selectors.size() +
                                    rankOf(Operand->getType()));
@@ -92,75 +124,18 @@ Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
           fmt::format("({}){}",
                       Cast.getType().getCanonicalType().getAsOpaquePtr(), *Key),
           isa<ExplicitCastExpr>(Cast) ? ifSpellable(&Cast) : nullptr);
-      return {.Target = {origin({.Written = &Cast, .Text = Text}), {{}}}};
+      return {.Target = {origin({.Written = &Cast, .Text = Text}), {{}}},
+              .Assumed = Inner.Assumed};
     }
     return {};
   default:
     break;
   }
-  return converted(Inner, Operand->getType(), Cast.getType());
-}
-
-Interpreter::Value Interpreter::operate(BinaryOperatorKind Operator,
-                                        const Value &Left, const Value &Right,
-                                        QualType Type) {
-  const Polynomial &A = Left.Number, &B = Right.Number;
-  if (Type->isPointerType())
-    return advance(Left, Operator == BO_Sub ? -B : B);
-  if (!Type->isIntegerType() || Left.Target.From || Right.Target.From)
-    return dependingOn({A, B});
-  bool Fixed = !Table.varies(A) && !Table.varies(B);
-  Symbol Result{.FromIndex = Table.fromIndex(A) || Table.fromIndex(B)};
-  int64_t Amount = B.constant().value_or(-1);
-  switch (Operator) {
-  case BO_Add:
-    return {A + B};
-  case BO_Sub:
-    return {A - B};
-  case BO_Mul:
-    return {A * B};
-  case BO_Shl:
-    if (Amount >= 0 && Amount < 31)
-      return {A * (int64_t(1) << Amount)};
-    if (!Table.varies(B))
-      return {A * Table.invariant(fmt::format(
-                      "((offloadcc_index)1 << ({} & 63))", Table.text(B)))};
-    break;
-  case BO_Div:
-    if (Fixed)
-      return {Table.quotient(A, B)};
-    if (Amount > 0)
-      Result = {{}, 0, A, A, {}, false, {}, Result.FromIndex};
-    break;
-  case BO_Rem:
-    if (Fixed)
-      return {A - Table.quotient(A, B) * B};
-    if (!Table.varies(B)) {
-      Result.Least = 0;
-      bool IsPositive = llvm::all_of(When, [&](const Path &Way) {
-        return Table.proves(B - 1, Way.Holds);
-      });
-      Result.Greatest =
-          (IsPositive ? B : Table.extreme(Symbols::End::Greatest, B, -B)) - 1;
-      Result.Provided = A;
-    }
-    break;
-  case BO_And:
-    if (!Fixed && !Table.varies(B))
-      Result = {{}, 0, B, B, {}, false, {}, Result.FromIndex};
-    [[fallthrough]];
-  case BO_Or:
-  case BO_Xor:
-  case BO_Shr:
-    if (Fixed)
-      return {Table.invariant(fmt::format(
-          "({} {} {})", Table.text(A),
-          BinaryOperator::getOpcodeStr(Operator).str(), Table.text(B)))};
-    break;
-  default:
-    break;
+  if (Cast.isGLValue()) {
+    lose(Inner);
+    return {.Target = {.Local = Inner.Target.Local}};
   }
-  return {Table.add(Result)};
+  return converted(Inner, Operand->getType(), Cast.getType());
 }
 
 Interpreter::Value Interpreter::evaluateUnary(const UnaryOperator &Unary) {
@@ -169,11 +144,18 @@ Interpreter::Value Interpreter::evaluateUnary(const UnaryOperator &Unary) {
   QualType Type = Operand->getType();
   if (Unary.isIncrementDecrementOp()) {
     Value Old = load(Inner, Operand);
-    Value New =
-        operate(Unary.isIncrementOp() ? BO_Add : BO_Sub, Old, {1}, Type);
-    if (!Type->isPointerType())
-      New = converted(New, Type, Type);
+    Value One{Unary.isIncrementOp() ? 1 : -1}, New;
+    if (Type->isPointerType()) {
+      New = advance(Old, One);
+    } else {
+      QualType Promoted = P.Context.isPromotableIntegerType(Type)
+                              ? P.Context.getPromotedIntegerType(Type)
+                              : Type;
+      New = converted(operate(BO_Add, Old, One, Promoted), Promoted, Type);
+    }
     store(Inner, New, Operand);
+    if (Operand->refersToBitField())
+      New = dependingOn({New.Number});
     return Unary.isGLValue() ? Inner : Unary.isPrefix() ? New : Old;
   }
   switch (Unary.getOpcode()) {
@@ -184,10 +166,21 @@ Interpreter::Value Interpreter::evaluateUnary(const UnaryOperator &Unary) {
     return dependingOn({Inner.Number});
   case UO_Real:
   case UO_Imag:
-    Inner.Number = Table.unknown(false);
+    if (Type->isAnyComplexType() || Unary.getOpcode() == UO_Imag) {
+      // The other half stays as it was, so the whole has no known value.
+      Inner.Number = Table.unknown(false);
+      Inner.Slot = nullptr;
+    }
+    return Inner;
+  case UO_AddrOf:
+  case UO_Deref:
+  case UO_Plus:
+  case UO_Extension:
     return Inner;
   default:
-    return Inner;
+    giveUpOn(&Unary);
+    lose(Inner);
+    return {};
   }
 }
 
@@ -197,18 +190,31 @@ Interpreter::Value Interpreter::evaluateBinary(const BinaryOperator &Binary) {
     Outcome Test = test(&Binary);
     return choose(Test, {1}, {0});
   }
+  auto Move = [&](BinaryOperatorKind Operator, const Value &Pointer,
+                  const Value &By, const Expr *Distance) {
+    Value Elements = exact(By, Distance->getType());
+    if (Operator == BO_Sub)
+      Elements.Number = -Elements.Number;
+    return advance(Pointer, Elements);
+  };
   if (Binary.isAssignmentOp()) {
     Value New = evaluate(RHS), Target = evaluate(LHS);
     if (const auto *Compound = dyn_cast<CompoundAssignOperator>(&Binary)) {
       QualType Type = Compound->getComputationResultType();
-      New = operate(
-          BinaryOperator::getOpForCompoundAssignment(Binary.getOpcode()),
-          load(Target, LHS), New, Type);
-      if (!Type->isPointerType())
-        New = converted(New, Type, LHS->getType());
+      BinaryOperatorKind Operator =
+          BinaryOperator::getOpForCompoundAssignment(Binary.getOpcode());
+      Value Old = load(Target, LHS);
+      New = Type->isPointerType()
+                ? Move(Operator, Old, New, RHS)
+                : converted(operate(Operator,
+                                    converted(Old, LHS->getType(), Type), New,
+                                    Type),
+                            Type, LHS->getType());
     }
     store(Target, New, LHS);
-    return Binary.isGLValue() ? Target : New;
+    return Binary.isGLValue()        ? Target
+           : LHS->refersToBitField() ? dependingOn({New.Number})
+                                     : New;
   }
   Value Left = evaluate(LHS), Right = evaluate(RHS);
   if (Binary.isCommaOp())
@@ -217,8 +223,12 @@ Interpreter::Value Interpreter::evaluateBinary(const BinaryOperator &Binary) {
     lose(Left);
     return {};
   }
-  if (RHS->getType()->isPointerType())
-    std::swap(Left, Right);
+  if (Binary.getType()->isPointerType())
+    return LHS->getType()->isPointerType()
+               ? Move(Binary.getOpcode(), Left, Right, RHS)
+               : Move(BO_Add, Right, Left, LHS);
+  if (LHS->getType()->isPointerType())
+    return {Table.unknown(true)};
   return operate(Binary.getOpcode(), Left, Right, Binary.getType());
 }
 
@@ -234,7 +244,8 @@ Interpreter::Outcome Interpreter::test(const Expr *Condition) {
   }
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   if (Binary && Binary->isLogicalOp()) {
-    Outcome Left = test(Binary->getLHS()), Right;
+    // Where control cannot get to the second operand, its outcome is moot.
+    Outcome Left = test(Binary->getLHS()), Right{inexact(), inexact()};
     bool IsAnd = Binary->getOpcode() == BO_LAnd;
     auto Second = [&] { Right = test(Binary->getRHS()); };
     branch(IsAnd ? Left : Outcome{Left.IfFalse, Left.IfTrue}, Second, [] {});
@@ -247,46 +258,10 @@ Interpreter::Outcome Interpreter::test(const Expr *Condition) {
 
   bool Compares = Binary && Binary->isComparisonOp();
   const Expr *Subject = Compares ? Binary->getLHS() : E;
-  Polynomial Left = evaluate(Subject).Number;
-  Polynomial Right = Compares ? evaluate(Binary->getRHS()).Number : 0;
-  Polynomial Gap = Left - Right;
-  QualType Type = Subject->getType();
-  // `(unsigned)(i - 1) < n` relies on wrapping around.
-  auto MayWrap = [&](const Polynomial &Side) {
-    return Type->isUnsignedIntegerType() &&
-           (llvm::any_of(Side.terms(),
-                         [](const auto &Term) { return Term.Scale < 0; }) ||
-            isa<ExplicitCastExpr>(Subject->IgnoreParenImpCasts()));
-  };
-  bool Affine = Type->isIntegralOrEnumerationType() && !MayWrap(Left) &&
-                !MayWrap(Right) &&
-                (!Compares || Binary->getOpcode() != BO_Cmp) &&
-                llvm::all_of(Gap.symbols(), [&](SymbolId Id) {
-                  return !Table.varies(Id) || Table[Id].Step ||
-                         (!Table[Id].Cases.empty() && Table[Id].FromIndex);
-                });
-  if (!Affine) {
-    Path Unknown{{}, Type->isPointerType() || !Table.fromIndex(Gap)};
-    return {{Unknown}, {Unknown}};
-  }
-  auto Where = [](Facts Holds) {
-    return both(always(), {Path{std::move(Holds)}});
-  };
-  Paths Below = Where({-Gap - 1}), Above = Where({Gap - 1});
-  switch (Compares ? Binary->getOpcode() : BO_NE) {
-  case BO_LT:
-    return {Below, Where({Gap})};
-  case BO_GE:
-    return {Where({Gap}), Below};
-  case BO_GT:
-    return {Above, Where({-Gap})};
-  case BO_LE:
-    return {Where({-Gap}), Above};
-  case BO_EQ:
-    return {Where({Gap, -Gap}), either(Below, Above)};
-  default:
-    return {either(Below, Above), Where({Gap, -Gap})};
-  }
+  Value Left = evaluate(Subject);
+  Value Right = Compares ? evaluate(Binary->getRHS()) : Value{0};
+  return compare(Compares ? Binary->getOpcode() : BO_NE, Left, Right,
+                 Subject->getType());
 }
 
 Interpreter::Value Interpreter::choose(const Outcome &Test, const Value &IfTrue,
@@ -299,6 +274,7 @@ Interpreter::Value Interpreter::choose(const Outcome &Test, const Value &IfTrue,
     lose(IfFalse);
     Result = {};
   }
+  Result.Assumed = IfTrue.Assumed & IfFalse.Assumed;
   const Polynomial &A = IfTrue.Number, &B = IfFalse.Number;
   if (A == B)
     return Result;
@@ -313,11 +289,11 @@ Interpreter::Value Interpreter::choose(const Outcome &Test, const Value &IfTrue,
   }
   Symbol Choice{.Cases = {{Test.IfTrue, A}, {Test.IfFalse, B}}};
   Choice.FromIndex =
-      Table.fromIndex(A) || Table.fromIndex(B) || Test.IfTrue != always();
+      Table.fromIndex(A) || Table.fromIndex(B) || Test.IfTrue != perhaps();
   // Which way stored data sends it is not known, so neither case is certain.
   if (Test.IfTrue == Test.IfFalse)
     for (auto &[When, Number] : Choice.Cases)
-      When = {Path{{}, /*Exact=*/false}};
+      When = inexact();
   Result.Number = Table.add(Choice);
   return Result;
 }
@@ -339,12 +315,14 @@ Interpreter::evaluateChoice(const ConditionalOperator &Choice) {
 }
 
 Interpreter::Value Interpreter::evaluate(const Expr *E) {
+  if (!Table.spend(1))
+    return {};
   E = E->IgnoreParens();
   if (Expr::EvalResult Constant;
       E->isPRValue() && E->getType()->isIntegralOrEnumerationType() &&
       !isa<BinaryOperator>(E) && !readsVariable(E) && !E->containsErrors() &&
       E->EvaluateAsInt(Constant, P.Context)) {
-    // Adding a huge unsigned number is a way to subtract.
+    // Adding a huge unsigned number is a way to subtract. See exact().
     const llvm::APSInt &Number = Constant.Val.getInt();
     if (Number.getBitWidth() > 64)
       return {};
@@ -366,9 +344,10 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
     return evaluateConstruction(*Construction);
   if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
     Value Base = evaluate(Subscript->getBase());
-    Polynomial Index = evaluate(Subscript->getIdx()).Number;
+    Value Index =
+        exact(evaluate(Subscript->getIdx()), Subscript->getIdx()->getType());
     if (!Subscript->getBase()->getType()->isPointerType())
-      return Base;
+      return {.Number = Table.unknown(true), .Target = Base.Target};
     bool WasFlattened = Base.Target.Flattened;
     Value Element = advance(std::move(Base), Index);
     if (Subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
@@ -394,20 +373,17 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
     if (E->isPRValue())
       return evaluateChoice(*Choice);
-    if (E->getType().isConstQualified() && E->getType()->isScalarType()) {
-      Value Chosen = evaluateChoice(*Choice);
-      Values[E] = Chosen;
-      return {.Target = {.Local = true}, .Slot = E};
-    }
+    // As the `max` that returns a reference has it. Its caller reads at once.
+    if (E->getType().isConstQualified() && E->getType()->isScalarType() &&
+        !Frames.empty())
+      return temporary(E, evaluateChoice(*Choice));
   }
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
     Value Held = evaluate(Temporary->getSubExpr());
-    if (!E->getType()->isScalarType() || !E->getType().isConstQualified()) {
-      lose(Held);
-      return {.Target = {.Local = true}};
-    }
-    Values[E] = Held;
-    return {.Target = {.Local = true}, .Slot = E};
+    if (E->getType()->isScalarType() && E->getType().isConstQualified())
+      return temporary(E, Held);
+    lose(Held);
+    return {.Target = {.Local = true}};
   }
   if (const auto *Full = dyn_cast<FullExpr>(E))
     return evaluate(Full->getSubExpr());
@@ -418,20 +394,50 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
   if (const auto *List = dyn_cast<InitListExpr>(E);
       List && List->getNumInits() == 1 && E->getType()->isScalarType())
     return evaluate(List->getInit(0));
-  if (isa<StringLiteral, PredefinedExpr, UnaryExprOrTypeTraitExpr>(E))
-    return {Table.unknown(false), {.Local = true}};
-  if (isa<CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXBindTemporaryExpr,
-          AtomicExpr, VAArgExpr, LambdaExpr, BinaryConditionalOperator>(E))
-    giveUpOn(E);
-  Value Result;
-  if (isa<AbstractConditionalOperator, LambdaExpr>(E)) {
-    guarded({Path{{}, false}}, [&] { Result = evaluateOperands(E); });
-    forgetChanged(E);
-  } else {
-    Result = evaluateOperands(E);
+  if (const auto *Given = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
+    return evaluate(Given->getReplacement());
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
+    return evaluate(Rewritten->getSemanticForm());
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+    return evaluateLambda(*Lambda);
+  if (const auto *Block = dyn_cast<StmtExpr>(E)) {
+    const CompoundStmt *Body = Block->getSubStmt();
+    const auto *Last = dyn_cast_or_null<Expr>(Body->body_back());
+    for (const Stmt *Child : llvm::drop_end(Body->body(), Last != nullptr))
+      run(Child);
+    return Last ? evaluate(Last) : Value();
   }
-  Result.Target.Local = isa<CompoundLiteralExpr>(E);
-  return Result;
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E)) {
+    if (Size->isArgumentType())
+      evaluateSizes(Size->getArgumentType());
+    return {Table.unknown(false)};
+  }
+  if (isa<StringLiteral, PredefinedExpr>(E))
+    return {Table.unknown(false), {.Local = true}};
+
+  // These only read their operands, each of them once.
+  if (isa<FloatingLiteral, ImaginaryLiteral, CXXNullPtrLiteralExpr, GNUNullExpr,
+          InitListExpr, CXXParenListInitExpr, CompoundLiteralExpr,
+          ImplicitValueInitExpr, CXXScalarValueInitExpr, ShuffleVectorExpr,
+          ConvertVectorExpr, CXXStdInitializerListExpr>(E)) {
+    Value Result = evaluateOperands(E);
+    if (const auto *List = dyn_cast<InitListExpr>(E);
+        List && List->hasArrayFiller())
+      evaluate(List->getArrayFiller());
+    Result.Target.Local = isa<CompoundLiteralExpr>(E);
+    return Result;
+  }
+  // What a choice between lvalues gives may be anywhere, and so is any access.
+  if (!isa<ConditionalOperator>(E))
+    giveUpOn(E);
+  {
+    llvm::SaveAndRestore Unknown(When, both(When, inexact()));
+    llvm::SaveAndRestore Flag(Conditional, true);
+    forgetChanged(E);
+    evaluateOperands(E);
+  }
+  forgetChanged(E);
+  return {Table.unknown(true)};
 }
 
 } // namespace offloadcc

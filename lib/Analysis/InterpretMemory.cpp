@@ -1,5 +1,6 @@
 #include "Interpreter.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -15,6 +16,16 @@ std::string nameOf(const Decl *D) {
 bool hasSubscript(const Stmt *S) {
   return S && (isa<ArraySubscriptExpr, BinaryOperator, CallExpr>(S) ||
                llvm::any_of(S->children(), hasSubscript));
+}
+
+/// Whether \p Field is an array that people let run on past its struct.
+bool isOpenEnded(const ASTContext &Context, const FieldDecl &Field) {
+  const ConstantArrayType *Array =
+      Context.getAsConstantArrayType(Field.getType());
+  return Field.getType()->isIncompleteArrayType() ||
+         (Array && Array->getZExtSize() <= 1 &&
+          Field.getFieldIndex() + 1 ==
+              llvm::range_size(Field.getParent()->fields()));
 }
 
 } // namespace
@@ -49,37 +60,67 @@ const Expr *Interpreter::ifSpellable(const Expr *E) const {
   forEachStatement(P, E, [&](const Stmt *S) {
     const auto *Use = dyn_cast<DeclRefExpr>(S);
     const VarDecl *Variable = Use ? variableOf(Use) : nullptr;
-    if (assignedBy(S) || isa<StmtExpr>(S) ||
-        (Variable && (Uses.Locals.contains(Variable) ||
-                      Private.contains(Variable) || Values.contains(Variable))))
+    if (assignedBy(S) || isa<StmtExpr, LambdaExpr>(S) ||
+        (isa<CallExpr>(S) && collectUses(P, S).WritesMemory) ||
+        (Use && isa<BindingDecl>(Use->getDecl())) ||
+        (Variable && (Locals.contains(Variable) || Private.contains(Variable) ||
+                      Values.contains(Variable))))
       Spellable = false;
   });
   return Spellable ? E->IgnoreParens() : nullptr;
 }
 
+/// Whether all that changes \p Variable is an assignment to its name.
+bool Interpreter::hasSlot(const VarDecl *Variable) const {
+  QualType Type = objectType(Variable);
+  // A callee's name for a global may be another copy than the region's.
+  return Type->isScalarType() && !Type.isVolatileQualified() &&
+         !Escaped.contains(Variable) &&
+         (Frames.empty() || Variable->hasLocalStorage());
+}
+
+/// The member of the running lambda's closure that \p Use stands for. Null if
+/// it certainly is the variable that the code around knows by that name.
+const FieldDecl *Interpreter::closureField(const DeclRefExpr &Use) const {
+  if (Frames.empty() || !Use.refersToEnclosingVariableOrCapture() ||
+      !isLambdaCallOperator(Frames.back().Function))
+    return nullptr;
+  const CXXRecordDecl *Closure =
+      cast<CXXMethodDecl>(Frames.back().Function)->getParent();
+  llvm::DenseMap<const ValueDecl *, FieldDecl *> Fields;
+  FieldDecl *ThisField = nullptr;
+  Closure->getCaptureFields(Fields, ThisField);
+  const FieldDecl *Field = Fields.lookup(Use.getDecl());
+  if (!Field || !Field->getType()->isReferenceType())
+    return Field;
+  const Origin *Holder = Frames.back().This.Target.From;
+  bool IsMadeHere =
+      collectUses(P, Whole).Lambdas.contains(Closure) ||
+      Locals.contains(variableOf(&Use)) ||
+      (Holder && Holder->Object && Holder->Object->isLocalVarDecl() &&
+       Holder->Object->hasLocalStorage() &&
+       Holder->Object->getDeclContext() == Use.getDecl()->getDeclContext());
+  return IsMadeHere ? nullptr : Field;
+}
+
 Interpreter::Value Interpreter::variable(const DeclRefExpr &Use) {
+  if (const FieldDecl *Field = closureField(Use))
+    return member(Frames.back().This, *Field, &Use);
+  if (const auto *Part = dyn_cast<BindingDecl>(Use.getDecl());
+      Part && Part->getBinding())
+    return evaluate(Part->getBinding());
   const VarDecl *Variable = variableOf(&Use);
   if (!Variable)
     return {};
-  if (!Frames.empty() && Use.refersToEnclosingVariableOrCapture() &&
-      isLambdaCallOperator(Frames.back().Function)) {
-    llvm::DenseMap<const ValueDecl *, FieldDecl *> Fields;
-    FieldDecl *ThisField = nullptr;
-    cast<CXXMethodDecl>(Frames.back().Function)
-        ->getParent()
-        ->getCaptureFields(Fields, ThisField);
-    const FieldDecl *Field = Fields.lookup(Variable);
-    if (Field && !Field->getType()->isReferenceType())
-      return member(Frames.back().This, *Field, &Use);
-  }
-  bool Declared = Uses.Locals.contains(Variable);
+  if (Variable->getTLSKind())
+    giveUpOn(&Use);
+  bool Declared = Locals.contains(Variable);
   QualType Type = Variable->getType();
   if (Declared && Type->isReferenceType())
     return Values.lookup(Variable);
   Value Result;
   Result.ByNameInCallee = !Frames.empty();
-  if (Type.getNonReferenceType()->isScalarType() &&
-      !Uses.Escaped.contains(Variable))
+  if (hasSlot(Variable))
     Result.Slot = Variable;
   // `private(p[0:n])` hides what the pointer points at.
   if (Declared || (Private.contains(Variable) && Frames.empty())) {
@@ -114,36 +155,77 @@ Origin *Interpreter::originOf(const DeclRefExpr &Use) {
 
 Interpreter::Value Interpreter::member(Value Object, const FieldDecl &Field,
                                        const Expr *E) {
+  Place &Where = Object.Target;
   Object.Slot = nullptr;
-  Object.Target.Selectors.push_back({Selector::Member, 0, &Field});
-  if (Field.getType()->isReferenceType())
-    return loadPointer(Object, E, &Field, /*IsReference=*/true);
+  Where.Selectors.push_back(
+      {Selector::Member, std::exchange(Where.BaseOffset, 0), &Field});
+  Where.Flattened |= isOpenEnded(P.Context, Field);
+  if (!Field.getType()->isReferenceType())
+    return Object;
+  record(Object, E, /*Writes=*/false,
+         P.Context.getPointerType(Field.getType()->getPointeeType()));
+  return loadPointer(Object, E, &Field, /*IsReference=*/true);
+}
+
+Interpreter::Value Interpreter::base(Value Object, const CastExpr &Cast) {
+  QualType Type = Cast.getSubExpr()->getType();
+  const CXXRecordDecl *Derived = Type->isPointerType()
+                                     ? Type->getPointeeCXXRecordDecl()
+                                     : Type->getAsCXXRecordDecl();
+  for (const CXXBaseSpecifier *Step : Cast.path()) {
+    // Only the object itself knows where a virtual base is.
+    if (Step->isVirtual()) {
+      lose(Object);
+      return {.Target = {.Local = Object.Target.Local}};
+    }
+    const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
+    Object.Target.BaseOffset += P.Context.getASTRecordLayout(Derived)
+                                    .getBaseClassOffset(Base)
+                                    .getQuantity();
+    Derived = Base;
+  }
   return Object;
 }
 
-Interpreter::Value Interpreter::advance(Value Pointer,
-                                        const Polynomial &Elements) {
+Interpreter::Value Interpreter::advance(Value Pointer, const Value &Elements) {
   std::vector<Selector> &Parts = Pointer.Target.Selectors;
-  if (Elements == 0 || !Pointer.Target.From)
+  Pointer.Assumed = Pointer.Assumed & Elements.Assumed;
+  if (Elements.Number == 0 || !Pointer.Target.From)
     return Pointer;
   if (Parts.empty() || Parts.back().Kind != Selector::Element) {
     lose(Pointer);
     return {};
   }
-  Parts.back().Index = std::move(Parts.back().Index) + Elements;
+  Parts.back().Index = std::move(Parts.back().Index) + Elements.Number;
   Pointer.Target.Flattened |=
       Parts.size() > 1 && Parts.end()[-2].Kind == Selector::Element;
   return Pointer;
 }
 
-void Interpreter::record(const Value &At, const Expr *E, bool Writes) {
+void Interpreter::record(const Value &At, const Expr *E, bool Writes,
+                         QualType Type) {
   if (At.Target.Local)
     return;
-  Found.All.push_back({At.Target, Frames.empty() ? E : Frames.front().Call,
-                       E->getType(), When, Writes,
-                       AtomicTarget && isSameExpression(E, AtomicTarget),
-                       Conditional, At.ByNameInCallee});
-  if (E->getType().isVolatileQualified())
+  if (Type.isNull())
+    Type = E->getType();
+  Found.All.push_back(
+      {.Where = At.Target,
+       .Site = Frames.empty() ? E : Frames.front().Call,
+       .Type = Type,
+       .When = When,
+       .Writes = Writes,
+       .Atomic = AtomicTarget && isSameExpression(E, AtomicTarget),
+       .Conditional = Conditional,
+       .ByNameInCallee = At.ByNameInCallee,
+       .Lvalue = E,
+       .Assumed = At.Assumed});
+  // A whole array starts at its first element.
+  if (At.Target.From && At.Target.Selectors.empty())
+    Found.All.back().Where.Selectors.push_back(
+        {Selector::Element, Table.unknown(false)});
+  if (At.Target.From && !Writes && !Type->isScalarType())
+    At.Target.From->Copied = true;
+  if (Type.isVolatileQualified())
     giveUpOn(E);
 }
 
@@ -156,13 +238,17 @@ Interpreter::Value Interpreter::loadPointer(const Value &From, const Expr *E,
                                             const ValueDecl *Holder,
                                             bool IsReference) {
   bool Restricted = E->getType().isRestrictQualified();
-  Value Result{Table.unknown(false)};
-  if (std::optional<std::string> Key = keyOf(From.Target)) {
+  Value Result{.Number = Table.unknown(false), .Assumed = From.Assumed};
+  if (Unstable.contains(E)) {
+    if (From.Target.From)
+      From.Target.From->Copied = true;
+  } else if (std::optional<std::string> Key = keyOf(From.Target)) {
     std::string Text = Table.leaf("*" + *Key, ifSpellable(E));
     Result.Target = {origin({.Holder = Holder,
                              .Written = Frames.empty() ? E : nullptr,
                              .Text = IsReference ? "&" + Text : Text,
-                             .Restricted = Restricted}),
+                             .Restricted = Restricted,
+                             .Parent = From.Target.From}),
                      {{}}};
   } else if (From.Target.From) {
     Result.Target = From.Target;
@@ -177,11 +263,19 @@ Interpreter::Value Interpreter::loadPointer(const Value &From, const Expr *E,
 /// so whoever relies on that can check it against the writes.
 Interpreter::Value Interpreter::load(const Value &From, const Expr *E) {
   record(From, E, /*Writes=*/false);
+  // Another thread may change the target of an `atomic` at any time.
+  if (Unstable.contains(E) || E->getType().isVolatileQualified() ||
+      (AtomicTarget && isSameExpression(E, AtomicTarget))) {
+    lose(Values.lookup(From.Slot));
+    if (From.Target.From && E->getType()->isPointerType())
+      From.Target.From->Copied = true;
+    return {Table.unknown(false)};
+  }
   if (const auto *Known = Values.find(From.Slot); Known != Values.end())
     return Known->second;
   const VarDecl *Variable = variableOf(E);
   if (!From.Slot || From.Slot != Variable || From.Target.Local ||
-      Uses.Escaped.contains(Variable) || !Frames.empty())
+      !Frames.empty())
     return loadUnknown(From, E);
   if (auto Known = Loaded.find(Variable); Known != Loaded.end()) {
     Found.All.back().Leaf = Known->second.second;
@@ -200,31 +294,38 @@ Interpreter::Value Interpreter::loadUnknown(const Value &From, const Expr *E) {
   if (From.Target.Local && Private.contains(Variable) &&
       E->getType()->isPointerType())
     return {.Target = {.Local = true}};
-  if (Variable && Uses.Escaped.contains(Variable))
+  if (Variable && Escaped.contains(Variable)) {
+    if (From.Target.From)
+      From.Target.From->Copied = true;
     return {Table.unknown(!E->getType()->isFloatingType())};
+  }
   if (E->getType()->isPointerType()) {
     const std::vector<Selector> &Parts = From.Target.Selectors;
     const ValueDecl *Holder = Parts.empty() ? nullptr : Parts.back().Field;
-    if (From.Target.From && Parts.size() == 1 && From.Slot)
+    if (From.Target.From && From.Target.scalarVariable())
       Holder = From.Target.From->Object;
     Value Pointer = loadPointer(From, E, Holder, /*IsReference=*/false);
     if (Pointer.Target.From && Pointer.Target.From != From.Target.From)
       Found.All.back().Leaf = Pointer.Target.From->Text;
     return Pointer;
   }
-  std::optional<std::string> Key = E->getType()->isIntegralOrEnumerationType()
-                                       ? keyOf(From.Target)
-                                       : std::nullopt;
+  bool IsInteger = E->getType()->isIntegralOrEnumerationType() &&
+                   P.Context.getIntWidth(E->getType()) <= 64;
+  std::optional<std::string> Key =
+      IsInteger ? keyOf(From.Target) : std::nullopt;
   if (!Key)
     return {Table.unknown(From.Target.Local && E->getType()->isIntegerType())};
   std::string &Leaf = Found.All.back().Leaf;
   Leaf = Table.leaf("*" + *Key, ifSpellable(E));
-  return {Table.invariant("(offloadcc_index)" + Leaf)};
+  return {.Number = Table.invariant("(offloadcc_index)" + Leaf,
+                                    rangeOf(E->getType())),
+          .Assumed = From.Assumed};
 }
 
 void Interpreter::store(const Value &To, const Value &New, const Expr *E) {
   record(To, E, /*Writes=*/true);
-  if (To.Slot)
+  if (To.Slot && (!E->getType()->isFloatingType() ||
+                  Table.fromIndex(New.Number) || Values.contains(To.Slot)))
     Values[To.Slot] = New;
   if (!To.Slot || !To.Target.Local)
     lose(New);

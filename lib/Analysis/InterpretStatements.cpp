@@ -8,29 +8,28 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-Paths inexact() { return {Path{{}, /*Exact=*/false}}; }
-
-bool alwaysJumps(const Stmt *S) {
-  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
-    return !Block->body_empty() && alwaysJumps(Block->body_back());
-  return isa_and_nonnull<ContinueStmt, BreakStmt, ReturnStmt>(S);
-}
-
-bool mayJump(const Stmt *S, bool InLoop = false) {
-  if (!S || isa<LambdaExpr>(S))
-    return false;
-  if (isa<ReturnStmt, GotoStmt>(S) || (!InLoop && isa<ContinueStmt>(S)))
-    return true;
-  InLoop |= isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-  return llvm::any_of(
-      S->children(), [&](const Stmt *Child) { return mayJump(Child, InLoop); });
+/// \p S without its `case` labels.
+const Stmt *withoutCases(const Stmt *S) {
+  const auto *Case = dyn_cast<SwitchCase>(S);
+  return Case ? withoutCases(Case->getSubStmt()) : S;
 }
 
 } // namespace
 
 Interpreter::Interpreter(const Program &P, const Stmt *Whole, AccessList &Found,
-                         Symbols &Table)
-    : P(P), Found(Found), Table(Table), Uses(collectUses(P, Whole)) {}
+                         Symbols &Table, Goal Purpose)
+    : P(P), Whole(Whole), Found(Found), Table(Table), Purpose(Purpose),
+      Locals(collectUses(P, Whole).Locals),
+      Escaped(collectUses(P, Whole).Escaped) {}
+
+void Interpreter::finish() {
+  if (Table.isExhausted() || jumpsOf(P, Whole).HasEntry) {
+    Found.Opaque.push_back(Whole);
+    IsComplete = false;
+  }
+  for (Origin &Reached : Found.Origins)
+    Reached.Lost |= !IsComplete;
+}
 
 Polynomial Interpreter::valueOf(const Expr *E) {
   Value Result = evaluate(E);
@@ -45,183 +44,151 @@ void Interpreter::privatise(const Directive &Clauses) {
 }
 
 void Interpreter::bind(const VarDecl &Variable, const Value &Initial) {
-  Uses.Locals.insert(&Variable);
-  if (Uses.Escaped.contains(&Variable) &&
-      !Variable.getType()->isReferenceType())
+  Locals.insert(&Variable);
+  QualType Type = Variable.getType();
+  if (!Type->isReferenceType() && !hasSlot(&Variable))
     lose(Initial);
-  Values[&Variable] = Initial;
+  // Each branch copies the values, so those that tell nothing are left out.
+  if (!Type->isFloatingType() || Table.fromIndex(Initial.Number) ||
+      Values.contains(&Variable))
+    Values[&Variable] = Initial;
 }
 
-void Interpreter::declare(const VarDecl &Variable) {
-  if (!Variable.hasLocalStorage())
+void Interpreter::declare(const VarDecl &Variable, const Stmt *Site) {
+  if (runsCodeOfItsOwn(Variable))
+    giveUpOn(Variable.getInit() ? Variable.getInit() : Site);
+  if (!Variable.hasLocalStorage()) {
+    if (runsCodeOfItsOwn(Variable) && Variable.getInit())
+      lose(evaluate(Variable.getInit()));
     return;
-  if (Variable.needsDestruction(P.Context) && Variable.getInit())
-    giveUpOn(Variable.getInit());
-  for (const VariableArrayType *Array =
-           P.Context.getAsVariableArrayType(Variable.getType());
-       Array; Array = P.Context.getAsVariableArrayType(Array->getElementType()))
-    evaluate(Array->getSizeExpr());
-  bind(Variable, Variable.getInit() ? evaluate(Variable.getInit()) : Value());
+  }
+  evaluateSizes(Variable.getType());
+  Value Initial = Variable.getInit() ? evaluate(Variable.getInit())
+                  : Variable.getType()->isFloatingType()
+                      ? Value{Table.unknown(false)}
+                      : Value();
+  if (runsCodeOfItsOwn(Variable))
+    lose(Initial);
+  bind(Variable, Initial);
+  if (const auto *Parts = dyn_cast<DecompositionDecl>(&Variable))
+    for (const BindingDecl *Part : Parts->bindings())
+      if (const VarDecl *Holder = Part->getHoldingVar())
+        declare(*Holder, Site);
 }
 
 void Interpreter::forgetChanged(const Stmt *S) {
-  const auto &Inside = collectUses(P, S);
-  for (const VarDecl *Variable : Inside.Changed) {
-    if (Variable->getType()->isReferenceType() &&
-        Uses.Locals.contains(Variable))
+  const VariableSet &Changed = collectUses(P, S).Changed;
+  if (!Table.spend(Changed.size()))
+    return;
+  for (const VarDecl *Variable : Changed) {
+    bool IsReal = Variable->getType()->isFloatingType();
+    if ((Variable->getType()->isReferenceType() && Locals.contains(Variable)) ||
+        (IsReal && !Values.contains(Variable)))
       continue;
     Value &Held = Values[Variable];
     lose(Held);
-    Held = {Table.unknown(!Variable->getType()->isFloatingType())};
+    Held = {Table.unknown(!IsReal)};
   }
-}
-
-void Interpreter::guarded(const Paths &Guard, llvm::function_ref<void()> Run) {
-  llvm::SaveAndRestore Inside(When, both(When, Guard));
-  llvm::SaveAndRestore Flag(Conditional, true);
-  if (!When.empty())
-    Run();
 }
 
 void Interpreter::branch(const Outcome &Test, llvm::function_ref<void()> Then,
                          llvm::function_ref<void()> Else) {
+  if (!Table.spend(Values.size()))
+    return;
+  Paths Before = When, IfTrue = both(When, Test.IfTrue),
+        IfFalse = both(When, Test.IfFalse);
+  auto RunArm = [&](const Paths &Entry, llvm::function_ref<void()> Arm) {
+    llvm::SaveAndRestore Flag(Conditional, true);
+    When = Entry;
+    if (!When.empty())
+      Arm();
+    return When;
+  };
   Environment Other = Values;
   size_t Start = Found.All.size();
-  guarded(Test.IfTrue, Then);
+  Paths AfterThen = RunArm(IfTrue, Then);
   size_t Middle = Found.All.size();
   std::swap(Other, Values);
-  guarded(Test.IfFalse, Else);
+  Paths AfterElse = RunArm(IfFalse, Else);
+  bool Jumped = AfterThen != IfTrue || AfterElse != IfFalse;
+  When = Jumped ? either(AfterThen, AfterElse) : Before;
+  Conditional |= Jumped;
 
   // Where both arms go to the same place, the test does not matter.
-  Paths IfTrue = both(When, Test.IfTrue), IfFalse = both(When, Test.IfFalse);
   llvm::MutableArrayRef<Access> All(Found.All);
-  for (Access &First : All.slice(Start, Middle - Start))
-    for (Access &Second : All.drop_front(Middle))
-      if (First.Where.isSameAs(Second.Where) && First.When == IfTrue &&
-          Second.When == IfFalse)
-        First.When = Second.When = When;
+  if (Table.spend((Middle - Start) * (All.size() - Middle) / 16))
+    for (Access &First : All.slice(Start, Middle - Start))
+      for (Access &Second : All.drop_front(Middle))
+        if (First.Where.isSameAs(Second.Where) && First.When == IfTrue &&
+            Second.When == IfFalse)
+          First.When = Second.When = Before;
 
   for (auto &[Slot, Held] : Other)
     Values.try_emplace(Slot);
-  for (auto &[Slot, Held] : Values)
-    Held = choose(Test, Other.lookup(Slot), Held);
+  for (auto &[Slot, Held] : Values) {
+    Value IfThen = Other.lookup(Slot);
+    if (!Jumped || AfterThen.empty() == AfterElse.empty()) {
+      Held = choose(Test, IfThen, Held);
+      continue;
+    }
+    // The arm that jumped takes its values elsewhere.
+    if (AfterElse.empty())
+      std::swap(IfThen, Held);
+    if (!IfThen.Target.isSameAs(Held.Target))
+      lose(IfThen);
+  }
 }
 
 void Interpreter::runIf(const IfStmt &If) {
   run(If.getInit());
   run(If.getConditionVariableDeclStmt());
-  Outcome Test = test(If.getCond());
-  branch(Test, [&] { run(If.getThen()); }, [&] { run(If.getElse()); });
-  // The rest of the block runs only if no branch jumped.
-  bool ThenJumps = alwaysJumps(If.getThen());
-  if (ThenJumps || alwaysJumps(If.getElse())) {
-    When = both(When, ThenJumps ? Test.IfFalse : Test.IfTrue);
-    Conditional = true;
-  }
+  branch(
+      If.getCond() ? test(If.getCond()) : Outcome{inexact(), inexact()},
+      [&] { run(If.getThen()); }, [&] { run(If.getElse()); });
 }
 
-void Interpreter::runBlock(const CompoundStmt &Block) {
-  llvm::SaveAndRestore Outside(When);
-  llvm::SaveAndRestore Flag(Conditional);
-  for (const Stmt *Child : Block.body()) {
-    if (isa<SwitchCase>(Child))
-      When = Outside.get();
-    const auto *If = dyn_cast<IfStmt>(Child);
-    if (If)
-      runIf(*If);
-    else
+void Interpreter::runSwitch(const SwitchStmt &Switch) {
+  const auto *Body = dyn_cast<CompoundStmt>(Switch.getBody());
+  if (!Body || llvm::any_of(Body->body(), [&](const Stmt *Child) {
+        return jumpsOf(P, withoutCases(Child)).HasEntry;
+      })) {
+    IsComplete = false;
+    return runUnknown(&Switch);
+  }
+  run(Switch.getInit());
+  run(Switch.getConditionVariableDeclStmt());
+  Value Chosen = evaluate(Switch.getCond());
+  llvm::DenseMap<const Stmt *, Paths> Taken;
+  Paths NoneTaken = always();
+  for (const SwitchCase *Label = Switch.getSwitchCaseList(); Label;
+       Label = Label->getNextSwitchCase())
+    if (const auto *Case = dyn_cast<CaseStmt>(Label)) {
+      Outcome Matches = Case->caseStmtIsGNURange()
+                            ? Outcome{inexact(), inexact()}
+                            : compare(BO_EQ, Chosen, evaluate(Case->getLHS()),
+                                      Switch.getCond()->getType());
+      Taken[Case] = Matches.IfTrue;
+      NoneTaken = both(NoneTaken, Matches.IfFalse);
+    }
+
+  {
+    llvm::SaveAndRestore Before(When, Paths());
+    llvm::SaveAndRestore Flag(Conditional, true);
+    for (const Stmt *Child : Body->body()) {
+      for (; isa<SwitchCase>(Child);
+           Child = cast<SwitchCase>(Child)->getSubStmt()) {
+        When =
+            either(When, both(Before.get(), Taken.lookup_or(Child, NoneTaken)));
+        forgetChanged(Body);
+      }
       run(Child);
-    bool Understood =
-        If && alwaysJumps(If->getThen()) && !mayJump(If->getElse());
-    if (!Understood && mayHoldJump(P, &Block) && mayJump(Child)) {
-      When = both(When, inexact());
-      Conditional = true;
     }
   }
-}
-
-void Interpreter::runLoop(const Stmt *Whole, const Expr *Condition,
-                          const Stmt *Body, const Stmt *Increment) {
-  // The body runs only if the first test passes.
-  Paths Entered =
-      Condition && !isa<DoStmt>(Whole) ? test(Condition).IfTrue : always();
-  auto Forget = [&] {
-    for (const Stmt *Part : {cast_or_null<Stmt>(Condition), Body, Increment})
-      forgetChanged(Part);
-  };
-  Forget();
-  run(Condition);
-  guarded(Entered, [&] {
-    run(Body);
-    Forget();
-    run(Increment);
-  });
-  Forget();
-}
-
-std::optional<SymbolId> Interpreter::runCounted(const CountedLoop &Loop) {
-  const ForStmt &For = *Loop.For;
-  const VarDecl *Index = Loop.Index->getCanonicalDecl();
-  run(For.getInit());
-  Value First = Values.lookup(Index);
-  forgetChanged(For.getBody());
-  forgetChanged(For.getInc());
-  Value Limit = evaluate(Loop.Bound);
-  Polynomial Step = Loop.Step ? evaluate(Loop.Step).Number : 1;
-  if (Loop.Subtracts)
-    Step = -Step;
-
-  bool IsPointer = Index->getType()->isPointerType();
-  bool Describable = Index->getType()->isIntegerType();
-  if (IsPointer && First.Target.From && First.Target.Selectors.size() == 1 &&
-      Limit.Target.From == First.Target.From &&
-      Limit.Target.Selectors.size() == 1) {
-    First.Number = First.Target.Selectors[0].Index;
-    Limit.Number = Limit.Target.Selectors[0].Index;
-    Describable = true;
+  forgetChanged(Body);
+  if (jumpsOf(P, &Switch).certain()) {
+    When = both(When, inexact());
+    Conditional = true;
   }
-  bool Descends = Loop.Comparison == BO_NE
-                      ? Step.constant().value_or(0) < 0
-                      : Loop.Comparison == BO_GT || Loop.Comparison == BO_GE;
-  // An index that moves away from its bound, or is narrow, may wrap around.
-  Describable &= Step.constant()
-                     ? Step != 0 && (*Step.constant() < 0) == Descends
-                     : Loop.Comparison != BO_NE;
-  Describable &=
-      Loop.Comparison != BO_NE || P.Context.getTypeSize(Index->getType()) >= 32;
-  if (!Describable || !Loop.Bound->getType()->isScalarType() ||
-      Loop.Bound->getType()->isFloatingType() ||
-      collectUses(P, For.getBody()).Changed.contains(Index)) {
-    llvm::SaveAndRestore Unknown(When, both(When, inexact()));
-    runLoop(&For, nullptr, For.getBody(), For.getInc());
-    return std::nullopt;
-  }
-
-  Polynomial Last = Limit.Number;
-  if (Loop.Comparison != BO_LE && Loop.Comparison != BO_GE)
-    Last = Last + (Descends ? 1 : -1);
-  Symbol Counter{.Least = Descends ? Last : First.Number,
-                 .Greatest = Descends ? First.Number : Last,
-                 .Step = Step,
-                 .Descends = Descends};
-  Value Current{Table.add(Counter), First.Target};
-  if (IsPointer)
-    Current.Target.Selectors[0].Index = Current.Number;
-  Values[Index] = Current;
-  Path Inside{{Current.Number - *Counter.Least,
-               *Counter.Greatest - Current.Number,
-               *Counter.Greatest - *Counter.Least},
-              !jumpsOf(P, For.getBody()).outOfLoop()};
-  {
-    llvm::SaveAndRestore InLoop(When, both(When, {Inside}));
-    if (!When.empty())
-      run(For.getBody());
-  }
-  forgetChanged(For.getBody());
-  Values[Index] = {Table.unknown(true)};
-  if (IsPointer && !isa<DeclStmt>(For.getInit()))
-    lose(Current);
-  return Current.Number.symbol();
 }
 
 void Interpreter::runOpenMP(const OMPExecutableDirective &Directive) {
@@ -229,15 +196,17 @@ void Interpreter::runOpenMP(const OMPExecutableDirective &Directive) {
   if (!Directive.hasAssociatedStmt())
     return;
   llvm::SaveAndRestore Outside(Private);
+  const VariableSet &Changed = collectUses(P, Whole).Changed;
   for (const OMPClause *Listed : Directive.clauses())
     if (isa<OMPPrivateClause, OMPFirstprivateClause>(Listed))
       for (const Stmt *Item : Listed->children())
         if (const VarDecl *Variable = variableOf(dyn_cast_or_null<Expr>(Item));
             Variable && !Variable->getType()->isPointerType() &&
-            (isa<OMPPrivateClause>(Listed) || Uses.Changed.contains(Variable) ||
+            (isa<OMPPrivateClause>(Listed) || Changed.contains(Variable) ||
              !Variable->getType()->isScalarType()))
           Private.insert(Variable);
   run(Directive.getRawStmt());
+  forgetChanged(&Directive);
 }
 
 void Interpreter::runConstruct(const Construct &C) {
@@ -246,56 +215,79 @@ void Interpreter::runConstruct(const Construct &C) {
   llvm::SaveAndRestore Target(AtomicTarget, C.Kind == DirectiveKind::Atomic
                                                 ? atomicTargetOf(P, C)
                                                 : nullptr);
+  for (const Clause &Listing : C.Clauses)
+    if (Listing.isPrivate() && !C.isCompute())
+      for (const DataRef &Ref : Listing.Refs)
+        for (const Dimension &Dim : Ref.Dimensions)
+          for (const Expr *Size : {Dim.Start.Value, Dim.Length.Value})
+            if (Size)
+              valueOf(Size);
   VariableSet Listed = variablesIn(C, ClauseKind::Private);
   Private.set_union(Listed);
   run(C.Body);
   for (const VarDecl *Variable : Listed)
-    if (Values.contains(Variable) && Uses.Changed.contains(Variable))
+    if (Values.contains(Variable) &&
+        collectUses(P, Whole).Changed.contains(Variable))
       Values[Variable] = {};
 }
 
+/// Runs each part of \p S as if it might come at any time, or never.
+void Interpreter::runUnknown(const Stmt *S) {
+  giveUpOn(S);
+  forgetChanged(S);
+  for (const Stmt *Child : S->children()) {
+    llvm::SaveAndRestore Inside(When, both(When, inexact()));
+    llvm::SaveAndRestore Flag(Conditional, true);
+    if (const auto *Operand = dyn_cast_or_null<Expr>(Child))
+      lose(evaluate(Operand));
+    else
+      run(Child);
+    forgetChanged(S);
+  }
+  if (jumpsOf(P, S).certain()) {
+    When = both(When, inexact());
+    Conditional = true;
+  }
+}
+
 void Interpreter::run(const Stmt *S) {
-  if (!S || isa<NullStmt, BreakStmt, ContinueStmt, GotoStmt>(S))
+  if (!S || isa<NullStmt>(S) || When.empty() || !Table.spend(1))
     return;
   if (const Construct *C = P.constructAt(S))
     return runConstruct(*C);
   if (const auto *E = dyn_cast<Expr>(S)) {
     evaluate(E);
   } else if (const auto *Block = dyn_cast<CompoundStmt>(S)) {
-    runBlock(*Block);
+    for (const Stmt *Child : Block->body())
+      run(Child);
   } else if (const auto *Declaration = dyn_cast<DeclStmt>(S)) {
     for (const Decl *D : Declaration->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))
-        declare(*Variable);
+        declare(*Variable, S);
+      else if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+        evaluateSizes(Alias->getUnderlyingType());
   } else if (const auto *If = dyn_cast<IfStmt>(S)) {
-    llvm::SaveAndRestore Outside(When);
-    llvm::SaveAndRestore Flag(Conditional);
     runIf(*If);
   } else if (std::optional<CountedLoop> Loop = matchCountedLoop(S)) {
     runCounted(*Loop);
   } else if (const auto *For = dyn_cast<ForStmt>(S);
              For && !For->getConditionVariable()) {
     run(For->getInit());
-    runLoop(S, For->getCond(), For->getBody(), For->getInc());
+    runLoop(S, For->getCond(), {For->getBody()}, For->getInc());
   } else if (const auto *While = dyn_cast<WhileStmt>(S);
              While && !While->getConditionVariable()) {
-    runLoop(S, While->getCond(), While->getBody(), nullptr);
+    runLoop(S, While->getCond(), {While->getBody()}, nullptr);
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
-    runLoop(S, Do->getCond(), Do->getBody(), nullptr);
+    runLoop(S, Do->getCond(), {Do->getBody()}, nullptr);
+  } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
+    run(Range->getInit());
+    for (const Stmt *Part :
+         {Range->getRangeStmt(), Range->getBeginStmt(), Range->getEndStmt()})
+      run(Part);
+    runLoop(S, Range->getCond(), {Range->getLoopVarStmt(), Range->getBody()},
+            Range->getInc());
   } else if (const auto *Switch = dyn_cast<SwitchStmt>(S)) {
-    run(Switch->getInit());
-    run(Switch->getConditionVariableDeclStmt());
-    bool ByIndex = Table.fromIndex(evaluate(Switch->getCond()).Number);
-    guarded(ByIndex ? inexact() : always(), [&] {
-      for (const Stmt *Child : Switch->getBody()->children()) {
-        if (isa<SwitchCase>(Child))
-          forgetChanged(Switch->getBody());
-        run(Child);
-      }
-    });
-    forgetChanged(Switch->getBody());
-  } else if (const auto *Case = dyn_cast<SwitchCase>(S)) {
-    run(Case->getSubStmt());
+    runSwitch(*Switch);
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
     run(Attributed->getSubStmt());
   } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(S)) {
@@ -305,67 +297,13 @@ void Interpreter::run(const Stmt *S) {
         Return->getRetValue() ? evaluate(Return->getRetValue()) : Value();
     if (!Frames.empty())
       Frames.back().Returned.push_back(Result);
+    When = {};
+  } else if (isa<BreakStmt, ContinueStmt>(S)) {
+    When = {};
   } else {
-    // Labels, `try`, assembly and range-based loops.
-    giveUpOn(S);
-    forgetChanged(S);
-    guarded(inexact(), [&] {
-      const auto *Captured = dyn_cast<CapturedStmt>(S);
-      if (Captured)
-        return run(Captured->getCapturedStmt());
-      for (const Stmt *Child : S->children()) {
-        run(Child);
-        forgetChanged(S);
-      }
-    });
-    for (Origin &Reached : Found.Origins)
-      Reached.Lost |= !isa<CXXForRangeStmt>(S);
+    IsComplete &= isa<ForStmt, WhileStmt, CXXTryStmt, CXXCatchStmt, AsmStmt>(S);
+    runUnknown(S);
   }
-}
-
-bool Place::isSameAs(const Place &Other) const {
-  return From == Other.From && Local == Other.Local &&
-         llvm::equal(Selectors, Other.Selectors,
-                     [](const Selector &A, const Selector &B) {
-                       return A.Kind == B.Kind && A.Field == B.Field &&
-                              A.Index == B.Index;
-                     });
-}
-
-Facts Access::facts() const {
-  Facts Common = When.empty() ? Facts() : When.begin()->Holds;
-  for (const Path &Way : When)
-    std::erase_if(Common, [&](const Polynomial &Fact) {
-      return !Way.Holds.contains(Fact);
-    });
-  return Common;
-}
-
-std::unique_ptr<AccessList> findAccesses(const Program &P, const Stmt *Region) {
-  auto Found = std::make_unique<AccessList>();
-  Interpreter(P, Region, *Found, Found->Table).run(Region);
-  return Found;
-}
-
-std::vector<Polynomial> valuesBefore(const Program &P, const Stmt *Region,
-                                     Symbols &Table,
-                                     llvm::ArrayRef<const Expr *> Integers) {
-  AccessList Unused;
-  Interpreter Machine(P, Region, Unused, Table);
-  std::vector<Polynomial> Values;
-  for (const Expr *E : Integers)
-    Values.push_back(Machine.valueOf(E));
-  return Values;
-}
-
-std::unique_ptr<AccessList>
-findAccesses(const Program &P, const CountedLoop &Loop, const Construct *Own) {
-  auto Found = std::make_unique<AccessList>();
-  Interpreter Machine(P, Loop.For, *Found, Found->Table);
-  if (Own)
-    Machine.privatise(*Own);
-  Found->Index = Machine.runCounted(Loop);
-  return Found;
 }
 
 } // namespace offloadcc

@@ -17,7 +17,7 @@ public:
       : P(P), K(K), Region(*K.Region) {}
 
   std::optional<Pipeline> run() {
-    if (K.Statements.size() != 1 || !hasSuitableClauses() ||
+    if (!P.Opts.Optimise || K.Statements.size() != 1 || !hasSuitableClauses() ||
         llvm::none_of(K.Captures, [&](const Capture &C) {
           return mayBeCopiedHere(C.Variable);
         }))
@@ -137,7 +137,10 @@ private:
              if (!Type->isArithmeticType())
                return !Used.ReadsMemory && !K.declares(U.Variable);
              const Clause *Listed = clauseOf(U.Variable);
+             // A reference may be to an element that the loop writes.
              return !K.declares(U.Variable) && !K.Used.mayWrite(U.Variable) &&
+                    (Region.Kind != DirectiveKind::Kernels ||
+                     !U.Variable->getType()->isReferenceType()) &&
                     (!Region.isLEO() || !Listed ||
                      (Listed->copiesIn() && !Listed->With.Into));
            });
@@ -151,22 +154,27 @@ private:
   }
 
   bool findFootprints() {
-    Found = findAccesses(P, Result.Loop, nullptr);
+    Found = findAccesses(P, Result.Loop, nullptr, Goal::Extent);
     if (!Found->Index || !Found->Opaque.empty() ||
-        !hostKnows(Result.Condition) ||
         llvm::any_of(Found->All, [](const Access &One) {
           return !One.Where.From || One.ByNameInCallee ||
-                 llvm::any_of(One.Where.Selectors, [](const Selector &Step) {
-                   return Step.Kind == Selector::Follow;
-                 });
+                 One.Where.followsPointer();
         }))
+      return false;
+    if (!Found->Assumed.isTrue()) {
+      Formula Both = Found->Table.formula(
+          Found->Assumed.text() + (Result.Condition.empty() ? "" : " && "));
+      llvm::append_range(Both.Pieces, Result.Condition.Pieces);
+      Result.Condition = Both;
+    }
+    if (!hostKnows(Result.Condition))
       return false;
 
     for (const Origin &From : Found->Origins) {
       if (From.Object && !objectType(From.Object)->isArrayType())
         continue;
       const VarDecl *Variable = variableOf(From.Written);
-      if (!Variable || From.Lost || K.declares(Variable) ||
+      if (!Variable || From.isLost() || K.declares(Variable) ||
           !(isDataPointer(objectType(Variable)) ||
             objectType(Variable)->isArrayType()))
         return false;
@@ -225,23 +233,22 @@ private:
           Table.varies(Step) || Table.varies(First) || Table.varies(Last))
         return false;
       Distinct.insert({First, Last, Step});
-      Assumed = Assumed & staysInRow(One);
+      Assumed = Assumed & One.Assumed & staysInRow(One);
     }
 
     std::vector<Footprint> Added;
     for (const auto &[First, Last, Step] : Distinct) {
       std::string Texts =
           Table.text(First) + Table.text(Last) + Table.text(Step);
-      Test Holds = Assumed & Table.staysSigned(Texts);
-      if (Holds.isFalse() || !Table.canEvaluate(Texts + Holds.text()) ||
-          !hostKnows(Table.formula(Texts + Holds.text())))
+      if (Assumed.isFalse() || !Table.canEvaluate(Texts + Assumed.text()) ||
+          !hostKnows(Table.formula(Texts + Assumed.text())))
         return false;
       Added.push_back(
           {From.Written, Table.formula(Table.text(First)),
            Table.formula(Table.text(Last)),
-           Table.formula(Holds.isTrue()
+           Table.formula(Assumed.isTrue()
                              ? Table.text(Step)
-                             : fmt::format("({} ? {} : 0)", Holds.text(),
+                             : fmt::format("({} ? {} : 0)", Assumed.text(),
                                            Table.text(Step)))});
     }
     llvm::append_range(Result.Footprints, Added);

@@ -142,9 +142,11 @@ private:
 
 std::string findCertainRace(const Program &P, const CountedLoop &Loop,
                             const Construct &Written, const Construct &Region) {
-  if (!Region.isCompute() || writesOnlyItsOwnElements(P, Loop, Region))
+  if (!Region.isCompute() || collectUses(P, Loop.For).LoopDepth > DeepestNest ||
+      writesOnlyItsOwnElements(P, Loop, Region))
     return "";
-  std::unique_ptr<AccessList> Found = findAccesses(P, Loop, &Written);
+  std::unique_ptr<AccessList> Found =
+      findAccesses(P, Loop, &Written, Goal::Order);
   if (!Found->Index)
     return "";
   RaceFinder Finder(*Found);
@@ -156,6 +158,8 @@ std::string findCertainRace(const Program &P, const CountedLoop &Loop,
         !isShared(P, *Write.Where.From, Region) ||
         !hasNoGuard(Found->Table, Write))
       continue;
+    if (!Found->Table.spend(Found->All.size() / 4))
+      break;
     for (const Access &Read : Found->All) {
       if (Read.Writes || !Counts(Read))
         continue;

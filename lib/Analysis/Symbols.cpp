@@ -16,12 +16,7 @@ bool isNegativeConstant(const Polynomial &Value) {
 Paths limited(std::set<Path> All) {
   if (All.size() <= MaxPaths)
     return Paths(std::move(All));
-  Path Common{All.begin()->Holds, /*Exact=*/false};
-  for (const Path &Way : All)
-    std::erase_if(Common.Holds, [&](const Polynomial &Fact) {
-      return !Way.Holds.contains(Fact);
-    });
-  return {Common};
+  return {Path{Paths(std::move(All)).common(), /*Exact=*/false}};
 }
 
 /// Whether every term with a symbol is negative.
@@ -56,11 +51,34 @@ void findFollowedPointers(const Stmt *S, std::vector<const Expr *> &Found) {
   else if (const auto *Unary = dyn_cast<UnaryOperator>(S);
            Unary && Unary->getOpcode() == UO_Deref)
     Pointer = Unary->getSubExpr();
-  if (Pointer && !isa<CXXThisExpr>(Pointer->IgnoreParenImpCasts()))
+  else if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
+    Pointer = Element->getBase();
+  if (Pointer && !isa<CXXThisExpr>(Pointer->IgnoreParenImpCasts()) &&
+      Pointer->IgnoreParenImpCasts()->getType()->isPointerType())
     Found.push_back(Pointer->IgnoreParenImpCasts());
 }
 
 } // namespace
+
+Facts Paths::common() const {
+  Facts Common = empty() ? Facts() : begin()->Holds;
+  if (size() > 1)
+    for (const Path &Way : *this)
+      std::erase_if(Common, [&](const Polynomial &Fact) {
+        return !Way.Holds.contains(Fact);
+      });
+  return Common;
+}
+
+const Paths &perhaps() {
+  static const Paths OnData = {Path{.Holds = {}, .Certain = false}};
+  return OnData;
+}
+
+const Paths &inexact() {
+  static const Paths OnIndex = {Path{{}, /*Exact=*/false}};
+  return OnIndex;
+}
 
 const Paths &always() {
   static const Paths Unconditional = {Path()};
@@ -73,7 +91,8 @@ Paths both(const Paths &First, const Paths &Second) {
   std::set<Path> Result;
   for (const Path &Before : First)
     for (const Path &After : Second) {
-      Path Way{Before.Holds, Before.Exact && After.Exact};
+      Path Way{Before.Holds, Before.Exact && After.Exact,
+               Before.Certain && After.Certain};
       bool Possible = true;
       for (const Polynomial &Fact : After.Holds) {
         Polynomial Negated = -Fact;
@@ -136,13 +155,13 @@ Polynomial Symbols::unknown(bool FromIndex) {
   return Polynomial::of(Table.size() - 1);
 }
 
-Polynomial Symbols::invariant(const std::string &Text) {
+Polynomial Symbols::invariant(const std::string &Text, Interval Range) {
   // Nested operations can double the text at each level.
   if (Text.size() > 4096)
     return unknown(true);
   auto [Entry, IsNew] = ByText.try_emplace(Text);
   if (IsNew)
-    Entry->second = add({.Text = Text, .FromIndex = false});
+    Entry->second = add({.Text = Text, .FromIndex = false, .Range = Range});
   return Entry->second;
 }
 
@@ -169,7 +188,7 @@ Polynomial Symbols::extreme(End Which, const Polynomial &A,
     Polynomial Result = invariant(
         fmt::format("offloadcc_{}({}, {})", Least ? "least" : "greatest",
                     text(std::min(A, B)), text(std::max(A, B))));
-    if (!Least && (A.constant() || B.constant()))
+    if (!Least && (A.constant() || B.constant()) && !varies(Result))
       Table[*Result.symbol()]->Least = A.constant() ? A : B;
     return Result;
   }
@@ -223,6 +242,17 @@ void Symbols::respell(const std::string &Text, const Expr *Spelling) {
     Leaves[leavesOf(Text).front()] = Spelling;
 }
 
+std::vector<std::string> Symbols::leavesIn(const std::string &Text) const {
+  std::vector<std::string> Found;
+  for (unsigned Leaf : leavesOf(Text))
+    Found.push_back(fmt::format("@{};", Leaf));
+  return Found;
+}
+
+const Expr *Symbols::spellingOf(const std::string &Text) const {
+  return Leaves[leavesOf(Text).front()];
+}
+
 bool Symbols::canEvaluate(const std::string &Text) const {
   return llvm::all_of(leavesOf(Text),
                       [&](unsigned Leaf) { return Leaves[Leaf] != nullptr; });
@@ -263,14 +293,6 @@ Test Symbols::precondition(const std::string &Text) {
   return Result;
 }
 
-Test Symbols::staysSigned(const std::string &Text) const {
-  Test Result = true;
-  for (unsigned Leaf : leavesOf(Text))
-    if (Leaves[Leaf]->getType()->isSpecificBuiltinType(BuiltinType::UInt))
-      Result = Result & Test::atRunTime(fmt::format("(int)@{}; >= 0", Leaf));
-  return Result;
-}
-
 Formula Symbols::formula(const std::string &Text) const {
   Formula Result;
   StringRef Rest = Text;
@@ -302,6 +324,8 @@ bool Symbols::proves(const Polynomial &NonNegative, const Facts &Known) const {
   for (SymbolId Id : NonNegative.symbols()) {
     if (!varies(Id) && Table[Id]->Least)
       Floors.try_emplace(Id, Table[Id]->Least->constantTerm());
+    if (!varies(Id) && Table[Id]->Range.Least == 0)
+      Floors.try_emplace(Id, 0);
     if (!Floors.contains(Id))
       return false;
     Shifted = Shifted.substitute(Id, Polynomial::of(Id) + Floors[Id]);
@@ -309,6 +333,23 @@ bool Symbols::proves(const Polynomial &NonNegative, const Facts &Known) const {
   return !Shifted.mentions(Polynomial::Anything) &&
          llvm::all_of(Shifted.terms(),
                       [](const auto &Term) { return Term.Scale > 0; });
+}
+
+bool Symbols::provesByRanges(const Polynomial &NonNegative) const {
+  // Its 64 bits of precision hold each bound exactly.
+  using Wide = long double;
+  Wide Sum = 0;
+  for (const auto &[Factors, Scale] : NonNegative.terms()) {
+    Wide Low = Scale, High = Scale;
+    for (SymbolId Id : Factors) {
+      const Interval &Range = Table[Id]->Range;
+      std::tie(Low, High) =
+          std::minmax({Low * Range.Least, Low * Range.Greatest,
+                       High * Range.Least, High * Range.Greatest});
+    }
+    Sum += Low;
+  }
+  return Sum >= 0;
 }
 
 Test Symbols::require(const Polynomial &NonNegative, const Facts &Known) const {
@@ -326,10 +367,6 @@ std::optional<Polynomial> Symbols::boundOfCases(End Which, SymbolId Id,
                                                 Test &Assumed) {
   std::optional<Polynomial> Result;
   for (const auto &[When, Value] : Table[Id]->Cases) {
-    // A chain of choices has exponentially many outcomes.
-    if (CasesLeft == 0)
-      return std::nullopt;
-    --CasesLeft;
     std::optional<Polynomial> Bound = bound(Which, Value, Known, Assumed);
     if (!Bound)
       return std::nullopt;
@@ -342,7 +379,7 @@ std::optional<Polynomial> Symbols::bound(End Which, Polynomial Value,
                                          const Facts &Known, Test &Assumed,
                                          SymbolId Keep) {
   while (std::optional<SymbolId> Id = innermost(Value)) {
-    if (*Id == Polynomial::Anything)
+    if (*Id == Polynomial::Anything || !spend(8 + Known.size() / 2))
       return std::nullopt;
     if (*Id <= Keep)
       break;

@@ -24,6 +24,11 @@ struct CountedLoop {
 /// index or the bound. \p S may be null.
 std::optional<CountedLoop> matchCountedLoop(const clang::Stmt *S);
 
+/// Whether valid code can take an integer index past an end of its type, or of
+/// the type that it is compared in, as `for (unsigned i = n; i > 0; i -= 2)`
+/// can. Not so for `int`, whose overflow is undefined.
+bool indexMayWrap(const clang::ASTContext &Context, const CountedLoop &Loop);
+
 } // namespace offloadcc
 
 #endif

@@ -6,10 +6,13 @@
 
 namespace offloadcc {
 
-/// Nothing in it varies. Where When holds, both ends are reached.
+/// If `When` is true, the code accesses both `First` and `Last`, as `a[i]` does
+/// for `0 <= i < n`. Nothing in it varies.
 struct Span {
   Facts When;
   Polynomial First, Last;
+  /// False if stored data may keep the code from the ends after all.
+  bool Certain = true;
 };
 
 /// Spans that together cover \p Subscript over \p When, or nothing if its ends
@@ -27,6 +30,8 @@ struct Extent {
   std::string Start, Length;
   /// The same, if every loop runs.
   Polynomial UsualStart = 0, UsualLength = 0;
+  /// See Span.
+  bool Certain = true;
 };
 
 /// The smallest range that holds all the subscripts.

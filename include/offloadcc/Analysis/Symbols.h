@@ -19,6 +19,8 @@ struct Path {
   Facts Holds;
   /// False if the way also depends on an index in a manner that Holds misses.
   bool Exact = true;
+  /// False if it also depends on stored data.
+  bool Certain = true;
 
   friend auto operator<=>(const Path &, const Path &) = default;
 };
@@ -35,6 +37,8 @@ public:
   auto end() const { return Ways->end(); }
   size_t size() const { return Ways->size(); }
   bool empty() const { return Ways->empty(); }
+  /// What holds on all of them.
+  Facts common() const;
 
   bool operator==(const Paths &Other) const {
     return Ways == Other.Ways || *Ways == *Other.Ways;
@@ -49,8 +53,19 @@ private:
 };
 
 const Paths &always();
+/// The outcome of a test of stored data, and of any other that is not known.
+const Paths &perhaps();
+const Paths &inexact();
 Paths both(const Paths &First, const Paths &Second);
 Paths either(const Paths &First, const Paths &Second);
+
+struct Interval {
+  int64_t Least = INT64_MIN, Greatest = INT64_MAX;
+
+  bool contains(const Interval &Other) const {
+    return Least <= Other.Least && Other.Greatest <= Greatest;
+  }
+};
 
 struct Symbol {
   /// For a value that is the same throughout the code. Empty if it varies.
@@ -66,6 +81,8 @@ struct Symbol {
   std::vector<std::pair<Paths, Polynomial>> Cases = {};
   /// Whether it follows from indices and counters, and not from stored data.
   bool FromIndex = true;
+  /// What its type allows.
+  Interval Range = {};
 };
 
 /// A condition that may be known already, and is otherwise left to run time.
@@ -77,7 +94,10 @@ public:
   bool isTrue() const { return Possible && Conjuncts.empty(); }
   bool isFalse() const { return !Possible; }
   std::string text() const;
+  /// How many conditions are left to run time.
+  size_t size() const { return Conjuncts.size(); }
 
+  bool operator==(const Test &) const = default;
   friend Test operator&(Test Left, const Test &Right);
   friend Test operator|(const Test &Left, const Test &Right);
 
@@ -98,7 +118,7 @@ public:
   Polynomial add(Symbol New);
   Polynomial unknown(bool FromIndex);
   /// The same text gives the same symbol.
-  Polynomial invariant(const std::string &Text);
+  Polynomial invariant(const std::string &Text, Interval Range = {});
   Polynomial quotient(const Polynomial &Dividend, const Polynomial &Divisor);
   Polynomial extreme(End Which, const Polynomial &A, const Polynomial &B);
 
@@ -114,15 +134,19 @@ public:
   /// Gives a spelling to an integer that is one leaf and has none.
   void respell(const std::string &Text, const clang::Expr *Spelling);
   bool canEvaluate(const std::string &Text) const;
+  /// The text of each leaf in \p Text.
+  std::vector<std::string> leavesIn(const std::string &Text) const;
+  /// The expression for the first leaf in \p Text, or null.
+  const clang::Expr *spellingOf(const std::string &Text) const;
   /// \p Value does not vary.
   std::string text(const Polynomial &Value) const;
   /// What must hold before \p Text is evaluated: its pointers are not null.
   Test precondition(const std::string &Text);
-  /// That no `unsigned` in \p Text stands for a negative number.
-  Test staysSigned(const std::string &Text) const;
   Formula formula(const std::string &Text) const;
 
   bool proves(const Polynomial &NonNegative, const Facts &Known) const;
+  /// The same, from the symbols' types alone.
+  bool provesByRanges(const Polynomial &NonNegative) const;
   /// False, too, for what only tiny or negative sizes could satisfy.
   Test require(const Polynomial &NonNegative, const Facts &Known) const;
   /// A bound of \p Value in which nothing newer than \p Keep varies. It may be
@@ -130,6 +154,16 @@ public:
   std::optional<Polynomial> bound(End Which, Polynomial Value,
                                   const Facts &Known, Test &Assumed,
                                   SymbolId Keep = Polynomial::Anything);
+
+  /// Sets the budget of the analysis that uses these symbols. A step is about
+  /// the work of evaluating one operator.
+  void allow(size_t Steps) { StepsLeft = Steps; }
+  /// False once the budget is used up. The caller's answer is then "unknown".
+  bool spend(size_t Steps) {
+    StepsLeft -= std::min(StepsLeft, Steps);
+    return !isExhausted();
+  }
+  bool isExhausted() const { return StepsLeft == 0; }
 
 private:
   std::optional<Polynomial> boundOfCases(End Which, SymbolId Id,
@@ -143,7 +177,7 @@ private:
   std::map<std::string, Polynomial> ByText;
   std::vector<const clang::Expr *> Leaves;
   std::map<std::string, unsigned> LeafByKey;
-  unsigned CasesLeft = 20000;
+  size_t StepsLeft = 200000;
 };
 
 } // namespace offloadcc

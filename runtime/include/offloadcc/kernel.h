@@ -227,6 +227,13 @@ OFFLOADCC_HELPER int offloadcc_disjoint(const volatile void *begin,
          (offloadcc_size)other_end <= (offloadcc_size)begin;
 }
 
+/* Whether pointer is to none of the size bytes at object. */
+OFFLOADCC_HELPER int offloadcc_outside(const volatile void *pointer,
+                                       const volatile void *object,
+                                       offloadcc_size size) {
+  return (offloadcc_size)pointer - (offloadcc_size)object >= size;
+}
+
 OFFLOADCC_HELPER offloadcc_index offloadcc_least(offloadcc_index a,
                                                  offloadcc_index b) {
   return a < b ? a : b;
