@@ -222,13 +222,18 @@ private:
 
 } // namespace
 
+bool copiesHostPointers(const Program &P, const Construct &Where,
+                        const Expr *Array, QualType Element) {
+  return (isDataPointer(Element) || findPointerMember(P, Element)) &&
+         !P.Opts.Managed && !innerPointersAreListed(P, Where, Array, Element) &&
+         !holdsDeviceAddresses(P, Where, Array);
+}
+
 void checkPointerArray(const Program &P, const Construct &Where,
                        const Expr *Array, QualType Element) {
-  const FieldDecl *Member = findPointerMember(P, Element);
-  if ((!Member && !isDataPointer(Element)) || P.Opts.Managed ||
-      innerPointersAreListed(P, Where, Array, Element) ||
-      holdsDeviceAddresses(P, Where, Array))
+  if (!copiesHostPointers(P, Where, Array, Element))
     return;
+  const FieldDecl *Member = findPointerMember(P, Element);
   std::string Name = P.text(Array);
   P.Diags.warn(Warning::PointerArray, Array->getSourceRange(),
                fmt::format("the elements of '{}' {} pointers, which the device "

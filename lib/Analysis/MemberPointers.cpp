@@ -2,6 +2,7 @@
 // kernel is given: the one that `v[i]` follows in `v`, or a lambda's captures.
 #include "Planning.h"
 #include "ReachedCode.h"
+#include "offloadcc/Analysis/Checks.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -28,13 +29,46 @@ const FieldDecl *fieldOf(const Subobject &Part) {
   return Part.isElement() ? fieldOf(*Part.Parent) : Part.Field;
 }
 
+/// Whether \p Root is an array that drew -Woffload-pointer-array, which need
+/// not be an error.
+bool isPointerArray(const Program &P, const Kernel &K, const Expr *Root) {
+  QualType Type = Root->getType();
+  if (!variableOf(Root) || !(Type->isArrayType() || isDataPointer(Type)))
+    return false;
+  std::vector<Listing> Items = listingsCovering(P, *K.Region, Root);
+  bool IsCopied =
+      Items.empty() ? Type->isArrayType()
+                    : Items.back().By->copiesIn() &&
+                          (Type->isArrayType() || (Items.back().length() &&
+                                                   !isOneObject(K.Used, Root)));
+  return IsCopied &&
+         copiesHostPointers(
+             P, *K.Region, Root,
+             P.Context.getBaseElementType(
+                 Type->isArrayType() ? Type : Type->getPointeeType()));
+}
+
 class Finder {
 public:
-  Finder(const Program &P, const ReachedCode &Code, const Expr *Root,
-         bool MayBeIndexed, std::vector<ImplicitItem> &Items)
+  Finder(const Program &P, const Kernel &K, const ReachedCode &Code,
+         const Expr *Root, std::vector<ImplicitItem> &Items)
       : P(P), Context(P.Context), Code(Code), Root(Root),
-        MayBeIndexed(MayBeIndexed), Items(Items) {}
+        MayBeIndexed(variableOf(Root) && isDataPointer(Root->getType()) &&
+                     !isOneObject(K.Used, Root)),
+        IsPointerArray(isPointerArray(P, K, Root)), Items(Items) {}
 
+  void run() {
+    QualType Type = Root->getType();
+    std::string Text = isa<CXXThisExpr>(Root) ? "" : P.text(Root);
+    bool IsBehindPointer = isDataPointer(Type);
+    if (IsBehindPointer)
+      Type = Type->getPointeeType();
+    if (Type->isRecordType() && !Text.empty())
+      Text += IsBehindPointer ? "->" : ".";
+    visit(Type, {{0}, Text});
+  }
+
+private:
   /// \p Start's text ends in `.` or `->` if \p Type has members.
   void visit(QualType Type, const MemberPlace &Start) {
     forEachSubobject(Type, [&](const Subobject &Part) {
@@ -46,7 +80,6 @@ public:
     });
   }
 
-private:
   /// Nothing for a part whose places are not evenly spaced or not constant.
   std::optional<MemberPlace> placeOf(const Subobject &Part,
                                      const MemberPlace &Start) const {
@@ -97,21 +130,23 @@ private:
     QualType Target = Part.Type->getPointeeType();
     bool IsFunction = Target->isFunctionType();
     // The object itself is a pointer, or an array of them.
-    bool IsWhole = !Field && (IsFunction || Place.Offsets.size() > 1);
+    bool IsWhole =
+        !Field && (IsFunction || IsPointerArray || Place.Offsets.size() > 1);
     bool IsNamed = IsWhole || Held || (Field && Code.names(Field));
     bool IsReference =
         Part.Type->isReferenceType() || (Held && Held->capturesThis());
-    if (!IsNamed &&
-        (!Field || !Code.hasUnseenCode() || Place.Count > 1 || IsReference))
+    if (!IsNamed && (!Field || !Code.hasUnseenCode() || IsReference ||
+                     (Place.Count > 1 && !IsPointerArray)))
       return;
-    if (Place.Count > MaxDataPointers && !IsFunction)
+    if (Place.Count > MaxDataPointers && !IsFunction && !IsPointerArray)
       return;
 
     const Decl *Name = Held && Held->capturesVariable()
                            ? Held->getCapturedVar()->getCanonicalDecl()
                            : Field;
     bool IsWritten = Code.mayWrite(Name ? Name : Referent);
-    bool CanChange = !IsReference && !Part.Type.isConstQualified();
+    bool CanChange =
+        !IsReference && !Part.Type.isConstQualified() && !IsPointerArray;
     Items.push_back(
         {.Expression = Root,
          .In = false,
@@ -119,8 +154,9 @@ private:
          .IsFunction = IsFunction,
          .Assigned = CanChange && (IsWritten || Code.hasUnseenCode()),
          .AssignedUnseen = CanChange && !IsWritten && Code.hasUnseenCode(),
-         .Member = Place});
-    if (IsFunction && IsNamed && MayBeIndexed)
+         .Member = Place,
+         .OnlyIfPartlyPresent = IsPointerArray && !IsFunction});
+    if (MayBeIndexed && (IsPointerArray || (IsFunction && IsNamed)))
       Items.back().Member->ElementSize =
           sizeOf(Root->getType()->getPointeeType());
     if (IsReference && !IsFunction)
@@ -158,7 +194,7 @@ private:
   const ASTContext &Context;
   const ReachedCode &Code;
   const Expr *Root;
-  bool MayBeIndexed;
+  bool MayBeIndexed, IsPointerArray;
   std::vector<ImplicitItem> &Items;
   /// The variable or field that names the object being visited.
   const Decl *Referent = variableOf(Root);
@@ -166,25 +202,12 @@ private:
 
 } // namespace
 
-std::vector<ImplicitItem> findMemberPointers(const Program &P, const Uses &Used,
+std::vector<ImplicitItem> findMemberPointers(const Program &P, const Kernel &K,
                                              const ReachedCode &Code,
                                              ArrayRef<const Expr *> Roots) {
   std::vector<ImplicitItem> Items;
-  for (const Expr *Root : Roots) {
-    QualType Type = Root->getType();
-    std::string Text = isa<CXXThisExpr>(Root) ? "" : P.text(Root);
-    if (isDataPointer(Type)) {
-      Type = Type->getPointeeType();
-      if (!Type->isRecordType() && !Type->isFunctionPointerType())
-        continue;
-      Text += Text.empty() || !Type->isRecordType() ? "" : "->";
-    } else if (Type->isRecordType()) {
-      Text += '.';
-    }
-    bool MayBeIndexed = variableOf(Root) && isDataPointer(Root->getType()) &&
-                        !isOneObject(Used, Root);
-    Finder(P, Code, Root, MayBeIndexed, Items).visit(Type, {{0}, Text});
-  }
+  for (const Expr *Root : Roots)
+    Finder(P, K, Code, Root, Items).run();
   return Items;
 }
 

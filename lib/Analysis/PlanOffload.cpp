@@ -62,10 +62,37 @@ public:
       if (!isLocalConstant(P, Variable))
         transfer(Variable, Found);
     }
+    allocateHolders();
     followMembers();
   }
 
 private:
+  /// A listed member lies in its object's buffer, which must exist even if the
+  /// region does not name the object.
+  void allocateHolders() {
+    for (const Listing &Item : listingsOf(Region)) {
+      const auto *Member = dyn_cast<MemberExpr>(Item.base());
+      const Expr *Root = Member ? rootOf(Member) : nullptr;
+      if (!Root || isDataPointer(Member->getType()) ||
+          !isDataPointer(Root->getType()) || !isOneStepFrom(Member, Root) ||
+          clauseCovering(P, Region, Root) ||
+          llvm::any_of(K.Items, [&](const ImplicitItem &Known) {
+            return Known.Expression && isSameExpression(Known.Expression, Root);
+          }))
+        continue;
+      K.Items.push_back(
+          {.Variable = variableOf(Root), .Expression = Root, .In = false});
+    }
+  }
+
+  /// Whether \p Member is `Root->a` or `Root->a.b`.
+  static bool isOneStepFrom(const MemberExpr *Member, const Expr *Root) {
+    const Expr *Base = Member->getBase()->IgnoreParenImpCasts();
+    return Member->isArrow() ? Base == Root
+                             : isa<MemberExpr>(Base) &&
+                                   isOneStepFrom(cast<MemberExpr>(Base), Root);
+  }
+
   void followMembers() {
     std::vector<const Expr *> Members = followedMembers(K.Used), Roots;
     ReachedCode Code(P, K, Members);
@@ -84,8 +111,8 @@ private:
       if (C.Sample && !objectType(C.Variable)->isFunctionPointerType())
         Roots.push_back(C.Sample);
     // There is no deep copy, so what only callees follow is left as it is.
-    for (ImplicitItem &Item : findMemberPointers(P, K.Used, Code, Roots)) {
-      Item.Followed = Item.IsFunction;
+    for (ImplicitItem &Item : findMemberPointers(P, K, Code, Roots)) {
+      Item.Followed = Item.IsFunction || Item.OnlyIfPartlyPresent;
       Item.Assigned &= !Item.AssignedUnseen;
       Item.AssignedUnseen = false;
       if (Item.namesOnlyPointer() && Item.Member->Offsets.size() == 1)

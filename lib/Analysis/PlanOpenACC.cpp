@@ -429,7 +429,7 @@ private:
       if (C.Sample && C.Form != Capture::Constant &&
           (C.Kind == CaptureKind::Object || C.Kind == CaptureKind::Pointer))
         Roots.push_back(C.Sample);
-    llvm::append_range(K.Items, findMemberPointers(P, K.Used, *Code, Roots));
+    llvm::append_range(K.Items, findMemberPointers(P, K, *Code, Roots));
   }
 
   void addItem(std::vector<ImplicitItem> &Items, const ImplicitItem &Item) {

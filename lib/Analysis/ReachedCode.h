@@ -50,9 +50,9 @@ private:
 
 /// An item for each pointer in the objects that \p Roots are or point at, which
 /// \p Code may follow or assign, and for each object that their references
-/// lead to. \p Used is the kernel's own text.
+/// lead to.
 std::vector<ImplicitItem>
-findMemberPointers(const Program &P, const Uses &Used, const ReachedCode &Code,
+findMemberPointers(const Program &P, const Kernel &K, const ReachedCode &Code,
                    llvm::ArrayRef<const clang::Expr *> Roots);
 
 } // namespace offloadcc

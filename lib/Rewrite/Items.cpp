@@ -51,6 +51,7 @@ std::vector<std::string> implicitFlags(const ImplicitItem &Item) {
   Flag(Item.IsFunction, "FUNCTION");
   Flag(Item.Assigned, "ASSIGNED");
   Flag(Item.MustBePresent, "PRESENT");
+  Flag(Item.OnlyIfPartlyPresent, "NO_CREATE");
   Flag(Item.In, "IN");
   Flag(Item.Out, "OUT");
   Flag(Item.In && !Item.Out, "UNWRITTEN");

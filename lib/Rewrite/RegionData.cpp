@@ -89,7 +89,6 @@ std::string RegionData::item(Code &Into, const ImplicitItem &Item) const {
                    !isa<CXXThisExpr>(Item.Expression) && !Item.AsValue;
   Flag(!Item.Section || Item.Section->RowLength.empty(), "EXACT");
   Flag(IsPointer, "INFERRED");
-  Flag(Item.OnlyIfPartlyPresent, "NO_CREATE");
   if (IsPointer && Item.Section) {
     Flag(Item.Section->MayOvershoot, "MAY_OVERSHOOT");
     return itemText(Flags, section(Into, Item).initializer(Into));

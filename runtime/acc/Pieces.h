@@ -77,7 +77,7 @@ private:
         (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED))
       return forEachPointer(Item, [&](Address Slot) {
         push_back({{0, Slot, Section(Range())}, Ref.text, Item.flags});
-        if (Item.flags & OFFLOADCC_FUNCTION) {
+        if (Item.flags & OFFLOADCC_FOLLOWED) {
           back().Data = addressOf(Ref.data);
           back().ElementSize = Ref.element_size;
         }

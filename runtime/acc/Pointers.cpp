@@ -128,6 +128,8 @@ void DataEnvironment::follow(const Queue &On, const Piece &Each) {
       Value = Pointee->translate(HostValue);
   } else {
     Value = translate(HostValue);
+    if (!Value && Each.has(OFFLOADCC_NO_CREATE))
+      Value = HostValue;
   }
   auto Known = Holder->Pointers.find(Each.Pointer);
   if (Value && *Value != HostValue &&

@@ -161,14 +161,19 @@ void Operation::send() {
       followUnsetLocal(Each);
 }
 
-void Operation::followFunctions(const Move &Each) {
+/// Leaves alone the pointers whose targets the device does not have.
+void Operation::followIfPresent(const Move &Each) {
   Mapping *Holder = holderOf(Each);
   if (!Holder)
     return;
   auto Translate = [&](Address Slot) {
-    if (Address Function =
-            Target.context().images().function(loadPointer(Slot)))
-      redirectUnattached(On.Work, *Holder, Slot, Function);
+    Address Host = loadPointer(Slot);
+    if (Each.has(OFFLOADCC_FUNCTION)) {
+      if (Address Function = Target.context().images().function(Host))
+        redirectUnattached(On.Work, *Holder, Slot, Function);
+    } else if (const Mapping *Pointee = Target.buffers().holding(Host)) {
+      redirectUnattached(On.Work, *Holder, Slot, Pointee->translate(Host));
+    }
   };
   if (Address Array = addressOf(Each.Ref->data))
     forEachElementSlot(*Holder, Array, Each.Ref->element_size, Each.Pointer,
@@ -178,8 +183,8 @@ void Operation::followFunctions(const Move &Each) {
 }
 
 void Operation::followMember(const Move &Each) {
-  if (Each.has(OFFLOADCC_FUNCTION))
-    return followFunctions(Each);
+  if (Each.has(OFFLOADCC_FUNCTION | OFFLOADCC_NO_CREATE))
+    return followIfPresent(Each);
   Mapping *Holder = holderOf(Each);
   Address Host = Holder ? loadPointer(Each.Pointer) : 0;
   if (!Host || Target.context().isDeviceAddress(Host))

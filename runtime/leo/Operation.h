@@ -41,7 +41,7 @@ private:
   void send();
   void sendData(const Move &Each);
   void setPointers();
-  void followFunctions(const Move &Each);
+  void followIfPresent(const Move &Each);
   void followMember(const Move &Each);
   void followUnsetLocal(const Move &Each);
   void launch(KernelCall &Call);

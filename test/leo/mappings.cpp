@@ -33,6 +33,13 @@ struct Account {
     assert(total == 13 && !ledger);
   }
 
+  void unused() {
+    int seen = 0;
+#pragma offload target(mic) in(rate)
+    seen = 1;
+    assert(seen);
+  }
+
   void look() const {
 #pragma offload target(mic)
     count();
@@ -95,6 +102,7 @@ int main() {
   Account account;
   account.bonus = &bonus;
   account.run();
+  account.unused();
   account.look();
   assert(account.reads == 1);
   account.branch();

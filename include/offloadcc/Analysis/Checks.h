@@ -13,8 +13,12 @@ void checkStructure(const Program &P);
 /// Clauses that cannot move what the user means them to.
 void checkData(const Program &P);
 
-/// Reports it if copying the elements of \p Array, which have type \p Element,
-/// would give the device pointers that it cannot follow.
+/// Whether copying the elements of \p Array, which have type \p Element, would
+/// give the device pointers that no clause attaches.
+bool copiesHostPointers(const Program &P, const Construct &Where,
+                        const clang::Expr *Array, clang::QualType Element);
+
+/// Reports it if so.
 void checkPointerArray(const Program &P, const Construct &Where,
                        const clang::Expr *Array, clang::QualType Element);
 

@@ -96,7 +96,9 @@ enum offloadcc_item_flags {
    * ref.pointer is set, and it may be null or absent, when nothing is done.
    * With a dimension, it is the first of that many at that pitch.
    * While the region runs, the device's member is attached if its target is
-   * present, and otherwise following it is an error that gives ref.text. */
+   * present, and otherwise following it is an error that gives ref.text;
+   * with OFFLOADCC_NO_CREATE it stays as it is. If ref.data is set, that is an
+   * array, each of whose present elements has such a member. */
   OFFLOADCC_FOLLOWED = 1 << 8,
 
   /* LEO: the values of alloc_if and free_if, and the other modifiers. */
@@ -122,8 +124,7 @@ enum offloadcc_item_flags {
   OFFLOADCC_UNWRITTEN = 1 << 17,
   /* The host's bytes may be read-only, so a copy back skips what is equal. */
   OFFLOADCC_CONSTANT = 1 << 18,
-  /* With OFFLOADCC_FOLLOWED: the member points to a function. If ref.data is
-   * set, it is an array, each of whose present elements has such a member. */
+  /* With OFFLOADCC_FOLLOWED: the member points to a function. */
   OFFLOADCC_FUNCTION = 1 << 19,
   /* ref.pointer is a member that the region may assign. Alone, or with
    * OFFLOADCC_FOLLOWED. Only ref.pointer is set. With OFFLOADCC_IMPLICIT it is
