@@ -3,6 +3,7 @@
 #define OFFLOADCC_DRIVER_FINDINGS_H
 
 #include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/LangOptions.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/Support/Error.h"
 

@@ -1,10 +1,12 @@
 // `a[0:n] = b[1:n] * k` becomes a loop around the same statement, and
 // `__sec_reduce_add(a[:])` a loop in a statement expression. A template is
 // rewritten as written, so types here may be dependent.
+#include "ArrayScalars.h"
 #include "offloadcc/Rewrite/IccDialect.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
@@ -12,13 +14,6 @@ using namespace clang;
 
 namespace offloadcc {
 namespace {
-
-SmallVector<const Stmt *> partsOf(const Stmt *S) {
-  if (const auto *Captured = dyn_cast<CapturedStmt>(S))
-    return {Captured->getCapturedStmt()};
-  return llvm::to_vector(llvm::make_filter_range(
-      S->children(), [](const Stmt *Child) { return Child; }));
-}
 
 /// The two sides of `a[i]`, or nulls.
 std::pair<const Expr *, const Expr *> subscriptOf(const Stmt *S) {
@@ -29,24 +24,6 @@ std::pair<const Expr *, const Expr *> subscriptOf(const Stmt *S) {
     return {Call->getArg(0), Call->getArg(1)};
   return {};
 }
-
-/// The loops for one statement or reduction.
-struct Nest {
-  std::vector<std::string> Indices, Lengths;
-  /// Declares what is evaluated once, before the loops.
-  std::string Setup;
-  std::set<std::string> Macros;
-  /// The names in the scalar statements under an `if`, which run for each
-  /// element.
-  llvm::DenseSet<const IdentifierInfo *> PerElement;
-};
-
-/// What an expression does with an operand of rank 0.
-enum class Context {
-  Value,
-  /// Subscripts it, assigns to it or passes it, and so may need the object.
-  Object
-};
 
 class Lowerer : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -128,15 +105,15 @@ private:
   TokenRange rangeOf(const Stmt *S) const {
     return Log.rangeOf(S->getSourceRange());
   }
-  std::string text(TokenRange Range, Nest &Loops) const {
+  std::string text(TokenRange Range, SectionLoops &Loops) const {
     return renderExpression(Log, Changes, Range, Loops.Macros);
   }
   std::string fresh(StringRef Stem) {
     return fmt::format("offloadcc_section_{}{}", Stem.str(), Names++);
   }
 
-  Nest startNest(unsigned Rank) {
-    Nest Loops;
+  SectionLoops startNest(unsigned Rank) {
+    SectionLoops Loops;
     Loops.Lengths.resize(Rank);
     while (Loops.Indices.size() < Rank) {
       Loops.Indices.push_back(fresh("i"));
@@ -145,7 +122,7 @@ private:
     return Loops;
   }
 
-  std::string once(const std::string &Value, Nest &Loops) {
+  std::string once(const std::string &Value, SectionLoops &Loops) {
     if (llvm::all_of(Value, llvm::isDigit))
       return Value;
     std::string Name = fresh("bound");
@@ -154,7 +131,7 @@ private:
   }
 
   /// The length of `Array[:]`, or nothing behind a pointer.
-  std::string declaredLength(const Expr *Array, Nest &Loops) const {
+  std::string declaredLength(const Expr *Array, SectionLoops &Loops) const {
     const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Array));
     QualType Type = Parameter ? Parameter->getOriginalType()
                               : Array->IgnoreParenImpCasts()->getType();
@@ -173,7 +150,7 @@ private:
     return Size ? text(rangeOf(Size), Loops) : "";
   }
 
-  void bindSection(const Stmt *S, unsigned Dimension, Nest &Loops) {
+  void bindSection(const Stmt *S, unsigned Dimension, SectionLoops &Loops) {
     const ArraySection &Section = *sectionAt(S);
     unsigned Close = Log.indexOf(S->getEndLoc());
     Lowered.insert(Section.Open);
@@ -205,121 +182,24 @@ private:
     Changes.replace({Section.Open + 1, Close - 1}, Element);
   }
 
-  /// In `a[:] /= a[0]`, `a[:] = rand()` and `t[k++][:] = 0`, what has rank 0 is
-  /// evaluated once. Under a condition, that is when it is first needed.
-  void hoist(const Stmt *S, Context Use, bool IsGuarded, Nest &Loops) {
-    const auto *Whole = dyn_cast<Expr>(S);
-    if (!Whole || Whole->getBeginLoc().isInvalid() || Whole->containsErrors() ||
-        isa<CXXDefaultArgExpr>(Whole))
-      return;
-    const Expr *E = Whole->IgnoreUnlessSpelledInSource();
-    bool IsDependent = E->isTypeDependent();
-    QualType Type = E->getType();
-    // A copy serves where the object is read, or only seen as a constant.
-    bool IsValue =
-        IsDependent ? Use == Context::Value
-                    : !Type->isArrayType() && !Type->isFunctionType() &&
-                          (E->isPRValue() ||
-                           ((Whole->isPRValue() ||
-                             Whole->getType().isConstQualified()) &&
-                            Type.isTriviallyCopyableType(P.Context) &&
-                            (Type->isScalarType() || Use == Context::Value)));
-    if (isStable(E, IsValue) || (IsGuarded && namesAny(E, Loops.PerElement)))
-      return;
-    const auto *Unary = dyn_cast<UnaryOperator>(E);
-    bool IsPath = isa<MemberExpr, CXXDependentScopeMemberExpr>(E) ||
-                  (!IsDependent && (isa<ArraySubscriptExpr>(E) ||
-                                    (Unary && Unary->getOpcode() == UO_Deref)));
-    if (isa<InitListExpr>(E) || E->hasPlaceholderType() ||
-        (!IsValue && IsPath)) {
-      for (const Stmt *Part : partsOf(E))
-        hoist(Part, isa<InitListExpr>(E) ? Context::Value : Context::Object,
-              IsGuarded, Loops);
-      return;
-    }
-    declareScalar(E, IsValue, IsGuarded, Loops);
-  }
-
-  /// Whether evaluating \p E for each element is the same as evaluating it
-  /// once.
-  bool isStable(const Expr *E, bool IsValue) const {
-    if (isa<LambdaExpr, OverloadExpr, CXXThisExpr, StringLiteral,
-            DependentScopeDeclRefExpr, PredefinedExpr>(E) ||
-        E->getType()->isVoidType())
-      return true;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-      return !IsValue || !isa<VarDecl>(Name->getDecl()) ||
-             !(Name->getDecl()->getType()->isReferenceType() ||
-               Name->getType().isVolatileQualified());
-    // The analyses know a pointer member by its name.
-    if (const auto *Member = dyn_cast<MemberExpr>(E);
-        Member && Member->getType()->isPointerType())
-      return isStable(Member->getBase()->IgnoreParenImpCasts(), false);
-    return !E->isValueDependent() && !E->isTypeDependent() && !callAt(E) &&
-           !Changes.touches(rangeOf(E)) && E->isEvaluatable(P.Context);
-  }
-
-  bool namesAny(const Stmt *S,
-                const llvm::DenseSet<const IdentifierInfo *> &Words) const {
-    TokenRange Range = rangeOf(S);
-    return llvm::any_of(
-        llvm::seq_inclusive(Range.First, Range.Last), [&](unsigned Index) {
-          return Words.contains(Log[Index].Token.getIdentifierInfo());
-        });
-  }
-
-  /// Puts a variable in the place of \p E: a copy if \p IsValue, and otherwise
-  /// a pointer or a reference.
-  void declareScalar(const Expr *E, bool IsValue, bool IsGuarded, Nest &Loops) {
-    const LangOptions &Language = P.Context.getLangOpts();
-    std::string Name = fresh("scalar"),
-                Value = '(' + text(rangeOf(E), Loops) + ')';
-    if (E->refersToBitField())
-      Value.insert(0, "+");
-    if (!IsValue && Language.CPlusPlus11 && !IsGuarded) {
-      Loops.Setup += fmt::format("auto &&{} = {}; ", Name, Value);
-      return Changes.replace(rangeOf(E), Name);
-    }
-    // A dependent call may give a value, which has no address.
-    IsValue |= E->isTypeDependent() && !isa<ArraySubscriptExpr>(E);
-    if (!IsValue)
-      Value.insert(0, "&");
-    std::string Type = fmt::format(
-        fmt::runtime(Language.CPlusPlus ? "__typeof__(offloadcc_value_of({}))"
-                                        : "__typeof__(((void)0, {}))"),
-        Value);
-    std::string Use = Name;
-    if (IsGuarded) {
-      Loops.Setup += fmt::format("int {0}_known = 0; {1} {0}; ", Name, Type);
-      Use = fmt::format("({0}_known ? {0} : ({0}_known = 1, {0} = {1}))", Name,
-                        Value);
-    } else {
-      Loops.Setup += fmt::format("{} {} = {}; ",
-                                 Language.CPlusPlus11 ? "auto"
-                                 : Language.CPlusPlus ? Type
-                                                      : "__auto_type",
-                                 Name, Value);
-    }
-    Changes.replace(rangeOf(E), IsValue ? Use : "(*" + Use + ")");
-  }
-
   /// Makes \p S mean one element. Its first section is dimension \p First.
-  void bind(const Stmt *S, unsigned First, bool IsGuarded, Nest &Loops) {
+  void bind(const Stmt *S, unsigned First, bool IsGuarded,
+            SectionLoops &Loops) {
     if (callAt(S))
       return bindImplicitIndex(S, Loops);
-    auto BindPart = [&](const Stmt *Part, unsigned Dimension, Context Use,
+    auto BindPart = [&](const Stmt *Part, unsigned Dimension, OperandUse Use,
                         bool Guarded) {
       if (variesByElement(Part))
         bind(Part, Dimension, Guarded, Loops);
       else
-        hoist(Part, Use, Guarded, Loops);
+        Scalars.hoist(Part, Use, Guarded, Loops);
     };
     if (auto [Base, Index] = subscriptOf(S); Base) {
       unsigned Dimension = First + rankOf(Base);
-      BindPart(Base, First, Context::Object, IsGuarded);
+      BindPart(Base, First, OperandUse::Object, IsGuarded);
       return sectionAt(S)
                  ? bindSection(S, Dimension, Loops)
-                 : BindPart(Index, Dimension, Context::Value, IsGuarded);
+                 : BindPart(Index, Dimension, OperandUse::Value, IsGuarded);
     }
     checkOperands(S);
     const auto *Binary = dyn_cast<BinaryOperator>(S);
@@ -334,7 +214,8 @@ private:
           : Operator ? Operator->getOperator() == OO_Call ||
                            (Operator->isAssignmentOp() && Position == 1)
                      : isa<CallExpr>(S) && cast<Expr>(Part)->isTypeDependent();
-      BindPart(Part, First, NeedsObject ? Context::Object : Context::Value,
+      BindPart(Part, First,
+               NeedsObject ? OperandUse::Object : OperandUse::Value,
                IsGuarded || (Chooses && Position));
     }
   }
@@ -356,7 +237,7 @@ private:
                       "statements");
   }
 
-  void notePerElementNames(const Stmt *S, Nest &Loops) const {
+  void notePerElementNames(const Stmt *S, SectionLoops &Loops) const {
     if (variesByElement(S) && !isa<DeclStmt>(S)) {
       if (!isa<Expr>(S))
         for (const Stmt *Part : partsOf(S))
@@ -385,7 +266,7 @@ private:
     return Least ? '-' + Most + " - 1" : Most;
   }
 
-  void bindImplicitIndex(const Stmt *Call, Nest &Loops) {
+  void bindImplicitIndex(const Stmt *Call, SectionLoops &Loops) {
     Lowered.insert(rangeOf(Call).First);
     const auto *Dimension = dyn_cast<IntegerLiteral>(
         cast<Expr>(partsOf(Call).back())->IgnoreParenImpCasts());
@@ -396,7 +277,7 @@ private:
                     Loops.Indices[Dimension->getValue().getZExtValue()]);
   }
 
-  std::string loopHeads(const Stmt *S, const Nest &Loops,
+  std::string loopHeads(const Stmt *S, const SectionLoops &Loops,
                         StringRef InnerHint = "") const {
     std::string Text;
     for (auto [Index, Length] : llvm::zip(Loops.Indices, Loops.Lengths)) {
@@ -423,7 +304,7 @@ private:
     if (!rankOf(Operand))
       return P.Diags.error(Operand->getSourceRange(),
                            "expected an array section, as in 'a[0:count]'");
-    Nest Loops = startNest(rankOf(Operand));
+    SectionLoops Loops = startNest(rankOf(Operand));
     bind(Operand, 0, /*IsGuarded=*/false, Loops);
     std::string Code =
         reduction(*Kind, Operand, text(rangeOf(Operand), Loops), Loops);
@@ -434,7 +315,7 @@ private:
   }
 
   std::string reduction(SectionCall Kind, const Stmt *Operand,
-                        const std::string &Value, const Nest &Loops) {
+                        const std::string &Value, const SectionLoops &Loops) {
     std::string Result = fresh("result");
     std::string Type = fmt::format("__typeof__(+{})", Value);
     auto Fold = [&](StringRef Of, StringRef Identity, StringRef Step) {
@@ -503,7 +384,7 @@ private:
     }
     if (!If && !standsAlone(S, Parent))
       return;
-    Nest Loops = startNest(Rank);
+    SectionLoops Loops = startNest(Rank);
     notePerElementNames(S, Loops);
     bind(S, 0, /*IsGuarded=*/false, Loops);
     Changes.surround({rangeOf(S).First, Log.statement(S).Last},
@@ -516,6 +397,7 @@ private:
   const TokenLog &Log;
   const ArrayNotation &Found;
   Edits Changes;
+  ScalarHoister Scalars{P, Changes};
   /// The opening brackets and the names that have been dealt with.
   llvm::DenseSet<unsigned> Lowered;
   mutable llvm::DenseMap<const Stmt *, unsigned> Ranks;

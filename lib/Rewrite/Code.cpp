@@ -1,6 +1,7 @@
 #include "Code.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -83,6 +84,12 @@ std::string Code::spell(const Expr *E) {
                  !isa<CXXOperatorCallExpr>(Bare)
              ? Spelled
              : '(' + Spelled + ')';
+}
+
+std::string integerLiteral(const llvm::APSInt &Value) {
+  if (Value.isNegative())
+    return fmt::format("-{} - 1", llvm::toString(~Value, 10));
+  return llvm::toString(Value, 10) + (Value.getActiveBits() > 63 ? "U" : "");
 }
 
 std::string Code::index(const Expr *E, StringRef Default) {

@@ -65,6 +65,9 @@ inline std::string namePart(llvm::StringRef Name) {
   return (Name.size() > 1 ? std::to_string(Name.size()) : "") + Name.str();
 }
 
+/// The most negative number has no literal, and comes as a subtraction.
+std::string integerLiteral(const llvm::APSInt &Value);
+
 /// `A | B`, or `0`.
 inline std::string joinFlags(const std::vector<std::string> &Flags) {
   return Flags.empty() ? "0" : fmt::format("{}", fmt::join(Flags, " | "));

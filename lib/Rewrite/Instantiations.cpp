@@ -2,6 +2,7 @@
 #include "offloadcc/Analysis/Uses.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
+#include "clang/Basic/SourceManager.h"
 #include <fmt/format.h>
 
 using namespace clang;

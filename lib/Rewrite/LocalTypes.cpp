@@ -1,7 +1,6 @@
 #include "LocalTypes.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -30,13 +29,6 @@ std::string attributesOf(const Decl *D) {
   return List.empty()
              ? ""
              : fmt::format(" __attribute__(({}))", fmt::join(List, ", "));
-}
-
-/// An expression, as the most negative number has no literal.
-std::string literal(const llvm::APSInt &Value) {
-  if (Value.isNegative())
-    return fmt::format("-{} - 1", llvm::toString(~Value, 10));
-  return llvm::toString(Value, 10) + (Value.getActiveBits() > 63 ? "U" : "");
 }
 
 } // namespace
@@ -227,7 +219,7 @@ void LocalTypes::defineEnum(const EnumDecl *Enum, const std::string &Name,
     Values.push_back(fmt::format("{} = {}",
                                  keepsName(Value) ? Value->getName().str()
                                                   : Aliases.fresh("value"),
-                                 literal(Value->getInitVal())));
+                                 integerLiteral(Value->getInitVal())));
   QualType Integer = Enum->getIntegerType().getCanonicalType();
   std::string Attributes = attributesOf(Enum);
   if (const auto *Mode = Enum->getAttr<ModeAttr>())

@@ -162,7 +162,7 @@ private:
     const Private *Copy = K.privateFor(P, U);
     const Capture *Captured = Captures.lookup(U.Variable);
     if (!Copy && (!Captured || Captured->Form == Capture::Constant ||
-                  isPerThread(*Captured)))
+                  isPerThread(*Captured) || staysConstant(*Captured)))
       return;
     Private Data{U.Variable};
     std::string Name = S.nameOf(Data);
@@ -211,6 +211,13 @@ private:
         S.argument("this", "BY_OBJECT", "this", "this", "sizeof(*this)"));
   }
 
+  /// Whether it is a `constexpr` of C's, which a `case` or a length may need.
+  bool staysConstant(const Capture &C) const {
+    return !S.IsCxx && C.Variable->isConstexpr() &&
+           C.Variable->getType()->isIntegerType() &&
+           (C.Form != Capture::InPlace || !K.Used.takesAddress(C.Variable));
+  }
+
   /// The only globals that LEO captures are thread-private.
   bool isPerThread(const Capture &C) const {
     return K.Region->isLEO() && C.Variable->isFileVarDecl();
@@ -249,7 +256,10 @@ private:
                        : "&" + Object,
                    ByPointer ? "0" : fmt::format("sizeof({})", Object));
     std::string Address = Slot + ".address", Copy = Name + S.alignmentOf(Data);
-    if (C.Form == Capture::Value) {
+    if (staysConstant(C)) {
+      Open.line("constexpr {} {} = {};", Type, Copy,
+                integerLiteral(C.Variable->evaluateValue()->getInt()));
+    } else if (C.Form == Capture::Value) {
       Open.line("{0} {1} = OFFLOADCC_VALUE({0}, {2});", Type, Copy, Slot);
     } else if (C.Form != Capture::InPlace && Data.isArray()) {
       Open.line("{} {};", Type, Copy);

@@ -1,5 +1,6 @@
 // Writes out the source with its edits.
 #include "offloadcc/Rewrite/Edits.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include <fmt/format.h>

@@ -1,6 +1,7 @@
 // Lowers each construct in turn, and puts the results together.
 #include "Variants.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 

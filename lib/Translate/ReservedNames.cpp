@@ -1,6 +1,7 @@
 #include "ReservedNames.h"
 #include "Repairs.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Path.h"
 #include <fmt/format.h>
 

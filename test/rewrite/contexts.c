@@ -28,8 +28,25 @@ static void order(void) {
   assert(Seen[0] == 0 && Seen[1] == 0 && __COUNTER__ == 1);
 }
 
+static void constants(void) {
+  constexpr int Width = 2;
+  int Seen = 0;
+#pragma acc serial copy(Seen)
+  {
+    int Row[Width] = {5, 6};
+    Seen = Row[1];
+  }
+#pragma offload target(mic)
+  switch (Seen - 4) {
+  case Width:
+    Seen = 10;
+  }
+  assert(Seen == 10);
+}
+
 int main() {
   order();
+  constants();
   enum Fixed : short { Minus = -2, Plus } Signs[2] = {Minus, Plus};
   alignas(64) float Wide[4] = {};
   alignas(32) int Lone = 1;
