@@ -377,7 +377,7 @@ private:
     addItem(Plan.Items, {.Variable = Variable,
                          .Expression = Outer.Sample,
                          .Out = Written && !IsConstant,
-                         .MustBePresent = wantsPresent(),
+                         .MustBePresent = wantsPresent() && !isClosure(Type),
                          .Section = Touched});
   }
 

@@ -63,12 +63,19 @@ AccDevice::AccDevice(Context &Target) : Target(Target), Data(Target) {
   });
 }
 
-AccDevice::Access::Access(AccDevice &Owner, const Queue &On)
+AccDevice::Access::Access(AccDevice &Owner, const Queue &On,
+                          std::span<const offloadcc_item> Entering)
     : Data(Owner.Data), On(On) {
   Owner.Target.images().update();
   Guard = std::unique_lock(Owner.DataLock);
   if (Owner.DeclarationsApplied != DeclarationCount)
     Owner.applyDeclarations();
+  while (!Entering.empty() && Data.isUsedByOtherThreads() &&
+         Data.mustWaitFor(Entering)) {
+    Guard.unlock();
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+    Guard.lock();
+  }
 }
 
 void AccDevice::applyDeclarations() {

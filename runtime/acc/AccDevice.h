@@ -13,7 +13,9 @@ public:
   /// Exclusive use of the data environment. Finishes the queue at its end.
   class Access {
   public:
-    Access(AccDevice &Owner, const Queue &On);
+    /// Starts when no other thread's region stands in the way of \p Entering.
+    Access(AccDevice &Owner, const Queue &On,
+           std::span<const offloadcc_item> Entering = {});
     ~Access() { On.finish(); }
     DataEnvironment *operator->() const { return &Data; }
     DataEnvironment &operator*() const { return Data; }
@@ -29,7 +31,9 @@ public:
   Context &context() { return Target; }
   /// The host has no mappings, and does all work at once.
   bool isHost() const { return Target.isHost(); }
-  Access data(const Queue &On) { return {*this, On}; }
+  Access data(const Queue &On, std::span<const offloadcc_item> Entering = {}) {
+    return {*this, On, Entering};
+  }
   Access data() { return data(Target.direct()); }
 
   /// \p Id is an async clause's value.

@@ -65,17 +65,6 @@ bool readsPresentScalar(DataEnvironment &Present,
       });
 }
 
-/// Locks the data environment, at a time when \p Items can be entered.
-void lockFor(std::optional<AccDevice::Access> &Present, const Prologue &Start,
-             std::span<const offloadcc_item> Items) {
-  Present.emplace(Start.Target, Start.On);
-  while ((*Present)->isUsedByOtherThreads() && (*Present)->mustWaitFor(Items)) {
-    Present.reset();
-    std::this_thread::sleep_for(std::chrono::microseconds(20));
-    Present.emplace(Start.Target, Start.On);
-  }
-}
-
 acc_device_t typeOrCurrent(int Type) {
   return Type < 0 ? currentType() : static_cast<acc_device_t>(Type);
 }
@@ -90,10 +79,10 @@ offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
   announce({Action::EnterData, Start.On});
   auto *Region = new offloadcc_data_region{Directive->site, Start.Target,
                                            Start.On, Pieces(*Directive)};
-  std::optional<AccDevice::Access> Present;
-  lockFor(Present, Start, std::span(Directive->items, Directive->item_count));
-  (*Present)->enter(Start.On, Region->Data, Lifetime::Structured);
-  (*Present)->addListings(Region->Data);
+  auto Present = Start.Target.data(
+      Start.On, std::span(Directive->items, Directive->item_count));
+  Present->enter(Start.On, Region->Data, Lifetime::Structured);
+  Present->addListings(Region->Data);
   return Region;
 }
 
@@ -127,8 +116,8 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
   }
 
   std::span Items(Directive->items, Directive->item_count);
-  std::optional<AccDevice::Access> Present;
-  lockFor(Present, Start, Items);
+  std::optional<AccDevice::Access> Present(std::in_place, Start.Target, On,
+                                           Items);
   std::unique_ptr<Tiling> Tiles;
   if (Request->pipeline && !On.IsAsync)
     Tiles = Tiling::plan(On.Owner, Items, *Request, Dialect::OpenAcc,
@@ -175,7 +164,9 @@ void offloadcc_acc_enter_data(const offloadcc_acc_directive *Directive) {
     return;
   announce({Action::EnterData, Start.On});
   Pieces Data(*Directive);
-  Start.Target.data(Start.On)->enter(Start.On, Data, Lifetime::Dynamic);
+  Start.Target
+      .data(Start.On, std::span(Directive->items, Directive->item_count))
+      ->enter(Start.On, Data, Lifetime::Dynamic);
 }
 
 void offloadcc_acc_exit_data(const offloadcc_acc_directive *Directive) {

@@ -13,7 +13,7 @@ constexpr int N = 8;
 
 template <class Body> static void forEach(Body body) {
   // ABSENT: closures.cpp:[[#@LINE+1]]: offload error: the region follows 'p'
-#pragma acc parallel loop
+#pragma acc parallel loop default(present)
   for (int i = 0; i < N; ++i)
     body(i);
 }
