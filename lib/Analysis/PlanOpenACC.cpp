@@ -64,6 +64,7 @@ public:
       mapMembers(K);
       mapHiddenPointers(K);
     }
+    findHostScalars();
     for (ImplicitItem &Item : Plan.Items)
       if (Item.Section)
         Item.SharedBounds = sharedReadsOf(Plan, *Item.Section);
@@ -99,6 +100,31 @@ private:
       Outer.AddressTaken |= U.takesAddress();
     }
     return Found;
+  }
+
+  void findHostScalars() {
+    if (!InKernels)
+      return;
+    for (const Use &U : Whole.Variables) {
+      if (!U.Where || U.How == Effect::Unevaluated ||
+          Whole.Declared.contains(U.Variable) || needsNoCapture(P, U) ||
+          !objectType(U.Variable)->isScalarType() ||
+          objectType(U.Variable)->isPointerType() ||
+          !Aliases.isExposed(U.Variable) ||
+          llvm::is_contained(
+              llvm::map_range(Plan.HostScalars,
+                              std::mem_fn(&ImplicitItem::Variable)),
+              U.Variable))
+        continue;
+      unsigned Place = P.Tokens.indexOf(U.Where->getExprLoc());
+      if (llvm::none_of(
+              Plan.Kernels,
+              [&](const Kernel &K) { return K.Tokens.contains(Place); }) &&
+          P.Tokens.statement(Region.Body).contains(Place))
+        Plan.HostScalars.push_back({.Variable = U.Variable,
+                                    .Expression = U.Where,
+                                    .Out = Whole.mayWrite(U.Variable)});
+    }
   }
 
   bool isFirstPrivate(const VarDecl *Variable) const {

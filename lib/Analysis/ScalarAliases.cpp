@@ -13,10 +13,8 @@ bool ScalarAliases::isExposed(const VarDecl *Variable) const {
 bool ScalarAliases::mayConflict(const VarDecl *Variable) {
   if (!isExposed(Variable))
     return false;
-  if (!Accesses) {
+  if (!Accesses)
     Accesses = findAccesses(P, Region.Body);
-    Overlap.emplace(P, Region.Function);
-  }
   auto IsByName = [&](const Access &One) {
     const Origin *From = One.Where.From;
     return From && !One.ByNameInCallee &&
@@ -30,7 +28,7 @@ bool ScalarAliases::mayConflict(const VarDecl *Variable) {
   return llvm::any_of(Accesses->All, [&](const Access &Other) {
     return !IsByName(Other) && (IsWritten || Other.Writes) &&
            (Other.Where.From == Named->Where.From ||
-            !Overlap->areApart(*Named, Other));
+            !aliasingIn(P, Region.Function).areApart(*Named, Other));
   });
 }
 

@@ -21,7 +21,6 @@ private:
   const Program &P;
   const Construct &Region;
   std::shared_ptr<AccessList> Accesses;
-  std::optional<Aliasing> Overlap;
 };
 
 } // namespace offloadcc

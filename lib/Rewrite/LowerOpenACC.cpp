@@ -195,6 +195,11 @@ private:
   void manyKernels(const RegionPlan &Plan, const RegionData &Data,
                    const std::vector<std::string> &Shared) {
     std::string Region = directive(Shared);
+    for (const ImplicitItem &Scalar : Plan.HostScalars)
+      Host.line("offloadcc_acc_check_scalar(&{0}, {1}, (void *)&{2}, "
+                "sizeof({2}), {3:d});",
+                Region, stringLiteral(nameOf(P, Scalar)),
+                Host.spell(Scalar.Expression), Scalar.Out);
     beginData(Region);
     for (const auto &[Number, K] : llvm::enumerate(Plan.Kernels)) {
       Code Launch(P);

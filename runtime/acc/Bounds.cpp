@@ -1,5 +1,5 @@
-// The host works out an inferred section from its own values, but the kernel
-// reads the device's.
+// The host works out inferred sections, and runs the loops around the kernels
+// of `kernels`, with its own values. The region is meant to see the device's.
 #include "acc/Selection.h"
 #include "core/Error.h"
 #include "core/Transfer.h"
@@ -49,4 +49,22 @@ offloadcc_acc_check_length(const offloadcc_site *Site, const char *Name,
                            Name, Bound.name)));
   }
   return Length;
+}
+
+void offloadcc_acc_check_scalar(const offloadcc_acc_directive *Directive,
+                                const char *Name, void *Host,
+                                offloadcc_size Size, int IsWritten) {
+  SiteScope InDirective(checked(Directive->site));
+  AccDevice &Target = currentDevice();
+  if (Target.isHost() || Directive->flags & OFFLOADCC_ON_HOST)
+    return;
+  auto Present = Target.data();
+  Range Bytes = Range::of(Host, Size);
+  const Mapping *Holder = Present->table().overlapping(Bytes);
+  if (Holder && !Holder->IsImplicit &&
+      (IsWritten || differsOnDevice(Target.context(), *Holder, Bytes)))
+    fatal("the host uses '{}' between this region's loops, but {} has a copy "
+          "of its own{}{}",
+          Name, Target.context().name(), noteOrigin(*Holder),
+          note(fmt::format("add 'present({})' to this directive", Name)));
 }

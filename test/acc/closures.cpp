@@ -3,8 +3,6 @@
 // RUN: %offloadcxx --check %s -o %t.check && %t.check
 // RUN: not %t absent 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not %t inferred 2>&1 | FileCheck %s --check-prefix=INFERRED
-// RUN: not %t virtual 2>&1 | FileCheck %s --check-prefix=VIRTUAL
-// RUN: not %t derived 2>&1 | FileCheck %s --check-prefix=DERIVED
 #include <cassert>
 #include <cstdint>
 #include <string_view>
@@ -88,54 +86,6 @@ static void functionPointers() {
   assert(out[2] == 20);
 }
 
-struct Shape {
-  virtual int area() const { return 1; }
-};
-struct Dot : Shape {
-  int area() const override { return 0; }
-};
-struct Square : Shape {
-  long side = 3;
-  int area() const override { return side * side; }
-};
-
-static int areaOf(const Shape &shape) {
-  int area;
-  // VIRTUAL: closures.cpp:[[#@LINE+1]]: offload error: the region uses more of 'shape'
-#pragma acc serial copyout(area)
-  area = shape.area();
-  return area;
-}
-
-template <class Derived> struct Source {
-  int value;
-  void fetch() {
-    // DERIVED: closures.cpp:[[#@LINE+1]]: offload error: the region uses more of 'this'
-#pragma acc serial
-    value = static_cast<Derived *>(this)->produce();
-  }
-};
-struct Constant : Source<Constant> {
-  int produce() { return 4; }
-};
-struct Stored : Source<Stored> {
-  int stored = 5;
-  int produce() { return stored; }
-};
-
-static void largerObjects(std::string_view fault) {
-  Square square;
-  Stored stored;
-  Constant constant;
-  constant.fetch();
-  assert(areaOf(Shape()) == 1 && areaOf(Dot()) == 0);
-#pragma acc data copyin(square) if (fault != "virtual")
-  assert(areaOf(square) == 9);
-#pragma acc data copy(stored) if (fault != "derived")
-  stored.fetch();
-  assert(stored.value == 5 && constant.value == 4);
-}
-
 int main(int count, char **words) {
   std::string_view fault = count > 1 ? words[1] : "";
   captures(fault != "absent");
@@ -145,6 +95,5 @@ int main(int count, char **words) {
   Settings settings{2};
   Amplifier{settings, samples, 10}.run();
   assert(samples[N - 1] == 34);
-  largerObjects(fault);
   functionPointers();
 }

@@ -2,6 +2,7 @@
 // RUN: %offloadcc -O2 %s -o %t && %t
 // RUN: %offloadcc --check -DCHECKED %s -o %t.check && %t.check
 // RUN: not %t stale 2>&1 | FileCheck %s
+// RUN: not %t stale steps 2>&1 | FileCheck %s --check-prefix=STEPS
 #include <assert.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -56,8 +57,26 @@ static void guarded(void) {
   free(small);
 }
 
+static int Steps = 2;
+
+static void timeLoop(int steps) {
+  int a[100] = {0}, *alias = &Steps;
+#pragma acc data copyin(alias[0 : 1])
+  {
+#pragma acc serial
+    *alias = steps;
+    // STEPS: inferred_bounds.c:[[#@LINE+1]]: offload error: the host uses 'Steps' between
+#pragma acc kernels
+    for (int t = 0; t < Steps; ++t)
+      for (int i = 0; i < 100; ++i)
+        a[i] += t + 1;
+  }
+  assert(a[99] == steps * (steps + 1) / 2);
+}
+
 int main(int count, char **words) {
 #ifndef CHECKED
+  timeLoop(count > 2 ? 3 : 2);
   setOnDevice(4, 0);
   setOnDevice(8, count == 1);
 #endif

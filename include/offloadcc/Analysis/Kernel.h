@@ -241,6 +241,10 @@ struct RegionPlan {
   std::deque<Kernel> Kernels;
   /// Present from the start of the region to its end.
   std::vector<ImplicitItem> Items;
+  /// The scalars that the host uses between the kernels, and that may be
+  /// present by another name or through another file. Out is set if the region
+  /// may write one.
+  std::vector<ImplicitItem> HostScalars;
 };
 
 /// \p Region is `parallel`, `serial` or `kernels`.

@@ -361,6 +361,12 @@ offloadcc_acc_check_length(const offloadcc_site *site, const char *name,
                            offloadcc_index length, offloadcc_size pitch,
                            const offloadcc_variable *bounds, int bound_count);
 
+/* The host is about to use a scalar in its own part of a kernels construct. It
+ * is an error if the device has a copy that is, or would become, different. */
+void offloadcc_acc_check_scalar(const offloadcc_acc_directive *directive,
+                                const char *name, void *host,
+                                offloadcc_size size, int is_written);
+
 void offloadcc_acc_enter_data(const offloadcc_acc_directive *directive);
 void offloadcc_acc_exit_data(const offloadcc_acc_directive *directive);
 void offloadcc_acc_update(const offloadcc_acc_directive *directive);
