@@ -48,23 +48,28 @@ public:
     Moving = true;
     TokenRange Crossed{std::min(Range.First, Destination),
                        std::max(Range.Last, Destination)};
-    llvm::DenseSet<const IdentifierInfo *> Changed;
-    for (auto Change = std::ranges::upper_bound(
-             Log.MacroChanges, Crossed.First, {}, &TokenLog::MacroChange::Next);
-         Change != Log.MacroChanges.end() && Change->Next <= Crossed.Last;
-         ++Change)
-      Changed.insert(Change->Name);
+    auto After = [&](unsigned Index) {
+      return std::ranges::upper_bound(Log.MacroChanges, Index, {},
+                                      &TokenLog::MacroChange::Next);
+    };
+    auto Changed = llvm::make_range(After(Crossed.First), After(Crossed.Last));
     ExpandAll = !Changed.empty();
     Cursor = beginOf(Range.First);
     Stale = true;
     for (unsigned Index = Range.First; Index <= Range.Last;)
       Index = entry(Index, Range.Last);
     // What is left after expansion is no macro, whatever its name is elsewhere.
-    std::set<std::string> Names;
+    llvm::DenseSet<const IdentifierInfo *> Left;
     for (unsigned Index = Range.First; ExpandAll && Index <= Range.Last;
          ++Index)
-      if (Changed.contains(Log[Index].Token.getIdentifierInfo()))
-        Names.insert(Log.spelling(Index));
+      if (const IdentifierInfo *Name = Log[Index].Token.getIdentifierInfo();
+          Name && Name->hadMacroDefinition())
+        Left.insert(Name);
+    std::set<std::string> Names;
+    if (!Left.empty())
+      for (const TokenLog::MacroChange &Change : Changed)
+        if (Left.contains(Change.Name))
+          Names.insert(Change.Name->getName().str());
     return withoutMacros(withPacking(Out, Range.First, Crossed), Names);
   }
 
