@@ -1,5 +1,6 @@
 #include "ReachedCode.h"
 #include "offloadcc/Analysis/Uses.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 

@@ -4,6 +4,7 @@
 #define OFFLOADCC_ANALYSIS_REACHEDCODE_H
 
 #include "offloadcc/Analysis/Kernel.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace offloadcc {
 
