@@ -214,6 +214,13 @@ private:
 
   void checkReduction(const Clause &C, const DataRef &Ref,
                       QualType Type) const {
+    if (hasSubobject(Type, [](const Subobject &Part) {
+          return Part.Type->isUnionType();
+        }))
+      return error(Ref.Range,
+                   "cannot reduce '{}', as it holds a union; list the member "
+                   "that is meant",
+                   Ref.Text);
     bool Bitwise =
         llvm::is_contained({ReductionOperator::BitAnd, ReductionOperator::BitOr,
                             ReductionOperator::BitXor},

@@ -16,13 +16,15 @@ constexpr const char *Insist = "add 'independent' if the iterations are";
 /// The tests for overlap grow with the square of the number of pointers.
 constexpr size_t MostTests = 256;
 
+enum class Overlap { Tested, Ignored };
+
 class LoopTester {
 public:
   LoopTester(const Program &P, AccessList &Found, const Aliasing &Alias,
-             std::vector<const Access *> TheAccesses)
+             std::vector<const Access *> TheAccesses, Overlap Policy)
       : P(P), Found(Found), Table(Found.Table), Index(*Found.Index),
         Alias(Alias), Accesses(std::move(TheAccesses)),
-        Ranges(P, Table, Accesses) {}
+        Ranges(P, Table, Accesses), Policy(Policy) {}
 
   Independence run();
 
@@ -39,6 +41,7 @@ private:
   const Aliasing &Alias;
   std::vector<const Access *> Accesses;
   Footprints Ranges;
+  Overlap Policy;
   bool BoundMayChange = false;
 };
 
@@ -96,7 +99,8 @@ Test LoopTester::areIndependent(const Access &Write, const Access &Other) {
   if (!Write.Where.From || !Other.Where.From || !Table.spend(16))
     return false;
   if (groupOf(Write) != groupOf(Other))
-    return groupsAreApart(Write, Other);
+    return Policy == Overlap::Ignored ? Test(true)
+                                      : groupsAreApart(Write, Other);
   auto Followed = [](const Access &One) {
     return llvm::count_if(One.Where.Selectors, [](const Selector &Part) {
       return Part.Kind == Selector::Follow;
@@ -250,7 +254,7 @@ bool isReachedOtherwise(const AccessList &Found, const Aliasing &Alias,
 }
 
 Independence analyse(const Program &P, const ForStmt *For,
-                     const FunctionDecl *Function) {
+                     const FunctionDecl *Function, Overlap Policy) {
   CountedLoop Loop = *matchCountedLoop(For);
   if (collectUses(P, For).LoopDepth > DeepestNest)
     return {pastLimit(fmt::format("its loops nest over {} deep", DeepestNest)),
@@ -317,7 +321,7 @@ Independence analyse(const Program &P, const ForStmt *For,
       Accesses.push_back(&One);
     }
   }
-  return LoopTester(P, *Found, Alias, std::move(Accesses)).run();
+  return LoopTester(P, *Found, Alias, std::move(Accesses), Policy).run();
 }
 
 } // namespace
@@ -325,7 +329,13 @@ Independence analyse(const Program &P, const ForStmt *For,
 const Independence &analyseDependences(const Program &P,
                                        const CountedLoop &Loop,
                                        const FunctionDecl *Function) {
-  return P.remember<analyse>(Loop.For, Function);
+  return P.remember<analyse>(Loop.For, Function, Overlap::Tested);
+}
+
+bool dependsOnlyByOverlap(const Program &P, const CountedLoop &Loop,
+                          const FunctionDecl *Function) {
+  Independence Found = analyse(P, Loop.For, Function, Overlap::Ignored);
+  return Found.Obstacle.empty() && Found.Condition.empty();
 }
 
 } // namespace offloadcc

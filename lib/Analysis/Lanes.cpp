@@ -196,7 +196,7 @@ private:
     std::optional<CountedLoop> Counted = matchCountedLoop(S);
     const FunctionDecl *Function = K.Region->Function;
     if (!Allowed.AutoParallel || !Allowed.UseTypes || !P.Opts.AutoParallel ||
-        !Counted || llvm::none_of(K.Loops, Holds) ||
+        !P.Opts.Optimise || !Counted || llvm::none_of(K.Loops, Holds) ||
         llvm::any_of(K.Loops, IsHeld) ||
         llvm::any_of(K.Loops,
                      [&](const LoopPlan &Loop) {
@@ -206,8 +206,8 @@ private:
         (!isa<DeclStmt>(Counted->For->getInit()) &&
          isLiveAfter(P, Counted->Index, S, Function)))
       return nullptr;
-    Independence Found = analyseDependences(P, *Counted, Function);
-    if (!Found.Obstacle.empty())
+    const Independence &Found = analyseDependences(P, *Counted, Function);
+    if (!Found.Obstacle.empty() || Found.BoundMayChange)
       return nullptr;
     // The analysis counts on each lane having its own temporaries.
     LoopScalars Scalars = classifyScalars(P, *Counted, Function);
@@ -244,9 +244,9 @@ private:
              P.Tokens.statement(Loop.Loop).contains(
                  P.Tokens.statement(Inner.Loop).First);
     });
-    bool IsWanted =
-        Loop.Levels || (Allowed.UseTypes && !IsAdorned &&
-                        (asksFor(Loop, ClauseKind::Vector) || !isShort(Loop)));
+    bool IsWanted = Loop.Levels ||
+                    (Allowed.UseTypes && !IsAdorned && !Loop.BoundMayChange &&
+                     (asksFor(Loop, ClauseKind::Vector) || !isShort(Loop)));
     return IsWanted && !HoldsGangLoop && !(Loop.Levels && GangLoopsMatch) &&
            Effects.canShare(Loop);
   }

@@ -51,7 +51,6 @@ public:
          splitKernels(P, Region, Allowed)) {
       Kernel &K = Plan.Kernels.emplace_back(
           startKernel(P, Region, std::move(Statements)));
-      addSectionBounds(K);
       scheduleLoops(P, K, Allowed);
       Code = &Reached.emplace_back(P, K, followedMembers(K.Used));
       for (const auto &[Variable, Outer] : outerVariables(K))
@@ -75,19 +74,6 @@ public:
   }
 
 private:
-  /// The kernel works out the bounds of the region's own private sections.
-  void addSectionBounds(Kernel &K) const {
-    for (const Clause &C : Region.Clauses)
-      for (const DataRef &Ref : C.Refs)
-        for (const Dimension &Dim : Ref.Dimensions) {
-          if (!C.isPrivate())
-            continue;
-          Uses Bounds = collectUses(P, {Dim.Start.Value, Dim.Length.Value});
-          llvm::append_range(K.Used.Variables, Bounds.Variables);
-          llvm::append_range(K.Used.This, Bounds.This);
-        }
-  }
-
   llvm::MapVector<const VarDecl *, OuterVariable>
   outerVariables(const Kernel &K) const {
     llvm::MapVector<const VarDecl *, OuterVariable> Found;

@@ -10,7 +10,7 @@ bool ScalarAliases::isExposed(const VarDecl *Variable) const {
          mayBeAliased(P, Variable, Region.Function);
 }
 
-bool ScalarAliases::mayConflict(const VarDecl *Variable) {
+bool ScalarAliases::mayConflict(const VarDecl *Variable, Reach Which) {
   if (!isExposed(Variable))
     return false;
   if (!Accesses)
@@ -25,8 +25,15 @@ bool ScalarAliases::mayConflict(const VarDecl *Variable) {
   if (!Accesses->Opaque.empty() || Named == Accesses->All.end())
     return true;
   bool IsWritten = collectUses(P, Region.Body).mayWrite(Variable);
+  auto IsLeftOut = [&](const Access &Other) {
+    return Which == OutsideArrays && Named->Where.From->Object &&
+           llvm::any_of(Other.Where.Selectors, [&](const Selector &Part) {
+             return Accesses->Table.varies(Part.Index);
+           });
+  };
   return llvm::any_of(Accesses->All, [&](const Access &Other) {
-    return !IsByName(Other) && (IsWritten || Other.Writes) &&
+    return !IsByName(Other) && !IsLeftOut(Other) &&
+           (IsWritten || Other.Writes) &&
            (Other.Where.From == Named->Where.From ||
             !aliasingIn(P, Region.Function).areApart(*Named, Other));
   });

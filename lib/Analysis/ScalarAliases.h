@@ -15,7 +15,9 @@ public:
   bool isExposed(const clang::VarDecl *Variable) const;
   /// False if the region is proved not to write \p Variable by another way, nor
   /// to read by another way what it writes by name.
-  bool mayConflict(const clang::VarDecl *Variable);
+  /// With OutsideArrays, a subscript that varies is taken to be into an array.
+  enum Reach { Anywhere, OutsideArrays };
+  bool mayConflict(const clang::VarDecl *Variable, Reach Which = Anywhere);
 
 private:
   const Program &P;

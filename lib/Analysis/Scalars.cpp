@@ -110,10 +110,12 @@ void ScalarFlow::construct(const Construct &C) {
       for (const Dimension &Bounds : Ref.Dimensions)
         for (const Operand *Part : {&Bounds.Start, &Bounds.Length})
           walk(Part->Value);
-      if (Listed.Kind == ClauseKind::Reduction && Ref.Dimensions.empty())
-        accumulate(variableOf(Ref.Base.Value), Listed.Operator);
-      else if (Listed.Kind != ClauseKind::Private &&
-               (!C.Body || !Listed.mapsData() || !Ref.Dimensions.empty()))
+      if (Listed.Kind == ClauseKind::Reduction && Ref.Dimensions.empty()) {
+        if (Usage *Use =
+                accumulate(variableOf(Ref.Base.Value), Listed.Operator))
+          Use->SkipsNaN = false;
+      } else if (Listed.Kind != ClauseKind::Private &&
+                 (!C.Body || !Listed.mapsData() || !Ref.Dimensions.empty()))
         walk(Ref.Base.Value);
     }
   }
@@ -146,7 +148,7 @@ void ScalarFlow::statement(const Stmt *S) {
       bool IsMixed = Use->SkipsNaN.value_or(Fold->SkipsNaN) != Fold->SkipsNaN;
       Use->Freedom =
           IsMixed ? Regrouping::Never : std::max(Use->Freedom, Fold->Freedom);
-      Use->SkipsNaN = Fold->SkipsNaN;
+      Use->SkipsNaN = Fold->SkipsNaN && !IsMixed;
     }
     return;
   }

@@ -1,8 +1,10 @@
 // Decides which loops run in parallel, on which gangs, with what private data.
 #include "Planning.h"
+#include "Scheduling.h"
 #include "offloadcc/Analysis/Dependence.h"
 #include "offloadcc/Analysis/Jumps.h"
 #include "offloadcc/Analysis/Liveness.h"
+#include "offloadcc/Analysis/PrivateIndex.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -55,11 +57,6 @@ bool routineNeedsOneGang(const Program &P, const Stmt *S, bool InRoutine,
   });
 }
 
-template <class List> bool lists(const List &Items, const Private &Data) {
-  return llvm::any_of(
-      Items, [&](const Private &Listed) { return Listed.isSameAs(Data); });
-}
-
 /// Whether a loop may be shared out, and why not.
 struct Verdict {
   std::optional<CountedLoop> Counted;
@@ -67,6 +64,7 @@ struct Verdict {
   Formula Condition = {};
   /// Whether the user said that it may.
   bool Promised = false;
+  bool BoundMayChange = false;
 };
 
 Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
@@ -81,7 +79,8 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
   if (!Result.Counted) {
     Result.Obstacle = "its trip count is not known on entry; write it as 'for "
                       "(i = first; i < bound; i += step)'";
-  } else if (jumpsOf(P, Result.Counted->For->getBody()).outOfLoop()) {
+  } else if (Jumps Leaving = jumpsOf(P, Result.Counted->For->getBody());
+             Leaving.Far || Leaving.Break) {
     Result.Obstacle = "its body can leave it early";
   } else if (const Uses &Body = collectUses(P, Result.Counted->For->getBody());
              llvm::any_of(Body.of(Result.Counted->Index), [](const Use &U) {
@@ -92,7 +91,8 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
   } else if (Result.Promised) {
     if (Allowed.UseTypes)
       Result.Obstacle = findCertainRace(P, *Result.Counted, *Written, Region);
-  } else if (!Allowed.AutoParallel || (!P.Opts.AutoParallel && !Written)) {
+  } else if (!Allowed.AutoParallel || !P.Opts.Optimise ||
+             (!P.Opts.AutoParallel && !Written)) {
     Result.Obstacle = "it is not declared 'independent'";
   } else if (!Written && !isa<DeclStmt>(Result.Counted->For->getInit()) &&
              isLiveAfter(P, Result.Counted->Index, Loop, Region.Function)) {
@@ -100,10 +100,11 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
         "its index '{}' may be read afterwards; add '#pragma acc loop'",
         Result.Counted->Index->getNameAsString());
   } else {
-    Independence Found =
+    const Independence &Found =
         analyseDependences(P, *Result.Counted, Region.Function);
     Result.Obstacle = Found.Obstacle;
     Result.Condition = Found.Condition;
+    Result.BoundMayChange = Found.BoundMayChange;
   }
   return Result;
 }
@@ -166,16 +167,17 @@ private:
     if (Found.Obstacle.empty()) {
       if (InKernels && !Region.HasLoop)
         listClauses(Loop, Region);
-      Found.Obstacle = shareScalars(Loop, *Found.Counted);
+      Found.Obstacle = shareScalars(Loop, *Found.Counted, Found.Promised);
     }
     if (Found.Obstacle.empty()) {
       Loop.Nest = {*Found.Counted};
       Loop.Condition = Found.Condition;
+      Loop.BoundMayChange = Found.BoundMayChange;
       collapse(Loop, Found.Promised);
       return;
     }
     inform(Loop, "Loop runs sequentially: " + Found.Obstacle);
-    if (Found.Promised)
+    if (Found.Promised && P.Opts.Optimise)
       P.Diags.warn(Warning::SequentialLoop, Loop.Loop->getBeginLoc(),
                    "this loop runs sequentially: " + Found.Obstacle);
   }
@@ -193,37 +195,55 @@ private:
       }
   }
 
-  /// Whether all the gangs would have one copy of \p Variable between them.
   bool isShared(const VarDecl *Variable) const {
-    if (!Region.isCompute() || K.declares(Variable))
-      return false;
-    if (!InKernels)
-      return clauseCovering(P, Region, Variable);
-    return isEverMapped(P, Variable) ||
-           isLiveAfter(P, Variable, K.Statements.back(), Region.Function);
+    return isSharedByGangs(P, K, Variable);
   }
 
   /// Finds the scalars that no clause lists and that need one. Returns what
   /// stands in the way, if anything does.
-  std::string shareScalars(LoopPlan &Loop, const CountedLoop &Counted) {
+  std::string shareScalars(LoopPlan &Loop, const CountedLoop &Counted,
+                           bool Promised) {
     const LoopScalars &Scalars = classifyScalars(P, Counted, Region.Function);
     const Uses &Body = collectUses(P, Counted.For->getBody());
-    auto IsRead = [&](const VarDecl *Variable) {
-      return llvm::any_of(Body.of(Variable),
-                          [](const Use &U) { return U.How != Effect::Write; });
+    auto Any = [&](const VarDecl *Variable, bool (*Test)(const Use &)) {
+      return llvm::any_of(Body.of(Variable), Test);
     };
     for (const VarDecl *Variable : Scalars.Carried)
       if (InKernels && isShared(Variable) &&
-          !isDataPointer(objectType(Variable)))
+          !isDataPointer(objectType(Variable)) &&
+          Any(Variable,
+              [](const Use &U) { return U.mayWrite() && !U.AsConst; }))
         return fmt::format("'{}' passes from one iteration to another; list it "
                            "in 'private' or 'reduction'",
                            Variable->getNameAsString());
     for (const VarDecl *Variable : Scalars.Private)
-      if (IsRead(Variable) && isShared(Variable))
-        Loop.Privates.push_back({Variable});
-    for (const ScalarReduction &Found : Scalars.Reductions)
-      Loop.Reductions.push_back({{Found.Variable}, Found.Operator});
-    return "";
+      if (Any(Variable, [](const Use &U) { return U.How != Effect::Write; }) &&
+          isShared(Variable) && !lists(Loop.Privates, {Variable}))
+        Loop.Privates.push_back(
+            {.Variable = Variable,
+             .IsWrittenBack = mayBeResult(Loop, Body, Variable)});
+    for (const ScalarReduction &Found : Scalars.Reductions) {
+      Loop.Reductions.push_back(
+          {{Found.Variable}, Found.Operator, Found.SkipsNaN});
+      Loop.NeedsOrder |= !Promised && Found.Freedom == Regrouping::InOrder;
+    }
+    return P.Opts.Optimise || Scalars.Reductions.empty()
+               ? ""
+               : "it has a reduction that no clause lists";
+  }
+
+  /// A shared scalar that each iteration sets before it reads it is mostly a
+  /// temporary. But one iteration alone may set it, for the code that follows.
+  bool mayBeResult(const LoopPlan &Loop, const Uses &Body,
+                   const VarDecl *Variable) const {
+    return !objectType(Variable)->isPointerType() &&
+           isLiveAfter(P, Variable, Loop.Loop, Region.Function) &&
+           llvm::none_of(Body.Constructs, [&](const Construct *Inner) {
+             std::optional<CountedLoop> Counted =
+                 Inner->HasLoop ? matchCountedLoop(P.unwrap(Inner->Body))
+                                : std::nullopt;
+             return Counted && Counted->Index == Variable;
+           });
   }
 
   /// Joins as many of the loops as can be. The rest run inside, in order, which
@@ -246,7 +266,11 @@ private:
       Uses Header = collectUses(
           P, {Found.Counted->First, Found.Counted->Bound, Found.Counted->Step});
       if (llvm::any_of(Header.Variables, [&](const Use &U) {
-            return Whole.mayWrite(U.Variable);
+            return llvm::any_of(Whole.of(U.Variable),
+                                [](const Use &Other) {
+                                  return Other.mayWrite() && !Other.AsConst;
+                                }) ||
+                   Whole.Declared.contains(U.Variable);
           })) {
         if (Promised)
           P.Diags.warn(Warning::Dialect, Inner->getBeginLoc(),
@@ -256,30 +280,6 @@ private:
       }
       Loop.Nest.push_back(*Found.Counted);
     }
-  }
-
-  /// Whether the code outside \p Shared gives the same result when every gang
-  /// runs it, and needs no result of theirs.
-  bool gangsCanRepeat(const Stmt *S, ArrayRef<LoopPlan *> Shared) const {
-    if (llvm::any_of(Shared, [&](const LoopPlan *Loop) {
-          return Loop->Loop == P.unwrap(S);
-        }))
-      return true;
-    if (isa<CompoundStmt, IfStmt>(S))
-      return llvm::all_of(S->children(), [&](const Stmt *Child) {
-        return gangsCanRepeat(Child, Shared);
-      });
-    const Uses &Used = collectUses(P, S);
-    return !Used.WritesMemory && !Used.hasOpaqueCall() &&
-           Used.Constructs.empty() &&
-           llvm::none_of(Used.Variables, [&](const Use &U) {
-             return (U.mayWrite() && !K.declares(U.Variable) &&
-                     (isShared(U.Variable) ||
-                      !objectType(U.Variable)->isScalarType())) ||
-                    llvm::any_of(Shared, [&](const LoopPlan *Loop) {
-                      return lists(Loop->Reductions, {U.Variable});
-                    });
-           });
   }
 
   unsigned enclosingLevels(const LoopPlan &Loop) const {
@@ -340,7 +340,7 @@ private:
       if (!Loop.Nest.empty() || GangsAreGiven)
         Outermost.push_back(&Loop);
     }
-    if (!GangsAreGiven && !gangsCanRepeat(Region.Body, Outermost))
+    if (!GangsAreGiven && !gangsCanShare(P, K, Outermost))
       return;
     for (LoopPlan *Loop : Outermost) {
       K.Levels |= Loop->Levels = Gang;
@@ -367,15 +367,28 @@ private:
       for (const CountedLoop &Counted : Loop.Nest)
         if (!lists(Loop.Privates, {Counted.Index}))
           Loop.Privates.push_back({Counted.Index});
+    if (std::optional<CountedLoop> Counted = matchCountedLoop(Loop.Loop);
+        Counted && Loop.Written && !lists(Loop.Privates, {Counted->Index}) &&
+        isShared(Counted->Index) && !isPrivateAround(Loop, {Counted->Index}) &&
+        takesOwnIndex(P, *Counted, Region))
+      Loop.Privates.push_back({Counted->Index});
+    // The original needs a place on the device, though the text never names it.
+    for (Private &Data : Loop.Privates) {
+      Data.IsWrittenBack = Data.IsWrittenBack && !isPrivateAround(Loop, Data);
+      if (Data.IsWrittenBack)
+        K.Used.Variables.push_back({nullptr, Data.Variable, Effect::Write});
+    }
     if (Loop.Levels && Region.isCompute())
       reduceAcrossGangs(Loop);
     if (Loop.Nest.empty())
       return;
-    if (!P.Opts.LintOnly)
-      chooseHint(Loop);
+    if (!P.Opts.LintOnly && P.Opts.Optimise && Allowed.UseTypes)
+      chooseHint(P, K, Loop);
+    if (!Region.isCompute() && !P.routineOf(Region.Function))
+      return;
     inform(Loop, fmt::format("Loop is parallel{}: {}",
                              Loop.Condition.empty()
-                                 ? ""
+                                 ? Loop.NeedsOrder ? " on the CPU device" : ""
                                  : " if a run-time test finds no overlap",
                              Loop.Levels ? "gang, vector" : "vector"));
     for (const Reduction &Reduced : Loop.Reductions)
@@ -404,8 +417,22 @@ private:
       if (isPrivateAround(Loop, Data))
         continue;
       Loop.ReducesAcrossGangs = true;
-      if (!lists(K.Reductions, Data))
+      auto Known = llvm::find_if(K.Reductions, [&](const Reduction &Other) {
+        return Other.isSameAs(Data);
+      });
+      if (Known == K.Reductions.end())
         K.Reductions.push_back(Data);
+      else if (Known->Operator == Data.Operator)
+        Known->SkipsNaN &= Data.SkipsNaN;
+      else
+        P.Diags.error(
+            Loop.Loop->getBeginLoc(),
+            fmt::format("the gangs reduce '{}' with both '{}' and '{}'; give "
+                        "each loop a region of its own",
+                        Data.Ref ? Data.Ref->Text
+                                 : Data.Variable->getNameAsString(),
+                        spelling(Known->Operator).str(),
+                        spelling(Data.Operator).str()));
     }
   }
 
@@ -421,41 +448,6 @@ private:
            llvm::range_size(Outer.of(Data.Variable));
   }
 
-  /// The vectoriser may be told that memory carries nothing between iterations
-  /// only if none of it is reused by design, as private arrays are.
-  void chooseHint(LoopPlan &Loop) {
-    const Uses &Body = collectUses(P, Loop.Nest.back().For->getBody());
-    if ((!Body.HasLoop && !Body.Constructs.empty()) || !Allowed.UseTypes)
-      return;
-    auto Reused = [&](const Use &U) {
-      if (const Private *Data = K.privateFor(P, U); Data && Data->isArray())
-        return true;
-      if (!U.Variable)
-        return U.mayWrite() && U.Where->getType()->isScalarType() &&
-               isa_and_nonnull<CXXThisExpr>(rootOf(U.Where));
-      if (objectType(U.Variable)->isScalarType())
-        return U.mayWrite() &&
-               (U.takesAddress() || K.Used.takesAddress(U.Variable) ||
-                (isShared(U.Variable) && !K.privateFor(P, U)));
-      return Body.mayWrite(U.Variable) &&
-             (K.declares(U.Variable) || K.privateFor(P, U) ||
-              !Region.isCompute() || !objectType(U.Variable)->isArrayType());
-    };
-    bool InMemory = llvm::any_of(Loop.Reductions, [](const Reduction &Data) {
-      return Data.isArray() || !Data.Variable;
-    });
-    // A routine may hold loops too.
-    bool MayBeOuter = Body.HasLoop || Body.hasOpaqueCall();
-    if (Loop.Condition.empty() && !InMemory &&
-        (!MayBeOuter || Loop.Reductions.empty()) &&
-        llvm::none_of(Body.Variables, Reused) &&
-        llvm::none_of(Body.Members, Reused))
-      Loop.Hint =
-          MayBeOuter ? LoopPlan::OuterIndependent : LoopPlan::AssumeIndependent;
-    else if (!Loop.Reductions.empty() && !Body.HasLoop)
-      Loop.Hint = LoopPlan::Vectorize;
-  }
-
   void inform(const LoopPlan &Loop, const std::string &Message) const {
     P.Diags.inform(Region.Function->getNameAsString(), Loop.Loop->getBeginLoc(),
                    Message);
@@ -469,6 +461,17 @@ private:
 };
 
 } // namespace
+
+bool isSharedByGangs(const Program &P, const Kernel &K,
+                     const VarDecl *Variable) {
+  const Construct &Region = *K.Region;
+  if (!Region.isCompute() || K.declares(Variable))
+    return false;
+  if (Region.Kind != DirectiveKind::Kernels)
+    return clauseCovering(P, Region, Variable);
+  return isEverMapped(P, Variable) ||
+         isLiveAfter(P, Variable, K.Statements.back(), Region.Function);
+}
 
 void scheduleLoops(const Program &P, Kernel &K, Liberties Allowed) {
   Scheduler(P, K, Allowed).run();

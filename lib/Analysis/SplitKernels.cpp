@@ -4,6 +4,7 @@
 // region that is a run of loops is cut too, as its author mostly expects each
 // loop to see the results of the last.
 #include "Planning.h"
+#include "ScalarAliases.h"
 #include "offloadcc/Analysis/Dependence.h"
 #include "offloadcc/Analysis/Jumps.h"
 #include "offloadcc/Analysis/Liveness.h"
@@ -18,7 +19,7 @@ using Pieces = std::vector<std::vector<const Stmt *>>;
 class Splitter {
 public:
   Splitter(const Program &P, const Construct &Region, Liberties Allowed)
-      : P(P), Region(Region), Allowed(Allowed) {}
+      : P(P), Region(Region), Allowed(Allowed), Aliases(P, Region) {}
 
   Pieces run() {
     Pieces Found;
@@ -49,16 +50,18 @@ private:
            });
   }
 
-  bool hostCanRun(const Stmt *S) const {
+  bool hostCanRun(const Stmt *S) {
     const Uses &Used = collectUses(P, S);
     auto IsHostScalar = [&](const VarDecl *Variable) {
       return objectType(Variable)->isScalarType() &&
+             (Region.Kind != DirectiveKind::Kernels ||
+              !Aliases.mayConflict(Variable, ScalarAliases::OutsideArrays)) &&
              (!isEverMapped(P, Variable) ||
               isDataPointer(objectType(Variable)) ||
               Variable->getType().isConstQualified());
     };
     return !Used.ReadsMemory && !Used.hasOpaqueCall() && Used.This.empty() &&
-           Used.Constructs.empty() &&
+           Used.Constructs.empty() && !Used.HasOpenMP &&
            llvm::all_of(Used.Variables,
                         [&](const Use &U) {
                           return IsHostScalar(U.Variable) && !U.takesAddress();
@@ -89,7 +92,7 @@ private:
     return passesOn(Piece, [](QualType Type) { return Type->isScalarType(); });
   }
 
-  bool splitParallel(Pieces &Found) const {
+  bool splitParallel(Pieces &Found) {
     const auto *Block = dyn_cast<CompoundStmt>(Region.Body);
     if (!Block || Region.Kind != DirectiveKind::Parallel ||
         llvm::any_of(Region.Clauses, [](const Clause &C) {
@@ -106,7 +109,8 @@ private:
       if (isa<DeclStmt>(Child)) {
         if (!Found.empty() || !hostCanRun(Child) ||
             llvm::any_of(collectUses(P, Child).Variables, [](const Use &U) {
-              return isDataPointer(objectType(U.Variable));
+              // The host's own variables are not the region's to change.
+              return isDataPointer(objectType(U.Variable)) || U.mayWrite();
             }))
           return false;
         continue;
@@ -175,6 +179,7 @@ private:
   const Program &P;
   const Construct &Region;
   Liberties Allowed;
+  ScalarAliases Aliases;
   llvm::DenseMap<const Stmt *, bool> Parallel;
 };
 

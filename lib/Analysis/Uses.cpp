@@ -318,8 +318,6 @@ private:
     } else if (const auto *Make = dyn_cast<CXXConstructExpr>(E);
                Make && !Make->getConstructor()->isTrivial()) {
       noteCall(E, Make->getConstructor());
-    } else if (const auto *Function = dyn_cast<PredefinedExpr>(E)) {
-      Found.FunctionNames.push_back(Function);
     }
     Found.ReadsMemory |=
         isa<ArraySubscriptExpr>(E) ||
@@ -379,7 +377,6 @@ void Uses::add(const Uses &More) {
   llvm::append_range(Calls, More.Calls);
   llvm::append_range(HiddenCalls, More.HiddenCalls);
   llvm::append_range(Bindings, More.Bindings);
-  llvm::append_range(FunctionNames, More.FunctionNames);
   llvm::append_range(Constructs, More.Constructs);
   LoopDepth = std::max(LoopDepth, More.LoopDepth);
   HasLoop |= More.HasLoop;

@@ -2,12 +2,15 @@
 // gives each lane its own variables. Clang's `assume_safety` does neither, so a
 // loop gets it only where overlap between arrays is all that is left to assume.
 // Any other is vectorised behind Clang's own checks.
+#include "offloadcc/Analysis/Dependence.h"
 #include "offloadcc/Analysis/Uses.h"
+#include "offloadcc/Analysis/VectorSafety.h"
 #include "offloadcc/Rewrite/IccDialect.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/CharInfo.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -29,67 +32,39 @@ Hint hintOf(StringRef Pragma) {
   return Name == "vector" || Name == "simd" ? Hint::Vectorize : Hint::None;
 }
 
-/// Whether each iteration writes only its own variables and its own element of
-/// some arrays, and reads no other element of those.
-bool onlyOverlapIsInDoubt(const Program &P, const ForStmt &Loop) {
-  const Expr *Stepped = Loop.getInc() ? assignedBy(Loop.getInc()) : nullptr;
-  const VarDecl *Index = Stepped ? variableOf(Stepped) : nullptr;
-  const Uses &Variables = collectUses(P, Loop.getBody());
-  if (!Index || !Variables.Escaped.empty())
+/// \p Function holds the loop, and may be null.
+bool onlyOverlapIsInDoubt(const Program &P, const Stmt *S,
+                          const FunctionDecl *Function) {
+  std::optional<CountedLoop> Loop =
+      P.Opts.Optimise && Function && !Function->isDependentContext()
+          ? matchCountedLoop(S)
+          : std::nullopt;
+  if (!Loop || mayBeAliased(P, Loop->Index, Function))
     return false;
-  auto IsOwnElement = [&](const Expr *Subscript) {
-    const auto *Sum =
-        dyn_cast<BinaryOperator>(Subscript->IgnoreParenImpCasts());
-    if (!Sum || Sum->getOpcode() != BO_Add)
-      return variableOf(Subscript) == Index;
-    const VarDecl *Left = variableOf(Sum->getLHS());
-    const VarDecl *Right = variableOf(Sum->getRHS());
-    const VarDecl *Offset = Left == Index ? Right : Left;
-    return (Left == Index) != (Right == Index) && Offset &&
-           !Variables.Locals.contains(Offset);
-  };
-
-  bool Simple = true;
-  llvm::DenseMap<const VarDecl *, const Expr *> Written;
-  forEachStatement(P, Loop.getBody(), [&](const Stmt *S) {
-    if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      unsigned Builtin = Call->getBuiltinCallee();
-      Simple &=
-          Builtin &&
-          (P.Context.BuiltinInfo.isConst(Builtin) ||
-           P.Context.BuiltinInfo.isConstWithoutErrnoAndExceptions(Builtin));
-    }
-    const Expr *Target = assignedBy(S);
-    if (!Target || Variables.Locals.contains(variableOf(Target)))
-      return;
-    const auto *Element = dyn_cast<ArraySubscriptExpr>(Target->IgnoreParens());
-    if (Element && variableOf(Element->getLHS()) &&
-        IsOwnElement(Element->getRHS()))
-      Written[variableOf(Element->getLHS())] = Element;
-    else
-      Simple = false;
-  });
-
-  llvm::SmallPtrSet<const Stmt *, 8> AtOwnElement;
-  forEachStatement(P, Loop.getBody(), [&](const Stmt *S) {
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S)) {
-      const Expr *Own = Written.lookup(variableOf(Element->getLHS()));
-      if (Own && isSameExpression(Element, Own))
-        AtOwnElement.insert(Element->getLHS()->IgnoreParenImpCasts());
-    } else if (const auto *Use = dyn_cast<DeclRefExpr>(S)) {
-      Simple &= !Written.contains(variableOf(Use)) || AtOwnElement.contains(S);
-    }
-  });
-  return Simple && llvm::all_of(Variables.Locals, [](const VarDecl *Local) {
-           return Local->getType()->isArithmeticType();
-         });
+  // An outer scalar may be in memory, where OpenMP or a region shares it.
+  const Uses &Body = collectUses(P, Loop->For->getBody());
+  return !Body.HasLoop && keepsToRegisters(P, Loop->For->getBody()) &&
+         llvm::all_of(Body.Changed,
+                      [&](const VarDecl *Variable) {
+                        return Body.Locals.contains(Variable);
+                      }) &&
+         dependsOnlyByOverlap(P, *Loop, Function);
 }
 
 class Hinter : public ConstDynamicRecursiveASTVisitor {
 public:
   Hinter(const Program &P, Edits &Changes) : P(P), Changes(Changes) {}
 
+  bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
+    llvm::SaveAndRestore<const FunctionDecl *> Inside(
+        Function, Lambda->getCallOperator());
+    return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
+  }
+
   bool TraverseDecl(const Decl *D) override {
+    llvm::SaveAndRestore Inside(Function, isa_and_nonnull<FunctionDecl>(D)
+                                              ? cast<FunctionDecl>(D)
+                                              : Function);
     return (D &&
             P.Context.getSourceManager().isInSystemHeader(D->getLocation())) ||
            ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
@@ -124,9 +99,8 @@ private:
     }
     if (Wanted == Hint::None || isUnderOpenACC(Keyword))
       return;
-    const auto *For = dyn_cast<ForStmt>(Loop);
     const char *Mode = Wanted == Hint::Scalar ? "disable" : "enable";
-    if (Wanted == Hint::Independent && For && onlyOverlapIsInDoubt(P, *For))
+    if (Wanted == Hint::Independent && onlyOverlapIsInDoubt(P, Loop, Function))
       Mode = "assume_safety";
     Changes.surround(
         {Keyword, Keyword},
@@ -141,6 +115,7 @@ private:
 
   const Program &P;
   Edits &Changes;
+  const FunctionDecl *Function = nullptr;
   llvm::DenseSet<const Stmt *> Taken;
 };
 

@@ -1,5 +1,6 @@
 // Rewrites a parallel loop so that each thread runs its share of it.
 #include "Scope.h"
+#include "offloadcc/Analysis/PrivateIndex.h"
 
 using namespace clang;
 
@@ -100,11 +101,60 @@ private:
     return Name;
   }
 
+  /// The index of a loop of the nest, in trip number \p Iteration.
+  std::string indexAt(size_t Depth, const std::string &Iteration) const {
+    const CountedLoop &Counted = Loop.Nest[Depth];
+    bool MayOverflow =
+        Counted.Step && objectType(Counted.Index)->isIntegerType();
+    return fmt::format(
+        fmt::runtime(MayOverflow
+                         ? "OFFLOADCC_INDEX(offloadcc_{0}_index, "
+                           "offloadcc_{0}_first, {1}, offloadcc_{0}_step)"
+                         : "(offloadcc_{0}_index)(offloadcc_{0}_first + {1} * "
+                           "offloadcc_{0}_step)"),
+        suffix(Depth), Iteration);
+  }
+
   void declareIndex(size_t Depth, const std::string &Iteration) {
-    Open.line(
-        "offloadcc_{0}_index {1} = (offloadcc_{0}_index)(offloadcc_{0}_first "
-        "+ {2} * offloadcc_{0}_step);",
-        suffix(Depth), S.nameOf({Loop.Nest[Depth].Index}), Iteration);
+    Open.line("offloadcc_{}_index {} = {};", suffix(Depth),
+              S.nameOf({Loop.Nest[Depth].Index}), indexAt(Depth, Iteration));
+  }
+
+  /// Takes the innermost index to the next iteration of the share \p Mine.
+  std::string advanceIndex(const std::string &Mine) const {
+    size_t Last = Loop.Nest.size() - 1;
+    const CountedLoop &Counted = Loop.Nest[Last];
+    std::string Name = S.nameOf({Counted.Index}),
+                Step = fmt::format("({}.stride * offloadcc_{}_step)", Mine,
+                                   suffix(Last));
+    if (!objectType(Counted.Index)->isIntegerType())
+      return Name + " += " + Step;
+    // Adding in the index's own type tells the optimiser that it does not wrap.
+    // Many long steps at once may not fit that type.
+    std::string Type = fmt::format("(offloadcc_{}_index)", suffix(Last));
+    if (!Counted.Step)
+      return Name + " += " + Type + Step;
+    if (indexMayWrap(S.P.Context, Counted))
+      return Name + " = " + indexAt(Last, Mine + ".next");
+    return fmt::format("{0} = offloadcc_interleaves() ? {1} : {0} + {2}{3}",
+                       Name, indexAt(Last, Mine + ".next"), Type, Step);
+  }
+
+  /// When the iterations can be shared out. Empty if they always can.
+  std::string condition(bool IsTiled) {
+    std::vector<std::string> Parts;
+    if (Loop.NeedsOrder)
+      Parts.emplace_back("!offloadcc_interleaves()");
+    if (!Loop.Condition.empty()) {
+      // A gang of one lane has no need of the test, and the host has made it
+      // for tiles, whose arrays seem to overlap.
+      if (!(Loop.Levels & AnyGang))
+        Parts.emplace_back("offloadcc_interleaves()");
+      Parts.push_back(fmt::format(
+          "({}{})", IsTiled ? "offloadcc_tile_end != OFFLOADCC_NO_END || " : "",
+          Open.spell(Loop.Condition)));
+    }
+    return fmt::format("{}", fmt::join(Parts, " && "));
   }
 
   /// Opens the loop over the rows of a collapsed nest.
@@ -145,15 +195,24 @@ private:
     size_t Last = Loop.Nest.size() - 1;
     std::string Mine = fmt::format("offloadcc_{}_share", suffix(Last));
     std::string All = Last ? "offloadcc_nest_share" : Mine;
-    if (Loop.Condition.empty())
+    const CountedLoop &Innermost = Loop.Nest[Last];
+    std::string Condition = condition(IsTiled);
+    if (Loop.BoundMayChange) {
+      // The one thread that runs it then tests the bound after each trip.
+      std::string Flag = fmt::format("offloadcc_{}_is_shared", suffix(Last));
+      Open.line("const int {} = {};", Flag, std::exchange(Condition, Flag));
+      Total = fmt::format("{0} ? {1} : {1} > 0, {2}", Flag, Trips[Last],
+                          levelsText(Loop.Levels));
+      Close.line("while (!{0} && {1}.end && {2} {3} {4} && ++{1}.end);", Flag,
+                 Mine, S.nameOf({Innermost.Index}),
+                 BinaryOperator::getOpcodeStr(Innermost.Comparison).str(),
+                 Close.spell(Innermost.Bound));
+    }
+    if (Condition.empty())
       Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
     else
-      // A gang of one lane has no need of the test, and the host has made it
-      // for tiles, whose arrays seem to overlap.
-      Open.line("offloadcc_share {} = offloadcc_share_if({}({}{}), {});", All,
-                Loop.Levels & AnyGang ? "" : "offloadcc_interleaves() && ",
-                IsTiled ? "offloadcc_tile_end != OFFLOADCC_NO_END || " : "",
-                Open.spell(Loop.Condition), Total);
+      Open.line("offloadcc_share {} = offloadcc_share_if({}, {});", All,
+                Condition, Total);
     if (Last)
       Close.line("}}");
     declarePrivates();
@@ -161,15 +220,9 @@ private:
     if (Last)
       takeRows(Trips, Mine);
     declareIndex(Last, Mine + ".next");
-    // Adding in the index's own type tells the optimiser that it does not wrap.
-    const CountedLoop &Innermost = Loop.Nest[Last];
-    Open.line("{0}for (; {1}.next < {1}.end; {1}.next += {1}.stride, {2} += "
-              "{3}({1}.stride * offloadcc_{4}_step))",
-              hintText(Loop), Mine, S.nameOf({Innermost.Index}),
-              objectType(Innermost.Index)->isIntegerType()
-                  ? fmt::format("(offloadcc_{}_index)", suffix(Last))
-                  : "",
-              suffix(Last));
+    Open.line("{0}{1}for (; {2}.next < {2}.end; {2}.next += {2}.stride, {3})",
+              Loop.BoundMayChange ? "do " : "", hintText(Loop), Mine,
+              advanceIndex(Mine));
     Close.line("}}");
 
     unsigned BodyEnd = Tokens.statement(Innermost.For).Last;
@@ -206,44 +259,29 @@ std::string levelsText(unsigned Levels) {
   return joinFlags(Names);
 }
 
-std::string declareTrips(Code &Into, const CountedLoop &Loop,
-                         const std::string &IndexType,
-                         const std::string &Suffix, bool IsTiled) {
-  auto Spell = [&](const Expr *E) {
-    if (!IsTiled)
-      return Into.spell(E);
-    auto [Before, After] = tileClip(Loop, E);
-    return Before + Into.spell(E) + After;
+void hideHostIndices(const Lowering &L, const RegionPlan &Plan) {
+  const Program &P = L.P;
+  auto Hide = [&](const Construct *C) {
+    std::optional<CountedLoop> Loop =
+        C->HasLoop ? matchCountedLoop(P.unwrap(C->Body)) : std::nullopt;
+    if (!Loop || P.Mapped.contains(Loop->Index) ||
+        llvm::any_of(Plan.Kernels,
+                     [&](const Kernel &K) {
+                       return K.Tokens.contains(
+                           P.Tokens.statement(Loop->For).First);
+                     }) ||
+        !takesOwnIndex(P, *Loop, L.D) ||
+        llvm::any_of(
+            collectUses(P, Loop->For).of(Loop->Index), [](const Use &U) {
+              return !U.Where || U.Where->getBeginLoc() != U.Where->getEndLoc();
+            }))
+      return;
+    Code Open(P);
+    Open.line("{{ __typeof__({0}) {0};", Loop->Index->getNameAsString());
+    L.Out.Changes.surround(P.Tokens.statement(C->Body), Open.str() + ' ', " }");
   };
-  std::string Prefix = "offloadcc_" + Suffix;
-  std::string First = Prefix + "_first", Bound = Prefix + "_bound",
-              Step = Prefix + "_step";
-  QualType BoundType = Loop.Bound->IgnoreImpCasts()->getType();
-  std::string Limit = Spell(Loop.Bound);
-  Into.line("const {} {} = {};", IndexType, First, Spell(Loop.First));
-  Into.line("const __typeof__({0}{1}) {2} = {0};", Limit,
-            BoundType->isRecordType() ? "" : " + 0", Bound);
-  Into.line("const offloadcc_index {} = {}{};", Step, Loop.Subtracts ? "-" : "",
-            Into.index(Loop.Step, "1"));
-
-  std::string Test = BinaryOperator::getOpcodeStr(Loop.Comparison).str();
-  bool Rises = Loop.Comparison == BO_LT || Loop.Comparison == BO_LE;
-  std::string Distance =
-      objectType(Loop.Index)->isIntegerType()
-          ? fmt::format("(offloadcc_index){} - (offloadcc_index){}", Bound,
-                        First)
-          : fmt::format("({} - {})", Bound, First);
-  if (BoundType->isFloatingType())
-    Distance += fmt::format(" {} !((offloadcc_index){} {} {})",
-                            Rises ? '-' : '+', Bound, Test, Bound);
-  else if (Loop.Comparison == BO_NE)
-    Distance += " - " + Step;
-  else if (Loop.Comparison == BO_LT || Loop.Comparison == BO_GT)
-    Distance += Rises ? " - 1" : " + 1";
-  Into.line("const offloadcc_index {}_trips = {} {} {} ? offloadcc_trips({}, "
-            "{}) : 0;",
-            Prefix, First, Test, Bound, Distance, Step);
-  return Prefix + "_trips";
+  Hide(&L.D);
+  llvm::for_each(collectUses(P, L.D.Body).Constructs, Hide);
 }
 
 void lowerLoops(Scope &S) {

@@ -200,6 +200,7 @@ private:
                 "sizeof({2}), {3:d});",
                 Region, stringLiteral(nameOf(P, Scalar)),
                 Host.spell(Scalar.Expression), Scalar.Out);
+    hideHostIndices(L, Plan);
     beginData(Region);
     for (const auto &[Number, K] : llvm::enumerate(Plan.Kernels)) {
       Code Launch(P);

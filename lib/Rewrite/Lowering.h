@@ -50,6 +50,10 @@ void lowerAtomic(const Program &P, const Construct &Atomic, Edits &Changes,
 std::vector<std::string> outline(const Lowering &L, const Kernel &K,
                                  const std::string &Name, Code &Host);
 
+/// Gives an index of its own to each loop of a `kernels` region that has a
+/// directive and that the host runs.
+void hideHostIndices(const Lowering &L, const RegionPlan &Plan);
+
 void lowerOrphanedLoop(const Lowering &L);
 
 } // namespace offloadcc

@@ -357,8 +357,8 @@ private:
     SmallVector<std::string> Trips;
     Trips.reserve(Nest.size());
     for (const CountedLoop &Counted : Nest)
-      Trips.push_back(declareTrips(Host, Counted, "offloadcc_index",
-                                   fmt::format("loop_{}", Trips.size())));
+      Trips.push_back(
+          estimateTrips(Host, Counted, fmt::format("loop_{}", Trips.size())));
     return fmt::format("{}, {}", fmt::join(Trips, " * "),
                        1 + std::lround(costOf(P, Nest.back().For->getBody())));
   }

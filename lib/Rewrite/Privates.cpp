@@ -3,6 +3,7 @@
 #include "Scope.h"
 #include "offloadcc/Analysis/Accumulation.h"
 #include "offloadcc/Analysis/Uses.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -16,16 +17,10 @@ struct Rows {
   std::string Start, Count;
 };
 
-/// \p Array is an expression of the array's type.
-Rows rowsOf(const Private &Data, Code &Into, const std::string &Array) {
-  const Dimension *First = Data.Ref && !Data.Ref->Dimensions.empty()
-                               ? &Data.Ref->Dimensions.front()
-                               : nullptr;
-  std::string Start = Into.index(First ? First->Start.Value : nullptr);
-  if (First && (First->Length || First->IsIndex))
-    return {Start, Into.index(First->Length.Value, "1")};
-  return {Start, fmt::format("(OFFLOADCC_EXTENT({}) - {})", Array, Start)};
-}
+/// The same rows, as the kernel and as the host spell them.
+struct Bounds {
+  Rows InKernel, OnHost;
+};
 
 std::string anyOfType(const std::string &Type) {
   return fmt::format("(*({} *)0)", Type);
@@ -49,22 +44,65 @@ std::string hostObject(Scope &S, const Private &Data) {
   return Data.Variable->getNameAsString();
 }
 
+/// The host evaluates the bounds in a clause of the region itself, once. Those
+/// on a loop inside it are the kernel's, and are spelled in \p Open.
+Bounds boundsOf(Scope &S, const Private &Data, Code &Open) {
+  const Construct &Region = *S.K.Region;
+  bool IsHosts =
+      Region.isCompute() && llvm::any_of(Region.Clauses, [&](const Clause &C) {
+        return llvm::any_of(
+            C.Refs, [&](const DataRef &Ref) { return &Ref == Data.Ref; });
+      });
+  auto Spell = [&](const Expr *E, const char *Default) {
+    if (!E || !IsHosts || isa<IntegerLiteral>(E))
+      return std::pair(Open.index(E, Default), S.Host.index(E, Default));
+    if (auto Value = E->getIntegerConstantExpr(S.P.Context);
+        Value && S.L.Allowed.UseTypes)
+      return std::pair(llvm::toString(*Value, 10), llvm::toString(*Value, 10));
+    std::string Name = S.Host.fresh("bound");
+    S.Host.line("const offloadcc_index {} = {};", Name, S.Host.index(E));
+    return std::pair(
+        fmt::format("OFFLOADCC_VALUE(offloadcc_index, {})",
+                    S.argument(Name, "BY_VALUE", S.P.text(E), "&" + Name,
+                               "sizeof(offloadcc_index)")),
+        Name);
+  };
+  const Dimension *First = Data.Ref && !Data.Ref->Dimensions.empty()
+                               ? &Data.Ref->Dimensions.front()
+                               : nullptr;
+  Bounds Found;
+  std::tie(Found.InKernel.Start, Found.OnHost.Start) =
+      Spell(First ? First->Start.Value : nullptr, "0");
+  auto ToEnd = [](const std::string &Array, const Rows &Part) {
+    return fmt::format("(OFFLOADCC_EXTENT({}) - {})", Array, Part.Start);
+  };
+  if (First && (First->Length || First->IsIndex)) {
+    std::tie(Found.InKernel.Count, Found.OnHost.Count) =
+        Spell(First->Length.Value, "1");
+  } else {
+    Found.InKernel.Count = ToEnd(anyOfType(S.typeOf(Data)), Found.InKernel);
+    Found.OnHost.Count = ToEnd(hostObject(S, Data), Found.OnHost);
+  }
+  return Found;
+}
+
 /// The address and the size of the host's data.
-std::pair<std::string, std::string> hostBytes(Scope &S, const Private &Data) {
+std::pair<std::string, std::string> hostBytes(Scope &S, const Private &Data,
+                                              const Rows &Part) {
   std::string Object = hostObject(S, Data);
   if (!Data.isArray())
     return {"&" + Object, fmt::format("sizeof({})", Object)};
-  Rows Part = rowsOf(Data, S.Host, Object);
   return {
       fmt::format("({} + {})", Object, Part.Start),
       fmt::format("(offloadcc_size){} * sizeof({}[0])", Part.Count, Object)};
 }
 
-std::string operatorName(ReductionOperator Operator) {
+std::string operatorName(const Reduction &Data) {
   static constexpr const char *Names[] = {"ADD",     "MULTIPLY", "MAX",
                                           "MIN",     "BIT_AND",  "BIT_OR",
                                           "BIT_XOR", "AND",      "OR"};
-  return fmt::format("OFFLOADCC_{}", Names[static_cast<int>(Operator)]);
+  return fmt::format("OFFLOADCC_{}{}", Data.SkipsNaN ? "F" : "",
+                     Names[static_cast<int>(Data.Operator)]);
 }
 
 using PathVisitor = llvm::function_ref<void(const std::string &)>;
@@ -79,25 +117,41 @@ void repeat(Code &Into, const std::string &Count, PathVisitor Body) {
   Into.line("}}");
 }
 
+/// Calls \p Visit with the path from \p Object to \p Part, in a loop for each
+/// array on the way. \p Path leads to the whole.
+void reach(Code &Into, const Subobject &Part, const std::string &Object,
+           const std::string &Path, PathVisitor Visit) {
+  if (!Part.Parent)
+    return Visit(Path);
+  reach(Into, *Part.Parent, Object, Path, [&](const std::string &Outer) {
+    if (Part.isElement())
+      return repeat(
+          Into, fmt::format("OFFLOADCC_EXTENT({}{})", Object, Outer),
+          [&](const std::string &Subscript) { Visit(Outer + Subscript); });
+    if (!Part.Field || !Part.Field->getIdentifier())
+      return Visit(Outer);
+    // A derived class may have a member of the same name.
+    std::string Class =
+        Part.Parent->Base && Part.Field->getParent()->getIdentifier()
+            ? Part.Field->getParent()->getName().str() + "::"
+            : "";
+    Visit(Outer + '.' + Class + Part.Field->getName().str());
+  });
+}
+
 /// Calls \p Visit with the path, such as `[i].x`, to each number in \p Object.
+/// A class that is no aggregate, as `std::complex`, counts as one.
 void forEachNumber(Code &Into, QualType Type, const std::string &Object,
                    const std::string &Path, PathVisitor Visit) {
-  const RecordDecl *Record = Type->getAsRecordDecl();
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  if (const ArrayType *Array = Type->getAsArrayTypeUnsafe())
-    repeat(Into, fmt::format("OFFLOADCC_EXTENT({}{})", Object, Path),
-           [&](const std::string &Subscript) {
-             forEachNumber(Into, Array->getElementType(), Object,
-                           Path + Subscript, Visit);
-           });
-  else if (Record && (!Class || Class->isAggregate()))
-    for (const FieldDecl *Field : Record->fields())
-      forEachNumber(Into, Field->getType(), Object,
-                    Field->getIdentifier() ? Path + '.' + Field->getName().str()
-                                           : Path,
-                    Visit);
-  else
-    Visit(Path);
+  forEachSubobject(Type, [&](const Subobject &Part) {
+    const CXXRecordDecl *Class = Part.Type->getAsCXXRecordDecl();
+    if (Part.Type->isArrayType() || Part.Base ||
+        (Part.Type->isRecordType() && (!Class || Class->isAggregate())))
+      return Walk::Enter;
+    if (!Part.Field || Part.Field->getIdentifier())
+      reach(Into, Part, Object, Path, Visit);
+    return Walk::Skip;
+  });
 }
 
 std::string partialName(Scope &S, const Private &Data) {
@@ -118,10 +172,10 @@ void forEachNumber(Scope &S, Code &Into, const Private &Data,
   });
 }
 
-void startReduction(Scope &S, const Reduction &Data, Code &Open) {
+void startReduction(Scope &S, const Reduction &Data, const Rows &Part,
+                    Code &Open) {
   std::string Partial = partialName(S, Data);
   if (Data.isArray()) {
-    Rows Part = rowsOf(Data, Open, anyOfType(S.typeOf(Data)));
     Open.line("const offloadcc_index {0}_start = {1}, {0}_rows = {2};", Partial,
               Part.Start, Part.Count);
     Open.line(
@@ -132,7 +186,7 @@ void startReduction(Scope &S, const Reduction &Data, Code &Open) {
   }
   forEachNumber(S, Open, Data, [&](const std::string &Path) {
     Open.line("{0} = {1}_IDENTITY(__typeof__({0}));", Partial + Path,
-              operatorName(Data.Operator));
+              operatorName(Data));
   });
 }
 
@@ -162,8 +216,9 @@ void continueSum(Scope &S, const Reduction &Data, const std::string &Result,
   Open.line("if (offloadcc_count(OFFLOADCC_GANGS | OFFLOADCC_LANES) == 1) {{");
   Open.line("{0}[0] = *(__typeof__(&{0}[0])){1}.address;", partialName(S, Data),
             Result);
-  Open.line("*(__typeof__(&{0}[0])){1}.address = 0;", partialName(S, Data),
-            Result);
+  Open.line("*(__typeof__(&{0}[0])){1}.address = "
+            "OFFLOADCC_ADD_IDENTITY(__typeof__({0}[0]));",
+            partialName(S, Data), Result);
   Open.line("}}");
 }
 
@@ -173,13 +228,67 @@ std::string partialSize(Scope &S, const Private &Data) {
       partialName(S, Data));
 }
 
+/// Declares the copy with the original's value, and stores it there again if it
+/// has changed.
+void declareWrittenBack(Scope &S, const Private &Data, Code &Open,
+                        Code &Close) {
+  std::string Type = S.typeOf(Data), Name = S.nameOf(Data);
+  std::string Original = "offloadcc_original_" + namePart(Name),
+              Before = "offloadcc_before_" + namePart(Name);
+  bool IsPointer =
+      !S.IsCxx && llvm::any_of(S.K.Captures, [&](const Capture &C) {
+        return C.Variable == Data.Variable && C.Form == Capture::InPlace;
+      });
+  Open.line("{} *{} = {}{};", Type, Original, IsPointer ? "" : "&", Name);
+  Open.line("{} {}, {};", Type, Before, Name);
+  // Other threads may be storing theirs.
+  bool IsAtomic = S.L.Allowed.UseTypes && !Data.type()->isAnyComplexType() &&
+                  S.P.Context.getTypeSize(Data.type()) <= 64;
+  Open.line(fmt::runtime(IsAtomic ? "__atomic_load({}, &{}, __ATOMIC_RELAXED);"
+                                  : "{1} = *{0};"),
+            Original, Before);
+  Open.line("{} = {};", Name, Before);
+  Close.line("if (OFFLOADCC_DIFFERS({}, {})) {{", Name, Before);
+  Close.line("{} = {};", Before, Name);
+  Close.line(fmt::runtime(IsAtomic
+                              ? "__atomic_store({}, &{}, __ATOMIC_RELAXED);"
+                              : "*{} = {};"),
+             Original, Before);
+  Close.line("}}");
+}
+
+/// Runs the constructors and destructors of the objects in a block.
+void construct(Scope &S, const Private &Data, const std::string &Block,
+               const std::string &Size, Code &Open, Code &Close) {
+  QualType Element = Data.type();
+  std::string Object = S.nameOf(Data);
+  for (bool IsFirst = true; IsFirst || Element->isArrayType();
+       IsFirst = false) {
+    Element = Element->isArrayType()
+                  ? Element->getAsArrayTypeUnsafe()->getElementType()
+                  : Element->getPointeeType();
+    Object += "[0]";
+  }
+  if (!S.IsCxx || (S.L.Allowed.UseTypes && Element.isTrivialType(S.P.Context)))
+    return;
+  Open.line("const offloadcc_size {}_count = offloadcc_construct("
+            "(__typeof__({}) *){}, {});",
+            Block, Object, Block, Size);
+  Close.line("offloadcc_destroy((__typeof__({1}) *){0}, {0}_count);", Block,
+             Object);
+}
+
 } // namespace
 
 void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
+  if (Data.IsWrittenBack)
+    return declareWrittenBack(S, Data, Open, Close);
   std::string Type = S.typeOf(Data), Name = S.nameOf(Data);
+  Bounds Listed;
   std::string First = "&" + Name, Size = fmt::format("sizeof({})", Name);
   if (Data.isArray()) {
-    Rows Part = rowsOf(Data, Open, anyOfType(Type));
+    Listed = boundsOf(S, Data, Open);
+    const Rows &Part = Listed.InKernel;
     First = fmt::format("({} + {})", Name, Part.Start);
     Size = fmt::format("{} * sizeof({})", Part.Count, rowType(S, Data));
   }
@@ -193,18 +302,21 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
   } else {
     // A whole array is private even when the clause lists a part of it.
     std::string Block = "offloadcc_block_" + namePart(Name);
-    Open.line("void *{} = offloadcc_private_alloc({});", Block,
-              Whole->isArrayType() ? fmt::format("sizeof({})", Type) : Size);
+    std::string Bytes =
+        Whole->isArrayType() ? fmt::format("sizeof({})", Type) : Size;
+    Open.line("void *{} = offloadcc_private_alloc({});", Block, Bytes);
     S.declareView(Open, Data,
                   Whole->isArrayType()
                       ? Block
                       : fmt::format("(({} *){} - {})", rowType(S, Data), Block,
-                                    rowsOf(Data, Open, "").Start));
+                                    Listed.InKernel.Start));
+    if (!Data.Initialised)
+      construct(S, Data, Block, Bytes, Open, Close);
     Close.line("offloadcc_private_free({});", Block);
   }
   if (!Data.Initialised)
     return;
-  auto [Address, Bytes] = hostBytes(S, Data);
+  auto [Address, Bytes] = hostBytes(S, Data, Listed.OnHost);
   Open.line(
       "__builtin_memcpy((void *){}, {}.address, {});", First,
       S.argument("first " + Name, "BY_COPY", Data.Ref->Text, Address, Bytes),
@@ -214,11 +326,12 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
 std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
   std::vector<std::string> Items;
   for (const Reduction &Data : S.K.Reductions) {
-    startReduction(S, Data, Open);
+    Bounds Listed = Data.isArray() ? boundsOf(S, Data, Open) : Bounds();
+    startReduction(S, Data, Listed.InKernel, Open);
     std::string Partial = partialName(S, Data);
     std::string Text =
         Data.Ref ? Data.Ref->Text : Data.Variable->getNameAsString();
-    auto [Address, Size] = hostBytes(S, Data);
+    auto [Address, Size] = hostBytes(S, Data, Listed.OnHost);
     RefWriter Refs(S.Host);
     RefText Ref =
         Data.Ref ? Refs.describe(*Data.Ref) : RefText{Text, Address, Size};
@@ -235,7 +348,7 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
         "{0}_result = (__typeof__(&{0}[0])){2}.address;",
         Partial, S.argument(Partial, "BY_SCRATCH", Text, "0", Size), Result);
     forEachNumber(S, Close, Data, [&](const std::string &Path) {
-      Close.line("OFFLOADCC_REDUCE_LANES({}, {});", operatorName(Data.Operator),
+      Close.line("OFFLOADCC_REDUCE_LANES({}, {});", operatorName(Data),
                  Partial + Path);
     });
     Close.line("if (offloadcc_rank(OFFLOADCC_LANES) == 0)");
@@ -253,8 +366,7 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
     forEachNumber(S, Close, Data, [&](const std::string &Path) {
       Close.line(
           "OFFLOADCC_REDUCE_GANGS({0}, {1}_result{2}, {1}_gangs{2}, {3});",
-          operatorName(Data.Operator), partialName(S, Data), Path,
-          partialSize(S, Data));
+          operatorName(Data), partialName(S, Data), Path, partialSize(S, Data));
     });
   Close.line("}}");
   return Items;
@@ -262,7 +374,7 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
 
 void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
                        Code &Close) {
-  std::string Name = S.nameOf(Data), Operator = operatorName(Data.Operator);
+  std::string Name = S.nameOf(Data), Operator = operatorName(Data);
   Open.line("if (offloadcc_rank(OFFLOADCC_LANES))");
   Open.line("  {0} = {1}_IDENTITY(__typeof__({0}));", Name, Operator);
   Close.line("OFFLOADCC_REDUCE_LANES({}, {});", Operator, Name);

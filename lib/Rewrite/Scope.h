@@ -112,7 +112,11 @@ void lowerLoops(Scope &S);
 /// \p Suffix, on the way.
 std::string declareTrips(Code &Into, const CountedLoop &Loop,
                          const std::string &IndexType,
-                         const std::string &Suffix, bool IsTiled = false);
+                         const std::string &Suffix, bool IsTiled);
+
+/// About the same, for the host to choose a number of threads by.
+std::string estimateTrips(Code &Into, const CountedLoop &Loop,
+                          const std::string &Suffix);
 
 /// `OFFLOADCC_GANG | OFFLOADCC_VECTOR`.
 std::string levelsText(unsigned Levels);

@@ -55,6 +55,11 @@ const Independence &analyseDependences(const Program &P,
                                        const CountedLoop &Loop,
                                        const clang::FunctionDecl *Function);
 
+/// Whether all that could tie the iterations is that data under different names
+/// overlaps, which is what icc's `ivdep` rules out.
+bool dependsOnlyByOverlap(const Program &P, const CountedLoop &Loop,
+                          const clang::FunctionDecl *Function);
+
 } // namespace offloadcc
 
 #endif

@@ -75,7 +75,6 @@ struct Uses {
   /// Those that its text does not show, as in a default argument.
   std::vector<CallSite> HiddenCalls;
   std::vector<const clang::DeclRefExpr *> Bindings;
-  std::vector<const clang::PredefinedExpr *> FunctionNames;
   std::vector<const Construct *> Constructs;
   /// How deeply its own loops nest.
   unsigned LoopDepth = 0;

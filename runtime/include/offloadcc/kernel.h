@@ -43,6 +43,35 @@ template <class Type> Type offloadcc_rvalue(const volatile Type &);
 #define OFFLOADCC_RVALUE(object) ((void)0, object)
 #endif
 
+/* Whether two numbers differ, if only as 0.0 and -0.0 do. A NaN always does. */
+#define OFFLOADCC_DIFFERS(a, b)                                                \
+  ((a) != (b) ||                                                               \
+   __builtin_copysign(1, (double)(a)) != __builtin_copysign(1, (double)(b)))
+
+#ifdef __cplusplus
+/* Has the placement form of new, which would otherwise need a header. */
+template <class Type> struct offloadcc_element {
+  Type value;
+  static void *operator new(offloadcc_size, void *place) { return place; }
+  static void operator delete(void *, void *) {}
+};
+
+/* Constructs the objects that fill size bytes, and returns their number. */
+template <class Type>
+offloadcc_size offloadcc_construct(Type *first, offloadcc_size size) {
+  offloadcc_size count = 0;
+  for (; count < size / sizeof(Type); ++count)
+    new ((void *)(first + count)) offloadcc_element<Type>;
+  return count;
+}
+
+template <class Type>
+void offloadcc_destroy(Type *first, offloadcc_size count) {
+  while (count--)
+    first[count].~Type();
+}
+#endif
+
 /* One instruction on a GPU. GCC's built-in takes only integers. */
 #ifdef __clang__
 #define OFFLOADCC_FETCH_ADD_REAL(target, value, old)                           \
@@ -145,6 +174,29 @@ typedef struct offloadcc_share {
 OFFLOADCC_HELPER offloadcc_index offloadcc_trips(offloadcc_index distance,
                                                  offloadcc_index step) {
   return step ? distance / step + 1 : 0;
+}
+
+/* The same for a distance that may be past the range of offloadcc_index. */
+OFFLOADCC_HELPER offloadcc_index offloadcc_steps(offloadcc_size distance,
+                                                 offloadcc_size step) {
+  return step ? (offloadcc_index)(distance / step + 1) : 0;
+}
+
+/* From one integer up to another, in the type that C compares them in. */
+#define OFFLOADCC_DISTANCE(from, to)                                           \
+  ((offloadcc_size)(__typeof__((from) + (to)))(to) -                           \
+   (offloadcc_size)(__typeof__((from) + (to)))(from))
+
+/* The index in a given trip. Nothing on the way overflows. */
+#define OFFLOADCC_INDEX(type, first, trip, step)                               \
+  ((type)((offloadcc_size)(first) +                                            \
+          (offloadcc_size)(trip) * (offloadcc_size)(step)))
+
+/* The low size bytes of value, as a signed number. */
+OFFLOADCC_HELPER offloadcc_index offloadcc_narrow(offloadcc_index value,
+                                                  offloadcc_size size) {
+  int spare = (int)(8 * (sizeof value - size));
+  return (offloadcc_index)((offloadcc_size)value << spare) >> spare;
 }
 
 OFFLOADCC_HELPER offloadcc_share offloadcc_share_of(offloadcc_index trips,
@@ -280,6 +332,8 @@ OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
 #define OFFLOADCC_MULTIPLY(a, b) ((a) * (b))
 #define OFFLOADCC_MAX(a, b) ((a) < (b) ? (b) : (a))
 #define OFFLOADCC_MIN(a, b) ((b) < (a) ? (b) : (a))
+#define OFFLOADCC_FMAX(a, b) ((a) < (b) || (a) != (a) ? (b) : (a))
+#define OFFLOADCC_FMIN(a, b) ((b) < (a) || (a) != (a) ? (b) : (a))
 #define OFFLOADCC_BIT_AND(a, b) ((a) & (b))
 #define OFFLOADCC_BIT_OR(a, b) ((a) | (b))
 #define OFFLOADCC_BIT_XOR(a, b) ((a) ^ (b))
@@ -288,7 +342,11 @@ OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
 
 /* The value that changes nothing. A template's type is not known when it is
  * rewritten, so the extremes are worked out from how the type converts. */
-#define OFFLOADCC_ADD_IDENTITY(type) ((type)0)
+#ifdef __cplusplus
+#define OFFLOADCC_ADD_IDENTITY(type) ((type)(-0.0))
+#else
+#define OFFLOADCC_ADD_IDENTITY(type) ((type)(-(type)0))
+#endif
 #define OFFLOADCC_MULTIPLY_IDENTITY(type) ((type)1)
 #define OFFLOADCC_MAX_IDENTITY(type)                                           \
   (OFFLOADCC_IS_REAL(type) ? (type)(-__builtin_inf())                          \
@@ -296,6 +354,13 @@ OFFLOADCC_HELPER const void *offloadcc_rows_edge(const void *table,
 #define OFFLOADCC_MIN_IDENTITY(type)                                           \
   (OFFLOADCC_IS_REAL(type) ? (type)__builtin_inf()                             \
                            : (type)~OFFLOADCC_LEAST(type))
+#if defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__
+#define OFFLOADCC_FMAX_IDENTITY(type) OFFLOADCC_MAX_IDENTITY(type)
+#define OFFLOADCC_FMIN_IDENTITY(type) OFFLOADCC_MIN_IDENTITY(type)
+#else
+#define OFFLOADCC_FMAX_IDENTITY(type) ((type)__builtin_nan(""))
+#define OFFLOADCC_FMIN_IDENTITY(type) ((type)__builtin_nan(""))
+#endif
 #define OFFLOADCC_BIT_AND_IDENTITY(type) ((type)(-1))
 #define OFFLOADCC_BIT_OR_IDENTITY(type) ((type)0)
 #define OFFLOADCC_BIT_XOR_IDENTITY(type) ((type)0)
