@@ -38,10 +38,10 @@ const VarDecl *Place::scalarVariable() const {
 }
 
 std::unique_ptr<AccessList>
-findAccesses(const Program &P, const Stmt *Region,
+findAccesses(const Program &P, const Stmt *Region, Goal Purpose,
              llvm::DenseSet<const Expr *> Unstable) {
   std::unique_ptr<AccessList> Found = startList(P, Region);
-  Interpreter Machine(P, Region, *Found, Found->Table, Goal::Extent);
+  Interpreter Machine(P, Region, *Found, Found->Table, Purpose);
   Machine.Unstable = std::move(Unstable);
   Machine.run(Region);
   Machine.finish();

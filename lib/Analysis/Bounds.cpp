@@ -3,6 +3,7 @@
 #include "Certainty.h"
 #include "Footprints.h"
 #include "offloadcc/Analysis/Extent.h"
+#include "offloadcc/Directive/Listings.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Regex.h"
@@ -17,7 +18,7 @@ namespace {
 /// seen to change.
 class RegionAccesses {
 public:
-  RegionAccesses(const Program &P, const Construct &Region);
+  RegionAccesses(const Program &P, const Construct &Region, Goal Purpose);
 
   /// When the values that \p Text reads stay as they are throughout the region.
   /// Lists in \p Reads those that the device may have a copy of.
@@ -43,8 +44,9 @@ private:
   std::optional<Footprints> Ranges;
 };
 
-RegionAccesses::RegionAccesses(const Program &P, const Construct &Region)
-    : Found(findAccesses(P, Region.Body)), P(P), Region(Region),
+RegionAccesses::RegionAccesses(const Program &P, const Construct &Region,
+                               Goal Purpose)
+    : Found(findAccesses(P, Region.Body, Purpose)), P(P), Region(Region),
       Alias(aliasingIn(P, Region.Function)) {
   index();
   llvm::DenseSet<const Expr *> Unstable;
@@ -55,7 +57,7 @@ RegionAccesses::RegionAccesses(const Program &P, const Construct &Region)
       Unstable.insert(Read.Lvalue);
   if (Unstable.empty() || Found->Table.isExhausted())
     return;
-  Found = findAccesses(P, Region.Body, std::move(Unstable));
+  Found = findAccesses(P, Region.Body, Purpose, std::move(Unstable));
   index();
 }
 
@@ -174,8 +176,8 @@ Test RegionAccesses::keepsValues(const std::string &Text,
 }
 
 std::unique_ptr<RegionAccesses> examine(const Program &P,
-                                        const Construct *Region) {
-  return std::make_unique<RegionAccesses>(P, *Region);
+                                        const Construct *Region, Goal Purpose) {
+  return std::make_unique<RegionAccesses>(P, *Region, Purpose);
 }
 
 std::string forPeople(const Program &P, const Symbols &Table,
@@ -222,18 +224,16 @@ std::optional<Extent> findColumns(Symbols &Table,
   return All.empty() ? std::nullopt : exactExtent(Table, All);
 }
 
-} // namespace
-
-std::optional<InferredSection>
-inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
-  if (!P.Opts.Optimise)
-    return std::nullopt;
-  RegionAccesses &Accesses = *P.remember<examine>(&Region);
+std::optional<InferredSection> infer(const Program &P, const Construct &Region,
+                                     const Expr *Pointer,
+                                     RegionAccesses &Accesses) {
   AccessList &Found = *Accesses.Found;
   Symbols &Table = Found.Table;
   auto PastLimit = [&] {
-    if (Table.isExhausted() ||
-        collectUses(P, Region.Body).LoopDepth > DeepestNest)
+    if ((Table.isExhausted() ||
+         collectUses(P, Region.Body).LoopDepth > DeepestNest) &&
+        Pointer->getType()->isPointerType() &&
+        !clauseCovering(P, Region, Pointer))
       P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
                      fmt::format("The bounds of '{}' are not inferred, as the "
                                  "region is past the limit of the analysis",
@@ -314,6 +314,21 @@ inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
     Result.Text += "][" + forPeople(P, Table, *Columns);
   }
   return Result;
+}
+
+} // namespace
+
+std::optional<InferredSection>
+inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
+  RegionAccesses &Accesses = *P.remember<examine>(&Region, Goal::Extent);
+  // A loop that may wrap should cost only the pointers that depend on it.
+  if (!Accesses.Found->Assumed.isTrue())
+    if (std::optional<InferredSection> Proved =
+            infer(P, Region, Pointer,
+                  *P.remember<examine>(&Region, Goal::ProvedExtent));
+        Proved && !Proved->MayOvershoot)
+      return Proved;
+  return infer(P, Region, Pointer, Accesses);
 }
 
 } // namespace offloadcc

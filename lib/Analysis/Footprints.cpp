@@ -124,7 +124,7 @@ Test Footprints::areDisjoint(const Access &A, const Access &B) {
   auto [Low, High] = std::minmax(
       {First.Begin + ", " + First.End, Second.Begin + ", " + Second.End});
   return First.Assumed & Second.Assumed &
-         Test::atRunTime(fmt::format("offloadcc_disjoint({}, {})", Low, High));
+         Test::atRunTime(fmt::format("OFFLOADCC_DISJOINT({}, {})", Low, High));
 }
 
 Test Footprints::rowsAreApart(const Access &Member) {
@@ -171,7 +171,7 @@ Test Footprints::missesScalar(const Access &Other, const Access &Scalar) {
   bool GoesForwards =
       Least && Assumed.isTrue() && Table.proves(*Least, Other.facts());
   return Test::atRunTime(fmt::format(
-      "offloadcc_outside({}, {}, {})", From.Text, *Address,
+      "OFFLOADCC_OUTSIDE({}, {}, {})", From.Text, *Address,
       P.Context.getTypeSizeInChars(Scalar.Type).getQuantity() + !GoesForwards));
 }
 

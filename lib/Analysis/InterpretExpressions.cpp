@@ -65,15 +65,40 @@ Interpreter::Value Interpreter::temporary(const Expr *E, const Value &Held) {
   return {.Target = {.Local = true}, .Slot = E};
 }
 
-/// The body runs only when it is called. What a closure holds is not followed.
+/// The body runs only when it is called. A pointer that the closure holds a
+/// copy of is not followed.
 Interpreter::Value Interpreter::evaluateLambda(const LambdaExpr &Lambda) {
-  for (const Expr *Initial : Lambda.capture_inits())
-    if (Initial) {
-      Value Captured = evaluate(Initial);
-      lose(Captured);
-      lose(Values.lookup(Captured.Slot));
-    }
+  for (auto [Capture, Initial] :
+       llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
+    if (!Initial)
+      continue;
+    Value Object = evaluate(Initial);
+    bool KeepsItsName =
+        Frames.empty() && !Lambda.isInitCapture(&Capture) &&
+        llvm::is_contained({LCK_ByRef, LCK_This}, Capture.getCaptureKind());
+    for (const Value &Held : {Object, Values.lookup(Object.Slot)})
+      if (KeepsItsName)
+        Captured.push_back(Held);
+      else
+        lose(Held);
+  }
   return {Table.unknown(false)};
+}
+
+Interpreter::Value Interpreter::evaluateThis(const Expr *E) {
+  if (!Frames.empty()) {
+    const FunctionDecl *Running = Frames.back().Function;
+    if (!isLambdaCallOperator(Running))
+      return Frames.back().This;
+    const CXXRecordDecl *Closure = cast<CXXMethodDecl>(Running)->getParent();
+    if (!collectUses(P, Whole).Lambdas.contains(Closure) ||
+        llvm::none_of(Closure->captures(), [](const LambdaCapture &Capture) {
+          return Capture.getCaptureKind() == LCK_This;
+        }))
+      return {};
+  }
+  return {
+      .Target = {origin({.Written = E, .Text = Table.leaf("this", E)}), {{}}}};
 }
 
 Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
@@ -363,13 +388,8 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
       Object = {.Target = {.Local = true}};
     return member(Object, *Field, E);
   }
-  if (isa<CXXThisExpr>(E)) {
-    if (!Frames.empty())
-      return isLambdaCallOperator(Frames.back().Function) ? Value()
-                                                          : Frames.back().This;
-    return {.Target = {origin({.Written = E, .Text = Table.leaf("this", E)}),
-                       {{}}}};
-  }
+  if (isa<CXXThisExpr>(E))
+    return evaluateThis(E);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
     if (E->isPRValue())
       return evaluateChoice(*Choice);

@@ -68,7 +68,7 @@ Test Interpreter::atLeastZero(const Polynomial &Claim) {
       return true;
     Test Result = Table.require(Least, Known);
     // Nothing is asked of code that does not run.
-    if (Purpose == Goal::Extent && !Result.isFalse())
+    if (Purpose != Goal::Order && !Result.isFalse())
       for (const Polynomial &Fact : Known)
         if (!Table.varies(Fact) && Table.canEvaluate(Table.text(Fact)))
           Result = Result | Test::atRunTime(Table.text(Fact) + " < 0");
@@ -116,6 +116,8 @@ Test Interpreter::fits(const Polynomial &Number, QualType Type) {
 }
 
 bool Interpreter::assume(const Test &Premise) {
+  if (Purpose == Goal::ProvedExtent)
+    return Premise.isTrue();
   if (Premise.isFalse() || !Table.canEvaluate(Premise.text()))
     return false;
   Found.Assumed = std::move(Found.Assumed) & Premise;

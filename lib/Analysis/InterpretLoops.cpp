@@ -70,7 +70,7 @@ Test Interpreter::keepsToRange(const CountedLoop &Loop, const Symbol &Index) {
       Result = Result & atLeastZero(Limit + (IsUnsigned ? 1 : Farthest)) &
                atLeastZero(Farthest - Limit);
   if (IsUnsigned && Loop.Comparison != BO_NE &&
-      (Purpose == Goal::Extent || !IsShort)) {
+      (Purpose != Goal::Order || !IsShort)) {
     Test Starts = atLeastZero(Start);
     Result = Result & Starts;
     if (IsWide && (Index.Descends || !Starts.isTrue()))

@@ -27,6 +27,9 @@ void Interpreter::finish() {
     Found.Opaque.push_back(Whole);
     IsComplete = false;
   }
+  if (!Found.Opaque.empty())
+    for (const Value &Held : Captured)
+      lose(Held);
   for (Origin &Reached : Found.Origins)
     Reached.Lost |= !IsComplete;
 }

@@ -80,6 +80,7 @@ private:
   Value evaluateBinary(const clang::BinaryOperator &Binary);
   Value evaluateChoice(const clang::ConditionalOperator &Choice);
   Value evaluateLambda(const clang::LambdaExpr &Lambda);
+  Value evaluateThis(const clang::Expr *E);
   Value evaluateOperands(const clang::Stmt *S);
   void evaluateSizes(clang::QualType Type);
   Value temporary(const clang::Expr *E, const Value &Held);
@@ -157,6 +158,9 @@ private:
   llvm::DenseMap<const clang::VarDecl *, std::pair<Origin *, bool>> Named;
   llvm::DenseMap<const void *, std::pair<Value, std::string>> Loaded;
   std::vector<Frame> Frames;
+  /// What the code's lambdas capture by reference. It is lost if one of them
+  /// may be called unseen.
+  std::vector<Value> Captured;
   /// When control gets to the current point. It does not after a jump.
   Paths When = always();
   const clang::Expr *AtomicTarget = nullptr;

@@ -65,8 +65,15 @@ public:
     }
     findHostScalars();
     for (ImplicitItem &Item : Plan.Items)
-      if (Item.Section)
+      if (Item.Section) {
         Item.SharedBounds = sharedReadsOf(Plan, *Item.Section);
+        // An array is right whole, whatever the device's bounds are.
+        if (!Item.SharedBounds.empty() &&
+            Item.Expression->getType()->isArrayType()) {
+          Item.SharedBounds.clear();
+          Item.Section.reset();
+        }
+      }
     if (!P.Opts.LintOnly)
       for (auto [K, Called] : llvm::zip(Plan.Kernels, Reached))
         findReaches(P, Plan, K, Called, Allowed);
@@ -232,8 +239,11 @@ private:
     Result.Kind = IsDevicePointer ? CaptureKind::Value : CaptureKind::Pointer;
     Result.Form = Capture::Value;
     if (!hasExtent(Result.Variable) && Outer.Sample &&
-        !Whole.Declared.contains(Result.Variable) && !inferBounds(Outer.Sample))
+        !Whole.Declared.contains(Result.Variable)) {
+      if (!hasListedMember(Outer.Sample))
+        inferBounds(Outer.Sample);
       completeStruct(Outer.Sample);
+    }
   }
 
   /// Whether a clause says how much lies behind \p Pointer.
@@ -286,24 +296,32 @@ private:
     return Section.has_value();
   }
 
+  /// Such a clause shows that the host may follow the pointer.
+  bool hasListedMember(const Expr *Pointer) const {
+    return isOneObject(Whole, Pointer) &&
+           llvm::any_of(listingsInForce(P, Region), [&](const Listing &Item) {
+             return isa<MemberExpr>(Item.base()) && rootOf(Item.base()) &&
+                    isSameExpression(rootOf(Item.base()), Pointer);
+           });
+  }
+
   /// Clauses may list some members of the struct that \p Pointer points at. The
-  /// others, its pointers above all, need a place on the device too.
+  /// others, its pointers above all, need a place on the device too. An
+  /// inferred section does not see to that, as it may turn out to be unknown.
   void completeStruct(const Expr *Pointer) {
     QualType Object = Pointer->getType()->getPointeeType();
-    if (!Object->isRecordType() || Object->isIncompleteType() || P.Opts.Managed)
+    if (!Object->isRecordType() || Object->isIncompleteType() ||
+        P.Opts.Managed || !Completed.insert(variableOf(Pointer)))
       return;
-    // Such a clause shows that the host may follow the pointer.
-    bool HasListedMember =
-        isOneObject(Whole, Pointer) &&
-        llvm::any_of(listingsInForce(P, Region), [&](const Listing &Item) {
-          return isa<MemberExpr>(Item.base()) && rootOf(Item.base()) &&
-                 isSameExpression(rootOf(Item.base()), Pointer);
-        });
-    if ((HasListedMember || holdsPointers(Object)) && !isMapped(Pointer))
-      Plan.Items.push_back({.Variable = variableOf(Pointer),
-                            .Expression = Pointer,
-                            .Out = true,
-                            .OnlyIfPartlyPresent = !HasListedMember});
+    bool HasListedMember = hasListedMember(Pointer);
+    if (HasListedMember || holdsPointers(Object))
+      Plan.Items.push_back(
+          {.Variable = variableOf(Pointer),
+           .Expression = Pointer,
+           .Out = !P.Opts.Optimise ||
+                  llvm::any_of(Whole.of(variableOf(Pointer)),
+                               std::mem_fn(&Use::mayWriteTarget)),
+           .OnlyIfPartlyPresent = !HasListedMember});
   }
 
   bool isMapped(const Expr *Data) const {
@@ -476,6 +494,7 @@ private:
   const ReachedCode *Code = nullptr;
   const Clause *Default = nullptr;
   RegionPlan Plan;
+  VariableSet Completed;
 };
 
 } // namespace

@@ -110,7 +110,9 @@ enum class Goal {
   /// To compare iterations. Some may be listed that do not happen.
   Order,
   /// To know which bytes are touched.
-  Extent
+  Extent,
+  /// The same, with no loop or guard described that needs a test at run time.
+  ProvedExtent
 };
 
 /// Symbols that do not vary have their values from just before \p Region. What
@@ -118,6 +120,7 @@ enum class Goal {
 /// \p Unstable. Its reads are listed, to be checked against the writes.
 std::unique_ptr<AccessList>
 findAccesses(const Program &P, const clang::Stmt *Region,
+             Goal Purpose = Goal::Extent,
              llvm::DenseSet<const clang::Expr *> Unstable = {});
 
 /// The values of \p Integers just before \p Region, which may be null, over the

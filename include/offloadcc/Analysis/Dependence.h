@@ -41,7 +41,7 @@ struct Independence {
   std::string Obstacle;
   /// If not empty, the loop is independent only when this is true. It is
   /// evaluated on the device just before the loop, has no side effects, and
-  /// may call offloadcc_disjoint().
+  /// may use OFFLOADCC_DISJOINT.
   Formula Condition;
   /// Where Condition is false, the body may change the loop's bound.
   bool BoundMayChange = false;

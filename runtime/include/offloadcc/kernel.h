@@ -271,20 +271,13 @@ OFFLOADCC_HELPER int offloadcc_wraps(offloadcc_index *trip,
 }
 
 /* Whether two half-open ranges of memory share no byte. */
-OFFLOADCC_HELPER int offloadcc_disjoint(const volatile void *begin,
-                                        const volatile void *end,
-                                        const volatile void *other_begin,
-                                        const volatile void *other_end) {
-  return (offloadcc_size)end <= (offloadcc_size)other_begin ||
-         (offloadcc_size)other_end <= (offloadcc_size)begin;
-}
+#define OFFLOADCC_DISJOINT(begin, end, other_begin, other_end)                 \
+  ((offloadcc_size)(end) <= (offloadcc_size)(other_begin) ||                   \
+   (offloadcc_size)(other_end) <= (offloadcc_size)(begin))
 
 /* Whether pointer is to none of the size bytes at object. */
-OFFLOADCC_HELPER int offloadcc_outside(const volatile void *pointer,
-                                       const volatile void *object,
-                                       offloadcc_size size) {
-  return (offloadcc_size)pointer - (offloadcc_size)object >= size;
-}
+#define OFFLOADCC_OUTSIDE(pointer, object, size)                               \
+  ((offloadcc_size)(pointer) - (offloadcc_size)(object) >= (size))
 
 OFFLOADCC_HELPER offloadcc_index offloadcc_least(offloadcc_index a,
                                                  offloadcc_index b) {

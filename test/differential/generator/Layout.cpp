@@ -24,8 +24,8 @@ static void drawFrame(Region &R) {
     R.Listed = R.pick<Listing>({Listing::Sections, Listing::Scalar,
                                 R.IsLeo ? Listing::Scalar : Listing::Object});
   // Otherwise a compiler would have to infer that s[0:1] is needed.
-  if (R.Holder == StructPointer && R.Listed == Listing::Sections && !R.IsLeo &&
-      !R.MayBeRefused)
+  if (R.Holder == StructPointer && R.Listed == Listing::Sections &&
+      (R.IsLeo || !R.MayBeRefused))
     R.Listed = Listing::Scalar;
   R.ScalarType = drawIntegerType(R);
   // Names that generated code might also want.
