@@ -330,15 +330,19 @@ private:
     });
   }
 
+  static bool isAtomicTarget(const Kernel &K, const VarDecl *Variable) {
+    return llvm::any_of(K.Used.Constructs, [&](const Construct *Inner) {
+      if (Inner->Kind != DirectiveKind::Atomic)
+        return false;
+      std::optional<AtomicOperation> Atomic = matchAtomic(*Inner);
+      return Atomic && variableOf(Atomic->Target) == Variable;
+    });
+  }
+
   /// Whether the user plainly wants the threads to share \p Variable.
   bool isAccumulated(const Kernel &K, const VarDecl *Variable) const {
-    for (const Construct *Inner : K.Used.Constructs) {
-      if (Inner->Kind != DirectiveKind::Atomic)
-        continue;
-      if (std::optional<AtomicOperation> Atomic = matchAtomic(*Inner);
-          Atomic && variableOf(Atomic->Target) == Variable)
-        return true;
-    }
+    if (isAtomicTarget(K, Variable))
+      return true;
     auto Names = [&](const Reduction &R) { return R.Variable == Variable; };
     return llvm::any_of(K.Reductions, Names) ||
            (!K.ManyGangs && llvm::any_of(K.Loops, [&](const LoopPlan &Loop) {
@@ -375,7 +379,7 @@ private:
     // A local variable is much faster, where nothing else can reach the copy.
     if (Outer.AddressTaken || Type.isVolatileQualified() || !P.Opts.Optimise ||
         (Listed && Listed->Kind == CK::NoCreate) ||
-        Aliases.mayConflict(Variable))
+        Aliases.mayConflict(Variable) || isAtomicTarget(K, Variable))
       return;
     if (!Outer.Written)
       Result.Form = Capture::Loaded;
