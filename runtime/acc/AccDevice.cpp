@@ -64,14 +64,15 @@ AccDevice::AccDevice(Context &Target) : Target(Target), Data(Target) {
 }
 
 AccDevice::Access::Access(AccDevice &Owner, const Queue &On,
-                          std::span<const offloadcc_item> Entering)
+                          std::span<const offloadcc_item> Items)
     : Data(Owner.Data), On(On) {
   Owner.Target.images().update();
   Guard = std::unique_lock(Owner.DataLock);
   if (Owner.DeclarationsApplied != DeclarationCount)
     Owner.applyDeclarations();
-  while (!Entering.empty() && Data.isUsedByOtherThreads() &&
-         Data.mustWaitFor(Entering)) {
+  while (Data.isClaimed(Items) ||
+         (!Items.empty() && Data.isUsedByOtherThreads() &&
+          Data.mustWaitFor(Items))) {
     Guard.unlock();
     std::this_thread::sleep_for(std::chrono::microseconds(20));
     Guard.lock();

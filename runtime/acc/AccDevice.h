@@ -13,9 +13,10 @@ public:
   /// Exclusive use of the data environment. Finishes the queue at its end.
   class Access {
   public:
-    /// Starts when no other thread's region stands in the way of \p Entering.
+    /// Starts when no other thread's region stands in the way of \p Items,
+    /// which the caller is about to enter or update.
     Access(AccDevice &Owner, const Queue &On,
-           std::span<const offloadcc_item> Entering = {});
+           std::span<const offloadcc_item> Items = {});
     ~Access() { On.finish(); }
     DataEnvironment *operator->() const { return &Data; }
     DataEnvironment &operator*() const { return Data; }
@@ -31,8 +32,8 @@ public:
   Context &context() { return Target; }
   /// The host has no mappings, and does all work at once.
   bool isHost() const { return Target.isHost(); }
-  Access data(const Queue &On, std::span<const offloadcc_item> Entering = {}) {
-    return {*this, On, Entering};
+  Access data(const Queue &On, std::span<const offloadcc_item> Items = {}) {
+    return {*this, On, Items};
   }
   Access data() { return data(Target.direct()); }
 

@@ -209,11 +209,15 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
   }
   findOrCreate(Data, 0);
   findOrCreate(Data, OFFLOADCC_IMPLICIT);
+  bool MayOvershoot = false;
   for (Piece &Each : Data) {
+    MayOvershoot |= Each.has(OFFLOADCC_MAY_OVERSHOOT);
     Each.IsNew = Each.isWhollyMapped() && !Each.Mapped->isReferenced();
     if (Each.IsNew && Each.has(OFFLOADCC_ZERO) && !Each.Mapped->IsConstant)
       On.Work.zero(Each.Bytes.movedBy(Each.Mapped->Offset).span());
   }
+  if (MayOvershoot && Kind == Lifetime::Structured)
+    claimOvershoot(Data);
   for (Piece &Each : Data) {
     if (!Each.Mapped)
       continue;
@@ -247,6 +251,8 @@ void DataEnvironment::leave(const Queue &On, Pieces &Data) {
   for (Piece &Each : Data)
     if (Each.Mapped)
       --Each.Mapped->Structured;
+  if (Claimed && Claimed->Construct == &Data)
+    Claimed.reset();
   finishExit(On, Data, 0);
 }
 

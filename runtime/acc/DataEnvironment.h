@@ -57,7 +57,13 @@ public:
   /// Whether another thread's region has an implicit copy of data in \p Items
   /// that the two cannot share. That copy ends with its region.
   bool mustWaitFor(std::span<const offloadcc_item> Items);
-  /// Whether \p Existing is such a copy, on which \p Own has no hold.
+  /// Whether another thread has a claim that \p Items may run into. With no
+  /// items, any claim counts.
+  bool isClaimed(std::span<const offloadcc_item> Items) const {
+    return Claimed && overlapsClaim(Items);
+  }
+  /// Whether \p Existing is an implicit copy that may end at any time, since
+  /// \p Own has no hold on it.
   bool mayVanish(const Mapping &Existing, const Pieces &Own) const;
 
   /// \p Flags are offloadcc_acc_flags, as in update().
@@ -99,6 +105,17 @@ public:
                                     const Mapping &Other);
 
 private:
+  /// A section that overshoots maps its neighbours' bytes, and takes references
+  /// to their mappings. Other threads must see neither, so they wait for the
+  /// end of its construct. The claim's own thread never waits.
+  struct Claim {
+    const Pieces *Construct;
+    std::thread::id Thread;
+    std::vector<Range> Bytes;
+  };
+
+  void claimOvershoot(const Pieces &Data);
+  bool overlapsClaim(std::span<const offloadcc_item> Items) const;
   Mapping *find(Pieces &Data, std::size_t Index);
   Mapping *findForImplicit(const Piece &Each);
   Mapping *complete(Pieces &Data, std::size_t Index);
@@ -121,6 +138,7 @@ private:
   std::optional<std::thread::id> OnlyHolder;
   /// Outermost first.
   std::vector<Listing> Listings;
+  std::optional<Claim> Claimed;
 };
 
 } // namespace offloadcc::rt

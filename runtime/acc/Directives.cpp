@@ -184,7 +184,9 @@ void offloadcc_acc_update(const offloadcc_acc_directive *Directive) {
     return;
   announce({Action::Update, Start.On});
   Pieces Data(*Directive);
-  Start.Target.data(Start.On)->update(Start.On, Data, Directive->flags);
+  Start.Target
+      .data(Start.On, std::span(Directive->items, Directive->item_count))
+      ->update(Start.On, Data, Directive->flags);
 }
 
 void offloadcc_acc_wait(const offloadcc_acc_directive *Directive) {

@@ -59,12 +59,44 @@ bool DataEnvironment::holdsImplicitCopies() const {
   });
 }
 
+static constexpr unsigned OnlyPointer =
+    OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED;
+
+void DataEnvironment::claimOvershoot(const Pieces &Data) {
+  for (const Piece &Each : Data) {
+    const Mapping *Mapped = Each.Mapped;
+    if (!Each.has(OFFLOADCC_MAY_OVERSHOOT) || !Mapped)
+      continue;
+    // It lies within what a clause gave for this pointer.
+    if (!Each.IsClipped && !Mapped->IsImplicit &&
+        (Mapped->Origin == Each.Data || Mapped->Host.contains(Each.Data)))
+      continue;
+    if (!Claimed)
+      Claimed = Claim{&Data, std::this_thread::get_id(), {}};
+    Claimed->Bytes.push_back(Mapped->Host);
+  }
+}
+
+bool DataEnvironment::overlapsClaim(
+    std::span<const offloadcc_item> Items) const {
+  auto MayOverlap = [&](const offloadcc_item &Item) {
+    if (Item.flags &
+            (OnlyPointer | OFFLOADCC_MAY_OVERSHOOT | OFFLOADCC_BARE_POINTER) ||
+        flatRank(Item.ref) < Item.ref.rank)
+      return true;
+    Range Bytes = firstPart(Item.ref).Bytes.span();
+    return std::ranges::any_of(
+        Claimed->Bytes, [&](Range Each) { return Each.overlaps(Bytes); });
+  };
+  return Claimed->Thread != std::this_thread::get_id() &&
+         (Items.empty() || std::ranges::any_of(Items, MayOverlap));
+}
+
 bool DataEnvironment::mustWaitFor(std::span<const offloadcc_item> Items) {
   // Two threads that each held some would wait for each other.
-  if (holdsImplicitCopies())
+  if (holdsImplicitCopies() ||
+      (Claimed && Claimed->Thread == std::this_thread::get_id()))
     return false;
-  constexpr unsigned OnlyPointer =
-      OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED;
   for (const offloadcc_item &Item : Items) {
     Range Bytes =
         Item.flags & OnlyPointer ? Range() : firstPart(Item.ref).Bytes.span();
