@@ -1,4 +1,5 @@
 #include "Calls.h"
+#include "InferredBounds.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/check.h"
 #include "llvm/ADT/StringExtras.h"
@@ -218,9 +219,12 @@ void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
 }
 
 void Instrumenter::announce(Value *Pointer, Type *Accessed, bool Writes) {
+  const Instruction &Step = *Builder.GetInsertPoint();
+  bool Polls = !Writes && (Step.isVolatile() || Step.isAtomic());
   announce(Pointer,
            Builder.getInt64(M.getDataLayout().getTypeStoreSize(Accessed)),
            (Writes ? OFFLOADCC_ACCESS_WRITES : 0) |
+               (Polls ? OFFLOADCC_ACCESS_POLLS : 0) |
                (Accessed->isPointerTy() ? OFFLOADCC_ACCESS_POINTER : 0));
 }
 
@@ -370,7 +374,10 @@ void Instrumenter::visitLocal(AllocaInst &Local,
 void Instrumenter::instrument(Function &F) {
   SmallVector<Instruction *> Steps(make_pointer_range(instructions(F)));
   SmallVector<Instruction *> Returns;
+  DenseSet<const Instruction *> Generated = findInferredBounds(F);
   for (Instruction *Step : Steps) {
+    if (Generated.contains(Step))
+      continue;
     Builder.SetInsertPoint(Step);
     if (auto *Load = dyn_cast<LoadInst>(Step)) {
       visitLoad(*Load);

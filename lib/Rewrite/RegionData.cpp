@@ -20,6 +20,7 @@ void RegionData::evaluate(Code &Into, const Expr *Data,
                           const InferredSection &Section,
                           ArrayRef<HostRead> Shared) {
   RefWriter Refs(Into, Guard);
+  // --check knows a bound's variable by its stem, and lets its reads pass.
   auto Declare = [&](StringRef Stem, const std::string &Value) {
     std::string Name = Into.fresh(Stem);
     Into.line("const offloadcc_index {} = {};", Name, Refs.guarded(Value));
@@ -64,12 +65,15 @@ RefText RegionData::section(Code &Into, const ImplicitItem &Item) const {
   if (Item.Section->RowLength.empty())
     return Result;
   auto Value = [&](const Formula &Bound) {
-    return Refs.guarded("(offloadcc_index)(" + Into.spell(Bound) + ")");
+    std::string Name = Into.fresh("row");
+    Into.line("const offloadcc_index {} = {};", Name,
+              Refs.guarded("(offloadcc_index)(" + Into.spell(Bound) + ")"));
+    return Name;
   };
   Result.ElementSize = fmt::format("sizeof({}[0][0])", Data);
-  Result.Dimensions.push_back(dimensionText(Value(Item.Section->RowStart),
-                                            Value(Item.Section->RowLength), "1",
-                                            Result.ElementSize, "-1"));
+  std::string Start = Value(Item.Section->RowStart);
+  Result.Dimensions.push_back(dimensionText(
+      Start, Value(Item.Section->RowLength), "1", Result.ElementSize, "-1"));
   return Result;
 }
 

@@ -5,6 +5,7 @@
 #include "check/Shadow.h"
 #include "core/Error.h"
 #include "core/Poison.h"
+#include <array>
 #include <utility>
 
 namespace offloadcc::rt::check {
@@ -39,6 +40,15 @@ template <Side By>
 void access(Address At, std::size_t Size, offloadcc_access_site &Site) {
   if (has(At, Size, alarming<By>(Site))) [[unlikely]]
     examine(By, Range::of(At, Size), Site);
+}
+
+void notePoll(Address At, std::size_t Size) {
+  using Reading = std::pair<Address, std::uint64_t>;
+  static constinit thread_local std::array<Reading, 31> Recent{};
+  Reading Now(At, 0);
+  std::memcpy(&Now.second, pointerTo(At), std::min(Size, sizeof Now.second));
+  if (std::exchange(Recent[At % Recent.size()], Now) == Now && !IsPolling)
+    IsPolling = true;
 }
 
 /// Calls \p Visit on the bytes of a sweep, in as few pieces as it can, until it
@@ -106,6 +116,8 @@ extern "C" void offloadcc_check_host_access(const void *At, size_t Size,
 extern "C" void offloadcc_check_device_access(const void *At, size_t Size,
                                               offloadcc_access_site *Site) {
   access<Side::Device>(addressOf(At), Size, *Site);
+  if (Site->flags & OFFLOADCC_ACCESS_POLLS) [[unlikely]]
+    notePoll(addressOf(At), Size);
 }
 
 extern "C" void offloadcc_check_host_loop(const offloadcc_sweep *Sweeps,

@@ -5,11 +5,21 @@
 
 #include "core/Mapping.h"
 #include "core/Pool.h"
+#include <atomic>
 
 namespace offloadcc::rt::check {
 
 /// Whether some object was built with --check. Set before any device opens.
 inline bool IsOn = false;
+
+/// Set for good once a queued region has been left to wait for the host.
+inline std::atomic<bool> HasStopped = false;
+
+/// Whether queued work has finished when the call that gives it returns.
+inline bool runsAtOnce() { return IsOn && !HasStopped; }
+
+/// Set whenever device code polls a value and finds it unchanged.
+inline std::atomic<bool> IsPolling = false;
 
 /// The next three are called only when IsOn.
 ///

@@ -334,6 +334,8 @@ void print(offloadcc_access_site &Site, const Finding &Fault) {
 } // namespace
 
 void examine(Side By, Range Bytes, offloadcc_access_site &Site) {
+  if (HasStopped)
+    return;
   Ledger &Book = ledger();
   std::shared_lock Guard(Book.Lock);
   // The access itself will end the program.

@@ -1,8 +1,12 @@
 // Does every operation at once, and remembers which of them the program has
 // waited for. What the checker reports then does not depend on timing.
+// A queued region that waits for the host cannot end at once. From then on the
+// queues are real, and nothing more is checked.
 #include "check/Hooks.h"
 #include "check/Ledger.h"
 #include "core/Error.h"
+#include <ctime>
+#include <future>
 
 namespace offloadcc::rt::check {
 namespace {
@@ -50,46 +54,67 @@ struct WatchedEvent : Event {
   Progress Reached;
 };
 
+/// False if the work of \p Queued spends a second polling or blocked.
+bool finishesAlone(Stream &Queued) {
+  auto End = std::make_shared<std::promise<void>>();
+  std::future<void> Ended = End->get_future();
+  Queued.call([End] { End->set_value(); });
+  IsPolling = false;
+  for (std::clock_t Before = std::clock();
+       Ended.wait_for(std::chrono::seconds(1)) == std::future_status::timeout;
+       Before = std::clock())
+    if (IsPolling || std::clock() - Before < CLOCKS_PER_SEC / 100)
+      return false;
+  Queued.synchronize();
+  return true;
+}
+
 class WatchedStream : public Stream {
 public:
-  WatchedStream(Stream &Real, bool IsAsync) : Real(Real), IsAsync(IsAsync) {}
+  /// \p Queued is null for the direct stream.
+  WatchedStream(Stream &Direct, std::unique_ptr<Stream> Queued)
+      : Direct(Direct), Queued(std::move(Queued)) {}
 
   void copy(Direction Way, const Box &Bytes) override;
   void write(Address To, std::span<const std::byte> Bytes) override {
-    Real.write(To, Bytes);
+    real().write(To, Bytes);
     filled(Range::of(To, Bytes.size()), Bytes.size() % sizeof(void *) == 0);
   }
   void zero(Range Bytes) override {
-    Real.zero(Bytes);
+    real().zero(Bytes);
     filled(Bytes, /*IsPointer=*/false);
   }
   void replacePointer(Address Slot, Address Old, Address New) override {
-    Real.replacePointer(Slot, Old, New);
+    real().replacePointer(Slot, Old, New);
     filled(Range::of(Slot, sizeof(void *)), /*IsPointer=*/true);
   }
-  void launch(const Launch &Kernel) override {
-    Real.launch(Kernel);
-    Real.synchronize();
+  void launch(const Launch &Kernel) override;
+  void call(std::function<void()> Task) override {
+    real().call(std::move(Task));
   }
-  void call(std::function<void()> Task) override { Task(); }
 
   std::shared_ptr<Event> record() override {
-    return std::make_shared<WatchedEvent>(progress());
+    return HasStopped ? real().record()
+                      : std::make_shared<WatchedEvent>(progress());
   }
   void await(std::shared_ptr<Event> Point) override {
     auto *Watched = dynamic_cast<WatchedEvent *>(Point.get());
-    if (!Watched || !IsAsync)
-      return Point->wait();
+    if (!Watched || !Queued)
+      return real().await(std::move(Point));
     std::scoped_lock Guard(ledger().Lock);
     join(Reached, Watched->Reached);
   }
   void synchronize() override {
-    if (IsAsync)
+    real().synchronize();
+    if (Queued)
       waitedFor(progress());
   }
-  bool isIdle() override { return seemsDone(progress()); }
+  bool isIdle() override {
+    return HasStopped ? real().isIdle() : seemsDone(progress());
+  }
 
 private:
+  Stream &real() const { return Queued && HasStopped ? *Queued : Direct; }
   Progress progress() const {
     std::shared_lock Guard(ledger().Lock);
     return Reached;
@@ -99,13 +124,28 @@ private:
     ledger().filled(Device, IsPointer);
   }
 
-  Stream &Real;
-  bool IsAsync;
+  Stream &Direct;
+  std::unique_ptr<Stream> Queued;
   /// Guarded by the ledger's lock.
   Progress Reached;
 };
 
+void WatchedStream::launch(const Launch &Kernel) {
+  if (!Queued || HasStopped)
+    return real().launch(Kernel);
+  Queued->launch(Kernel);
+  if (finishesAlone(*Queued) || HasStopped.exchange(true))
+    return;
+  std::fflush(stdout);
+  fmt::print(stderr,
+             "{}: offload check: this queued region seems to wait for the "
+             "host, so the rest of the run is not checked\n",
+             describe(Kernel.Site));
+}
+
 void WatchedStream::copy(Direction Way, const Box &Bytes) {
+  if (HasStopped)
+    return real().copy(Way, Bytes);
   auto ForEachRow = [&](auto Visit) {
     for (std::size_t Slice = 0; Slice < Bytes.Slices; ++Slice)
       for (std::size_t Row = 0; Row < Bytes.Rows; ++Row)
@@ -117,7 +157,7 @@ void WatchedStream::copy(Direction Way, const Box &Bytes) {
                         Bytes.Width));
   };
   Ledger &Book = ledger();
-  if (IsAsync && Way == Direction::ToHost) {
+  if (Queued && Way == Direction::ToHost) {
     std::scoped_lock Guard(Book.Lock);
     Arrival Copy{this, ++Reached[this], {}, describe(ThisThread.Site), {}};
     Book.LiveOnDevice.forEach(Range::of(Bytes.From, 1), [&](const auto &One) {
@@ -134,7 +174,7 @@ void WatchedStream::copy(Direction Way, const Box &Bytes) {
     });
     Book.Arrivals.push_back(std::move(Copy));
   }
-  Real.copy(Way, Bytes);
+  Direct.copy(Way, Bytes);
   std::scoped_lock Guard(Book.Lock);
   ForEachRow([&](Range To, Range From) { Book.copied(Way, To, From); });
 }
@@ -142,7 +182,7 @@ void WatchedStream::copy(Direction Way, const Box &Bytes) {
 class WatchedDevice : public Device {
 public:
   explicit WatchedDevice(std::unique_ptr<Device> Backend)
-      : Real(std::move(Backend)), Direct(Real->directStream(), false) {}
+      : Real(std::move(Backend)), Direct(Real->directStream(), nullptr) {}
 
   const DeviceInfo &info() const override { return Real->info(); }
   Address allocate(std::size_t Size) override {
@@ -167,7 +207,8 @@ public:
   }
   Stream &directStream() override { return Direct; }
   std::unique_ptr<Stream> createStream() override {
-    return std::make_unique<WatchedStream>(Real->directStream(), true);
+    return std::make_unique<WatchedStream>(Real->directStream(),
+                                           Real->createStream());
   }
 
 private:

@@ -20,7 +20,7 @@ static Activity activityOf(const Queue &On, Direction Way, const Section &Bytes,
 static bool isReadAtOnce(const Queue &On, const Section &Host) {
   constexpr std::size_t MaxSmallSize = 64 << 10;
   Range Span = Host.span();
-  return On.IsAsync && !check::IsOn &&
+  return On.IsAsync && !check::runsAtOnce() &&
          (Span.size() <= MaxSmallSize || isOnOwnStack(Span.Begin)) &&
          !hasQueuedWrite(Span);
 }
@@ -54,7 +54,7 @@ static void fetchChanges(Stream &Work, const Section &To, const Section &From) {
       void *Host = pointerTo(Rest.Begin);
       // The checker must see where the bytes go. Its device's memory is in
       // reach, and its queues have no work pending.
-      if (check::IsOn) {
+      if (check::runsAtOnce()) {
         if (std::memcmp(Host, pointerTo(OnDevice), Size) != 0) {
           Work.copy(Direction::ToHost, {Rest.Begin, OnDevice, Size});
           continue;
@@ -127,7 +127,7 @@ void upload(const Queue &On, Mapping &Target, const Section &Bytes,
 void download(const Queue &On, const Mapping &Source, const Section &Bytes,
               const char *Variable, Store What) {
   copyAroundPointers(On, Direction::ToHost, Source, Bytes, Variable, What);
-  if (On.IsAsync && !check::IsOn)
+  if (On.IsAsync && !check::runsAtOnce())
     noteQueuedWrite(On, Bytes.span());
 }
 
@@ -142,7 +142,7 @@ void transfer(const Queue &On, Direction Way, const Section &To,
     fetchChanges(On.Work, To, From);
   else
     copySection(On.Work, Way, To, From);
-  if (Way == Direction::ToHost && On.IsAsync && !check::IsOn)
+  if (Way == Direction::ToHost && On.IsAsync && !check::runsAtOnce())
     noteQueuedWrite(On, To.span());
 }
 

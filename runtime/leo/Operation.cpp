@@ -299,8 +299,8 @@ void Operation::receiveData(const Move &Each) {
   if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR))
     return transfer(On, Direction::ToHost, Each.HostBytes,
                     Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
-  if (On.IsAsync && isLocal(Each) && isPlainValue(Each) && !check::IsOn &&
-      !Each.has(OFFLOADCC_REFERENCE))
+  if (On.IsAsync && isLocal(Each) && isPlainValue(Each) &&
+      !check::runsAtOnce() && !Each.has(OFFLOADCC_REFERENCE))
     return receiveLocalLater(Each);
   constexpr unsigned MayBeConstant = OFFLOADCC_CONSTANT | OFFLOADCC_UNWRITTEN;
   CopiesFrameLater |=

@@ -15,7 +15,9 @@ enum offloadcc_access_flags {
   OFFLOADCC_ACCESS_WRITES = 1 << 0,
   OFFLOADCC_ACCESS_POINTER = 1 << 1,
   /* Set by the runtime once it has reported the site. */
-  OFFLOADCC_ACCESS_REPORTED = 1 << 2
+  OFFLOADCC_ACCESS_REPORTED = 1 << 2,
+  /* A volatile or atomic read, by which code may wait for another's write. */
+  OFFLOADCC_ACCESS_POLLS = 1 << 3
 };
 
 /* One load or store in the source. */
