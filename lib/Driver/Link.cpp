@@ -257,11 +257,13 @@ std::vector<std::string> Link::arguments() const {
     for (const Import &Each : Built.Imports)
       Libraries.push_back("--export-dynamic-symbol=" + Each.Symbol);
   // The image must find the program's own `malloc`, and -s must not hide which
-  // definitions were chosen.
-  for (const std::string &Name : Built.Interposed)
-    Libraries.push_back("--export-dynamic-symbol=" + Name);
-  for (StringRef Name : Built.Replaceable.keys())
-    Libraries.push_back(("--export-dynamic-symbol=" + Name).str());
+  // definitions were chosen. In a library the option would undo -Bsymbolic.
+  if (!Line.ExportsSymbols) {
+    for (const std::string &Name : Built.Interposed)
+      Libraries.push_back("--export-dynamic-symbol=" + Name);
+    for (StringRef Name : Built.Replaceable.keys())
+      Libraries.push_back(("--export-dynamic-symbol=" + Name).str());
+  }
   return Line.with(Objects, Libraries);
 }
 

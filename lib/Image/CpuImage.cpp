@@ -146,6 +146,7 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
   translateFunctionPointers(Pruned);
+  redirectHostCalls(Pruned);
   prepareExtremes(Pruned);
   tuneVectors(Pruned);
   std::vector<unsigned> Levels = chooseLevels(Pruned);

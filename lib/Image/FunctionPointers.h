@@ -12,6 +12,11 @@ namespace offloadcc::image {
 /// simplified, so the calls whose targets are known are direct.
 void translateFunctionPointers(llvm::Module &M);
 
+/// Copied data may also take the device's address of a function to the host.
+/// Where the two copies could act differently, has the host's call go to its
+/// own copy, or stop. Comes after translateFunctionPointers().
+void redirectHostCalls(llvm::Module &M);
+
 } // namespace offloadcc::image
 
 #endif

@@ -66,6 +66,18 @@ std::vector<GlobalVariable *> dropOverridden(Module &M,
   return Numbers;
 }
 
+std::vector<std::string> findPreemptible(Module &M) {
+  std::vector<std::string> Names;
+  // A name with a dot is ours, or that of a static. The copies of an inline
+  // definition are all alike.
+  for (const GlobalValue &Symbol : M.global_values())
+    if (!Symbol.isDeclarationForLinker() && Symbol.hasDefaultVisibility() &&
+        (Symbol.hasExternalLinkage() || Symbol.isInterposable()) &&
+        !Symbol.isThreadLocal() && !Symbol.getName().contains('.'))
+      Names.push_back(Symbol.getName().str());
+  return Names;
+}
+
 const GlobalVariable *findSplitGlobal(StringRef Name, const Module &M,
                                       const Reach &OnDevice,
                                       const HostSymbols &Host) {

@@ -27,6 +27,9 @@ std::optional<Strength> replaceableStrength(const llvm::GlobalValue &Symbol);
 std::vector<llvm::GlobalVariable *> dropOverridden(llvm::Module &Merged,
                                                    const HostSymbols &Host);
 
+/// The definitions of \p M that another module may override at load time.
+std::vector<std::string> findPreemptible(llvm::Module &M);
+
 /// A variable of \p OnDevice whose host copy the host's function \p Name may
 /// use, or null. Any function of an object may use all that the object names.
 const llvm::GlobalVariable *findSplitGlobal(llvm::StringRef Name,

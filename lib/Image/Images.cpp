@@ -50,7 +50,14 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
     return Program.takeError();
   keepAnnotations(**Program);
   Images Result;
+  std::vector<std::string> Preemptible;
+  if (Opts.ExportsMarked)
+    Preemptible = findPreemptible(**Program);
   std::vector<InitialValue> InitialValues = prune(**Program, Opts, Result);
+  erase_if(Preemptible, [&](const std::string &Name) {
+    const GlobalValue *Kept = (*Program)->getNamedValue(Name);
+    return !Kept || Kept->isDeclaration();
+  });
 
   std::vector<Image> Built;
   // Each device's builder starts from the pruned module. The CPU's consumes it,
@@ -79,8 +86,9 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
     Result.Imports.clear();
   }
 
-  if (Error Failure = makeRegistration(Built, Result.Imports, InitialValues)
-                          .moveInto(Result.Object))
+  if (Error Failure =
+          makeRegistration(Built, Result.Imports, InitialValues, Preemptible)
+              .moveInto(Result.Object))
     return Failure;
   Result.Ptx = std::move(ForGpu.Ptx);
   Result.GpuObstacles = std::move(ForGpu.Obstacles);

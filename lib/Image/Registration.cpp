@@ -50,25 +50,44 @@ Constant *describeModule(Module &M, ArrayRef<Image> Built) {
       "module");
 }
 
-void addEntry(Module &M, const InitialValue &Value) {
+GlobalVariable *addEntry(Module &M, StringRef Symbol, Constant *Host,
+                         uint64_t Size, offloadcc_entry_kind Kind) {
+  IRBuilder<> Builder(M.getContext());
+  Constant *Fields = ConstantStruct::getAnon(
+      {Builder.CreateGlobalString(Symbol, "", 0, &M), Host,
+       Builder.getInt64(Size), Builder.getInt64(Kind)});
+  auto *Entry =
+      new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
+                         GlobalValue::PrivateLinkage, Fields, "entry");
+  Entry->setSection(EntrySection);
+  Entry->setAlignment(Align(alignof(offloadcc_entry)));
+  appendToUsed(M, Entry);
+  return Entry;
+}
+
+void addInitialValue(Module &M, const InitialValue &Value) {
   IRBuilder<> Builder(M.getContext());
   Constant *Host = ConstantPointerNull::get(Builder.getPtrTy());
   if (Value.IsHostSymbol)
     Host = M.getOrInsertGlobal(Value.Name, Builder.getInt8Ty());
-  Constant *Fields = ConstantStruct::getAnon(
-      {Builder.CreateGlobalString(Value.imageSymbol(), "", 0, &M), Host,
-       Builder.getInt64(Value.Size),
-       Builder.getInt64(OFFLOADCC_ENTRY_INITIAL_VALUE)});
-  auto *Entry =
-      new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
-                         Value.IsRecorded ? GlobalValue::ExternalLinkage
-                                          : GlobalValue::PrivateLinkage,
-                         Fields, Value.entrySymbol());
-  if (Value.IsRecorded)
-    Entry->setVisibility(GlobalValue::HiddenVisibility);
-  Entry->setSection(EntrySection);
-  Entry->setAlignment(Align(alignof(offloadcc_entry)));
-  appendToUsed(M, Entry);
+  GlobalVariable *Entry = addEntry(M, Value.imageSymbol(), Host, Value.Size,
+                                   OFFLOADCC_ENTRY_INITIAL_VALUE);
+  if (!Value.IsRecorded)
+    return;
+  Entry->setName(Value.entrySymbol());
+  Entry->setLinkage(GlobalValue::ExternalLinkage);
+  Entry->setVisibility(GlobalValue::HiddenVisibility);
+}
+
+void addDefinition(Module &M, StringRef Name) {
+  Type *Byte = Type::getInt8Ty(M.getContext());
+  // The host lacks what only __MIC__ defines, so the reference is weak.
+  Constant *Host = M.getOrInsertGlobal(Name, Byte, [&] {
+    return new GlobalVariable(M, Byte, /*isConstant=*/false,
+                              GlobalValue::ExternalWeakLinkage, nullptr, Name);
+  });
+  addEntry(M, GlobalValue::dropLLVMManglingEscape(Name), Host, 0,
+           OFFLOADCC_ENTRY_DEFINITION);
 }
 
 Function *makeCaller(Module &M, StringRef Callee, Constant *Argument) {
@@ -88,7 +107,8 @@ Function *makeCaller(Module &M, StringRef Callee, Constant *Argument) {
 
 Expected<std::string> makeRegistration(ArrayRef<Image> Built,
                                        ArrayRef<Import> Imports,
-                                       ArrayRef<InitialValue> Values) {
+                                       ArrayRef<InitialValue> Values,
+                                       ArrayRef<std::string> Preemptible) {
   LLVMContext Context;
   Module M("device code", Context);
   std::unique_ptr<TargetMachine> Machine = createHostMachine(M, 0);
@@ -103,7 +123,9 @@ Expected<std::string> makeRegistration(ArrayRef<Image> Built,
       M, makeCaller(M, "offloadcc_unregister_module", Description), Priority);
 
   for (const InitialValue &Each : Values)
-    addEntry(M, Each);
+    addInitialValue(M, Each);
+  for (const std::string &Name : Preemptible)
+    addDefinition(M, Name);
 
   Type *Byte = Type::getInt8Ty(Context);
   hiddenByte(M, LinkMarker)->setInitializer(ConstantInt::get(Byte, 0));

@@ -8,10 +8,12 @@
 namespace offloadcc::image {
 
 /// Makes Images::Object. Referring to \p Imports has the host's linker report
-/// the missing ones, and keep the libraries that define the others.
+/// the missing ones, and keep the libraries that define the others. \p
+/// Preemptible names the images' definitions that the loader may override.
 llvm::Expected<std::string>
 makeRegistration(llvm::ArrayRef<Image> Built, llvm::ArrayRef<Import> Imports,
-                 llvm::ArrayRef<InitialValue> Values);
+                 llvm::ArrayRef<InitialValue> Values,
+                 llvm::ArrayRef<std::string> Preemptible);
 
 } // namespace offloadcc::image
 

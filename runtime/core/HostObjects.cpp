@@ -2,9 +2,11 @@
 #include "core/Error.h"
 #include <array>
 #include <cerrno>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -54,6 +56,36 @@ Placement locate(Address At) {
 } // namespace
 
 Range loadedObjectAt(Address At) { return locate(At).Object; }
+
+Range mainProgram() { return loadedObjectAt(getauxval(AT_PHDR)); }
+
+static bool isCopyRelocated(Address At, const link_map &Object) {
+  Address Table = 0;
+  std::size_t Size = 0;
+  for (const ElfW(Dyn) *Each = Object.l_ld; Each->d_tag != DT_NULL; ++Each) {
+    if (Each->d_tag == DT_RELA)
+      Table = Each->d_un.d_ptr;
+    if (Each->d_tag == DT_RELASZ)
+      Size = Each->d_un.d_val;
+  }
+  return std::ranges::any_of(
+      std::span(static_cast<const ElfW(Rela) *>(pointerTo(Table)),
+                Size / sizeof(ElfW(Rela))),
+      [&](const ElfW(Rela) & Each) {
+        return ELF64_R_TYPE(Each.r_info) == R_X86_64_COPY &&
+               Object.l_addr + Each.r_offset == At;
+      });
+}
+
+bool isOverriding(Address At, Range Library) {
+  Dl_info Place;
+  void *Symbol = nullptr, *Object = nullptr;
+  return !Library.contains(At) &&
+         dladdr1(pointerTo(At), &Place, &Symbol, RTLD_DL_SYMENT) && Symbol &&
+         static_cast<ElfW(Sym) *>(Symbol)->st_shndx != SHN_UNDEF &&
+         dladdr1(pointerTo(At), &Place, &Object, RTLD_DL_LINKMAP) &&
+         !isCopyRelocated(At, *static_cast<link_map *>(Object));
+}
 
 bool isReadOnly(Address At) { return locate(At).IsReadOnly; }
 

@@ -11,6 +11,14 @@ namespace offloadcc::rt {
 /// none does.
 Range loadedObjectAt(Address At);
 
+/// Those of the program itself.
+Range mainProgram();
+
+/// Whether \p At, which a symbol of \p Library is bound to, is another object's
+/// definition. The program's stub for a function and its relocated copy of a
+/// variable are not.
+bool isOverriding(Address At, Range Library);
+
 /// Whether \p At is in a loaded object's read-only data.
 bool isReadOnly(Address At);
 

@@ -1,6 +1,8 @@
 #include "core/Modules.h"
 #include "core/Environment.h"
 #include "core/Error.h"
+#include "core/HostObjects.h"
+#include <dlfcn.h>
 #include <utility>
 
 namespace offloadcc::rt {
@@ -20,6 +22,26 @@ Registry &registry() {
 
 std::atomic<unsigned> ModuleChanges = 0;
 std::atomic<bool> HasHostGlobals = false;
+
+const char *fileHolding(const void *At) {
+  Dl_info Place{};
+  return dladdr(At, &Place) ? Place.dli_fname : "";
+}
+
+/// An image cannot be bound again, since its definitions have been inlined.
+void checkDefinitions(const offloadcc_module &Module) {
+  Range Library = loadedObjectAt(addressOf(&Module));
+  for (const offloadcc_entry &Entry :
+       std::span(Module.entries_begin, Module.entries_end))
+    if (Entry.kind == OFFLOADCC_ENTRY_DEFINITION && Entry.host &&
+        isOverriding(addressOf(Entry.host), Library))
+      fatal("'{}' overrides '{}', but the device code of '{}' has that "
+            "library's own definition{}",
+            fileHolding(Entry.host), demangled(Entry.symbol),
+            fileHolding(&Module),
+            note("remove one of the definitions, or make the library's static "
+                 "or hidden"));
+}
 
 } // namespace
 
@@ -79,6 +101,8 @@ void LoadedImages::loadNewModules() {
             Loaded, [&](const auto &Each) { return Each.first == Module; }))
       continue;
     Loaded.emplace_back(Module, Owner.load(*Module));
+    if (Loaded.back().second)
+      checkDefinitions(*Module);
     index(*Module, Loaded.back().second.get());
   }
   indexHostGlobals();
@@ -149,7 +173,8 @@ void LoadedImages::index(const offloadcc_module &Module, Image *Code) {
   for (const offloadcc_entry &Entry :
        std::span(Module.entries_begin, Module.entries_end)) {
     Address Host = addressOf(Entry.host);
-    if (!Host || Entry.kind == OFFLOADCC_ENTRY_INITIAL_VALUE)
+    if (!Host || Entry.kind == OFFLOADCC_ENTRY_INITIAL_VALUE ||
+        Entry.kind == OFFLOADCC_ENTRY_DEFINITION)
       continue;
     Image::Symbol Found = Code ? Code->find(Entry) : Image::Symbol();
     if (Entry.kind == OFFLOADCC_ENTRY_GLOBAL) {

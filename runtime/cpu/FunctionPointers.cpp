@@ -1,6 +1,12 @@
 // A host function's address can reach the device inside any data that is
-// copied, so an image asks about each pointer that it calls.
+// copied, so an image asks about each pointer that it calls. The device's
+// address can reach the host in the same way, so its functions ask who calls
+// them.
+#include "core/Error.h"
+#include "core/HostObjects.h"
 #include "core/Platform.h"
+#include "cpu/CpuImage.h"
+#include <unwind.h>
 
 using namespace offloadcc::rt;
 
@@ -21,4 +27,47 @@ void *offloadcc_device_function(int Device, void *Pointer) {
     Known = {Pointer, Copy ? pointerTo(Copy) : Pointer, Device, Generation};
   }
   return Known.Given;
+}
+
+/// False for the system's libraries, which start threads and tasks for regions.
+static bool isInProgram(Address Code) {
+  static constinit thread_local Address LastOutside = 0;
+  if (Code == LastOutside)
+    return false;
+  Range Object = loadedObjectAt(Code);
+  if (Object == mainProgram() ||
+      std::ranges::any_of(registeredModules(), [&](const auto *Module) {
+        return Object.contains(addressOf(Module));
+      }))
+    return true;
+  LastOutside = Code;
+  return false;
+}
+
+/// Device code may have passed a callback to a function that only the host has.
+static bool hasDeviceCaller() {
+  int ImageFrames = 0;
+  _Unwind_Backtrace(
+      [](_Unwind_Context *Frame, void *Count) {
+        *static_cast<int *>(Count) += isInCpuImage(_Unwind_GetIP(Frame));
+        return _URC_NO_REASON;
+      },
+      &ImageFrames);
+  // The first is that of the function that asks.
+  return ImageFrames > 1;
+}
+
+void *offloadcc_host_function(int Device, void *Function, const void *Caller,
+                              const char *Name) {
+  if (ThisThread.Device >= 0 || isInCpuImage(addressOf(Caller)) ||
+      !isInProgram(addressOf(Caller)) || hasDeviceCaller())
+    return nullptr;
+  Context &Owner = *devicesOf(DeviceKind::Cpu)[Device];
+  if (Address Own = Owner.images().hostFunction(addressOf(Function)))
+    return pointerTo(Own);
+  fatal("the host calls '{}' through a pointer that was set on {}, and it "
+        "would use that device's globals{}",
+        Name, Owner.name(),
+        note("mark the function with 'acc routine' or 'target(mic)', or set "
+             "the pointer on the host"));
 }

@@ -22,7 +22,10 @@ enum offloadcc_entry_kind {
   /* A global whose device copy starts from the host's value. `host` points to
    * that value, or is null until it is recorded. The symbol is that of an
    * offloadcc_initial_value. */
-  OFFLOADCC_ENTRY_INITIAL_VALUE
+  OFFLOADCC_ENTRY_INITIAL_VALUE,
+  /* A symbol that a library's images define for themselves. `host` is what the
+   * loader has bound it to, or null. */
+  OFFLOADCC_ENTRY_DEFINITION
 };
 
 /* Pairs a host symbol with an image's. The same entry may come from several
@@ -113,6 +116,11 @@ void offloadcc_device_joins_team(void);
 /* What a pointer to a function outside the image stands for on the device: its
  * copy of that host function if it has one, and otherwise the pointer. */
 void *offloadcc_device_function(int device, void *pointer);
+/* The image's `function` has been called by the code at `caller`, outside the
+ * image. Returns null to go on, or the host's copy if that is the host's code.
+ * `name` is for the error if there is no such copy. */
+void *offloadcc_host_function(int device, void *function, const void *caller,
+                              const char *name);
 /* Whether every OpenMP team of the calling thread's region has one thread. */
 int offloadcc_device_is_alone(void);
 /* Whether, besides, the thread is in no team of the host's. */
