@@ -72,6 +72,16 @@ Interpreter::Value Interpreter::evaluateLambda(const LambdaExpr &Lambda) {
        llvm::zip(Lambda.captures(), Lambda.capture_inits())) {
     if (!Initial)
       continue;
+    // An implicit capture has no text, so the body's name is met first.
+    if (Capture.isImplicit() && Capture.capturesVariable() && Frames.empty())
+      for (const Use &U : collectUses(P, Lambda.getBody()).Variables)
+        if (U.Where &&
+            U.Variable == Capture.getCapturedVar()->getCanonicalDecl()) {
+          Value Named = evaluate(U.Where);
+          if (U.Where->isGLValue() && U.Where->getType()->isScalarType())
+            load(Named, U.Where);
+          break;
+        }
     Value Object = evaluate(Initial);
     bool KeepsItsName =
         Frames.empty() && !Lambda.isInitCapture(&Capture) &&

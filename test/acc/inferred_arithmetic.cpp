@@ -80,6 +80,8 @@ int main(int Count, char **Words) {
   CHECK(N / 2, (int I = 0; I < N; I++), if (I >= N / 2) continue; Out[I] = In[I]);
   CHECK(N, (int I = 0; I < N; I++), Out[I] = clamped(In, I + 5));
   CHECK(N, (int I = 0; I < N; I++), Out[I] = ({ int K = N - 1 - I; In[K]; }));
+  CHECK(N + 1, (int I = 0; I < N; I++), auto Next = [&] { return In[I + 1]; }; Out[I] = Next());
+  CHECK(N, (int I = 0; I < N; I++), auto Last = [=] { return Mode - 1; }; for (int J = 0; J < Mode; J++) Out[I] = In[I + J] + Last());
   Both Two;
   Two.Right::Size = 4;
   Two.Other::Size = N;

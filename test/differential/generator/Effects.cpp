@@ -180,7 +180,7 @@ static const Form Privates[] = {
      .LoopClauses = " private($x[0:m])",
      .Code = "$x[0] = $G, $x[m - 1] = $t, $t += $x[$t & 1 ? 0 : m - 1];"},
     {.Feature = "private-section-with-host-bound",
-     .Needs = InAcc | WithDirective | InParallel,
+     .Needs = InAcc | WithDirective | InParallel | Refusable,
      .Before = "int *$y = (int *)allocate(sizeof(int));\n*$y = 2;\n"
                "V *$x = (V *)allocate(2 * sizeof(V));",
      .LoopClauses = " private($x[0:*$y])",

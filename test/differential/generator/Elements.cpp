@@ -56,7 +56,7 @@ static const Form Aliases[] = {
     {.Code = "(*($A + ($I)))"},
     {.Feature = "pointer-copy", .Top = "$P *$x = $A;", .Code = "$x[$I]"},
     {.Feature = "pointer-through-call",
-     .Needs = GlobalType,
+     .Needs = GlobalType | Irregular,
      .File = "static void $f($P *p, $P **to) { *to = p; }",
      .Top = "$P *$x;\n$f($A, &$x);",
      .Code = "$x[$I]"},
