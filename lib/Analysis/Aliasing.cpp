@@ -134,6 +134,13 @@ bool Aliasing::typesDiffer(const Access &A, const Access &B) const {
          !mayHold(P.Context, B.Type, A.Type);
 }
 
+/// Whether \p Where is in a variable that no pointer of unknown value leads to.
+bool Aliasing::isUnreachable(const Place &Where) const {
+  const Origin *From = Where.From;
+  return From && From->Object && !From->Lost && !Where.followsPointer() &&
+         !mayBeAliased(P, From->Object, Function);
+}
+
 /// A parameter that still has the caller's value, or `this`.
 bool Aliasing::isIncoming(const Origin &Pointer) const {
   const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Pointer.Holder);
@@ -183,6 +190,8 @@ bool Aliasing::originsDiffer(const Origin &One, const Origin &Other) const {
 
 bool Aliasing::areApart(const Access &A, const Access &B) const {
   const Origin *First = A.Where.From, *Second = B.Where.From;
+  if (First != Second && (isUnreachable(A.Where) || isUnreachable(B.Where)))
+    return true;
   if (First && Second && First != Second) {
     auto Restricted = [](const Place &Where) {
       for (const Selector &Part : llvm::reverse(Where.Selectors))

@@ -20,6 +20,7 @@ private:
   bool typesDiffer(const Access &A, const Access &B) const;
   bool originsDiffer(const Origin &One, const Origin &Other) const;
   bool excludes(const Origin &One, const Origin &Other) const;
+  bool isUnreachable(const Place &Where) const;
   bool isIncoming(const Origin &Pointer) const;
   bool isAllocated(const Origin &Pointer) const;
 

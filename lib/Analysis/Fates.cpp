@@ -10,15 +10,15 @@ namespace {
 struct Fate {
   Effect How;
   bool AsConst = false, IsReturned = false;
-  /// It is a called function that writes the object.
-  bool InCallee = false;
+  /// The object is written by way of its address, as by a called function.
+  bool ByAddress = false;
 };
 
 /// What becomes of an object that meets both.
 Fate worse(Fate A, Fate B) {
   if (A.How < B.How)
     std::swap(A, B);
-  A.InCallee |= B.InCallee;
+  A.ByAddress |= B.ByAddress;
   A.AsConst &= B.How < Effect::Write || B.AsConst;
   A.IsReturned &= B.How <= Effect::Read || B.IsReturned;
   return A;
@@ -167,7 +167,7 @@ Fate FateFinder::inCallee(const CallSite &Call,
   if (!IsReturned)
     return Result;
   Fate Later = OfResult();
-  Later.InCallee |= Later.How == Effect::Write;
+  Later.ByAddress |= Later.How == Effect::Write;
   return worse(Result, Later);
 }
 
@@ -211,7 +211,13 @@ Fate FateFinder::ofObject(const Expr *Object, Ancestry Ancestors) const {
   const auto *Unary = dyn_cast<UnaryOperator>(Parent);
   if (Unary && Unary->getOpcode() == UO_AddrOf) {
     Fate Result = ofTarget(Unary, Ancestors);
-    Result.InCallee |= Result.How == Effect::Write;
+    Result.ByAddress |= Result.How == Effect::Write;
+    return Result;
+  }
+  // Which of two objects is written, only an address can say.
+  if (isa<ConditionalOperator>(Parent) && Parent->isGLValue()) {
+    Fate Result = ofObject(Parent, Ancestors);
+    Result.ByAddress |= Result.How == Effect::Write;
     return Result;
   }
   if (Parent->isGLValue() &&
@@ -294,7 +300,7 @@ Use describeUse(const Program &P, const Expr *E, const VarDecl *Variable,
   Fate Own = isUnevaluated(E) ? Fate{Effect::Unevaluated}
              : E->isGLValue() ? Finder.ofObject(E, Ancestors)
                               : Fate{Effect::Read};
-  if (Own.How == Effect::Write && Own.InCallee)
+  if (Own.How == Effect::Write && Own.ByAddress)
     Own.How = Effect::Escape;
   // To change an object that is declared const is undefined.
   if (Own.How == Effect::Escape && Variable &&

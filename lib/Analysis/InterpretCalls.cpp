@@ -27,6 +27,7 @@ Interpreter::enter(const CallSite &Call, const Value &This,
     return std::nullopt;
   --CallsLeft;
   Locals.set_union(Inside->Locals);
+  Changed.set_union(Inside->Changed);
   for (const VarDecl *Variable : Inside->Escaped)
     if (Variable->hasLocalStorage())
       Escaped.insert(Variable);

@@ -40,7 +40,7 @@ Interpreter::Value Interpreter::evaluateOperands(const Stmt *S) {
       record(Operand, E, /*Writes=*/false);
     lose(Operand);
     if (E->isGLValue())
-      lose(Values.lookup(Operand.Slot));
+      lose(heldOrUnknown(Operand.Slot));
     FromIndex |= Table.fromIndex(Operand.Number);
   }
   return {Table.unknown(FromIndex)};
@@ -61,7 +61,7 @@ void Interpreter::evaluateSizes(QualType Type) {
 
 /// A constant scalar that \p E stands for.
 Interpreter::Value Interpreter::temporary(const Expr *E, const Value &Held) {
-  Values[E] = Held;
+  Constants[E] = Held;
   return {.Target = {.Local = true}, .Slot = E};
 }
 
@@ -86,7 +86,7 @@ Interpreter::Value Interpreter::evaluateLambda(const LambdaExpr &Lambda) {
     bool KeepsItsName =
         Frames.empty() && !Lambda.isInitCapture(&Capture) &&
         llvm::is_contained({LCK_ByRef, LCK_This}, Capture.getCaptureKind());
-    for (const Value &Held : {Object, Values.lookup(Object.Slot)})
+    for (const Value &Held : {Object, heldOrUnknown(Object.Slot)})
       if (KeepsItsName)
         Captured.push_back(Held);
       else
@@ -349,6 +349,22 @@ Interpreter::evaluateChoice(const ConditionalOperator &Choice) {
   return choose(Test, IfTrue, IfFalse);
 }
 
+/// A choice between lvalues, which gives a place that may be anywhere.
+Interpreter::Value
+Interpreter::evaluateEither(const ConditionalOperator &Choice) {
+  auto Lose = [&](const Expr *E) {
+    Value Object = evaluate(E);
+    record(Object, E, /*Writes=*/false);
+    lose(Object);
+    lose(heldOrUnknown(Object.Slot));
+  };
+  branch(
+      test(Choice.getCond()), [&] { Lose(Choice.getTrueExpr()); },
+      [&] { Lose(Choice.getFalseExpr()); });
+  forgetChanged(&Choice);
+  return {Table.unknown(true)};
+}
+
 Interpreter::Value Interpreter::evaluate(const Expr *E) {
   if (!Table.spend(1))
     return {};
@@ -407,6 +423,7 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
     if (E->getType().isConstQualified() && E->getType()->isScalarType() &&
         !Frames.empty())
       return temporary(E, evaluateChoice(*Choice));
+    return evaluateEither(*Choice);
   }
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
     Value Held = evaluate(Temporary->getSubExpr());
@@ -457,9 +474,7 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
     Result.Target.Local = isa<CompoundLiteralExpr>(E);
     return Result;
   }
-  // What a choice between lvalues gives may be anywhere, and so is any access.
-  if (!isa<ConditionalOperator>(E))
-    giveUpOn(E);
+  giveUpOn(E);
   {
     llvm::SaveAndRestore Unknown(When, both(When, inexact()));
     llvm::SaveAndRestore Flag(Conditional, true);

@@ -70,6 +70,18 @@ const Expr *Interpreter::ifSpellable(const Expr *E) const {
   return Spellable ? E->IgnoreParens() : nullptr;
 }
 
+const Interpreter::Value *Interpreter::held(const void *Slot) const {
+  if (const auto *Known = Values.find(Slot); Known != Values.end())
+    return &Known->second;
+  auto Known = Constants.find(Slot);
+  return Known == Constants.end() ? nullptr : &Known->second;
+}
+
+Interpreter::Value Interpreter::heldOrUnknown(const void *Slot) const {
+  const Value *Known = held(Slot);
+  return Known ? *Known : Value();
+}
+
 /// Whether all that changes \p Variable is an assignment to its name.
 bool Interpreter::hasSlot(const VarDecl *Variable) const {
   QualType Type = objectType(Variable);
@@ -117,7 +129,7 @@ Interpreter::Value Interpreter::variable(const DeclRefExpr &Use) {
   bool Declared = Locals.contains(Variable);
   QualType Type = Variable->getType();
   if (Declared && Type->isReferenceType())
-    return Values.lookup(Variable);
+    return heldOrUnknown(Variable);
   Value Result;
   Result.ByNameInCallee = !Frames.empty();
   if (hasSlot(Variable))
@@ -266,13 +278,13 @@ Interpreter::Value Interpreter::load(const Value &From, const Expr *E) {
   // Another thread may change the target of an `atomic` at any time.
   if (Unstable.contains(E) || E->getType().isVolatileQualified() ||
       (AtomicTarget && isSameExpression(E, AtomicTarget))) {
-    lose(Values.lookup(From.Slot));
+    lose(heldOrUnknown(From.Slot));
     if (From.Target.From && E->getType()->isPointerType())
       From.Target.From->Copied = true;
     return {Table.unknown(false)};
   }
-  if (const auto *Known = Values.find(From.Slot); Known != Values.end())
-    return Known->second;
+  if (const Value *Known = held(From.Slot))
+    return *Known;
   const VarDecl *Variable = variableOf(E);
   if (!From.Slot || From.Slot != Variable || From.Target.Local ||
       !Frames.empty())

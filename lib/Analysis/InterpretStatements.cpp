@@ -20,6 +20,7 @@ Interpreter::Interpreter(const Program &P, const Stmt *Whole, AccessList &Found,
                          Symbols &Table, Goal Purpose)
     : P(P), Whole(Whole), Found(Found), Table(Table), Purpose(Purpose),
       Locals(collectUses(P, Whole).Locals),
+      Changed(collectUses(P, Whole).Changed),
       Escaped(collectUses(P, Whole).Escaped) {}
 
 void Interpreter::finish() {
@@ -51,9 +52,10 @@ void Interpreter::bind(const VarDecl &Variable, const Value &Initial) {
   QualType Type = Variable.getType();
   if (!Type->isReferenceType() && !hasSlot(&Variable))
     lose(Initial);
-  // Each branch copies the values, so those that tell nothing are left out.
-  if (!Type->isFloatingType() || Table.fromIndex(Initial.Number) ||
-      Values.contains(&Variable))
+  if (Type->isReferenceType() || !Changed.contains(&Variable))
+    Constants[&Variable] = Initial;
+  else if (!Type->isFloatingType() || Table.fromIndex(Initial.Number) ||
+           Values.contains(&Variable))
     Values[&Variable] = Initial;
 }
 
@@ -80,10 +82,10 @@ void Interpreter::declare(const VarDecl &Variable, const Stmt *Site) {
 }
 
 void Interpreter::forgetChanged(const Stmt *S) {
-  const VariableSet &Changed = collectUses(P, S).Changed;
-  if (!Table.spend(Changed.size()))
+  const VariableSet &Inside = collectUses(P, S).Changed;
+  if (!Table.spend(Inside.size()))
     return;
-  for (const VarDecl *Variable : Changed) {
+  for (const VarDecl *Variable : Inside) {
     bool IsReal = Variable->getType()->isFloatingType();
     if ((Variable->getType()->isReferenceType() && Locals.contains(Variable)) ||
         (IsReal && !Values.contains(Variable)))
@@ -96,7 +98,7 @@ void Interpreter::forgetChanged(const Stmt *S) {
 
 void Interpreter::branch(const Outcome &Test, llvm::function_ref<void()> Then,
                          llvm::function_ref<void()> Else) {
-  if (!Table.spend(Values.size()))
+  if (!Table.spend(2 * Values.size()))
     return;
   Paths Before = When, IfTrue = both(When, Test.IfTrue),
         IfFalse = both(When, Test.IfFalse);
@@ -199,7 +201,6 @@ void Interpreter::runOpenMP(const OMPExecutableDirective &Directive) {
   if (!Directive.hasAssociatedStmt())
     return;
   llvm::SaveAndRestore Outside(Private);
-  const VariableSet &Changed = collectUses(P, Whole).Changed;
   for (const OMPClause *Listed : Directive.clauses())
     if (isa<OMPPrivateClause, OMPFirstprivateClause>(Listed))
       for (const Stmt *Item : Listed->children())
@@ -229,8 +230,7 @@ void Interpreter::runConstruct(const Construct &C) {
   Private.set_union(Listed);
   run(C.Body);
   for (const VarDecl *Variable : Listed)
-    if (Values.contains(Variable) &&
-        collectUses(P, Whole).Changed.contains(Variable))
+    if (Values.contains(Variable) && Changed.contains(Variable))
       Values[Variable] = {};
 }
 
@@ -283,6 +283,7 @@ void Interpreter::run(const Stmt *S) {
   } else if (const auto *Do = dyn_cast<DoStmt>(S)) {
     runLoop(S, Do->getCond(), {Do->getBody()}, nullptr);
   } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(S)) {
+    Changed.set_union(collectUses(P, Range->getInc()).Changed);
     run(Range->getInit());
     for (const Stmt *Part :
          {Range->getRangeStmt(), Range->getBeginStmt(), Range->getEndStmt()})

@@ -79,6 +79,7 @@ private:
   Value evaluateUnary(const clang::UnaryOperator &Unary);
   Value evaluateBinary(const clang::BinaryOperator &Binary);
   Value evaluateChoice(const clang::ConditionalOperator &Choice);
+  Value evaluateEither(const clang::ConditionalOperator &Choice);
   Value evaluateLambda(const clang::LambdaExpr &Lambda);
   Value evaluateThis(const clang::Expr *E);
   Value evaluateOperands(const clang::Stmt *S);
@@ -115,6 +116,9 @@ private:
 
   // Memory.
   Value variable(const clang::DeclRefExpr &Use);
+  /// What is known to be in \p Slot, or null.
+  const Value *held(const void *Slot) const;
+  Value heldOrUnknown(const void *Slot) const;
   bool hasSlot(const clang::VarDecl *Variable) const;
   const clang::FieldDecl *closureField(const clang::DeclRefExpr &Use) const;
   Origin *originOf(const clang::DeclRefExpr &Use);
@@ -149,9 +153,11 @@ private:
   Symbols &Table;
   Goal Purpose;
   /// Of the whole code, and of the functions entered so far.
-  VariableSet Locals, Escaped;
+  VariableSet Locals, Changed, Escaped;
   VariableSet Private;
+  /// Each branch copies Values, so what is set only once is kept apart.
   Environment Values;
+  llvm::DenseMap<const void *, Value> Constants;
   std::map<std::string, Origin *> Origins;
   /// Each outer variable's origin and whether it has a spelling, and the values
   /// read from them. Making their names again would take most of the time.

@@ -21,14 +21,21 @@ bool isSection(const Private *Data) {
 
 } // namespace
 
+const Private *LaneEffects::privateFor(const Use &U) const {
+  auto [Known, IsNew] = Copies.try_emplace(U.Where);
+  if (IsNew)
+    Known->second = K.privateFor(P, U);
+  return Known->second;
+}
+
 bool LaneEffects::isPartialResult(const Use &U) const {
-  const Private *Data = K.privateFor(P, U);
+  const Private *Data = privateFor(U);
   return llvm::any_of(K.Reductions,
                       [&](const Private &Each) { return &Each == Data; });
 }
 
 bool LaneEffects::isPerLane(const Use &U) const {
-  if (K.privateFor(P, U))
+  if (privateFor(U))
     return !isPartialResult(U);
   if (!U.Variable)
     return false;
@@ -47,15 +54,15 @@ bool LaneEffects::isPerLaneIn(const VarDecl *Variable, const Stmt *S) const {
 
 bool LaneEffects::endsWith(const Use &U, const Stmt *S,
                            const Uses &Inside) const {
-  const Private *Data = K.privateFor(P, U);
+  const Private *Data = privateFor(U);
+  if (Inside.Declared.contains(U.Variable) || !Data)
+    return Inside.Declared.contains(U.Variable);
   TokenRange Text = P.Tokens.statement(S);
-  return Inside.Declared.contains(U.Variable) ||
-         llvm::any_of(K.Loops, [&](const LoopPlan &Loop) {
-           return Text.contains(P.Tokens.statement(Loop.Loop).First) &&
-                  llvm::any_of(Loop.Privates, [&](const Private &Each) {
-                    return &Each == Data;
-                  });
-         });
+  return llvm::any_of(K.Loops, [&](const LoopPlan &Loop) {
+    return Text.contains(P.Tokens.statement(Loop.Loop).First) &&
+           llvm::any_of(Loop.Privates,
+                        [&](const Private &Each) { return &Each == Data; });
+  });
 }
 
 bool LaneEffects::isUsedOnlyIn(const VarDecl *Variable,
@@ -75,10 +82,16 @@ std::vector<Use> LaneEffects::privateWrites(const Stmt *S,
     if (U.How == Effect::Write)
       Consider(U);
   // Whatever a pointer can lead to may be written anywhere.
-  for (const Use &U : llvm::concat<const Use>(K.Used.Variables, K.Used.Members))
-    if (U.How == Effect::Escape || isSection(K.privateFor(P, U)))
-      if (!U.Variable || !K.declares(U.Variable) || isInScope(U.Variable, S))
-        Consider(U);
+  if (!Pointed) {
+    Pointed.emplace();
+    for (const Use &U :
+         llvm::concat<const Use>(K.Used.Variables, K.Used.Members))
+      if ((U.How == Effect::Escape || isSection(privateFor(U))) && isPerLane(U))
+        Pointed->push_back(U);
+  }
+  for (const Use &U : *Pointed)
+    if (!U.Variable || !K.declares(U.Variable) || isInScope(U.Variable, S))
+      Consider(U);
   return Found;
 }
 

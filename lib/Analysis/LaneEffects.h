@@ -28,6 +28,7 @@ public:
   bool isPerLaneIn(const clang::VarDecl *Variable, const clang::Stmt *S) const;
 
 private:
+  const Private *privateFor(const Use &U) const;
   bool isPerLane(const Use &U) const;
   bool isPartialResult(const Use &U) const;
   /// Whether the data that \p U names lasts no longer than \p S.
@@ -42,6 +43,9 @@ private:
 
   const Program &P;
   const Kernel &K;
+  /// The uses that let a pointer lead to private data, once they are wanted.
+  mutable std::optional<std::vector<Use>> Pointed;
+  mutable llvm::DenseMap<const clang::Expr *, const Private *> Copies;
   mutable llvm::DenseMap<std::pair<const clang::VarDecl *, const clang::Stmt *>,
                          bool>
       Dead;

@@ -37,7 +37,8 @@ public:
   Planner(const Program &P, const Construct &Region, Liberties Allowed)
       : P(P), Region(Region), Allowed(Allowed),
         InKernels(Region.Kind == DirectiveKind::Kernels),
-        Whole(collectUses(P, Region.Body)), Aliases(P, Region) {
+        Whole(collectUses(P, Region.Body)), Aliases(P, Region),
+        Values(P, Region.Body) {
     for (const Construct *Holder = &Region; Holder && !Default;
          Holder = Holder->Parent) {
       Default = Holder->find(CK::DefaultNone);
@@ -439,7 +440,6 @@ private:
   }
 
   void mapMembers(Kernel &K) {
-    PointerValues Values(P, Region.Body);
     for (const Expr *Member : plannedMembers(P, K)) {
       const VarDecl *Root = variableOf(rootOf(Member));
       bool IsAssigned =
@@ -494,6 +494,7 @@ private:
   bool InKernels;
   const Uses &Whole;
   ScalarAliases Aliases;
+  PointerValues Values;
   /// That of the kernel being planned.
   const ReachedCode *Code = nullptr;
   const Clause *Default = nullptr;

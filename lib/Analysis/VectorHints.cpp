@@ -1,6 +1,7 @@
 // What the vectoriser may be told of a parallel loop. Its iterations are
 // independent only if each has its own private data, which vector lanes do not.
 #include "Scheduling.h"
+#include "offloadcc/Analysis/Accesses.h"
 #include "offloadcc/Analysis/VectorSafety.h"
 
 using namespace clang;
@@ -46,7 +47,8 @@ void chooseHint(const Program &P, const Kernel &K, LoopPlan &Loop) {
   const Stmt *Code = Loop.Nest.back().For->getBody();
   const Uses &Body = collectUses(P, Code);
   // Either hint lets the vectoriser reorder the reductions.
-  if (Loop.NeedsOrder || (!Body.HasLoop && !Body.Constructs.empty()))
+  if (Loop.NeedsOrder || Body.LoopDepth >= DeepestNest ||
+      (!Body.HasLoop && !Body.Constructs.empty()))
     return;
   bool InMemory = llvm::any_of(Loop.Reductions, [](const Reduction &Data) {
     return !Data.Variable || !Data.type()->isScalarType() || Data.isArray();

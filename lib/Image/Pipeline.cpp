@@ -1,6 +1,7 @@
 #include "Pipeline.h"
 #include "Names.h"
 #include "OuterLoops.h"
+#include "ParallelLoops.h"
 #include "Prefetch.h"
 #include "offloadcc/Check/Check.h"
 #include "llvm/IR/Constants.h"
@@ -29,6 +30,7 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   PassBuilder Builder(&Machine, Tuning);
   registerCheckOptimisations(Builder);
   if (Machine.getTargetTriple().isX86()) {
+    registerParallelLoopCheck(Builder);
     registerOuterLoopVectoriser(Builder);
     registerStreamPrefetcher(Builder);
   }
