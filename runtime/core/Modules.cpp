@@ -181,6 +181,12 @@ void LoadedImages::index(const offloadcc_module &Module, Image *Code) {
       Global &Known = Globals[Host];
       if (!Known.OnDevice.At)
         Known.OnDevice = Found;
+      else if (Found.At && Found.At != Known.OnDevice.At && !Found.IsConstant)
+        fatal("'{}' is one variable on the host, but the device code of '{}' "
+              "has a second copy of it{}",
+              demangled(Entry.symbol), fileHolding(&Module),
+              note("define it in one source file, and declare it 'extern' "
+                   "elsewhere"));
       std::size_t Size = std::max<std::size_t>(Entry.size, Known.Host.size());
       Known.Host = Range::of(Host, Size ? Size : Known.OnDevice.Size);
     } else if (Code && !Routines[Host]) {

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 enum { N = 1024, Rounds = 300 };
-static atomic_int Done;
+static atomic_int Done, Overshot;
 
 static void *overshoot(void *block) {
   int *own = block, rounds = 0;
   char wanted[3 * N] = {[0] = 1, [N - 1] = 1};
-  for (; !Done; rounds++) {
+  for (; !Done; Overshot = ++rounds) {
 #pragma acc parallel loop
     for (int i = 0; i < 3 * N; i++)
       if (wanted[i])
@@ -35,7 +35,7 @@ int main(void) {
   int *block = calloc(3 * N, sizeof *block), *next = block + N;
   pthread_t other;
   pthread_create(&other, 0, overshoot, block);
-  for (int round = 1; round <= Rounds; round++) {
+  for (int round = 1; round <= Rounds || Overshot < Rounds; round++) {
     assert(!acc_is_present(next, N * sizeof *next));
     next[0] = round;
     acc_copyin(next, N * sizeof *next);
