@@ -1,10 +1,23 @@
 // The host works out inferred sections, and runs the loops around the kernels
 // of `kernels`, with its own values. The region is meant to see the device's.
+#include "acc/Bounds.h"
 #include "acc/Selection.h"
 #include "core/Error.h"
 #include "core/Transfer.h"
 
 using namespace offloadcc::rt;
+
+void UnboundedPointers::add(Address Pointer, std::string Error) {
+  Pending =
+      new Entry{Pointer, std::move(Error), std::unique_ptr<Entry>(Pending)};
+}
+
+void UnboundedPointers::reportAbsent(DataEnvironment &Present) const {
+  for (const Entry *Each = First.get(); Each; Each = Each->Next.get())
+    if (const Mapping *Found = Present.table().reachedThrough(Each->Pointer);
+        !Found || Found->IsInferred)
+      fatal("{}", Each->Error);
+}
 
 static bool differsOnDevice(Context &Target, const Mapping &Holder,
                             Range Bytes) {
@@ -41,12 +54,17 @@ offloadcc_acc_check_length(const offloadcc_site *Site, const char *Name,
       continue;
     if (Table.reachedThrough(Pointer) || Present->isUsableAsItIs(Pointer))
       return 0;
-    fatal("cannot tell how much of '{}' to copy: that depends on '{}', whose "
-          "value on {} is not the host's{}{}",
-          Name, Bound.name, Target.context().name(), noteOrigin(*Holder),
-          note(fmt::format("name '{}[start:count]' in a data clause, or bring "
-                           "'{}' up to date with 'update'",
-                           Name, Bound.name)));
+    UnboundedPointers::add(
+        Pointer,
+        fmt::format(
+            "cannot tell how much of '{}' to copy: that depends on '{}', whose "
+            "value on {} is not the host's{}{}",
+            Name, Bound.name, Target.context().name(), noteOrigin(*Holder),
+            note(
+                fmt::format("name '{}[start:count]' in a data clause, or bring "
+                            "'{}' up to date with 'update'",
+                            Name, Bound.name))));
+    return 0;
   }
   return Length;
 }

@@ -1,4 +1,5 @@
 // The calls that OpenACC directives become.
+#include "acc/Bounds.h"
 #include "acc/Captures.h"
 #include "acc/Selection.h"
 #include "core/Error.h"
@@ -74,6 +75,7 @@ acc_device_t typeOrCurrent(int Type) {
 offloadcc_data_region *
 offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
   Prologue Start(*Directive);
+  UnboundedPointers Unbounded;
   if (!Start.MovesData)
     return nullptr;
   announce({Action::EnterData, Start.On});
@@ -82,6 +84,7 @@ offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
   auto Present = Start.Target.data(
       Start.On, std::span(Directive->items, Directive->item_count));
   Present->enter(Start.On, Region->Data, Lifetime::Structured);
+  Unbounded.require(*Present);
   Present->addListings(Region->Data);
   return Region;
 }
@@ -106,6 +109,7 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
                               const offloadcc_launch *Request,
                               const offloadcc_reach *Reaches, int ReachCount) {
   Prologue Start(*Directive);
+  UnboundedPointers Unbounded;
   const Queue &On = Start.On;
   announce({Action::EnterCompute, On});
   if (!Start.MovesData) {
@@ -131,6 +135,7 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
               });
   KernelCall Call(On, *Request, Dialect::OpenAcc);
   (*Present)->enter(On, Data, Lifetime::Structured);
+  Unbounded.require(**Present);
   CaptureLocator Locator(**Present, Data, Call, On,
                          ReachGroup(Reaches, ReachCount));
   Locator.bind(*Request, Tiles.get());

@@ -33,6 +33,12 @@ int main(int argc, char **argv) {
     for (int i = 0; i < 2; i++)
       for (int j = 0; j < s->count; j++)
         r[i][j] = 1;
+    // A clause of the region itself maps the data, by another name.
+    int whole[8] = {0}, *part = whole + 1;
+#pragma acc parallel loop copy(whole)
+    for (int i = 0; i < s->count; i++)
+      part[i] = 3;
+    assert(whole[0] == 0 && whole[6] == 3 && whole[7] == 0);
   }
   assert(a[0] == 110 && a[5] == 111 && a[6] == 100 && a[7] == 0);
   assert(r[1][5] == 1 && r[1][6] == 0);
