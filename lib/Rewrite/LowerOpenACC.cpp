@@ -200,7 +200,6 @@ private:
                 "sizeof({2}), {3:d});",
                 Region, stringLiteral(nameOf(P, Scalar)),
                 Host.spell(Scalar.Expression), Scalar.Out);
-    hideHostIndices(L, Plan);
     beginData(Region);
     for (const auto &[Number, K] : llvm::enumerate(Plan.Kernels)) {
       Code Launch(P);
@@ -233,6 +232,7 @@ private:
       Launch.line("}}");
       L.Out.Changes.replace(K.Tokens, Launch.str());
     }
+    hideHostIndices(L, Plan);
     closeConstruct();
   }
 

@@ -70,8 +70,15 @@ int main(void) {
     for (i = 0; i < N; i++)
       b[i] += step;
   }
+#pragma acc kernels loop seq
+  for (step = 0; step < 3; step++) {
+    int part[2];
+    for (int k = 0; k < 2; k++)
+      part[k] = step + k;
+    b[7] += part[1];
+  }
   printf("%d %d %d\n", i, step, b[7]);
-  // CHECK: -1 -1 10
+  // CHECK: -1 -1 16
 
   // Each loop overwrites its own bound.
   limit = 1000;

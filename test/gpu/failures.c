@@ -42,7 +42,7 @@ int main(int Count, char **Words) {
 #pragma acc serial copy(Start[0 : 100000])
   {
     assert(Mode != 'a');
-    Start[Mode == 'p' ? -1000 : 0] = 1;
+    Start[Start[1] + (Mode == 'p' ? -1000 : 0)] = 1;
   }
   if (Mode == 'u') {
     // UNMAPPED: failures.c:[[@LINE+1]]: offload error: the region follows 'Elsewhere'
