@@ -154,6 +154,9 @@ private:
       return false;
     bool LastIsSerial = false;
     for (const Stmt *Child : S->children()) {
+      // A `goto` cannot pass between the host's code and a kernel.
+      if (jumpsOf(P, Child).Far)
+        return false;
       bool IsSerial = Child && !holdsParallelLoop(Child);
       if (!Child || (IsSerial && hostCanRun(Child))) {
         LastIsSerial = false;

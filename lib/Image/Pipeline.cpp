@@ -1,5 +1,6 @@
 #include "Pipeline.h"
 #include "Names.h"
+#include "NarrowCounters.h"
 #include "OuterLoops.h"
 #include "ParallelLoops.h"
 #include "Prefetch.h"
@@ -33,6 +34,7 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
     registerParallelLoopCheck(Builder);
     registerOuterLoopVectoriser(Builder);
     registerStreamPrefetcher(Builder);
+    registerNarrowCounterHiding(Builder);
   }
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);

@@ -239,6 +239,8 @@ void Pass::finish(ASTContext &Context) {
 
   Edits Changes = respell();
   lowerLoopHints(P, Changes);
+  if (Result.HasDeviceCode && !Opts.LintOnly)
+    protectCollapsedLoops(P, Changes);
   initialiseTags(P, Changes);
   lowerOpenMPTargets(P, Changes);
   Lowered Done = lowerDirectives(P, Theirs, Changes);

@@ -183,7 +183,7 @@ void CaptureLocator::locateMembers() {
     if (Member.front().pointer)
       locateMember(Member);
   }
-  if (!Present.table().hasOffsetSections())
+  if (!NeedsAssembly && !Present.table().hasOffsetSections())
     return;
   // Of the members that only callees follow, nothing more is known.
   for (const Piece &Each : Data) {

@@ -127,6 +127,10 @@ void Operation::sendData(const Move &Each) {
           ? Target.context().images().function(loadPointer(Host.Begin))
           : 0;
   if (Function || (isPlainValue(Each) && isLocal(Each))) {
+    // It is read now, so an earlier region that this one waits for must have
+    // given its result first.
+    if (On.IsAsync && hasQueuedWrite(Host))
+      On.Work.synchronize();
     Observation Timed({Action::Upload, On, Text, Host.size()});
     On.Work.write(To, Function ? std::as_bytes(std::span(&Function, 1))
                                : hostBytes(Host));

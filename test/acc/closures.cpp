@@ -86,6 +86,21 @@ static void functionPointers() {
   assert(out[2] == 20);
 }
 
+// The struct is copied side by side for the launch, and the closure follows.
+static void intoListedMember() {
+  struct {
+    int tag, items[N];
+  } holder = {1, {}};
+  int *first = holder.items;
+  auto at = [first](int i) -> int & { return first[i]; };
+#pragma acc parallel loop copy(holder.items[0 : N])
+  for (int i = 0; i < N; ++i) {
+    at(i) = i;
+    holder.items[i] += holder.tag;
+  }
+  assert(holder.items[N - 1] == N);
+}
+
 int main(int count, char **words) {
   std::string_view fault = count > 1 ? words[1] : "";
   captures(fault != "absent");
@@ -96,4 +111,5 @@ int main(int count, char **words) {
   Amplifier{settings, samples, 10}.run();
   assert(samples[N - 1] == 34);
   functionPointers();
+  intoListedMember();
 }

@@ -41,6 +41,20 @@ static int relax(void) {
   return Steps;
 }
 
+// The label would be in a kernel, and the `goto` in the host's code.
+static int repeat(void) {
+  int Values[8] = {0}, Passes = 0;
+#pragma acc kernels
+  {
+  Again:
+    for (int I = 0; I < 8; I++)
+      Values[I] += I;
+    if (++Passes < 3)
+      goto Again;
+  }
+  return Values[7];
+}
+
 // CHECK-LABEL: main:
 int main(void) {
   enum { N = 100000 };
@@ -50,6 +64,7 @@ int main(void) {
   shift(Values + 1, Values, N);
   assert(Values[N] == N);
   assert(relax() == 48);
+  assert(repeat() == 21);
 
   int Found = 0;
 #pragma acc kernels copy(Values[0 : N])

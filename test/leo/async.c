@@ -38,6 +38,18 @@ int main(void) {
 #pragma offload_wait target(mic:0) wait(unset)
   assert(result == 1);
 
+  // A region sees the small locals that the one it waits for has changed.
+  int count = 1, pair[2] = {1, 1};
+#pragma offload target(mic:0) signal(&count)
+  {
+    usleep(20000);
+    count = pair[1] = 5;
+  }
+#pragma offload target(mic:0) wait(&count) signal(pair)
+  pair[0] = count + pair[1];
+#pragma offload_wait target(mic:0) wait(pair)
+  assert(pair[0] == 10 && pair[1] == 5);
+
   _Offload_stream line = _Offload_stream_create(0, 1);
   for (int digit = 1; digit <= 3; ++digit) {
 #pragma offload target(mic:0) stream(line) in(digit) out(value)

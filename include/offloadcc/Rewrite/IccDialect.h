@@ -16,6 +16,9 @@ Edits lowerArrayNotation(const Program &P, const ArrayNotation &Found);
 /// `novector`.
 void lowerLoopHints(const Program &P, Edits &Changes);
 
+/// Keeps Clang from miscounting a collapsed OpenMP nest that icc ran right.
+void protectCollapsedLoops(const Program &P, Edits &Changes);
+
 /// Under icc's name, gives `omp target` the rule of OpenMP 4.0: a scalar in no
 /// clause is copied both ways.
 void lowerOpenMPTargets(const Program &P, Edits &Changes);

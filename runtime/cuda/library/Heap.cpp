@@ -17,8 +17,9 @@ static Header &headerOf(void *Block) {
 PROVIDE(memalign, void *, std::size_t Alignment, std::size_t Size) {
   if (Alignment < sizeof(Header))
     Alignment = sizeof(Header);
-  void *Base =
-      Size + Alignment < Size ? nullptr : heapAllocate(Size + Alignment);
+  // An atomic update of a byte or a short works on the whole word around it.
+  std::size_t Whole = (Size + Alignment + 3) / 4 * 4;
+  void *Base = Whole < Size ? nullptr : heapAllocate(Whole);
   if (!Base)
     return nullptr;
   void *Block =

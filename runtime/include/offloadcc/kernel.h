@@ -27,6 +27,9 @@
 #endif
 #define OFFLOADCC_HELPER static __inline__ __attribute__((unused))
 
+/* The same integer, but not a constant expression. */
+#define OFFLOADCC_NOT_CONSTANT(...) ((__VA_ARGS__) + (int)(long)(char *)0)
+
 /* An argument passed as OFFLOADCC_BY_VALUE. */
 #define OFFLOADCC_VALUE(type, arg)                                             \
   (*(type *)(sizeof(type) <= sizeof(arg) ? (void *)(arg).bytes : (arg).address))
