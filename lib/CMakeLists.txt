@@ -11,13 +11,14 @@ target_include_directories(offloadccClang INTERFACE
 target_compile_definitions(offloadccClang INTERFACE FMT_HEADER_ONLY)
 target_link_libraries(offloadccClang INTERFACE fmt::fmt-header-only)
 
-# Adds the library offloadcc<name>, made of the sources in the folder <name>.
+# Adds the library offloadcc<name>, made of the sources under the folder <name>.
 function(offloadcc_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "USES_AST" "" "DEPENDS")
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(offloadcc${name} STATIC ${sources})
   list(TRANSFORM arg_DEPENDS PREPEND offloadcc)
   target_link_libraries(offloadcc${name} PUBLIC offloadccClang ${arg_DEPENDS})
+  target_include_directories(offloadcc${name} PRIVATE ${name})
   if(name STREQUAL "Directive")
     target_precompile_headers(offloadccDirective PRIVATE Precompiled.h)
   elseif(arg_USES_AST)
@@ -25,18 +26,21 @@ function(offloadcc_library name)
   endif()
 endfunction()
 
-offloadcc_library(Directive)
+offloadcc_library(Support)
+offloadcc_library(Source DEPENDS Support)
+offloadcc_library(Directive DEPENDS Source)
 offloadcc_library(Analysis USES_AST DEPENDS Directive)
 offloadcc_library(Frontend USES_AST DEPENDS Analysis)
-offloadcc_library(Lint USES_AST DEPENDS Analysis)
-offloadcc_library(Rewrite USES_AST DEPENDS Analysis)
-offloadcc_library(Translate USES_AST DEPENDS Frontend Lint Rewrite)
+offloadcc_library(Plan USES_AST DEPENDS Analysis)
+offloadcc_library(Lint USES_AST DEPENDS Plan)
+offloadcc_library(Lower USES_AST DEPENDS Plan)
+offloadcc_library(Icc USES_AST DEPENDS Frontend Lower)
+offloadcc_library(Translate USES_AST DEPENDS Icc Lint)
 
 offloadcc_library(Check)
-offloadcc_library(Image DEPENDS Check)
+offloadcc_library(Image DEPENDS Check Support)
 add_subdirectory(../runtime/cuda/library GpuLibrary)
 file(GLOB gpuSources CONFIGURE_DEPENDS Image/Gpu/*.cpp)
-target_sources(offloadccImage PRIVATE ${gpuSources})
 set_source_files_properties(${gpuSources} PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(offloadccImage PRIVATE offloadccGpuLibrary)
@@ -45,5 +49,5 @@ find_library(LLD_COMMON lldCommon PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQU
 target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 
 offloadcc_library(Driver USES_AST DEPENDS Image Translate)
-set_source_files_properties(Driver/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(Support/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "OFFLOADCC_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")

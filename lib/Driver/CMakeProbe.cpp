@@ -1,6 +1,6 @@
 #include "CMakeProbe.h"
-#include "Installation.h"
-#include "Messages.h"
+#include "offloadcc/Support/Installation.h"
+#include "offloadcc/Support/Messages.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;

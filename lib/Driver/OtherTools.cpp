@@ -1,6 +1,6 @@
 #include "OtherTools.h"
-#include "Link.h"
-#include "Messages.h"
+#include "Link/Link.h"
+#include "offloadcc/Support/Messages.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

@@ -1,5 +1,5 @@
 #include "Plugins.h"
-#include "Installation.h"
+#include "offloadcc/Support/Installation.h"
 #include "llvm/Support/FileSystem.h"
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 #include "VendorFlags.h"
-#include "Installation.h"
+#include "offloadcc/Support/Installation.h"
 #include "offloadcc/Translate/Translate.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

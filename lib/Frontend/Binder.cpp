@@ -1,7 +1,7 @@
 // Finds the markers in the syntax tree, and makes a Construct of each.
 #include "BareSubscripts.h"
 #include "DeclaredExtent.h"
-#include "TokenRecorder.h"
+#include "offloadcc/Frontend/TokenRecorder.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"

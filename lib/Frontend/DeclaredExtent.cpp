@@ -1,5 +1,5 @@
 #include "DeclaredExtent.h"
-#include "offloadcc/Analysis/Uses.h"
+#include "offloadcc/Analysis/Syntax/Uses.h"
 #include "offloadcc/Directive/Listings.h"
 
 using namespace clang;

@@ -1,6 +1,6 @@
 // The pragma handlers: each parses its line and gives Clang a marker for it.
 #include "PragmaParser.h"
-#include "TokenRecorder.h"
+#include "offloadcc/Frontend/TokenRecorder.h"
 #include <fmt/format.h>
 
 using namespace clang;

@@ -1,4 +1,4 @@
-#include "TokenRecorder.h"
+#include "offloadcc/Frontend/TokenRecorder.h"
 #include "clang/Basic/FileManager.h"
 #include <fmt/format.h>
 

@@ -4,10 +4,10 @@
 // Keeps what is wrong with each piece of data on every way to the current
 // statement. Whatever might put it right, or might reach it under another name,
 // makes the walk forget it.
-#include "Concerns.h"
-#include "Evidence.h"
+#include "FlowQueries.h"
+#include "FlowReports.h"
 #include "Rules.h"
-#include "offloadcc/Analysis/Jumps.h"
+#include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -17,12 +17,12 @@ using namespace clang;
 namespace offloadcc::rules {
 namespace {
 
-using Concerns = std::vector<Concern>;
+using Concerns = std::vector<FlowReport>;
 
 /// Keeps in \p Into what \p Other has too.
 void intersect(Concerns &Into, const Concerns &Other) {
-  std::erase_if(Into, [&](const Concern &One) {
-    return llvm::none_of(Other, [&](const Concern &Same) {
+  std::erase_if(Into, [&](const FlowReport &One) {
+    return llvm::none_of(Other, [&](const FlowReport &Same) {
       return One.Kind == Same.Kind && One.Data.isSameAs(Same.Data) &&
              One.IsQueued <= Same.IsQueued;
     });
@@ -31,7 +31,7 @@ void intersect(Concerns &Into, const Concerns &Other) {
 
 class FlowChecker {
 public:
-  FlowChecker(Survey &Code, const Names &Outermost)
+  FlowChecker(FileFacts &Code, const DataNames &Outermost)
       : Code(Code), P(Code.P), Here(&Outermost) {}
 
   void walk(const Stmt *S);
@@ -42,8 +42,8 @@ private:
   void walkLoop(const Stmt *Loop);
   bool walkCall(const Stmt *S);
   void hostCode(const Stmt *S);
-  void hostAccesses(const AccessList &Found, const Concern &About);
-  bool isSeenBy(const Concern &About, const AccessList &Found,
+  void hostAccesses(const AccessList &Found, const FlowReport &About);
+  bool isSeenBy(const FlowReport &About, const AccessList &Found,
                 const Access &Read);
   void noteJumps(const Stmt *S);
   void loseTrack();
@@ -60,14 +60,14 @@ private:
   bool isPrivateResult(const Construct &Region, const Access &Write);
 
   bool isHeld(const Listing &Item) const;
-  bool startsAtConstant(const Concern &Result);
-  void add(const Concern &New);
+  bool startsAtConstant(const FlowReport &Result);
+  void add(const FlowReport &New);
   /// Without \p Kind, all but Present.
-  void forget(const Datum &Data, std::optional<Trouble> Kind = std::nullopt);
+  void forget(const Datum &Data, std::optional<DataState> Kind = std::nullopt);
 
-  Survey &Code;
+  FileFacts &Code;
   const Program &P;
-  const Names *Here;
+  const DataNames *Here;
   Concerns Open;
   /// What held at the jumps out of the current loop, and of the function.
   std::vector<Concerns> AtBreaks, AtReturns;
@@ -83,30 +83,30 @@ bool FlowChecker::isHeld(const Listing &Item) const {
   if (Item.In->isLEO() || !Item.In->takesStatement())
     return false;
   Datum Data = Here->listed(Item.base());
-  return llvm::any_of(Open, [&](const Concern &Outer) {
-    return Outer.Kind == Trouble::Present && Outer.Data.isSameAs(Data) &&
+  return llvm::any_of(Open, [&](const FlowReport &Outer) {
+    return Outer.Kind == DataState::Present && Outer.Data.isSameAs(Data) &&
            startsAtZero(P, *Outer.Item) && startsAtZero(P, Item);
   });
 }
 
-bool FlowChecker::startsAtConstant(const Concern &Result) {
+bool FlowChecker::startsAtConstant(const FlowReport &Result) {
   return llvm::all_of(Result.Write->Where.Selectors, [&](const Selector &Part) {
     return startOf(Code.accessesOf(*Result.Cause).Table, Part.Index)
         .has_value();
   });
 }
 
-void FlowChecker::add(const Concern &New) {
-  std::erase_if(Open, [&](const Concern &Old) {
+void FlowChecker::add(const FlowReport &New) {
+  std::erase_if(Open, [&](const FlowReport &Old) {
     return Old.Kind == New.Kind && Old.Data.isSameAs(New.Data);
   });
   if (!New.Data.isAnything() && !isConditional(*New.Cause))
     Open.push_back(New);
 }
 
-void FlowChecker::forget(const Datum &Data, std::optional<Trouble> Kind) {
-  std::erase_if(Open, [&](const Concern &Old) {
-    return (Kind ? Old.Kind == *Kind : Old.Kind != Trouble::Present) &&
+void FlowChecker::forget(const Datum &Data, std::optional<DataState> Kind) {
+  std::erase_if(Open, [&](const FlowReport &Old) {
+    return (Kind ? Old.Kind == *Kind : Old.Kind != DataState::Present) &&
            Old.Data.mayAlias(Data);
   });
 }
@@ -116,12 +116,12 @@ void FlowChecker::loseTrack() {
   Touched.push_back(Datum::anything());
 }
 
-bool FlowChecker::isSeenBy(const Concern &About, const AccessList &Found,
+bool FlowChecker::isSeenBy(const FlowReport &About, const AccessList &Found,
                            const Access &Read) {
-  if (About.Kind == Trouble::Unreturned)
+  if (About.Kind == DataState::Unreturned)
     return overlap(Code.accessesOf(*About.Cause).Table, *About.Write,
                    Found.Table, Read);
-  if (About.Kind != Trouble::InFlight)
+  if (About.Kind != DataState::InFlight)
     return false;
   if (!About.Item || About.Item->Ref->Dimensions.empty())
     return true;
@@ -134,10 +134,11 @@ bool FlowChecker::isSeenBy(const Concern &About, const AccessList &Found,
          *First < constantOf(P, About.Item->length()).value_or(INT64_MAX);
 }
 
-void FlowChecker::hostAccesses(const AccessList &Found, const Concern &About) {
+void FlowChecker::hostAccesses(const AccessList &Found,
+                               const FlowReport &About) {
   // The host's writes leave the device alone, unless they move the pointer.
   bool IsOnDevice =
-      About.Kind == Trouble::Present || About.Kind == Trouble::Unset;
+      About.Kind == DataState::Present || About.Kind == DataState::Unset;
   auto Changes = [&](const Datum &Other) {
     return Other.mayAlias(About.Data) &&
            (!IsOnDevice || (Other.Root == About.Data.Root &&
@@ -172,8 +173,8 @@ void FlowChecker::hostCode(const Stmt *S) {
   if (Open.empty())
     return;
   if (const Expr *Block = blockReadBy(S))
-    for (const Concern &About : Open)
-      if (About.Kind == Trouble::Unreturned && startsAtConstant(About) &&
+    for (const FlowReport &About : Open)
+      if (About.Kind == DataState::Unreturned && startsAtConstant(About) &&
           About.Data.isSameAs(Here->targetOf(Block)))
         reportHostRead(Code, About, Block, Block);
 
@@ -186,13 +187,13 @@ void FlowChecker::hostCode(const Stmt *S) {
   if (Found.HasDirectives)
     Open.clear();
   if (MayActOnDevice) {
-    std::erase_if(Open, [](const Concern &About) {
-      return About.Data.Reachable || About.Kind == Trouble::InFlight;
+    std::erase_if(Open, [](const FlowReport &About) {
+      return About.Data.Reachable || About.Kind == DataState::InFlight;
     });
-    for (Concern &About : Open)
+    for (FlowReport &About : Open)
       About.IsQueued = false;
   }
-  for (const Concern &About : Concerns(Open))
+  for (const FlowReport &About : Concerns(Open))
     hostAccesses(Found, About);
 }
 
@@ -218,7 +219,7 @@ void FlowChecker::awaitQueues(const Construct &C) {
   if (Awaited.empty() &&
       (C.Kind == DirectiveKind::Wait || C.Kind == DirectiveKind::OffloadWait))
     Awaited.push_back(nullptr);
-  auto IsAwaited = [&](const Concern &About) {
+  auto IsAwaited = [&](const FlowReport &About) {
     const Expr *Queue = About.Cause->argument(queueOf(*About.Cause)->Kind);
     // Intel's runtime runs one thread's regions in order.
     return (About.Cause->isLEO() && C.isLEO() && C.isCompute()) ||
@@ -228,17 +229,17 @@ void FlowChecker::awaitQueues(const Construct &C) {
                     (C.isLEO() && About.Cause->Function != C.Function);
            });
   };
-  std::erase_if(Open, [&](const Concern &About) {
-    return About.Kind == Trouble::InFlight && IsAwaited(About);
+  std::erase_if(Open, [&](const FlowReport &About) {
+    return About.Kind == DataState::InFlight && IsAwaited(About);
   });
-  for (Concern &About : Open)
+  for (FlowReport &About : Open)
     About.IsQueued = About.IsQueued && !IsAwaited(About);
 }
 
 /// Whether another clause of the directive copies in what \p Item lists, here
 /// or in some call that the file makes, as in `scale(a, a)`.
 bool FlowChecker::isSentUnderAnotherName(const Listing &Item) {
-  auto IsSent = [&](const Names &Scope) {
+  auto IsSent = [&](const DataNames &Scope) {
     return llvm::any_of(listingsOf(*Item.In), [&](const Listing &Other) {
       return Other.By->copiesIn() &&
              Scope.listed(Other.base()).isSameAs(Scope.listed(Item.base()));
@@ -247,8 +248,9 @@ bool FlowChecker::isSentUnderAnotherName(const Listing &Item) {
   return IsSent(*Here) ||
          (!Here->Caller &&
           llvm::any_of(Code.callsTo(&Here->Function), [&](const auto &Call) {
-            Names Outside(Code, *Call.second);
-            return IsSent(Names(Code, Here->Function, &Outside, Call.first));
+            DataNames Outside(Code, *Call.second);
+            return IsSent(
+                DataNames(Code, Here->Function, &Outside, Call.first));
           }));
 }
 
@@ -292,36 +294,36 @@ void FlowChecker::enter(const Listing &Item) {
   if (Item.By->With.Into)
     loseTrack();
   if (Item.By->copiesIn() || Item.By->Kind == ClauseKind::Attach)
-    std::erase_if(Open, [&](const Concern &Old) {
+    std::erase_if(Open, [&](const FlowReport &Old) {
       // Sending a struct does not fill what its members point at.
-      return Old.Kind == Trouble::Unset && Old.Data.mayAlias(Data) &&
+      return Old.Kind == DataState::Unset && Old.Data.mayAlias(Data) &&
              (Old.Cause != &C || Old.Data.Loose || Data.Loose);
     });
   if (Item.By->Kind == ClauseKind::UpdateDevice ||
       (C.isLEO() && Item.By->copiesIn() && constantOf(P, Item.length()) != 0))
-    forget(Data, Trouble::Unreturned);
+    forget(Data, DataState::Unreturned);
   if (allocatesAfresh(Item, Data))
-    add({Trouble::Unset, Data, Item.base(), &C, Item});
+    add({DataState::Unset, Data, Item.base(), &C, Item});
   Touched.push_back(Data);
   if (!C.isLEO() &&
       (Item.By->allocates() || Item.By->Kind == ClauseKind::Present) &&
       (C.Kind == DirectiveKind::EnterData || C.Kind == DirectiveKind::Data) &&
       (C.takesStatement() || !isHeld(Item)))
-    add({Trouble::Present, Data, Item.base(), &C, Item});
+    add({DataState::Present, Data, Item.base(), &C, Item});
 }
 
 void FlowChecker::leave(const Listing &Item) {
   const Construct &C = *Item.In;
   Datum Data = Here->listed(Item.base());
   if (C.Kind == DirectiveKind::Data || C.Kind == DirectiveKind::ExitData)
-    forget(Data, Trouble::Present);
+    forget(Data, DataState::Present);
   if (C.Kind == DirectiveKind::ExitData ||
       (C.takesStatement() && Item.isPlain() &&
        Item.By->Kind != ClauseKind::Present))
-    forget(Data, Trouble::Unset);
+    forget(Data, DataState::Unset);
   if (!Item.By->copiesOut())
     return;
-  for (const Concern &About : Open)
+  for (const FlowReport &About : Open)
     if (About.IsQueued && About.Cause != &C && About.Data.isSameAs(Data) &&
         !isConditional(C) && startsAtZero(P, Item) && startsAtConstant(About) &&
         // This copy is skipped if something else holds the data.
@@ -333,10 +335,10 @@ void FlowChecker::leave(const Listing &Item) {
          areDistinct(P, C.argument(ClauseKind::Async),
                      About.Cause->argument(ClauseKind::Async))))
       reportEarlyCopy(Code, About, Item);
-  forget(Data, Trouble::Unreturned);
-  forget(Data, Trouble::InFlight);
+  forget(Data, DataState::Unreturned);
+  forget(Data, DataState::InFlight);
   if (isAsynchronous(P, C) && !Item.By->With.Into)
-    add({Trouble::InFlight, Data, Item.base(), &C, Item});
+    add({DataState::InFlight, Data, Item.base(), &C, Item});
 }
 
 void FlowChecker::deviceReads(const Construct &Region) {
@@ -345,8 +347,8 @@ void FlowChecker::deviceReads(const Construct &Region) {
       !llvm::all_of(Found.Unseen, [&](const FunctionDecl *Callee) {
         return isLibraryFunction(P, Callee);
       });
-  for (const Concern &About : Concerns(Open)) {
-    if (About.Kind != Trouble::Unset)
+  for (const FlowReport &About : Concerns(Open)) {
+    if (About.Kind != DataState::Unset)
       continue;
     bool Unknown = CallsUnseen;
     for (const Origin &From : Found.Origins)
@@ -369,8 +371,8 @@ void FlowChecker::deviceReads(const Construct &Region) {
            isListedBy(Region, Own, variableOf(dataOf(*First->Where.From))));
     if (!Unknown && !First)
       continue;
-    std::erase_if(Open, [&](const Concern &Old) {
-      return Old.Kind == Trouble::Unset && Old.Data.isSameAs(About.Data);
+    std::erase_if(Open, [&](const FlowReport &Old) {
+      return Old.Kind == DataState::Unset && Old.Data.isSameAs(About.Data);
     });
     if (Unknown || MayComeLater || First->Writes || First->Conditional)
       continue;
@@ -410,16 +412,16 @@ void FlowChecker::resultOf(const Construct &Region, const Access &Write) {
     return;
   std::vector<Listing> Items = listingsCovering(P, Region, Name);
   if (!IsScalar)
-    for (const Concern &Outer : Open)
-      if (Outer.Kind == Trouble::Present && Outer.Data.isSameAs(Data))
+    for (const FlowReport &Outer : Open)
+      if (Outer.Kind == DataState::Present && Outer.Data.isSameAs(Data))
         Items.push_back(*Outer.Item);
   if (Items.empty()) {
     if (isAsynchronous(P, Region) && Variable && !P.Mapped.contains(Variable) &&
         (Name->getType()->isArrayType() || IsReduced ||
          (Region.isLEO() && IsScalar)))
-      add({Trouble::InFlight, Data, Name, &Region, std::nullopt});
+      add({DataState::InFlight, Data, Name, &Region, std::nullopt});
     else if (!IsReduced && isPrivateResult(Region, Write))
-      add({Trouble::Unreturned, Data, Name, &Region, std::nullopt, &Write});
+      add({DataState::Unreturned, Data, Name, &Region, std::nullopt, &Write});
     return;
   }
   if (llvm::none_of(Items, [](const Listing &Item) {
@@ -428,7 +430,7 @@ void FlowChecker::resultOf(const Construct &Region, const Access &Write) {
                Item.By->Kind == ClauseKind::NoCreate ||
                Item.By->Kind == ClauseKind::DevicePtr;
       }))
-    add({Trouble::Unreturned, Data, Name, &Region, Items.back(), &Write,
+    add({DataState::Unreturned, Data, Name, &Region, Items.back(), &Write,
          !Region.isLEO() && isAsynchronous(P, Region)});
 }
 
@@ -467,21 +469,21 @@ bool FlowChecker::walkCall(const Stmt *S) {
   const FunctionDecl *Callee = Call ? definitionCalledBy(*Call) : nullptr;
   if (!Callee || CallsLeft == 0 || Code.reachOf(Callee) != Reach::Directives)
     return false;
-  for (const Names *Frame = Here; Frame; Frame = Frame->Caller)
+  for (const DataNames *Frame = Here; Frame; Frame = Frame->Caller)
     if (&Frame->Function == Callee)
       return false;
   --CallsLeft;
   for (const Expr *Argument : Call->arguments())
     hostCode(Argument);
   {
-    Names Inside(Code, *Callee, Here, Call);
-    llvm::SaveAndRestore<const Names *> Frame(Here, &Inside);
+    DataNames Inside(Code, *Callee, Here, Call);
+    llvm::SaveAndRestore<const DataNames *> Frame(Here, &Inside);
     llvm::SaveAndRestore<std::vector<Concerns>> Returns(AtReturns, {});
     llvm::SaveAndRestore<std::vector<Concerns>> Breaks(AtBreaks, {});
     walk(Callee->getBody());
     for (const Concerns &Earlier : AtReturns)
       intersect(Open, Earlier);
-    std::erase_if(Open, [&](const Concern &About) {
+    std::erase_if(Open, [&](const FlowReport &About) {
       return About.Data.Root && About.Data.Root->hasLocalStorage() &&
              About.Data.Root->getParentFunctionOrMethod() == Callee;
     });
@@ -565,8 +567,8 @@ void FlowChecker::walk(const Stmt *S) {
 
 } // namespace
 
-void checkDataFlow(Survey &Code, const FunctionDecl &Function) {
-  Names Outermost(Code, Function);
+void checkDataFlow(FileFacts &Code, const FunctionDecl &Function) {
+  DataNames Outermost(Code, Function);
   FlowChecker(Code, Outermost).walk(Function.getBody());
 }
 

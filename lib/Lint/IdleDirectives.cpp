@@ -1,6 +1,6 @@
 // Directives that are valid, but share no work.
 #include "Rules.h"
-#include "offloadcc/Analysis/Uses.h"
+#include "offloadcc/Analysis/Syntax/Uses.h"
 
 using namespace clang;
 

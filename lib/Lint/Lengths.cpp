@@ -1,6 +1,6 @@
 // -Woffload-length-in-bytes and -Woffload-out-of-bounds.
 #include "Rules.h"
-#include "offloadcc/Analysis/Extent.h"
+#include "offloadcc/Analysis/Symbolic/Extent.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include <fmt/format.h>
@@ -192,7 +192,7 @@ private:
 };
 
 /// The `enter data` of a local pointer, if nothing else could map its block.
-std::optional<Listing> onlyEntry(Survey &Code, const Construct &Region,
+std::optional<Listing> onlyEntry(FileFacts &Code, const Construct &Region,
                                  const Expr *Data) {
   const PointerUses &Pointers = Code.usesIn(Region.Function);
   const VarDecl *Variable = variableOf(Data);
@@ -212,7 +212,7 @@ std::optional<Listing> onlyEntry(Survey &Code, const Construct &Region,
 }
 
 /// The one item that decides how much of \p Data is on the device.
-std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
+std::optional<Listing> decidingListing(FileFacts &Code, const Construct &Region,
                                        const Expr *Data) {
   std::vector<Listing> All = listingsCovering(Code.P, Region, Data);
   if (std::optional<Listing> Entered = onlyEntry(Code, Region, Data))
@@ -231,7 +231,7 @@ std::optional<Listing> decidingListing(Survey &Code, const Construct &Region,
   return Item;
 }
 
-void checkAgainstSection(Survey &Code, const Construct &Region,
+void checkAgainstSection(FileFacts &Code, const Construct &Region,
                          const Expr *Data, const Listing &Item, size_t Rank) {
   const Program &P = Code.P;
   std::vector<const Expr *> Bounds = {Item.length()};
@@ -280,7 +280,7 @@ void checkAgainstSection(Survey &Code, const Construct &Region,
 
 } // namespace
 
-void checkLengthUnits(Survey &Code, const Listing &Item) {
+void checkLengthUnits(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Expr *Length = Item.length();
   QualType Element = Item.base()->getType();
@@ -324,7 +324,7 @@ void checkLengthUnits(Survey &Code, const Listing &Item) {
                IsCertain ? removeFactor(P, Length, Factor) : FixItHint());
 }
 
-void checkSectionBounds(Survey &Code, const Listing &Item) {
+void checkSectionBounds(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Expr *Data = Item.base(), *Length = Item.length();
   int64_t Size = sizeOf(P.Context, elementOf(P.Context, Data->getType()));
@@ -387,7 +387,7 @@ void checkSectionBounds(Survey &Code, const Listing &Item) {
                  : "shorten it; a section is [start:length], not [start:end]");
 }
 
-void checkLoopBounds(Survey &Code, const Construct &Region) {
+void checkLoopBounds(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   AccessList *Found = &Code.accessesOf(Region);
   for (const Origin &From : Found->Origins)

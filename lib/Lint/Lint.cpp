@@ -6,7 +6,7 @@ namespace offloadcc {
 using namespace rules;
 
 void lint(const Program &P) {
-  Survey Code(P);
+  FileFacts Code(P);
   for (const Construct &C : P.Constructs)
     for (const Listing &Item : listingsOf(C)) {
       checkLengthUnits(Code, Item);

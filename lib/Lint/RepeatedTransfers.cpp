@@ -27,7 +27,7 @@ const Stmt *repeatingLoop(const Program &P, const Stmt *S,
 class LoopScan {
 public:
   /// \p Own is the construct or the call that copies \p Data.
-  LoopScan(Survey &Code, const Expr *Data, const Stmt *Own)
+  LoopScan(FileFacts &Code, const Expr *Data, const Stmt *Own)
       : Code(Code), Data(Data), Own(Own) {}
 
   void scan(const Stmt *S);
@@ -40,7 +40,7 @@ public:
 private:
   void scanConstruct(const Construct &C);
 
-  Survey &Code;
+  FileFacts &Code;
   const Expr *Data;
   const Stmt *Own;
 };
@@ -101,7 +101,7 @@ bool changesBetweenTrips(const Program &P, const Listing &Item,
   });
 }
 
-bool hasOtherNames(Survey &Code, const Expr *Data,
+bool hasOtherNames(FileFacts &Code, const Expr *Data,
                    const FunctionDecl *Function) {
   const PointerUses &Pointers = Code.usesIn(Function);
   return Pointers.Copied.contains(declarationOf(Data)) ||
@@ -124,7 +124,7 @@ void reportRepeatedTransfer(const Program &P, const Construct &C,
 }
 
 /// \p Item's function copies a parameter that it leaves to the device.
-void checkRepeatedCalls(Survey &Code, const Listing &Item) {
+void checkRepeatedCalls(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const auto *Parameter =
       dyn_cast_or_null<ParmVarDecl>(variableOf(Item.base()));
@@ -156,7 +156,7 @@ void checkRepeatedCalls(Survey &Code, const Listing &Item) {
 
 } // namespace
 
-void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
+void checkRepeatedTransfer(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Construct &C = *Item.In;
   const Expr *Data = Item.base();
@@ -186,7 +186,7 @@ void checkRepeatedTransfer(Survey &Code, const Listing &Item) {
     checkRepeatedCalls(Code, Item);
 }
 
-void checkRepeatedImplicitCopies(Survey &Code, const Construct &Region) {
+void checkRepeatedImplicitCopies(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   const Stmt *Loop = repeatingLoop(P, Region.Marker, Region.Function);
   if (!Loop || Region.has(ClauseKind::If) ||

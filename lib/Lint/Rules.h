@@ -2,26 +2,26 @@
 #ifndef OFFLOADCC_LINT_RULES_H
 #define OFFLOADCC_LINT_RULES_H
 
-#include "Survey.h"
+#include "FileFacts.h"
 
 namespace offloadcc::rules {
 
-void checkLengthUnits(Survey &Code, const Listing &Item);
-void checkSectionBounds(Survey &Code, const Listing &Item);
-void checkCopyable(Survey &Code, const Listing &Item);
-void checkRepeatedTransfer(Survey &Code, const Listing &Item);
+void checkLengthUnits(FileFacts &Code, const Listing &Item);
+void checkSectionBounds(FileFacts &Code, const Listing &Item);
+void checkCopyable(FileFacts &Code, const Listing &Item);
+void checkRepeatedTransfer(FileFacts &Code, const Listing &Item);
 
 /// \p Region runs on the device.
-void checkLoopBounds(Survey &Code, const Construct &Region);
-void checkMembersAreSent(Survey &Code, const Construct &Region);
-void checkImplicitCopies(Survey &Code, const Construct &Region);
-void checkRepeatedImplicitCopies(Survey &Code, const Construct &Region);
+void checkLoopBounds(FileFacts &Code, const Construct &Region);
+void checkMembersAreSent(FileFacts &Code, const Construct &Region);
+void checkImplicitCopies(FileFacts &Code, const Construct &Region);
+void checkRepeatedImplicitCopies(FileFacts &Code, const Construct &Region);
 
 void checkLoopIsShared(const Program &P, const Construct &C);
-void checkReductions(Survey &Code, const Construct &C);
+void checkReductions(FileFacts &Code, const Construct &C);
 
 /// Follows data between the host and the device.
-void checkDataFlow(Survey &Code, const clang::FunctionDecl &Function);
+void checkDataFlow(FileFacts &Code, const clang::FunctionDecl &Function);
 
 } // namespace offloadcc::rules
 

@@ -1,6 +1,6 @@
 // -Woffload-not-copyable and -Woffload-unsent-member: objects whose bytes are
 // not all that they are.
-#include "offloadcc/Analysis/Types.h"
+#include "offloadcc/Analysis/Syntax/Types.h"
 #include "Rules.h"
 #include "clang/AST/ExprCXX.h"
 #include <fmt/format.h>
@@ -75,7 +75,7 @@ void reportNotCopyable(const Program &P, SourceRange Where, const Expr *Data,
 }
 
 /// Whether anything in the file could give \p Field a device address.
-bool mayBeSetForDevice(Survey &Code, const FieldDecl *Field) {
+bool mayBeSetForDevice(FileFacts &Code, const FieldDecl *Field) {
   const Program &P = Code.P;
   if (Code.mapsByRoutine())
     return true;
@@ -103,7 +103,7 @@ bool mayBeSetForDevice(Survey &Code, const FieldDecl *Field) {
 }
 
 /// Whether the member's value is the host's own, as far as \p Function shows.
-bool holdsHostAddress(Survey &Code, const FieldDecl *Field,
+bool holdsHostAddress(FileFacts &Code, const FieldDecl *Field,
                       const Construct &Region) {
   return llvm::all_of(
       Code.usesIn(Region.Function).Sources.lookup(Field), [&](const Expr *E) {
@@ -118,7 +118,7 @@ bool holdsHostAddress(Survey &Code, const FieldDecl *Field,
 
 } // namespace
 
-void checkCopyable(Survey &Code, const Listing &Item) {
+void checkCopyable(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Expr *Data = Item.base();
   if (!P.Context.getLangOpts().CPlusPlus || P.Opts.Managed ||
@@ -137,7 +137,7 @@ void checkCopyable(Survey &Code, const Listing &Item) {
     reportNotCopyable(P, Item.Ref->Range, Data, Type, Use);
 }
 
-void checkImplicitCopies(Survey &Code, const Construct &Region) {
+void checkImplicitCopies(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   if (!P.Context.getLangOpts().CPlusPlus)
     return;
@@ -162,7 +162,7 @@ void checkImplicitCopies(Survey &Code, const Construct &Region) {
   });
 }
 
-void checkMembersAreSent(Survey &Code, const Construct &Region) {
+void checkMembersAreSent(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   llvm::SmallPtrSet<const Origin *, 4> Seen;
   for (const Access &One : Code.accessesOf(Region).All) {

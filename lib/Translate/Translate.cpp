@@ -1,12 +1,12 @@
 #include "offloadcc/Translate/Translate.h"
-#include "Repairs.h"
-#include "ReservedNames.h"
 #include "SecondParse.h"
-#include "offloadcc/Analysis/Checks.h"
 #include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Icc/Lowering.h"
+#include "offloadcc/Icc/Repairs.h"
 #include "offloadcc/Lint/Lint.h"
-#include "offloadcc/Rewrite/IccDialect.h"
-#include "offloadcc/Rewrite/Rewrite.h"
+#include "offloadcc/Lower/Lower.h"
+#include "offloadcc/Lower/ReservedNames.h"
+#include "offloadcc/Plan/Validate.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -47,13 +47,13 @@ bool wantsPortableBranches(const CompilerInvocation &Invocation) {
 }
 
 /// One parse of the file, for the host or for the device.
-class Pass : public ASTFrontendAction {
+class Parse : public ASTFrontendAction {
 public:
   /// The host's pass is given the \p Device's, which \p Second runs.
-  Pass(const CompilerInvocation &Parse, const Options &Opts,
-       DiagnosticConsumer &Messages, SecondParse &Second, Pass *Device)
-      : Parse(Parse), Opts(Opts), Messages(Texts, Messages), Second(Second),
-        Device(Device), ForDevice(!Device) {}
+  Parse(const CompilerInvocation &Original, const Options &Opts,
+        DiagnosticConsumer &Messages, SecondParse &Second, Parse *Device)
+      : Original(Original), Opts(Opts), Messages(Texts, Messages),
+        Second(Second), Device(Device), ForDevice(!Device) {}
 
   bool run();
 
@@ -64,7 +64,7 @@ public:
 
 private:
   struct Consumer : SemaConsumer {
-    explicit Consumer(Pass &Owner) : Owner(Owner) {}
+    explicit Consumer(Parse &Owner) : Owner(Owner) {}
     void InitializeSema(Sema &Actions) override {
       if (Owner.Texts.size() < MaxRepairRounds)
         Owner.Mended->watch(Actions, Owner.Read->Tokens);
@@ -79,7 +79,7 @@ private:
     void HandleTranslationUnit(ASTContext &Context) override {
       Owner.finish(Context);
     }
-    Pass &Owner;
+    Parse &Owner;
   };
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
@@ -106,12 +106,12 @@ private:
   std::string prelude(const Lowered &Done) const;
   void listDeviceSymbols(const Program &P, const Lowered &Done);
 
-  const CompilerInvocation &Parse;
+  const CompilerInvocation &Original;
   const Options &Opts;
   Revisions Texts;
   RevisionMessages Messages;
   SecondParse &Second;
-  Pass *Device;
+  Parse *Device;
   bool ForDevice;
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
@@ -120,7 +120,7 @@ private:
   bool HasGeneratedLoops = false;
 };
 
-bool Pass::run() {
+bool Parse::run() {
   for (;;) {
     size_t Before = Texts.size();
     bool Passed = parse();
@@ -129,8 +129,8 @@ bool Pass::run() {
   }
 }
 
-bool Pass::parse() {
-  auto Invocation = std::make_shared<CompilerInvocation>(Parse);
+bool Parse::parse() {
+  auto Invocation = std::make_shared<CompilerInvocation>(Original);
   PreprocessorOptions &Macros = Invocation->getPreprocessorOpts();
   Macros.Includes.insert(Macros.Includes.begin(), "offloadcc/icc.h");
   std::vector<std::string> &Warnings = Invocation->getDiagnosticOpts().Warnings;
@@ -138,7 +138,7 @@ bool Pass::parse() {
     for (const char *Name : LenientWarnings)
       Warnings.insert(Warnings.begin(), fmt::format("no-error={}", Name));
   if (!Texts.empty()) {
-    Macros.addRemappedFile(Parse.getFrontendOpts().Inputs.front().getFile(),
+    Macros.addRemappedFile(Original.getFrontendOpts().Inputs.front().getFile(),
                            Texts.latest());
     Macros.RetainRemappedFileBuffers = true;
   }
@@ -165,7 +165,7 @@ bool Pass::parse() {
 }
 
 /// Returns whether the file needed a revision that is not a repair.
-bool Pass::revise(const Program &P) {
+bool Parse::revise(const Program &P) {
   bool HasNotation = !Read->Notation.empty();
   unsigned Before = Diags->errorCount();
   Edits Changes;
@@ -181,7 +181,7 @@ bool Pass::revise(const Program &P) {
 }
 
 /// A directive that no walk of the tree has reached would be dropped.
-void Pass::checkAllBound(const Program &P) {
+void Parse::checkAllBound(const Program &P) {
   llvm::DenseSet<SourceLocation> Bound;
   for (const Construct &D : P.Constructs)
     Bound.insert(D.Location);
@@ -195,14 +195,14 @@ void Pass::checkAllBound(const Program &P) {
                                            D.Name));
 }
 
-void Pass::finish(ASTContext &Context) {
+void Parse::finish(ASTContext &Context) {
   if (Mended->conclude(*Diags, Texts))
     return;
   // After an error of Clang's, the tree has holes.
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
-  P.StrictAliasing = !Parse.getCodeGenOpts().RelaxedAliasing;
+  P.StrictAliasing = !Original.getCodeGenOpts().RelaxedAliasing;
   P.HasDevicePass =
       ForDevice || (mayHaveDevicePass() && (!Opts.DeviceArguments.empty() ||
                                             sawDeviceMacro(Read->Tokens.PP)));
@@ -215,7 +215,7 @@ void Pass::finish(ASTContext &Context) {
     bindDirectives(*Read, P);
     checkAllBound(P);
   }
-  checkStructure(P);
+  validate(P);
   if (Diags->errorCount() != Before)
     return;
   checkData(P);
@@ -257,17 +257,17 @@ void Pass::finish(ASTContext &Context) {
   listDeviceSymbols(P, Done);
 }
 
-bool Pass::mayHaveDevicePass() const {
+bool Parse::mayHaveDevicePass() const {
   return !ForDevice && Opts.Offload != OffloadMode::None &&
-         (!Opts.DeviceArguments.empty() || !wantsPortableBranches(Parse));
+         (!Opts.DeviceArguments.empty() || !wantsPortableBranches(Original));
 }
 
-bool Pass::wantsDevicePass() const {
+bool Parse::wantsDevicePass() const {
   return mayHaveDevicePass() && Result.HasDeviceCode && !Diags->failed() &&
          (!Opts.DeviceArguments.empty() || sawDeviceMacro(Read->Tokens.PP));
 }
 
-void Pass::chooseProcessor(const ASTContext &Context) {
+void Parse::chooseProcessor(const ASTContext &Context) {
   if (!Read->MayUseIntrinsics)
     return;
   ProcessorNeed Need = findProcessorNeed(Context);
@@ -280,7 +280,7 @@ void Pass::chooseProcessor(const ASTContext &Context) {
 }
 
 /// Each pragma becomes a comment, and each mark goes.
-Edits Pass::respell() const {
+Edits Parse::respell() const {
   Edits Changes;
   // Moved text would count in another order, so these are written expanded.
   for (unsigned Index : Read->Counters)
@@ -300,7 +300,7 @@ Edits Pass::respell() const {
 }
 
 /// The compiler reads a file given with `-include` as it stands.
-bool Pass::checkIncludedFiles(const Edits &Changes) {
+bool Parse::checkIncludedFiles(const Edits &Changes) {
   const TokenLog &Log = Read->Tokens;
   const SourceManager &Sources = Log.PP.getSourceManager();
   for (unsigned Index = 0; Log[Index].Is == TokenLog::Role::Include &&
@@ -316,7 +316,7 @@ bool Pass::checkIncludedFiles(const Edits &Changes) {
   return true;
 }
 
-std::string Pass::prelude(const Lowered &Done) const {
+std::string Parse::prelude(const Lowered &Done) const {
   std::string Text;
   for (const std::string &Macro : predefinedMacros(Opts))
     Text += definition(Macro);
@@ -339,7 +339,7 @@ std::string Pass::prelude(const Lowered &Done) const {
   return Text + withoutMacros(Ours, Theirs);
 }
 
-void Pass::listDeviceSymbols(const Program &P, const Lowered &Done) {
+void Parse::listDeviceSymbols(const Program &P, const Lowered &Done) {
   ASTNameGenerator Linkage(P.Context);
   llvm::StringSet<> Listed;
   Listed.insert_range(Result.DeviceGlobals);
@@ -399,18 +399,18 @@ void addDeviceOptions(CompilerInvocation &Invocation, const Options &Opts) {
                                                /*IgnoreSysRoot=*/true);
 }
 
-std::optional<Translation> translate(const CompilerInvocation &Parse,
+std::optional<Translation> translate(const CompilerInvocation &Original,
                                      const Options &Opts,
                                      DiagnosticConsumer &Diagnostics) {
   Options Quiet = Opts;
   // The host needs to know what the device's kernels take.
   Quiet.Info = Quiet.LintOnly = false;
   // Outlives the thread that runs it.
-  std::optional<Pass> Device;
+  std::optional<Parse> Device;
   SecondParse Second(Diagnostics, [&] { return Device->run(); });
-  Device.emplace(Parse, Quiet, Second, Second, /*Device=*/nullptr);
+  Device.emplace(Original, Quiet, Second, Second, /*Device=*/nullptr);
   Device->Skims = Opts.LintOnly;
-  Pass Host(Parse, Opts, Diagnostics, Second, &*Device);
+  Parse Host(Original, Opts, Diagnostics, Second, &*Device);
   if (!Host.run())
     return std::nullopt;
   return std::move(Host.Result);

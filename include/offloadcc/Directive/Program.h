@@ -8,7 +8,7 @@
 
 #include "offloadcc/Directive/Diagnostics.h"
 #include "offloadcc/Directive/Directive.h"
-#include "offloadcc/Directive/TokenLog.h"
+#include "offloadcc/Source/TokenLog.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"

@@ -7,8 +7,8 @@
 #ifndef OFFLOADCC_FRONTEND_READER_H
 #define OFFLOADCC_FRONTEND_READER_H
 
-#include "offloadcc/Directive/ArrayNotation.h"
 #include "offloadcc/Directive/Program.h"
+#include "offloadcc/Icc/ArrayNotation.h"
 
 namespace offloadcc {
 

@@ -48,7 +48,7 @@ static bool mayBeCalledIndirectly(const Function &F) {
   });
 }
 
-Reach::Reach(Function &Root) {
+Reachability::Reachability(Function &Root) {
   Callers[&Root] = nullptr;
   for (size_t Next = 0; Next < Callers.size(); ++Next) {
     Function *From = Callers.begin()[Next].first;
@@ -70,12 +70,12 @@ Reach::Reach(Function &Root) {
   }
 }
 
-bool Reach::has(StringRef Name) const {
+bool Reachability::has(StringRef Name) const {
   return any_of(functions(),
                 [&](const Function *F) { return F->getName() == Name; });
 }
 
-bool Reach::hasAnyStartingWith(StringRef Prefix) const {
+bool Reachability::hasAnyStartingWith(StringRef Prefix) const {
   return any_of(functions(), [&](const Function *F) {
     return F->getName().starts_with(Prefix);
   });

@@ -1,7 +1,7 @@
 // What the runtime launches and looks up; see runtime/cuda/ImageFormat.h.
-#include "../Constructors.h"
-#include "../Names.h"
 #include "Steps.h"
+#include "Unit/Constructors.h"
+#include "Unit/SymbolLists.h"
 #include "cuda/ImageFormat.h"
 #include "offloadcc/abi.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -30,7 +30,7 @@ Function *addFunction(Module &M, ArrayRef<Type *> Parameters) {
 
 /// Makes `void (number, arguments)`, which runs any task that is \p Reached.
 Function *makeDispatcher(Module &M, const Tasks &Parallel,
-                         const Reach &Reached) {
+                         const Reachability &Reached) {
   IRBuilder<> Builder(M.getContext());
   Function *Run = addFunction(M, {Builder.getInt32Ty(), Builder.getPtrTy()});
   Run->addFnAttr(Attribute::AlwaysInline);
@@ -65,7 +65,7 @@ void addEntryPoint(Function &Kernel, const Tasks &Parallel) {
   Kernel.setLinkage(GlobalValue::InternalLinkage);
   Kernel.addFnAttr(Attribute::AlwaysInline);
 
-  Reach Reached(Kernel);
+  Reachability Reached(Kernel);
   auto Calls = [&](StringRef Name) {
     return Reached.has((LibraryPrefix + Name).str());
   };
@@ -182,7 +182,7 @@ std::string writeNotes(Module &M) {
   DenseSet<const Function *> Unbounded = findUnboundedStacks(M);
   auto MayRecurse = [&](const Function *F) { return Unbounded.contains(F); };
   for (Function &F : make_filter_range(M, isEntryPoint)) {
-    Reach Reached(F);
+    Reachability Reached(F);
     Note(Reached.has("malloc"), F, cuda::note::Heap);
     Note(Reached.has("vprintf"), F, cuda::note::Printf);
     Note(any_of(Reached.functions(), MayRecurse), F, cuda::note::Stack);

@@ -257,7 +257,7 @@ void moveLocalsToHeap(Module &M) {
   std::string Fork = (LibraryPrefix + "fork").str();
   for (Function &F : M)
     if (!F.isDeclaration())
-      moveLocals(F, M.getFunction(Fork) && Reach(F).has(Fork));
+      moveLocals(F, M.getFunction(Fork) && Reachability(F).has(Fork));
 }
 
 } // namespace offloadcc::image::gpu

@@ -111,7 +111,7 @@ std::string placeOf(const Instruction &Step) {
              : "";
 }
 
-std::string trace(const Function &Entry, const Reach &Reached,
+std::string trace(const Function &Entry, const Reachability &Reached,
                   Instruction &Step, StringRef Obstacle) {
   SmallVector<std::string> Chain;
   for (Function *F = Step.getFunction(); F; F = Reached.callerOf(F)) {
@@ -159,7 +159,7 @@ Obstacles findObstacles(Module &M) {
   for (Function &Entry : M) {
     if (Entry.getCallingConv() != CallingConv::PTX_Kernel)
       continue;
-    Reach Reached(Entry);
+    Reachability Reached(Entry);
     for (Function *F : Reached.functions())
       Scan(*F, [&](Instruction &Step, StringRef Obstacle) {
         return trace(Entry, Reached, Step, Obstacle);

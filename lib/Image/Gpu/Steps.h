@@ -2,7 +2,7 @@
 #ifndef OFFLOADCC_IMAGE_GPU_STEPS_H
 #define OFFLOADCC_IMAGE_GPU_STEPS_H
 
-#include "../Names.h"
+#include "Unit/SymbolLists.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -34,9 +34,9 @@ std::vector<llvm::CallInst *> callsStartingWith(llvm::Module &M,
 llvm::StringRef calleeName(const llvm::Instruction &Step);
 
 /// What running one function may run, itself included.
-class Reach {
+class Reachability {
 public:
-  explicit Reach(llvm::Function &Root);
+  explicit Reachability(llvm::Function &Root);
 
   /// In order of distance from the root.
   auto functions() const { return llvm::make_first_range(Callers); }

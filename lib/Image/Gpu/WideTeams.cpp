@@ -152,7 +152,7 @@ bool hasLargeLocal(const Function *F) {
 } // namespace
 
 bool isBlindToTeamSize(Function &Body) {
-  Reach Reached(Body);
+  Reachability Reached(Body);
   return !Reached.has("omp_get_thread_num") &&
          !Reached.has("omp_get_num_threads") &&
          none_of(Reached.functions(), hasLargeLocal) &&

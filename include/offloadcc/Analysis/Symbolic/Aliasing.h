@@ -1,0 +1,41 @@
+// What the language and the function's own text say about overlap.
+#ifndef OFFLOADCC_ANALYSIS_SYMBOLIC_ALIASING_H
+#define OFFLOADCC_ANALYSIS_SYMBOLIC_ALIASING_H
+
+#include "offloadcc/Analysis/Symbolic/Accesses.h"
+#include "offloadcc/Analysis/Syntax/Uses.h"
+
+namespace offloadcc {
+
+class Aliasing {
+public:
+  Aliasing(const Program &P, const clang::FunctionDecl *Function);
+
+  /// Whether the types, or the origins if they differ, keep the two apart.
+  bool areApart(const Access &A, const Access &B) const;
+  /// Whether a write through a pointer may be to a scalar variable.
+  bool mayChange(const clang::VarDecl *Scalar) const;
+
+private:
+  bool typesDiffer(const Access &A, const Access &B) const;
+  bool originsDiffer(const Origin &One, const Origin &Other) const;
+  bool excludes(const Origin &One, const Origin &Other) const;
+  bool isUnreachable(const Place &Where) const;
+  bool isIncoming(const Origin &Pointer) const;
+  bool isAllocated(const Origin &Pointer) const;
+
+  const Program &P;
+  const clang::FunctionDecl *Function;
+  const Uses &Whole;
+  /// Pointer variables from which other pointers may be made.
+  VariableSet Copied;
+  /// Pointers that are given a new block, and that are given anything else.
+  VariableSet Allocated, Assigned;
+};
+
+const Aliasing &aliasingIn(const Program &P,
+                           const clang::FunctionDecl *Function);
+
+} // namespace offloadcc
+
+#endif

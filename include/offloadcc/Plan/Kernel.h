@@ -1,0 +1,269 @@
+// The plan for one kernel: what it runs, how its loops are shared out, and how
+// each variable reaches it.
+#ifndef OFFLOADCC_PLAN_KERNEL_H
+#define OFFLOADCC_PLAN_KERNEL_H
+
+#include "offloadcc/Analysis/Symbolic/Bounds.h"
+#include "offloadcc/Analysis/Syntax/CountedLoop.h"
+#include "offloadcc/Analysis/Syntax/Uses.h"
+#include "offloadcc/Directive/Listings.h"
+
+namespace offloadcc {
+
+/// The values of OFFLOADCC_GANG and its kin in kernel.h.
+enum Level : unsigned {
+  Gang = 1 << 0,
+  Worker = 1 << 1,
+  Vector = 1 << 2,
+  Gang2 = 1 << 3,
+  Gang3 = 1 << 4,
+  Strip = 1 << 5,
+  InnerLanes = 1 << 6,
+  ReducingLanes = 1 << 7,
+  AnyGang = Gang | Gang2 | Gang3,
+  AnyLane = Worker | Vector
+};
+
+/// Data of which each thread has its own copy.
+struct Private {
+  /// Null for a member.
+  const clang::VarDecl *Variable = nullptr;
+  /// Null when no clause lists it.
+  const DataRef *Ref = nullptr;
+  /// `firstprivate`.
+  bool Initialised = false;
+  /// A shared scalar that no clause made private. A thread that changes its
+  /// copy stores it in the original when the loop ends.
+  bool IsWrittenBack = false;
+
+  clang::QualType type() const {
+    return Variable ? objectType(Variable) : Ref->Base.Value->getType();
+  }
+  DataName name() const {
+    return Variable ? DataName(Variable) : Ref->Base.Value;
+  }
+  /// An array, or a section behind a pointer.
+  bool isArray() const {
+    return type()->isArrayType() || (Ref && !Ref->Dimensions.empty());
+  }
+  /// Whether \p U names this data.
+  bool isNamedBy(const Use &U) const {
+    return Variable ? U.Variable == Variable
+                    : isSameExpression(U.Where, Ref->Base.Value);
+  }
+  bool isSameAs(const Private &Other) const {
+    return Variable || Other.Variable
+               ? Variable == Other.Variable
+               : isSameExpression(Ref->Base.Value, Other.Ref->Base.Value);
+  }
+};
+
+struct Reduction : Private {
+  ReductionOperator Operator;
+  /// A maximum or a minimum that treats a NaN as `fmax` does.
+  bool SkipsNaN = false;
+};
+
+struct LoopPlan {
+  const clang::Stmt *Loop;
+  /// Its `loop` directive, or null.
+  const Construct *Written = nullptr;
+  const LoopPlan *Parent = nullptr;
+  /// The loops that run as one, outermost first. Empty when the iterations have
+  /// to run in order.
+  std::vector<CountedLoop> Nest = {};
+  /// The threads that share the iterations. With none, each thread that gets
+  /// here runs them all.
+  unsigned Levels = 0;
+  /// See Independence::Condition.
+  Formula Condition = {};
+  bool BoundMayChange = false;
+  /// A reduction that was detected needs each thread to take a run of
+  /// iterations, so a device that interleaves them gives them all to one.
+  bool NeedsOrder = false;
+  std::vector<Private> Privates = {};
+  /// All that it reduces. Those that Kernel::Reductions lacks are accumulated
+  /// in place, in a variable that no other gang has.
+  std::vector<Reduction> Reductions = {};
+  /// Whether those that Kernel::Reductions has get their private copies here.
+  bool ReducesAcrossGangs = false;
+  /// Those that the lanes combine when the loop ends.
+  std::vector<Reduction> LaneReductions = {};
+  /// Whether the lanes wait for each other before it and after it.
+  bool WaitsForLanes = false;
+  enum { NoHint, Vectorize, AssumeIndependent, OuterIndependent } Hint = NoHint;
+};
+
+/// See offloadcc_capture_kind.
+enum class CaptureKind {
+  Value,
+  CurrentValue,
+  Object,
+  Read,
+  Pointer,
+  PointerVariable,
+  Function,
+  Local,
+  Static
+};
+
+/// The enumerator of offloadcc_capture_kind, without its prefix.
+llvm::StringRef spelling(CaptureKind Kind);
+
+/// An outer variable that a kernel uses.
+struct Capture {
+  const clang::VarDecl *Variable;
+  /// One of its uses, or null when only another pass or branch has one.
+  const clang::Expr *Sample;
+  CaptureKind Kind;
+  enum {
+    /// A local variable, set from the argument.
+    Value,
+    /// A local variable, set from the device's copy.
+    Loaded,
+    /// The same, and stored there again at the end.
+    WrittenBack,
+    /// The device's copy itself.
+    InPlace,
+    /// No argument: a constant of the enclosing function, declared again.
+    Constant
+  } Form;
+};
+
+/// A member that the code around a region may have no right to name.
+struct MemberPlace {
+  /// From the start of the object. Each but the last leads to a reference, and
+  /// the next counts from that reference's target.
+  std::vector<uint64_t> Offsets;
+  std::string Text;
+  /// For the pointers in an array: how many there are, and the bytes from one
+  /// to the next.
+  uint64_t Count = 1, Pitch = 0;
+  /// The size of the object at this place, when that object is what moves.
+  uint64_t Size = 0;
+  /// If the object is one of an array of unknown length, whose other elements
+  /// have this member too: the size of each.
+  uint64_t ElementSize = 0;
+};
+
+/// Data that a region moves though no clause lists it, or a pointer in memory
+/// that it uses.
+struct ImplicitItem {
+  /// One of these is set: a variable, or else `this` or a member.
+  const clang::VarDecl *Variable = nullptr;
+  const clang::Expr *Expression = nullptr;
+  /// Out is false only if the region is proved not to write it by this name.
+  bool In = true, Out = false;
+  bool MustBePresent = false;
+  /// See OFFLOADCC_FOLLOWED, OFFLOADCC_FUNCTION and OFFLOADCC_ASSIGNED.
+  bool Followed = false, IsFunction = false, Assigned = false;
+  /// Only code that cannot be seen may assign the pointer.
+  bool AssignedUnseen = false;
+  /// For a pointer, what moves. For an array, all that the region touches.
+  std::optional<InferredSection> Section = {};
+  /// What the section's bounds read that the device may have its own copy of.
+  std::vector<HostRead> SharedBounds = {};
+  /// The data, if Expression is only the object that holds it, or points at
+  /// that object.
+  std::optional<MemberPlace> Member = {};
+  /// Expression is a pointer whose own bytes move, and not its target's.
+  bool AsValue = false;
+  /// Nothing moves unless a part of the data is present already.
+  bool OnlyIfPartlyPresent = false;
+
+  bool namesOnlyPointer() const { return Followed || Assigned; }
+};
+
+/// What is known of the data that a kernel reaches through one pointer, or in
+/// one object. See offloadcc_reach.
+struct Reach {
+  /// A pointer or an object: a variable, a member or `this`.
+  const clang::Expr *Data;
+  /// False for a pointer that is only compared, subtracted or assigned.
+  bool IsFollowed = true;
+  bool MayWrite = true;
+  /// The pointer is only used to name the members of one struct.
+  bool IsOneObject = false;
+  /// The kernel may use what lies past the end of the object's static type.
+  bool IsOpenEnded = false;
+  /// If only virtual calls do that: the classes that are no larger.
+  std::string SameSizeClasses = {};
+  /// The kernel may set the pointer to a device address that the host needs.
+  bool KeepsDeviceValue = false;
+  std::optional<InferredSection> Touched = {};
+  /// The sections of it that the clauses in force list, innermost first.
+  std::vector<const DataRef *> Listed = {};
+};
+
+struct Kernel {
+  const Construct *Region;
+  /// Neighbours in one block.
+  std::vector<const clang::Stmt *> Statements;
+  TokenRange Tokens = {};
+  Uses Used = {};
+  /// Each comes before the loops inside it.
+  std::deque<LoopPlan> Loops = {};
+  /// The levels that the launch asks for.
+  unsigned Levels = 0;
+  /// Whether more than one gang may run it.
+  bool ManyGangs = false;
+  /// Private to the whole kernel.
+  std::vector<Private> Privates = {};
+  /// Combined across the gangs at the end. The first ReducedThroughout are
+  /// private to the whole kernel, and the others to the loops that list them.
+  std::vector<Reduction> Reductions = {};
+  unsigned ReducedThroughout = 0;
+  /// What a gang's first lane runs while the others wait.
+  std::vector<const clang::Stmt *> Delegated = {};
+
+  std::vector<Capture> Captures = {};
+  /// What this launch moves.
+  std::vector<ImplicitItem> Items = {};
+  std::vector<Reach> Reaches = {};
+
+  /// The private copy that \p U names, or null if it names the original.
+  const Private *privateFor(const Program &P, const Use &U) const;
+  /// Whether the code has its own declaration of \p Variable.
+  bool declares(const clang::VarDecl *Variable) const {
+    return Used.Declared.contains(Variable);
+  }
+};
+
+/// A template has one text for all its instantiations. Where their best plans
+/// differ, they are made again with these off.
+struct PlanOptions {
+  bool AutoParallel = true;
+  bool UseTypes = true;
+};
+
+struct RegionPlan {
+  /// One, except for `kernels`, where the host runs what lies between them.
+  std::deque<Kernel> Kernels;
+  /// Present from the start of the region to its end.
+  std::vector<ImplicitItem> Items;
+  /// The scalars that the host uses between the kernels, and that may be
+  /// present by another name or through another file. Out is set if the region
+  /// may write one.
+  std::vector<ImplicitItem> HostScalars;
+};
+
+/// \p Region is `parallel`, `serial` or `kernels`.
+RegionPlan planOpenACC(const Program &P, const Construct &Region,
+                       PlanOptions Allowed);
+
+/// \p Region is an `offload`. \p AlsoUsed names the variables that the device's
+/// pass found in it, and \p AlsoMoved the items, with whether each comes back.
+RegionPlan planOffload(const Program &P, const Construct &Region,
+                       llvm::ArrayRef<std::string> AlsoUsed,
+                       const std::map<std::string, bool> &AlsoMoved);
+
+/// How messages name \p Item.
+std::string nameOf(const Program &P, const ImplicitItem &Item);
+
+/// The plan for a `loop` outside every region, with those inside it.
+Kernel planOrphanedLoop(const Program &P, const Construct &Loop,
+                        PlanOptions Allowed);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,29 @@
+// Finds the product's files from where the command is, so that a build folder
+// or an installed prefix can be moved.
+#ifndef OFFLOADCC_SUPPORT_INSTALLATION_H
+#define OFFLOADCC_SUPPORT_INSTALLATION_H
+
+#include <string>
+
+namespace offloadcc::driver {
+
+const char *productVersion();
+
+/// The running program, with links resolved.
+const std::string &commandPath();
+
+/// \p Name, under the prefix that holds the product.
+std::string installedFile(const char *Name);
+
+/// The folder of liboffloadcc.so.
+std::string libraryFolder();
+
+/// \p Name, among the files that only the driver uses.
+std::string privateFile(const char *Name);
+
+/// \p Name, under the prefix of the LLVM that this command was built with.
+std::string llvmFile(const char *Name);
+
+} // namespace offloadcc::driver
+
+#endif

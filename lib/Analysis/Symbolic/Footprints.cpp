@@ -1,0 +1,178 @@
+#include "Footprints.h"
+#include "offloadcc/Analysis/Symbolic/Extent.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using End = Symbols::End;
+
+/// `a[i][j]` where each `a[i]` is a pointer.
+bool isJagged(const Place &Where) {
+  auto Follows = [](const Selector &Part) {
+    return Part.Kind == Selector::Follow;
+  };
+  return llvm::count_if(Where.Selectors, Follows) == 1 &&
+         Follows(Where.Selectors[1]);
+}
+
+} // namespace
+
+Facts fixedFactsOf(const Symbols &Table, const Access &One) {
+  Facts Known = One.facts();
+  std::erase_if(Known,
+                [&](const Polynomial &Fact) { return Table.varies(Fact); });
+  return Known;
+}
+
+bool isLoneScalar(const Symbols &Table, const Access &One) {
+  const Place &Where = One.Where;
+  if (Where.scalarVariable())
+    return Where.From->Object;
+  const FieldDecl *Field = Where.From ? Where.Selectors.back().Field : nullptr;
+  return Field && Field->getType()->isScalarType() &&
+         llvm::none_of(Where.Selectors, [&](const Selector &Part) {
+           return Table.varies(Part.Index) ||
+                  (Part.Field && Part.Field->getParent()->isUnion());
+         });
+}
+
+Footprints::Footprints(const Program &P, Symbols &Table,
+                       ArrayRef<const Access *> Accesses)
+    : P(P), Table(Table) {
+  for (const Access *One : Accesses) {
+    Groups[groupOf(*One)].push_back(One);
+    WritesPointers |= One->Writes && !One->Type->isArithmeticType();
+  }
+}
+
+std::optional<std::pair<Polynomial, Polynomial>>
+Footprints::range(ArrayRef<const Access *> Members, unsigned Dimension,
+                  Test &Assumed) {
+  std::optional<std::pair<Polynomial, Polynomial>> Whole;
+  for (const Access *One : Members) {
+    const std::vector<Selector> &Parts = One->Where.Selectors;
+    if (Parts.size() <= Dimension || One->Where.Flattened)
+      return std::nullopt;
+    Facts Known = fixedFactsOf(Table, *One);
+    Assumed = Assumed & One->Assumed;
+    auto Low = Table.bound(End::Least, Parts[Dimension].Index, Known, Assumed);
+    auto High =
+        Table.bound(End::Greatest, Parts[Dimension].Index, Known, Assumed);
+    if (!Low || !High)
+      return std::nullopt;
+    Whole = {Whole ? Table.extreme(End::Least, Whole->first, *Low) : *Low,
+             Whole ? Table.extreme(End::Greatest, Whole->second, *High)
+                   : *High};
+    if (Table.varies(Whole->first) || Table.varies(Whole->second))
+      return std::nullopt;
+  }
+  return Whole;
+}
+
+Footprints::Footprint Footprints::measure(ArrayRef<const Access *> Members) {
+  const Origin &From = *Members.front()->Where.From;
+  Test Assumed = true;
+  if (!groupOf(*Members.front()).second) {
+    if (auto Whole = range(Members, 0, Assumed))
+      return {Assumed, From.Text + " + " + Table.text(Whole->first),
+              From.Text + " + " + Table.text(Whole->second + 1)};
+    if (From.Object && From.Object->getType()->isConstantArrayType())
+      return {true, "&" + From.Text, "&" + From.Text + " + 1"};
+    return {};
+  }
+  // The test reads the table, so it must keep to the entries that the loop
+  // does.
+  std::vector<Subscript> Rows;
+  for (const Access *One : Members) {
+    if (!isJagged(One->Where))
+      return {};
+    Rows.push_back({One->Where.Selectors[0].Index, One->When});
+  }
+  std::optional<Extent> Used = exactExtent(Table, Rows);
+  auto Columns = range(Members, 2, Assumed);
+  if (!Used || !Columns || WritesPointers)
+    return {};
+  std::string Pointers =
+      fmt::format("{}, {}, {}", From.Text, Used->Start, Used->Length);
+  auto Bytes = [&](const Polynomial &Elements) {
+    return fmt::format("{} * (offloadcc_index)sizeof(**{})",
+                       Table.text(Elements), From.Text);
+  };
+  return {Assumed,
+          fmt::format("offloadcc_rows_edge({}, 0, {})", Pointers,
+                      Bytes(Columns->first)),
+          fmt::format("offloadcc_rows_edge({}, 1, {})", Pointers,
+                      Bytes(Columns->second + 1)),
+          fmt::format("offloadcc_rows_apart({}, {})", Pointers,
+                      Bytes(Columns->second + 1 - Columns->first))};
+}
+
+const Footprints::Footprint &Footprints::footprint(const Access &Member) {
+  auto [Entry, IsNew] = Measured.try_emplace(groupOf(Member));
+  if (IsNew)
+    if (Footprint Whole = measure(Groups[groupOf(Member)]);
+        Table.canEvaluate(Whole.Begin + Whole.End + Whole.Assumed.text()))
+      Entry->second = Whole;
+  return Entry->second;
+}
+
+Test Footprints::areDisjoint(const Access &A, const Access &B) {
+  const Footprint &First = footprint(A), &Second = footprint(B);
+  auto [Low, High] = std::minmax(
+      {First.Begin + ", " + First.End, Second.Begin + ", " + Second.End});
+  return First.Assumed & Second.Assumed &
+         Test::atRunTime(fmt::format("OFFLOADCC_DISJOINT({}, {})", Low, High));
+}
+
+Test Footprints::rowsAreApart(const Access &Member) {
+  const Footprint &Rows = footprint(Member);
+  return Rows.Assumed & Test::atRunTime(Rows.RowsApart);
+}
+
+std::optional<std::string> Footprints::addressOf(const Access &One) const {
+  if (const Expr *Spelling =
+          One.Leaf.empty() ? nullptr : Table.spellingOf(One.Leaf);
+      Spelling && Spelling->isGLValue() && !Spelling->refersToBitField())
+    return "&" + One.Leaf;
+  // The member may be private.
+  int64_t Offset = 0;
+  for (const Selector &Part : One.Where.Selectors)
+    if (Part.Field)
+      Offset +=
+          *Part.Index.constant() + P.Context.getFieldOffset(Part.Field) / 8;
+    else if (Part.Index != 0)
+      return std::nullopt;
+  if (!Table.canEvaluate(One.Where.From->Text))
+    return std::nullopt;
+  return fmt::format("((const char *){} + {})", One.Where.From->Text, Offset);
+}
+
+Test Footprints::missesScalar(const Access &Other, const Access &Scalar) {
+  const Origin &From = *Other.Where.From;
+  // A pointer to a struct or to bytes reaches a member from further away.
+  bool IsOfItsType = Other.Where.Selectors.size() == 1 &&
+                     Other.Type->isScalarType() &&
+                     P.Context.getTypeSize(Other.Type) > 8;
+  if (!isLoneScalar(Table, Scalar) || Other.Where.followsPointer() ||
+      !(IsOfItsType || Scalar.Where.scalarVariable()) ||
+      !Table.canEvaluate(From.Text))
+    return false;
+  std::optional<std::string> Address = addressOf(Scalar);
+  if (!Address)
+    return false;
+  // The pointer may be just past the scalar, if it is followed backwards.
+  Test Assumed = Other.Assumed;
+  std::optional<Polynomial> Least =
+      Table.bound(End::Least, Other.Where.Selectors.front().Index,
+                  fixedFactsOf(Table, Other), Assumed);
+  bool GoesForwards =
+      Least && Assumed.isTrue() && Table.proves(*Least, Other.facts());
+  return Test::atRunTime(fmt::format(
+      "OFFLOADCC_OUTSIDE({}, {}, {})", From.Text, *Address,
+      P.Context.getTypeSizeInChars(Scalar.Type).getQuantity() + !GoesForwards));
+}
+
+} // namespace offloadcc

@@ -1,0 +1,308 @@
+// Most files have no directive, and must cost and yield what they do with
+// Clang. So a file is compiled as it is, and translated only if that trips the
+// wire or fails. Diagnostics are held until it is known which pass counts.
+#include "Compile.h"
+#include "ClangRun.h"
+#include "DirectiveDetector.h"
+#include "Generate.h"
+#include "PrecompiledHeader.h"
+#include "Preprocess.h"
+#include "offloadcc/Check/Check.h"
+#include "offloadcc/Icc/WeakInlines.h"
+#include "offloadcc/Support/Files.h"
+#include "offloadcc/Support/Installation.h"
+#include "offloadcc/Support/Messages.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/VerifyDiagnosticConsumer.h"
+#include "clang/FrontendTool/Utils.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/TimeProfiler.h"
+
+using namespace clang;
+
+namespace offloadcc::driver {
+namespace {
+
+bool parseArguments(CompilerInvocation &Invocation,
+                    ArrayRef<const char *> Args) {
+  DiagnosticOptions Opts;
+  TextDiagnosticPrinter Printer(llvm::errs(), Opts);
+  Printer.setPrefix(ProductName.str());
+  DiagnosticsEngine Diags(DiagnosticIDs::create(), Opts, &Printer,
+                          /*ShouldOwnClient=*/false);
+  return CompilerInvocation::CreateFromArgs(Invocation, Args, Diags,
+                                            llvmFile("bin/clang").c_str());
+}
+
+/// With no -std, icc reads C++14 at most, in which `size` and `byte` are free
+/// names, and gives an `inline` C function an external definition.
+bool useIccStandard(CompilerInvocation &Invocation,
+                    ArrayRef<const char *> Args) {
+  if (llvm::any_of(Args,
+                   [](StringRef Word) { return Word.starts_with("-std="); }))
+    return true;
+  SmallVector<const char *> Words(Args);
+  Words.push_back(Invocation.getLangOpts().CPlusPlus ? "-std=gnu++14"
+                                                     : "-fgnu89-inline");
+  Invocation = CompilerInvocation();
+  if (!parseArguments(Invocation, Words))
+    return false;
+  if (Invocation.getLangOpts().GNUInline)
+    Invocation.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+        registerWeakInlines);
+  return true;
+}
+
+bool isSource(const FrontendInputFile &Input) {
+  return Input.getKind().getFormat() == InputKind::Source &&
+         llvm::is_contained({Language::C, Language::CXX},
+                            Input.getKind().getLanguage());
+}
+
+/// The macros come before the user's -D and -U, and the headers after the
+/// user's folders and before the system's.
+void announceDialects(CompilerInvocation &Invocation, const Options &Opts) {
+  auto &Macros = Invocation.getPreprocessorOpts().Macros;
+  for (const std::string &Definition : predefinedMacros(Opts))
+    if (llvm::none_of(Macros, [&](const auto &Given) {
+          return StringRef(Given.first).split('=').first ==
+                 StringRef(Definition).split('=').first;
+        }))
+      Macros.emplace_back(Definition, /*IsUndef=*/false);
+
+  auto &Folders = Invocation.getHeaderSearchOpts().UserEntries;
+  auto Builtin = llvm::find_if(Folders, [&](const auto &Folder) {
+    return StringRef(Folder.Path)
+        .starts_with(Invocation.getHeaderSearchOpts().ResourceDir);
+  });
+  Folders.emplace(Builtin, privateFile("include"), frontend::System,
+                  /*isFramework=*/false, /*ignoreSysRoot=*/true);
+}
+
+/// Runs \p Invocation as Clang would. \p Watch is shown the preprocessor.
+bool compileAsWritten(const CompilerInvocation &Invocation,
+                      raw_ostream &Messages,
+                      std::function<void(Preprocessor &)> Watch = nullptr) {
+  std::unique_ptr<CompilerInstance> Pass = createClangRun(Invocation, Messages);
+  if (Watch)
+    onPreprocessor(*Pass, std::move(Watch));
+  bool Compiled = ExecuteCompilerInvocation(Pass.get());
+  if (Invocation.getFrontendOpts().DisableFree)
+    llvm::BuryPointer(std::move(Pass));
+  return Compiled;
+}
+
+/// Under `-Xclang -verify`, \p Passed says whether the diagnostics were the
+/// expected ones, and otherwise whether there is a result.
+std::optional<Translation> runTranslation(CompilerInvocation Parse,
+                                          const Options &Opts,
+                                          raw_ostream &Messages, bool &Passed) {
+  Parse.getDependencyOutputOpts() = {};
+  DiagnosticOptions Style = Parse.getDiagnosticOpts();
+  Parse.getDiagnosticOpts().VerifyDiagnostics = false;
+  TextDiagnosticPrinter Printer(Messages, Style);
+  if (!Style.VerifyDiagnostics) {
+    std::optional<Translation> Result = translate(Parse, Opts, Printer);
+    Passed = Result.has_value();
+    return Result;
+  }
+  DiagnosticsEngine Diags(DiagnosticIDs::create(), Style, &Printer,
+                          /*ShouldOwnClient=*/false);
+  VerifyDiagnosticConsumer Verifier(Diags);
+  std::optional<Translation> Result = translate(Parse, Opts, Verifier);
+  Passed = Verifier.getNumErrors() == 0;
+  return Result;
+}
+
+/// The rewritten source has swallowed some headers and added others, so the
+/// dependencies come from a pass over the user's own.
+bool writeDependencies(CompilerInvocation Invocation, const Options &Opts) {
+  const DependencyOutputOptions &Wanted = Invocation.getDependencyOutputOpts();
+  if (Wanted.OutputFile.empty() && !Wanted.ShowHeaderIncludes)
+    return true;
+  silenceWarnings(Invocation);
+  Invocation.getFrontendOpts().ProgramAction = frontend::RunPreprocessorOnly;
+  return preprocess(Invocation, Opts);
+}
+
+bool emitSource(StringRef Text, const CompilerInvocation &Invocation,
+                const std::string &Path) {
+  if (llvm::sys::fs::equivalent(
+          Path, Invocation.getFrontendOpts().Inputs.front().getFile())) {
+    printError("'" + Path + "' is the input; name another file with -o");
+    return false;
+  }
+  return succeeded(writeFile(Path, Text));
+}
+
+bool finishTranslated(CompilerInvocation Invocation, const Translation &Result,
+                      const CommandLine &Line) {
+  Invocation.getDependencyOutputOpts() = {};
+  switch (Invocation.getFrontendOpts().ProgramAction) {
+  case frontend::ParseSyntaxOnly:
+    return true;
+  case frontend::GeneratePCH:
+    return succeeded(writeHeaderStub(Invocation));
+  case frontend::GenerateModuleInterface:
+  case frontend::GenerateReducedModuleInterface:
+  case frontend::GenerateHeaderUnit:
+    printError("directives cannot be precompiled into a C++ module; move them "
+               "to a module implementation unit or an ordinary source file");
+    return false;
+  default:
+    return generate(std::move(Invocation), Result, Line);
+  }
+}
+
+/// Compiles a file that needs no translating, and otherwise fails.
+bool compileIfPlain(CompilerInvocation Invocation, const CommandLine &Line,
+                    raw_ostream &Messages, bool &Tripped) {
+  // Translating gives an undeclared library function its real type, as icc did.
+  bool IsIcc =
+      Line.StandsFor == Vendor::Intel && !Invocation.getLangOpts().CPlusPlus;
+  if (IsIcc)
+    Invocation.getDiagnosticOpts().Warnings.emplace_back(
+        "error=implicit-function-declaration");
+  bool Compiled = compileAsWritten(Invocation, Messages, [&](Preprocessor &PP) {
+    addDirectiveDetector(PP, Line.Translation.Icc, Tripped);
+  });
+  Tripped |= IsIcc && !Compiled;
+  return Compiled && !Tripped;
+}
+
+bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
+                   const CommandLine &Line) {
+  HeldOutput AsWritten(Invocation.getDiagnosticOpts());
+  bool Tripped = Line.Goal != Task::Build || Line.Translation.MarkEverything ||
+                 looksTranslated(Source) || usesHeaderStub(Invocation);
+  if (!Tripped &&
+      compileIfPlain(Invocation, Line, AsWritten.stream(), Tripped)) {
+    AsWritten.show();
+    return true;
+  }
+
+  CompilerInvocation Textual = Invocation;
+  includeHeaderAsText(Textual);
+  // A lint is the last pass.
+  Textual.getFrontendOpts().DisableFree &= Line.Goal == Task::Lint;
+  CompilerInvocation Folded = Textual;
+  // A lint's fixes are placed by offsets into the file as it is.
+  std::unique_ptr<llvm::MemoryBuffer> FoldedSource =
+      Line.Goal == Task::Lint ? nullptr : foldForcedIncludes(Folded, Source);
+  HeldOutput Translated(Invocation.getDiagnosticOpts());
+  bool Passed = false;
+  std::optional<Translation> Result =
+      runTranslation(Folded, Line.Translation, Translated.stream(), Passed);
+  bool IsPlain = Result && Result->HostSource.empty() &&
+                 !Result->HasDeviceCode &&
+                 !(Result->HostLevel && Line.StandsFor == Vendor::Intel);
+  if (IsPlain && Line.Goal == Task::Build) {
+    if (Tripped)
+      return compileAsWritten(usesHeaderStub(Invocation) ? Textual : Invocation,
+                              llvm::errs());
+    AsWritten.show();
+    return false;
+  }
+
+  // Where both passes say the same, Clang's adds the count of errors.
+  bool Agree =
+      !Tripped && !Passed && AsWritten.text().starts_with(Translated.text());
+  (Agree ? AsWritten : Translated).show();
+  if (!Passed || !Result || Line.Goal == Task::Lint)
+    return Passed;
+  if (!writeDependencies(Textual, Line.Translation))
+    return false;
+  if (Line.Goal == Task::EmitSource)
+    return emitSource(Result->HostSource.empty() ? Source : Result->HostSource,
+                      Invocation, Line.SourceOutput);
+  return finishTranslated(std::move(Folded), *Result, Line);
+}
+
+/// The checks go in first, so that device code has them too.
+void requestChecks(CodeGenOptions &CodeGen) {
+  CodeGen.DiscardValueNames = false;
+  if (CodeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    CodeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  CodeGen.PassBuilderCallbacks.emplace_back(registerChecks);
+}
+
+bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
+  FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  if (Frontend.Inputs.size() != 1 || !isSource(Frontend.Inputs.front()))
+    return compileAsWritten(Invocation, llvm::errs(), [&](Preprocessor &PP) {
+      if (Frontend.ProgramAction != frontend::PrintPreprocessedInput &&
+          Frontend.ProgramAction != frontend::RunPreprocessorOnly)
+        refuseDirectives(PP, Line.Translation);
+    });
+  announceDialects(Invocation, Line.Translation);
+  if (Line.Checks)
+    requestChecks(Invocation.getCodeGenOpts());
+
+  FrontendInputFile &Input = Frontend.Inputs.front();
+  auto Source = llvm::MemoryBuffer::getFileOrSTDIN(Input.getFile());
+  if (!Source)
+    return succeeded(llvm::createFileError(Input.getFile(), Source.getError()));
+  // A pipe cannot be read again by the next pass.
+  if (Input.getFile() == "-")
+    Input = FrontendInputFile("<stdin>", Input.getKind());
+  if (!llvm::sys::fs::is_regular_file(Input.getFile()))
+    replaceInput(Invocation, **Source);
+
+  if (Frontend.ProgramAction == frontend::PrintPreprocessedInput ||
+      Frontend.ProgramAction == frontend::RunPreprocessorOnly) {
+    includeHeaderAsText(Invocation);
+    return preprocess(Invocation, Line.Translation);
+  }
+  if (hasLostDeviceBranches((*Source)->getBuffer())) {
+    printError("'" + Input.getFile() +
+               "' was preprocessed, and has lost the code under __MIC__; "
+               "compile the source itself, without -E");
+    return false;
+  }
+  return compileSource(Invocation, (*Source)->getBuffer(), Line);
+}
+
+} // namespace
+
+std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args,
+                                             const Options &Opts) {
+  CompilerInvocation Invocation;
+  if (!parseArguments(Invocation, Args) ||
+      (Opts.Icc && !useIccStandard(Invocation, Args)))
+    return std::nullopt;
+  announceDialects(Invocation, Opts);
+  includeHeaderAsText(Invocation);
+  Invocation.getFrontendOpts().DisableFree = false;
+  Invocation.getDependencyOutputOpts() = {};
+  FindingCollector Collector(
+      Invocation.getDiagnosticOpts(),
+      Invocation.getFrontendOpts().Inputs.front().getFile());
+  translate(Invocation, Opts, Collector);
+  return std::move(Collector.Findings);
+}
+
+bool compile(ArrayRef<const char *> Args, const CommandLine &Line,
+             Memory Policy) {
+  CompilerInvocation Invocation;
+  if (!parseArguments(Invocation, Args))
+    return false;
+  if (Line.StandsFor == Vendor::Intel && !useIccStandard(Invocation, Args))
+    return false;
+  FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  // Timers report when they are freed.
+  Frontend.DisableFree &=
+      Policy == Memory::MayLeak && !Invocation.getCodeGenOpts().TimePasses;
+  Invocation.getCodeGenOpts().DisableFree = Frontend.DisableFree;
+  if (Frontend.TimeTracePath.empty())
+    return run(Invocation, Line);
+
+  llvm::timeTraceProfilerInitialize(Frontend.TimeTraceGranularity, ProductName);
+  bool Compiled = run(Invocation, Line) &&
+                  succeeded(llvm::timeTraceProfilerWrite(Frontend.TimeTracePath,
+                                                         Frontend.OutputFile));
+  llvm::timeTraceProfilerCleanup();
+  return Compiled;
+}
+
+} // namespace offloadcc::driver

@@ -1,0 +1,68 @@
+// Clang 22 counts the trips of an OpenMP loop with a constant start as
+// `Bound - (First - Step + 1)`, and the bracket wraps in an unsigned counter's
+// type. Under `collapse` with a wider bound, the nest then runs no iteration.
+// With a start that is not a constant, Clang uses a formula that is right.
+#include "offloadcc/Analysis/Syntax/CountedLoop.h"
+#include "offloadcc/Icc/Lowering.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/StmtOpenMP.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+class StartHider : public ConstDynamicRecursiveASTVisitor {
+public:
+  StartHider(const Program &P, Edits &Changes) : P(P), Changes(Changes) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool TraverseDecl(const Decl *D) override {
+    return (D &&
+            P.Context.getSourceManager().isInSystemHeader(D->getLocation())) ||
+           ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+private:
+  bool VisitStmt(const Stmt *S) override {
+    const auto *Nest = dyn_cast<OMPLoopDirective>(S);
+    if (Nest && Nest->getLoopsNumber() > 1)
+      OMPLoopBasedDirective::doForAllLoops(
+          Nest->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
+          Nest->getLoopsNumber(), [&](unsigned, const Stmt *For) {
+            if (std::optional<CountedLoop> Loop = matchCountedLoop(For);
+                Loop && isMiscounted(*Loop))
+              hide(Loop->First);
+            return false;
+          });
+    return true;
+  }
+
+  bool isMiscounted(const CountedLoop &Loop) const {
+    QualType Counter = Loop.Index->getType(), Bound = Loop.Bound->getType();
+    return Counter->isUnsignedIntegerType() && Bound->isIntegerType() &&
+           !Loop.First->isValueDependent() &&
+           P.Context.getTypeSize(Bound) > P.Context.getTypeSize(Counter) &&
+           Loop.First->isIntegerConstantExpr(P.Context);
+  }
+
+  void hide(const Expr *First) {
+    if (Hidden.insert(First->getBeginLoc()).second)
+      Changes.surround(P.Tokens.rangeOf(First->getSourceRange()),
+                       "OFFLOADCC_NOT_CONSTANT(", ")");
+  }
+
+  const Program &P;
+  Edits &Changes;
+  llvm::DenseSet<SourceLocation> Hidden;
+};
+
+} // namespace
+
+void protectCollapsedLoops(const Program &P, Edits &Changes) {
+  if (P.Context.getLangOpts().OpenMP)
+    StartHider(P, Changes).TraverseDecl(P.Context.getTranslationUnitDecl());
+}
+
+} // namespace offloadcc

@@ -1,0 +1,137 @@
+#include "offloadcc/Icc/IccDialect.h"
+#include "offloadcc/Icc/IccBuiltins.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+/// They only tune. lowerLoopHints() reads some of them from the TokenLog.
+constexpr llvm::StringLiteral Hints[] = {"cilk",        "distribute_point",
+                                         "forceinline", "inline",
+                                         "intel",       "ivdep",
+                                         "loop",        "loop_count",
+                                         "nofusion",    "noinline",
+                                         "noparallel",  "noprefetch",
+                                         "novector",    "optimization_level",
+                                         "parallel",    "prefetch",
+                                         "simd",        "vector"};
+
+/// A Cilk program means what it does with its keywords taken out.
+StringRef keywordFor(StringRef Name) {
+  return llvm::StringSwitch<StringRef>(Name)
+      .Case("__forceinline", "__inline__")
+      .Case("__int16", "short")
+      .Case("__int32", "int")
+      .Case("__int64", "long")
+      .Case("_Cilk_for", "for")
+      .Case("_Cilk_spawn", "__extension__")
+      .Case("_Quad", "__float128")
+      .Default("");
+}
+
+} // namespace
+
+IccDialect::IccDialect(Preprocessor &PP, Reading &Result)
+    : TokenFilter(PP, Result) {
+  for (StringRef Name : Hints)
+    PP.AddPragmaHandler(new EmptyPragmaHandler(Name));
+}
+
+TokenFilter::Shown IccDialect::follow(bool AtFileScope) {
+  return current().is(tok::identifier) ? followName(AtFileScope)
+                                       : followBrackets();
+}
+
+/// `a[0:n]` is shown as `a[0 + offloadcc_section() + n]`.
+TokenFilter::Shown IccDialect::followBrackets() {
+  if (current().isOneOf(tok::l_square, tok::l_paren, tok::l_brace)) {
+    // The colon in `[[using gnu: hot]]` is not ours.
+    Brackets.push_back(
+        {current().is(tok::l_square) && previous().isNot(tok::l_square),
+         {.Open = index()}});
+    return {};
+  }
+  if (Brackets.empty())
+    return {};
+  Bracket &Inner = Brackets.back();
+  if (current().isOneOf(tok::r_square, tok::r_paren, tok::r_brace)) {
+    if (!Inner.Section.Colons.empty())
+      Result.Notation.Sections[index()] = Inner.Section;
+    Brackets.pop_back();
+    return {};
+  }
+  Inner.Conditionals += current().is(tok::question);
+  if (!Inner.IsSquare || current().isNot(tok::colon))
+    return {};
+  if (Inner.Conditionals) {
+    --Inner.Conditionals;
+    return {};
+  }
+  Inner.Section.Colons.push_back(index());
+  Shown Instead = {make(tok::plus), make("offloadcc_section"),
+                   make(tok::l_paren), make(tok::r_paren)};
+  if (previous().isNot(tok::l_square) || next().isNot(tok::r_square))
+    Instead.push_back(make(tok::plus));
+  return Instead;
+}
+
+TokenFilter::Shown IccDialect::respell(const std::string &Word) {
+  Result.Respellings.push_back({{index(), index()}, Word});
+  return {make(Word)};
+}
+
+/// Multigrid codes have functions and variables of this name.
+bool IccDialect::isRestrictQualifier() const {
+  Token Next = next();
+  if (previous().isOneOf(tok::star, tok::amp, tok::kw_const))
+    return Next.isOneOf(tok::r_paren, tok::comma, tok::star, tok::greater)
+               ? !Declared.contains("restrict")
+               : Next.isOneOf(tok::raw_identifier, tok::hash, tok::eof);
+  return Next.is(tok::raw_identifier) &&
+         previous().isOneOf(tok::identifier, tok::l_square);
+}
+
+TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
+  StringRef Name = current().getIdentifierInfo()->getName();
+  if (Name == "restrict") {
+    if (isRestrictQualifier())
+      return respell("__restrict");
+    Declared.insert(Name);
+  }
+  Result.UsesIccBuiltins |= Name == "offloadcc_value_of";
+  if (!Name.starts_with('_') || Declared.contains(Name))
+    return {};
+
+  if (Name == "_Cilk_sync") {
+    Result.Respellings.push_back({{index(), index()}, "(void)sizeof(int)"});
+    return {make(tok::l_paren), make("void"),       make(tok::r_paren),
+            make("sizeof"),     make(tok::l_paren), make("int"),
+            make(tok::r_paren)};
+  }
+  Result.MayUseIntrinsics |= Name.starts_with("__m128");
+  if (std::optional<SectionCall> Kind = sectionCallNamed(Name)) {
+    // An operator that gives the result its type takes the name's place.
+    Result.Notation.Calls[index()] = *Kind;
+    if (*Kind >= SectionCall::MaxIndex)
+      return {make(tok::l_paren), make("long"), make(tok::r_paren)};
+    return {make(*Kind >= SectionCall::AllZero ? tok::exclaim : tok::plus)};
+  } else if (StringRef Keyword = keywordFor(Name); !Keyword.empty()) {
+    if (next().isNot(tok::semi))
+      return respell(Keyword.str());
+    Declared.insert(Name);
+  } else if (llvm::is_contained(IccBuiltins, Name)) {
+    // At file scope it is being declared, unless it is in an initialiser.
+    if (!AtFileScope ||
+        (previous().isOneOf(tok::equal, tok::r_paren) &&
+         !PP.getSourceManager().isInSystemHeader(current().getLocation()))) {
+      Result.UsesIccBuiltins = true;
+      return respell("offloadcc_icc" + Name.str());
+    }
+    Declared.insert(Name);
+  }
+  return {};
+}
+
+} // namespace offloadcc

@@ -1,0 +1,98 @@
+#include "offloadcc/Image/Images.h"
+#include "CodeGen.h"
+#include "Cpu/CpuImage.h"
+#include "Gpu/CudaImage.h"
+#include "HostLink.h"
+#include "Prune.h"
+#include "Registration.h"
+#include "offloadcc/Image/ElfFile.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+
+using namespace llvm;
+using namespace offloadcc::image;
+
+namespace offloadcc {
+namespace {
+
+Expected<std::unique_ptr<Module>> merge(ArrayRef<StringRef> Units,
+                                        const ImageOptions &Opts,
+                                        LLVMContext &Context) {
+  auto Merged = std::make_unique<Module>("device code", Context);
+  Linker Merger(*Merged);
+  ErrorLog Errors(Context);
+  std::vector<std::unique_ptr<Module>> Parsed;
+  for (StringRef Bitcode : Units) {
+    auto Unit = parseBitcodeFile(MemoryBufferRef(Bitcode, "unit"), Context);
+    if (!Unit)
+      return Unit.takeError();
+    Parsed.push_back(std::move(*Unit));
+  }
+  applyWraps(Parsed, Opts.Wrapped);
+  for (std::unique_ptr<Module> &Unit : Parsed) {
+    // The linker drops an inline definition that nothing so far has used, which
+    // is right: any later unit that uses it has its own.
+    if (Merger.linkInModule(std::move(Unit)))
+      return Errors.take();
+  }
+  return Merged;
+}
+
+} // namespace
+
+Expected<Images> buildImages(ArrayRef<StringRef> Units,
+                             const ImageOptions &Opts) {
+  LLVMContext Context;
+  Context.setDiscardValueNames(true);
+  Expected<std::unique_ptr<Module>> Program = merge(Units, Opts, Context);
+  if (!Program)
+    return Program.takeError();
+  keepAnnotations(**Program);
+  Images Result;
+  std::vector<std::string> Preemptible;
+  if (Opts.ExportsMarked)
+    Preemptible = findPreemptible(**Program);
+  std::vector<InitialValue> InitialValues = prune(**Program, Opts, Result);
+  erase_if(Preemptible, [&](const std::string &Name) {
+    const GlobalValue *Kept = (*Program)->getNamedValue(Name);
+    return !Kept || Kept->isDeclaration();
+  });
+
+  std::vector<Image> Built;
+  // Each device's builder starts from the pruned module. The CPU's consumes it,
+  // and so comes last.
+  CudaCode ForGpu;
+  if (Opts.Cuda) {
+    if (Error Failure =
+            buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu))
+      return Failure;
+    if (!ForGpu.Ptx.empty())
+      Built.push_back({OFFLOADCC_IMAGE_CUDA, 0, ForGpu.Ptx + '\0'});
+  }
+  if (Opts.Cpu) {
+    ErrorLog Errors(Context);
+    Expected<std::vector<Image>> Levels = buildCpuImages(**Program, Opts);
+    if (Error Failure = joinErrors(Levels.takeError(), Errors.take()))
+      return Failure;
+    Expected<StringSet<>> Unbound = unversionedImports(Levels->front().Bytes);
+    if (!Unbound)
+      return Unbound.takeError();
+    erase_if(Result.Imports, [&](const Import &Each) {
+      return !Unbound->contains(Each.Symbol);
+    });
+    append_range(Built, *Levels);
+  } else {
+    Result.Imports.clear();
+  }
+
+  if (Error Failure =
+          makeRegistration(Built, Result.Imports, InitialValues, Preemptible)
+              .moveInto(Result.Object))
+    return Failure;
+  Result.Ptx = std::move(ForGpu.Ptx);
+  Result.GpuObstacles = std::move(ForGpu.Obstacles);
+  return Result;
+}
+
+} // namespace offloadcc

@@ -1,0 +1,102 @@
+#include "Optimiser.h"
+#include "Cpu/NarrowCounters.h"
+#include "Cpu/OuterLoops.h"
+#include "Cpu/ParallelLoops.h"
+#include "Cpu/Prefetch.h"
+#include "Unit/SymbolLists.h"
+#include "offloadcc/Check/Check.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
+#include "llvm/Transforms/Instrumentation/MemorySanitizer.h"
+#include "llvm/Transforms/Instrumentation/ThreadSanitizer.h"
+
+using namespace llvm;
+
+namespace offloadcc::image {
+namespace {
+
+using PipelineBuilder =
+    function_ref<ModulePassManager(PassBuilder &, OptimizationLevel)>;
+
+void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Calls;
+  ModuleAnalysisManager Modules;
+  PipelineTuningOptions Tuning;
+  Tuning.SLPVectorization = true;
+  PassBuilder Builder(&Machine, Tuning);
+  registerCheckOptimisations(Builder);
+  if (Machine.getTargetTriple().isX86()) {
+    registerParallelLoopCheck(Builder);
+    registerOuterLoopVectoriser(Builder);
+    registerStreamPrefetcher(Builder);
+    registerNarrowCounterHiding(Builder);
+  }
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(Calls);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, Calls, Modules);
+
+  const OptimizationLevel Levels[] = {
+      OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
+      OptimizationLevel::O3};
+  Build(Builder, Levels[optLevel(M)]).run(M, Modules);
+}
+
+void addSanitizers(const Module &M, ModulePassManager &Passes) {
+  auto Uses = [&](Attribute::AttrKind Sanitizer) {
+    return any_of(
+        M, [&](const Function &F) { return F.hasFnAttribute(Sanitizer); });
+  };
+  if (Uses(Attribute::SanitizeAddress))
+    Passes.addPass(AddressSanitizerPass({}, /*UseGlobalGC=*/false));
+  if (Uses(Attribute::SanitizeMemory))
+    Passes.addPass(
+        MemorySanitizerPass({0, false, false, /*EagerChecks=*/true}));
+  if (Uses(Attribute::SanitizeThread)) {
+    Passes.addPass(ModuleThreadSanitizerPass());
+    Passes.addPass(createModuleToFunctionPassAdaptor(ThreadSanitizerPass()));
+  }
+}
+
+} // namespace
+
+unsigned optLevel(const Module &M) {
+  return mdconst::extract<ConstantInt>(M.getModuleFlag(OptLevelFlag))
+      ->getZExtValue();
+}
+
+void runPasses(Module &M, TargetMachine &Machine, const char *Pipeline) {
+  run(M, Machine, [&](PassBuilder &Builder, OptimizationLevel) {
+    ModulePassManager Passes;
+    cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+    return Passes;
+  });
+}
+
+void simplify(Module &M, TargetMachine &Machine) {
+  run(M, Machine, [](PassBuilder &Builder, OptimizationLevel Level) {
+    return Level == OptimizationLevel::O0
+               ? Builder.buildO0DefaultPipeline(Level)
+               : Builder.buildModuleSimplificationPipeline(
+                     Level, ThinOrFullLTOPhase::None);
+  });
+}
+
+void optimise(Module &M, TargetMachine &Machine) {
+  run(M, Machine, [&](PassBuilder &Builder, OptimizationLevel Level) {
+    ModulePassManager Passes;
+    if (Level != OptimizationLevel::O0)
+      Passes = Builder.buildModuleOptimizationPipeline(
+          Level, ThinOrFullLTOPhase::None);
+    addSanitizers(M, Passes);
+    return Passes;
+  });
+}
+
+} // namespace offloadcc::image

@@ -1,0 +1,27 @@
+#ifndef OFFLOADCC_IMAGE_OPTIMISER_H
+#define OFFLOADCC_IMAGE_OPTIMISER_H
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace offloadcc::image {
+
+/// The highest level at which any of the module's units asks to be optimised.
+unsigned optLevel(const llvm::Module &M);
+
+/// The first half of LLVM's pipeline, which hardly depends on the processor.
+void simplify(llvm::Module &M, llvm::TargetMachine &Machine);
+
+/// The second half, which vectorises, and the sanitizers that the units were
+/// compiled for.
+void optimise(llvm::Module &M, llvm::TargetMachine &Machine);
+
+/// \p Pipeline is as opt's -passes takes it.
+void runPasses(llvm::Module &M, llvm::TargetMachine &Machine,
+               const char *Pipeline);
+
+} // namespace offloadcc::image
+
+#endif

@@ -1,0 +1,163 @@
+// An entry pairs a host symbol with its counterpart in the images by name, so
+// symbols that are private to a file get a name that no other file has.
+#include "offloadcc/Image/Unit.h"
+#include "CodeGen.h"
+#include "InitialValues.h"
+#include "SymbolLists.h"
+#include "offloadcc/image.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace offloadcc::image;
+
+namespace offloadcc {
+namespace {
+
+struct Symbols {
+  SetVector<GlobalValue *> Kernels, Shared;
+};
+
+Symbols findSymbols(Module &M, const UnitOptions &Opts) {
+  Symbols Found;
+  if (GlobalVariable *Table = M.getNamedGlobal("llvm.global.annotations"))
+    for (Value *Row : Table->getInitializer()->operands()) {
+      auto *Annotation = cast<Constant>(Row);
+      auto *Symbol = dyn_cast<GlobalValue>(Annotation->getOperand(0));
+      StringRef Text;
+      if (!Symbol || !getConstantStringInfo(Annotation->getOperand(1), Text))
+        continue;
+      if (Text == "offloadcc.kernel")
+        Found.Kernels.insert(Symbol);
+    }
+
+  for (const std::string &Name :
+       concat<const std::string>(Opts.Globals, Opts.Functions))
+    if (GlobalValue *Symbol = M.getNamedValue(Name))
+      Found.Shared.insert(Symbol);
+  // A thread-local has no one address to pair.
+  Found.Shared.remove_if([&](GlobalValue *Symbol) {
+    return Symbol->isThreadLocal() || Found.Kernels.contains(Symbol);
+  });
+  return Found;
+}
+
+/// The same source and flags give the same suffix, wherever they are built.
+std::string uniqueSuffix(Module &M) {
+  M.setSourceFileName("");
+  uint64_t Hash = xxh3_64bits(toBitcode(M));
+  return "." + utohexstr(Hash, /*LowerCase=*/true);
+}
+
+void prepareDevice(Module &Device, StringRef Suffix, const UnitOptions &Opts) {
+  for (const std::string &Name : Opts.Marked)
+    if (auto *Object =
+            dyn_cast_or_null<GlobalObject>(Device.getNamedValue(Name));
+        Object && !Object->isDeclaration())
+      Object->setMetadata(MarkKind, MDNode::get(Device.getContext(), {}));
+
+  Symbols Found = findSymbols(Device, Opts);
+  for (GlobalValue *Symbol :
+       concat<GlobalValue *const>(Found.Kernels, Found.Shared))
+    if (Symbol->hasLocalLinkage()) {
+      Symbol->setName(exportedName(*Symbol, Suffix));
+      Symbol->setLinkage(GlobalValue::ExternalLinkage);
+    }
+  for (GlobalValue *Symbol : Found.Kernels)
+    addToList(KernelList, *Symbol);
+  for (GlobalValue *Symbol : Found.Shared)
+    addToList(SharedList, *Symbol);
+
+  for (Function &F : Device)
+    if (!F.isDeclaration())
+      F.addFnAttr(ParseAttribute, Opts.HasDeviceParse ? "device" : "host");
+
+  Device.addModuleFlag(Module::Max, OptLevelFlag, Opts.OptLevel);
+  if (Opts.OverridesOptNone)
+    for (Function &F : Device) {
+      F.removeFnAttr(Attribute::OptimizeNone);
+      F.removeFnAttr(Attribute::NoInline);
+    }
+}
+
+/// An entry keeps its symbol in the program, so a function has one only where
+/// some code may hold a pointer to it. A variable that is only declared has
+/// one, since the file that defines it need not mark it.
+bool needsEntry(const GlobalValue &Symbol) {
+  const auto *F = dyn_cast<Function>(&Symbol);
+  if (!F)
+    return true;
+  return !F->isDeclarationForLinker() &&
+         (!F->isDiscardableIfUnused() || F->hasAddressTaken());
+}
+
+void addEntries(Module &Host, StringRef Suffix, const UnitOptions &Opts) {
+  IRBuilder<> Builder(Host.getContext());
+  std::vector<Constant *> Entries;
+  auto Add = [&](GlobalValue &Symbol, offloadcc_entry_kind Kind) {
+    Type *Stored = Symbol.getValueType();
+    uint64_t Size =
+        Stored->isSized() ? Host.getDataLayout().getTypeAllocSize(Stored) : 0;
+    Entries.push_back(ConstantStruct::getAnon(
+        {Builder.CreateGlobalString(exportedName(Symbol, Suffix), "", 0, &Host),
+         &Symbol, Builder.getInt64(Size), Builder.getInt64(Kind)}));
+  };
+  Symbols Found = findSymbols(Host, Opts);
+  for (GlobalValue *Kernel : Found.Kernels)
+    if (!Kernel->isDeclarationForLinker())
+      Add(*Kernel, OFFLOADCC_ENTRY_KERNEL);
+  for (GlobalValue *Symbol : Found.Shared)
+    if (needsEntry(*Symbol))
+      Add(*Symbol, Symbol->getValueType()->isFunctionTy()
+                       ? OFFLOADCC_ENTRY_FUNCTION
+                       : OFFLOADCC_ENTRY_GLOBAL);
+  if (Entries.empty())
+    return;
+
+  GlobalVariable *Table =
+      addPrivateConstant(Host, makeArray(Entries), "offloadcc.entries");
+  // Writable whatever the relocation model, so that all objects' flags agree.
+  Table->setConstant(false);
+  Table->setSection(EntrySection);
+  Table->setAlignment(Align(alignof(offloadcc_entry)));
+  appendToUsed(Host, Table);
+}
+
+void referToLinkMarker(Module &Host) {
+  auto *Marker = cast<GlobalVariable>(
+      Host.getOrInsertGlobal(LinkMarker, Type::getInt8Ty(Host.getContext())));
+  Marker->setVisibility(GlobalValue::HiddenVisibility);
+  appendToUsed(Host, addPrivateConstant(Host, Marker, "offloadcc.marker"));
+}
+
+/// Only assembly can ask for a section that is linked but never loaded.
+void addUnitSection(Module &Host, StringRef Record) {
+  std::string Text;
+  raw_string_ostream Out(Text);
+  Out << ".pushsection " << UnitSection << ",\"\",@progbits\n";
+  constexpr size_t BytesPerLine = 4096;
+  for (; !Record.empty(); Record = Record.substr(BytesPerLine)) {
+    Out << ".ascii \"";
+    Out.write_escaped(Record.take_front(BytesPerLine)) << "\"\n";
+  }
+  Out << ".popsection\n";
+  Host.appendModuleInlineAsm(Text);
+}
+
+} // namespace
+
+void embedUnit(Module &Host, Module &Device, const UnitOptions &Opts) {
+  std::string Suffix = uniqueSuffix(Device);
+  offerInitialValues(Host, Device, Suffix);
+  prepareDevice(Device, Suffix, Opts);
+  addEntries(Host, Suffix, Opts);
+  referToLinkMarker(Host);
+  addUnitSection(Host, makeUnitRecord(toBitcode(Device)));
+}
+
+} // namespace offloadcc

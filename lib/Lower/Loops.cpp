@@ -1,0 +1,300 @@
+// Rewrites a parallel loop so that each thread runs its share of it.
+#include "Scope.h"
+#include "offloadcc/Analysis/Syntax/PrivateIndex.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+std::string hintText(const LoopPlan &Loop) {
+  if (Loop.Hint == LoopPlan::OuterIndependent)
+    return "OFFLOADCC_OUTER_INDEPENDENT ";
+  return Loop.Hint == LoopPlan::AssumeIndependent ? "OFFLOADCC_INDEPENDENT "
+         : Loop.Hint == LoopPlan::Vectorize       ? "OFFLOADCC_VECTORIZE "
+                                                  : "";
+}
+
+class LoopWriter {
+public:
+  LoopWriter(Scope &S, const LoopPlan &Loop)
+      : S(S), Tokens(S.P.Tokens), Loop(Loop), Changes(S.L.Out.Changes),
+        Open(S.P, &Changes), Close(S.P, &Changes),
+        Range(Tokens.statement(Loop.Loop)) {}
+
+  void run() {
+    Open.line("{{");
+    if (Loop.Levels && !Loop.Nest.empty())
+      return share();
+    if (Loop.Hint != LoopPlan::NoHint) {
+      unsigned For = Tokens.indexOf(Loop.Nest.back().For->getBeginLoc());
+      Changes.surround({For, For}, hintText(Loop), "");
+    }
+    if (!declarePrivates() && !Loop.Levels)
+      return;
+    if (Loop.Levels)
+      Open.line("if (offloadcc_rank({}) == 0)", levelsText(Loop.Levels));
+    Close.line("}}");
+    Changes.surround(Range, Open.str() + ' ', Close.str());
+  }
+
+private:
+  bool isIndex(const Private &Data) const {
+    return Loop.Levels &&
+           llvm::any_of(Loop.Nest, [&](const CountedLoop &Counted) {
+             return Counted.Index == Data.Variable;
+           });
+  }
+
+  bool declarePrivates() {
+    bool Any = false;
+    for (const Private &Data : Loop.Privates)
+      if (!isIndex(Data)) {
+        declarePrivate(S, Data, Open, Close);
+        Any = true;
+      }
+    for (const Private &Data : Loop.Reductions)
+      for (const Private &Combined : S.K.Reductions)
+        if (Loop.ReducesAcrossGangs && Combined.isSameAs(Data)) {
+          useReduction(S, Combined, Open, Close);
+          Any = true;
+        }
+    return Any;
+  }
+
+  void meetLanes() {
+    for (const Reduction &Data : Loop.LaneReductions)
+      reduceAcrossLanes(S, Data, Open, Close);
+    if (!Loop.WaitsForLanes)
+      return;
+    Open.line("offloadcc_barrier();");
+    Close.line("offloadcc_barrier();");
+  }
+
+  std::string suffix(size_t Depth) const {
+    const VarDecl *Index = Loop.Nest[Depth].Index;
+    bool Repeats = llvm::any_of(
+        ArrayRef(Loop.Nest).take_front(Depth), [&](const CountedLoop &Outer) {
+          return Outer.Index->getName() == Index->getName();
+        });
+    return namePart(Index->getName()) + (Repeats ? std::to_string(Depth) : "");
+  }
+
+  /// Declares `offloadcc_i_index`, the type of the index `i`.
+  std::string indexType(size_t Depth) {
+    const CountedLoop &Counted = Loop.Nest[Depth];
+    std::string Name = fmt::format("offloadcc_{}_index", suffix(Depth));
+    if (!isa<DeclStmt>(Counted.For->getInit())) {
+      Open.line("typedef {} {};", S.typeOf({Counted.Index}), Name);
+      return Name;
+    }
+    // The user's own declaration says it best, `auto` and all.
+    TokenRange Declaration =
+        Tokens.rangeOf(Counted.For->getInit()->getSourceRange());
+    unsigned Variable = Tokens.indexOf(Counted.Index->getLocation());
+    std::string Type = Open.spell(TokenRange{Declaration.First, Variable - 1});
+    if (Counted.Index->getType()->getContainedAutoType()) {
+      Open.line("{} {}_sample = {};", Type, Name, Open.spell(Counted.First));
+      Type = fmt::format("__typeof__({}_sample)", Name);
+    }
+    Open.line("typedef {} {};", Type, Name);
+    return Name;
+  }
+
+  /// The index of a loop of the nest, in trip number \p Iteration.
+  std::string indexAt(size_t Depth, const std::string &Iteration) const {
+    const CountedLoop &Counted = Loop.Nest[Depth];
+    bool MayOverflow =
+        Counted.Step && objectType(Counted.Index)->isIntegerType();
+    return fmt::format(
+        fmt::runtime(MayOverflow
+                         ? "OFFLOADCC_INDEX(offloadcc_{0}_index, "
+                           "offloadcc_{0}_first, {1}, offloadcc_{0}_step)"
+                         : "(offloadcc_{0}_index)(offloadcc_{0}_first + {1} * "
+                           "offloadcc_{0}_step)"),
+        suffix(Depth), Iteration);
+  }
+
+  void declareIndex(size_t Depth, const std::string &Iteration) {
+    Open.line("offloadcc_{}_index {} = {};", suffix(Depth),
+              S.nameOf({Loop.Nest[Depth].Index}), indexAt(Depth, Iteration));
+  }
+
+  /// Takes the innermost index to the next iteration of the share \p Mine.
+  std::string advanceIndex(const std::string &Mine) const {
+    size_t Last = Loop.Nest.size() - 1;
+    const CountedLoop &Counted = Loop.Nest[Last];
+    std::string Name = S.nameOf({Counted.Index}),
+                Step = fmt::format("({}.stride * offloadcc_{}_step)", Mine,
+                                   suffix(Last));
+    if (!objectType(Counted.Index)->isIntegerType())
+      return Name + " += " + Step;
+    // Adding in the index's own type tells the optimiser that it does not wrap.
+    // Many long steps at once may not fit that type.
+    std::string Type = fmt::format("(offloadcc_{}_index)", suffix(Last));
+    if (!Counted.Step)
+      return Name + " += " + Type + Step;
+    if (indexMayWrap(S.P.Context, Counted))
+      return Name + " = " + indexAt(Last, Mine + ".next");
+    return fmt::format("{0} = offloadcc_interleaves() ? {1} : {0} + {2}{3}",
+                       Name, indexAt(Last, Mine + ".next"), Type, Step);
+  }
+
+  /// When the iterations can be shared out. Empty if they always can.
+  std::string condition(bool IsTiled) {
+    std::vector<std::string> Parts;
+    if (Loop.NeedsOrder)
+      Parts.emplace_back("!offloadcc_interleaves()");
+    if (!Loop.Condition.empty()) {
+      // A gang of one lane has no need of the test, and the host has made it
+      // for tiles, whose arrays seem to overlap.
+      if (!(Loop.Levels & AnyGang))
+        Parts.emplace_back("offloadcc_interleaves()");
+      Parts.push_back(fmt::format(
+          "({}{})", IsTiled ? "offloadcc_tile_end != OFFLOADCC_NO_END || " : "",
+          Open.spell(Loop.Condition)));
+    }
+    return fmt::format("{}", fmt::join(Parts, " && "));
+  }
+
+  /// Opens the loop over the rows of a collapsed nest.
+  void takeRows(ArrayRef<std::string> Trips, const std::string &Row) {
+    size_t Last = Trips.size() - 1;
+    auto Trip = [&](size_t Depth) {
+      return fmt::format("offloadcc_{}_trip", suffix(Depth));
+    };
+    Open.line("int offloadcc_follows = 0;");
+    for (size_t Depth = 0; Depth < Last; ++Depth)
+      Open.line("offloadcc_index {} = 0;", Trip(Depth));
+    Open.line(
+        "while (offloadcc_nest_share.next < offloadcc_nest_share.end) {{");
+    Open.line("offloadcc_share {} = offloadcc_take_row(&offloadcc_nest_share, "
+              "{}, offloadcc_follows, &{});",
+              Row, Trips[Last], Trip(0));
+    std::string Carries = "offloadcc_follows";
+    for (size_t Depth = Last - 1; Depth > 0; --Depth) {
+      Open.line("if (!offloadcc_follows) {{ {0} = {1} % {2}; {1} /= {2}; }}",
+                Trip(Depth), Trip(0), Trips[Depth]);
+      Carries += fmt::format(" && offloadcc_wraps(&{}, {})", Trip(Depth),
+                             Trips[Depth]);
+    }
+    Open.line("{} += {};", Trip(0), Carries);
+    Open.line("offloadcc_follows = !offloadcc_interleaves();");
+    for (size_t Depth = 0; Depth < Last; ++Depth)
+      declareIndex(Depth, Trip(Depth));
+  }
+
+  void share() {
+    bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
+    SmallVector<std::string> Trips;
+    for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth)
+      Trips.push_back(declareTrips(Open, Loop.Nest[Depth], indexType(Depth),
+                                   suffix(Depth), IsTiled && Depth == 0));
+    std::string Total =
+        fmt::format("{}, {}", fmt::join(Trips, " * "), levelsText(Loop.Levels));
+    size_t Last = Loop.Nest.size() - 1;
+    std::string Mine = fmt::format("offloadcc_{}_share", suffix(Last));
+    std::string All = Last ? "offloadcc_nest_share" : Mine;
+    const CountedLoop &Innermost = Loop.Nest[Last];
+    std::string Condition = condition(IsTiled);
+    if (Loop.BoundMayChange) {
+      // The one thread that runs it then tests the bound after each trip.
+      std::string Flag = fmt::format("offloadcc_{}_is_shared", suffix(Last));
+      Open.line("const int {} = {};", Flag, std::exchange(Condition, Flag));
+      Total = fmt::format("{0} ? {1} : {1} > 0, {2}", Flag, Trips[Last],
+                          levelsText(Loop.Levels));
+      Close.line("while (!{0} && {1}.end && {2} {3} {4} && ++{1}.end);", Flag,
+                 Mine, S.nameOf({Innermost.Index}),
+                 BinaryOperator::getOpcodeStr(Innermost.Comparison).str(),
+                 Close.spell(Innermost.Bound));
+    }
+    if (Condition.empty())
+      Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
+    else
+      Open.line("offloadcc_share {} = offloadcc_share_if({}, {});", All,
+                Condition, Total);
+    if (Last)
+      Close.line("}}");
+    declarePrivates();
+    meetLanes();
+    if (Last)
+      takeRows(Trips, Mine);
+    declareIndex(Last, Mine + ".next");
+    Open.line("{0}{1}for (; {2}.next < {2}.end; {2}.next += {2}.stride, {3})",
+              Loop.BoundMayChange ? "do " : "", hintText(Loop), Mine,
+              advanceIndex(Mine));
+    Close.line("}}");
+
+    unsigned BodyEnd = Tokens.statement(Innermost.For).Last;
+    Changes.replace(
+        {Range.First, Tokens.indexOf(Innermost.For->getRParenLoc())},
+        Open.str());
+    if (BodyEnd != Range.Last)
+      Changes.replace({Tokens.nextCode(BodyEnd), Range.Last}, "");
+    Changes.surround(Range, "", Close.str());
+  }
+
+  Scope &S;
+  const TokenLog &Tokens;
+  const LoopPlan &Loop;
+  Edits &Changes;
+  Code Open, Close;
+  TokenRange Range;
+};
+
+} // namespace
+
+std::string levelsText(unsigned Levels) {
+  std::vector<std::string> Names;
+  for (auto [Bit, Name] : {std::pair{Gang3, "GANG_3"},
+                           {Gang2, "GANG_2"},
+                           {Gang, "GANG"},
+                           {Strip, "STRIP"},
+                           {Worker, "WORKER"},
+                           {Vector, "VECTOR"},
+                           {InnerLanes, "INNER_LANES"},
+                           {ReducingLanes, "REDUCING_LANES"}})
+    if (Levels & Bit)
+      Names.push_back(fmt::format("OFFLOADCC_{}", Name));
+  return joinFlags(Names);
+}
+
+void hideHostIndices(const Lowering &L, const RegionPlan &Plan) {
+  const Program &P = L.P;
+  auto Hide = [&](const Construct *C) {
+    std::optional<CountedLoop> Loop =
+        C->HasLoop ? matchCountedLoop(P.unwrap(C->Body)) : std::nullopt;
+    if (!Loop || P.Mapped.contains(Loop->Index) ||
+        llvm::any_of(Plan.Kernels,
+                     [&](const Kernel &K) {
+                       return K.Tokens.contains(
+                           P.Tokens.statement(Loop->For).First);
+                     }) ||
+        !takesOwnIndex(P, *Loop, L.D) ||
+        llvm::any_of(
+            collectUses(P, Loop->For).of(Loop->Index), [](const Use &U) {
+              return !U.Where || U.Where->getBeginLoc() != U.Where->getEndLoc();
+            }))
+      return;
+    Code Open(P);
+    Open.line("{{ __typeof__({0}) {0};", Loop->Index->getNameAsString());
+    L.Out.Changes.surround(P.Tokens.statement(C->Body), Open.str() + ' ', " }");
+  };
+  Hide(&L.D);
+  llvm::for_each(collectUses(P, L.D.Body).Constructs, Hide);
+}
+
+void lowerLoops(Scope &S) {
+  for (const Construct *Inner : S.K.Used.Constructs)
+    if (Inner->Kind == DirectiveKind::Atomic)
+      lowerAtomic(S.P, *Inner, S.L.Out.Changes, S.L.Allowed,
+                  S.K.Region->isCompute());
+  for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
+    LoopWriter(S, Loop).run();
+  for (const Stmt *Alone : S.K.Delegated)
+    S.L.Out.Changes.surround(S.P.Tokens.statement(Alone),
+                             "{ if (offloadcc_acts_for_gang()) { ",
+                             " } offloadcc_barrier(); }");
+}
+
+} // namespace offloadcc

@@ -1,0 +1,61 @@
+// The parts of the lowering, and what they share.
+#ifndef OFFLOADCC_LOWER_LOWERING_H
+#define OFFLOADCC_LOWER_LOWERING_H
+
+#include "Code.h"
+#include "offloadcc/Plan/Kernel.h"
+
+namespace offloadcc {
+
+/// What one construct turns into.
+struct Output {
+  Edits Changes;
+  /// In C, kernels follow their function, and are declared at the top.
+  std::string Functions, Prototypes;
+  KernelInterface Interface;
+  std::vector<const clang::VarDecl *> Globals;
+  /// Whether the function must keep `this` in a variable.
+  bool NeedsThis = false;
+};
+
+struct Lowering {
+  const Program &P;
+  const Construct &D;
+  /// Unique in the file, and the same in the host's pass and the device's.
+  std::string Name;
+  PlanOptions Allowed;
+  /// What the device's pass found for this region, or null.
+  const KernelInterface *Device;
+  Output &Out;
+  /// False if a kernel's text could show nothing that its plan does not.
+  bool NeedsKernels;
+
+  /// From the pragma to the end of the statement.
+  TokenRange range() const;
+  /// Puts \p Statements after the comment that the pragma has become.
+  void atPragma(const Code &Statements) const {
+    Out.Changes.surround(P.Tokens.pragma(D.Token), "", Statements.str());
+  }
+  /// Declares the directive's offloadcc_site, and returns its address.
+  std::string site(Code &Host) const;
+};
+
+void lowerOpenACC(const Lowering &L);
+void lowerLEO(const Lowering &L);
+void lowerAtomic(const Program &P, const Construct &Atomic, Edits &Changes,
+                 PlanOptions Allowed, bool InKernel);
+
+/// Moves the kernel's statements to a function. Adds to \p Host the declaration
+/// of `offloadcc_launch_`, and returns the items that its reductions need.
+std::vector<std::string> outline(const Lowering &L, const Kernel &K,
+                                 const std::string &Name, Code &Host);
+
+/// Gives an index of its own to each loop of a `kernels` region that has a
+/// directive and that the host runs.
+void hideHostIndices(const Lowering &L, const RegionPlan &Plan);
+
+void lowerOrphanedLoop(const Lowering &L);
+
+} // namespace offloadcc
+
+#endif

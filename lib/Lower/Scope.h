@@ -1,0 +1,126 @@
+// What a kernel is given and must declare before the user's statements.
+#ifndef OFFLOADCC_LOWER_SCOPE_H
+#define OFFLOADCC_LOWER_SCOPE_H
+
+#include "LocalTypes.h"
+#include "Lowering.h"
+
+namespace offloadcc {
+
+/// An orphaned loop has a scope too, in which everything is declared already.
+class Scope {
+public:
+  Scope(const Lowering &L, const Kernel &K, Code &Host);
+
+  /// Adds an argument, and returns how the kernel names its slot.
+  std::string argument(const std::string &Key, llvm::StringRef Kind,
+                       const std::string &Text, const std::string &Address,
+                       const std::string &Size);
+  size_t argumentCount() const { return Keys.size(); }
+  /// Declares the arguments in Host, and returns `name, count`.
+  std::string declareArguments();
+
+  /// What the kernel calls the data. Qualified names and members get new ones.
+  std::string nameOf(const Private &Data) const;
+  /// Its type, as one specifier.
+  std::string typeOf(const Private &Data);
+  /// Declares an array, or a pointer to a section, at \p Address. C has no
+  /// references, so there an array becomes a pointer to its first element.
+  void declareView(Code &Into, const Private &Data, const std::string &Address);
+  bool isOuter(const Private &Data) const {
+    return K.Region->isCompute() &&
+           !(Data.Variable && K.declares(Data.Variable));
+  }
+
+  /// What follows the name of a copy of \p Data to align it as the original is.
+  std::string alignmentOf(const Private &Data) const;
+
+  /// Declares again the local types and functions that the kernel names. C++
+  /// needs only the types whose lengths are variable.
+  void redeclareLocalNames();
+  /// All that must come before the kernel's first variable.
+  std::string typeDeclarations() const {
+    return Locals.declarations() + Types.str();
+  }
+
+  const Lowering &L;
+  const Program &P;
+  const Kernel &K;
+  const bool IsCxx;
+  Code &Host;
+  /// The start of the kernel, before any of the user's variables is declared.
+  Code Types;
+  /// The address of the launch's offloadcc_pipeline, if it has one.
+  std::string Pipeline;
+
+private:
+  std::string declarator(clang::QualType Type, const std::string &Inner,
+                         const std::string &Sample);
+  const clang::Expr *sampleOf(const Private &Data) const;
+
+  /// How the kernel's text names a variable.
+  struct Naming {
+    size_t FirstUse;
+    const clang::Expr *Sample = nullptr;
+    bool IsQualified = false, IsAlwaysConst = true;
+  };
+
+  LocalTypes Locals;
+  llvm::DenseMap<const clang::VarDecl *, Naming> Namings;
+  std::vector<std::string> Keys, Arguments;
+  llvm::StringMap<size_t> Slots;
+  std::map<std::string, std::string> TypesByName;
+};
+
+/// Rewrites what would mean something else in the kernel than in the region:
+/// `decltype`, `alignof`, `__func__` and the captures of lambdas. Comes after
+/// the names of variables have been rewritten.
+void keepContext(Scope &S);
+
+/// The floating-point pragmas of the blocks around the kernel's text.
+std::string floatingPointPragmas(const Program &P, const Kernel &K);
+
+/// Declares the private copies of a loop or a kernel in \p Open, and frees them
+/// in \p Close.
+void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close);
+
+/// Gives each thread's partial result its first value, in \p Open, and combines
+/// them all in \p Close. Returns the items for the results.
+std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close);
+
+/// Makes the user's name for \p Data stand for the thread's partial result.
+void useReduction(Scope &S, const Private &Data, Code &Open, Code &Close);
+
+/// Makes \p Data a partial result in each lane from \p Open, and the gang's
+/// total again at \p Close.
+void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
+                       Code &Close);
+
+/// Lets the runtime run the kernel in tiles, if it can. Comes before
+/// lowerLoops().
+void lowerTiling(Scope &S);
+
+/// What goes before and after \p Limit, the loop's First or Bound, to keep it
+/// within the tile.
+std::pair<std::string, std::string> tileClip(const CountedLoop &Loop,
+                                             const clang::Expr *Limit);
+
+/// Rewrites the kernel's loops and atomics.
+void lowerLoops(Scope &S);
+
+/// The number of times that \p Loop runs. Declares its `first` and `step`, with
+/// \p Suffix, on the way.
+std::string declareTrips(Code &Into, const CountedLoop &Loop,
+                         const std::string &IndexType,
+                         const std::string &Suffix, bool IsTiled);
+
+/// About the same, for the host to choose a number of threads by.
+std::string estimateTrips(Code &Into, const CountedLoop &Loop,
+                          const std::string &Suffix);
+
+/// `OFFLOADCC_GANG | OFFLOADCC_VECTOR`.
+std::string levelsText(unsigned Levels);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,206 @@
+// What the plans of both dialects have in common.
+#include "offloadcc/Plan/Planning.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+const Stmt *withoutBraces(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 && !isa<DeclStmt>(Block->body_front())
+             ? withoutBraces(Block->body_front())
+             : S;
+}
+
+bool discardsBranches(const Stmt *S) {
+  const auto *If = dyn_cast_or_null<IfStmt>(S);
+  return (If && If->isConstexpr()) ||
+         (S && llvm::any_of(S->children(), discardsBranches));
+}
+
+} // namespace
+
+StringRef spelling(CaptureKind Kind) {
+  static constexpr llvm::StringLiteral Spellings[] = {
+      "BY_VALUE",    "BY_CURRENT_VALUE", "BY_OBJECT",
+      "BY_READ",     "BY_POINTER",       "BY_POINTER_VARIABLE",
+      "BY_FUNCTION", "BY_LOCAL",         "BY_STATIC"};
+  return Spellings[static_cast<int>(Kind)];
+}
+
+const Private *Kernel::privateFor(const Program &P, const Use &U) const {
+  if (!U.Where)
+    return nullptr;
+  unsigned Place = P.Tokens.indexOf(U.Where->getExprLoc());
+  auto Find = [&](const auto &List) -> const Private * {
+    auto Found = llvm::find_if(
+        List, [&](const Private &Data) { return Data.isNamedBy(U); });
+    return Found == List.end() ? nullptr : &*Found;
+  };
+  for (const LoopPlan &Loop : llvm::reverse(Loops)) {
+    if ((!Find(Loop.Privates) && !Find(Loop.Reductions)) ||
+        !P.Tokens.statement(Loop.Loop).contains(Place))
+      continue;
+    // A nest's bounds are worked out before its private copies exist.
+    bool InBound =
+        llvm::any_of(
+            Loop.Nest,
+            [&](const CountedLoop &Counted) {
+              return Place < P.Tokens.statement(Counted.For->getBody()).First &&
+                     P.Tokens.statement(Counted.For).contains(Place);
+            }) &&
+        U.How == Effect::Read &&
+        llvm::none_of(Loop.Nest, [&](const CountedLoop &Counted) {
+          return Counted.Index->getCanonicalDecl() == U.Variable;
+        });
+    if (const Private *Data = InBound ? nullptr : Find(Loop.Privates))
+      return Data;
+    if (Loop.ReducesAcrossGangs && Find(Loop.Reductions) && Find(Reductions))
+      return Find(Reductions);
+  }
+  if (!Tokens.contains(Place))
+    return nullptr;
+  const Private *Data = Find(Privates);
+  return Data ? Data : Find(ArrayRef(Reductions).take_front(ReducedThroughout));
+}
+
+Kernel startKernel(const Program &P, const Construct &Region,
+                   std::vector<const Stmt *> Statements) {
+  Kernel K{&Region, std::move(Statements)};
+  K.Tokens = {P.Tokens.statement(K.Statements.front()).First,
+              P.Tokens.statement(K.Statements.back()).Last};
+  K.Used = collectUses(P, K.Statements);
+  if (K.Statements.size() == 1 &&
+      withoutBraces(K.Statements[0]) == withoutBraces(Region.Body)) {
+    K.Tokens = P.Tokens.statement(Region.Body);
+    K.Statements = {withoutBraces(Region.Body)};
+  }
+  for (const DeclRefExpr *Binding : K.Used.Bindings)
+    if (!K.Used.Declared.contains(Binding->getDecl())) {
+      P.Diags.error(Binding->getSourceRange(),
+                    "a region cannot use a structured binding from outside it");
+      P.Diags.note(Region.Location, "copy it to a variable before this line");
+    }
+  if (Region.WrittenBody == Region.Body ||
+      !discardsBranches(Region.WrittenBody))
+    return K;
+
+  // The text of a discarded branch stays in the kernel, and must compile.
+  const Uses &Written = collectUses(P, Region.WrittenBody);
+  auto IsHere = [&](const Use &U) {
+    return U.Where &&
+           K.Tokens.contains(P.Tokens.indexOf(U.Where->getExprLoc()));
+  };
+  std::vector<Use> InAnyBranch;
+  for (const Use &U : Written.Variables)
+    if (IsHere(U) && !Written.Declared.contains(U.Variable) &&
+        !needsNoCapture(P, U))
+      if (const VarDecl *Variable =
+              findVariable(P, U.Variable->getName(), Region))
+        InAnyBranch.push_back({nullptr, Variable, U.How});
+  K.Used.Variables.insert(K.Used.Variables.begin(), InAnyBranch.begin(),
+                          InAnyBranch.end());
+  llvm::append_range(K.Used.This,
+                     llvm::make_filter_range(Written.This, IsHere));
+  return K;
+}
+
+void addUsesByName(const Program &P, Kernel &K, ArrayRef<std::string> Names) {
+  for (const std::string &Name : Names)
+    if (const VarDecl *Variable = findVariable(P, Name, *K.Region);
+        Variable && K.Used.of(Variable).empty())
+      K.Used.Variables.push_back({nullptr, Variable, Effect::Write});
+}
+
+std::string nameOf(const Program &P, const ImplicitItem &Item) {
+  if (Item.Member)
+    return Item.Member->Text;
+  return Item.Variable ? Item.Variable->getNameAsString()
+                       : P.text(Item.Expression);
+}
+
+bool isEverMapped(const Program &P, const VarDecl *Variable) {
+  return P.Mapped.contains(Variable);
+}
+
+bool isLocalConstant(const Program &P, const VarDecl *Variable) {
+  return P.Context.getLangOpts().CPlusPlus && Variable->isLocalVarDecl() &&
+         Variable->getType()->isArithmeticType() &&
+         Variable->isUsableInConstantExpressions(P.Context);
+}
+
+bool needsNoCapture(const Program &P, const Use &U) {
+  const VarDecl *Variable = U.Variable;
+  if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(U.Where);
+      Name && Name->isNonOdrUse() == NOUR_Constant &&
+      !Variable->getType()->isReferenceType() &&
+      P.Context.getLangOpts().CPlusPlus)
+    return true;
+  if (!Variable->isFileVarDecl())
+    return false;
+  const SourceManager &Sources = P.Context.getSourceManager();
+  if (Sources.isInSystemHeader(Variable->getLocation()) &&
+      !isEverMapped(P, Variable) &&
+      !(U.Where && Sources.isInSystemHeader(
+                       Sources.getExpansionLoc(U.Where->getExprLoc()))))
+    return true;
+  const VarDecl *Defined = Variable->getInitializingDeclaration();
+  return Defined && Defined->hasInit() &&
+         !Defined->getInit()->isValueDependent() &&
+         P.Context.getBaseElementType(Variable->getType())
+             ->isArithmeticType() &&
+         Variable->getType().isConstant(P.Context) &&
+         Defined->getInit()->isConstantInitializer(P.Context, false);
+}
+
+std::vector<const Expr *> followedMembers(const Uses &Used) {
+  std::vector<const Expr *> Found;
+  for (const Use &U : Used.Members) {
+    if (U.How == Effect::Unevaluated || !isDataPointer(U.Where->getType()) ||
+        cast<MemberExpr>(U.Where)
+            ->getMemberDecl()
+            ->getType()
+            ->isReferenceType())
+      continue;
+    // A longer chain of pointers is not safe for the host to follow.
+    const auto *Member = cast<MemberExpr>(U.Where);
+    while (!Member->isArrow() &&
+           isa<MemberExpr>(Member->getBase()->IgnoreParenImpCasts()))
+      Member = cast<MemberExpr>(Member->getBase()->IgnoreParenImpCasts());
+    const Expr *Root = Member->getBase()->IgnoreParenImpCasts();
+    const VarDecl *Variable = variableOf(Root);
+    bool Stable = Variable ? !Used.Declared.contains(Variable) &&
+                                 !(Member->isArrow() && Used.mayWrite(Variable))
+                           : llvm::any_of(Used.This, [&](const Use &This) {
+                               return This.Where == Root;
+                             });
+    if (Stable && llvm::none_of(Found, [&](const Expr *Known) {
+          return isSameExpression(Known, U.Where);
+        }))
+      Found.push_back(U.Where);
+  }
+  return Found;
+}
+
+std::vector<const Expr *> plannedMembers(const Program &P, const Kernel &K) {
+  std::vector<const Expr *> Members = followedMembers(K.Used);
+  auto IsDevicePointer = [&](DataName Data) {
+    const Clause *Listed = clauseCovering(P, *K.Region, Data);
+    return Listed && Listed->Kind == ClauseKind::DevicePtr;
+  };
+  std::erase_if(Members, [&](const Expr *Member) {
+    const VarDecl *Root = variableOf(rootOf(Member));
+    return IsDevicePointer(Member) || IsDevicePointer(Root) ||
+           (Root && llvm::none_of(K.Captures, [&](const Capture &C) {
+              return C.Variable == Root;
+            }));
+  });
+  return Members;
+}
+
+bool mayWriteThis(const Uses &Used) {
+  return llvm::any_of(Used.This, std::mem_fn(&Use::mayWriteTarget));
+}
+
+} // namespace offloadcc

@@ -1,0 +1,29 @@
+// Steps of scheduleLoops().
+#ifndef OFFLOADCC_PLAN_SCHEDULING_H
+#define OFFLOADCC_PLAN_SCHEDULING_H
+
+#include "offloadcc/Plan/Kernel.h"
+
+namespace offloadcc {
+
+template <class List> bool lists(const List &Items, const Private &Data) {
+  return llvm::any_of(
+      Items, [&](const Private &Listed) { return Listed.isSameAs(Data); });
+}
+
+/// Whether all the gangs of \p K would have one copy of \p Variable between
+/// them.
+bool isSharedByGangs(const Program &P, const Kernel &K,
+                     const clang::VarDecl *Variable);
+
+/// Whether gangs, which cannot wait for each other, can each run the whole of
+/// \p K but for their share of \p Loops, and get what one gang would.
+bool gangsCanShare(const Program &P, const Kernel &K,
+                   llvm::ArrayRef<LoopPlan *> Loops);
+
+/// Sets the hint of \p Loop, whose iterations are independent.
+void chooseHint(const Program &P, const Kernel &K, LoopPlan &Loop);
+
+} // namespace offloadcc
+
+#endif

@@ -1,0 +1,253 @@
+#include "offloadcc/Plan/Validate.h"
+#include "offloadcc/Analysis/Syntax/Atomic.h"
+#include "offloadcc/Analysis/Syntax/Jumps.h"
+#include "offloadcc/Analysis/Syntax/Uses.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using CK = ClauseKind;
+using DK = DirectiveKind;
+
+class Checker {
+public:
+  Checker(const Program &P, const Construct &D) : P(P), D(D) {}
+
+  void run() {
+    checkNesting();
+    if (D.Body)
+      checkBody();
+    for (const Clause &C : D.Clauses) {
+      for (const Operand &Argument : C.Arguments)
+        checkArgument(C, Argument.Value);
+      checkNumber(C.With.Length.Value, "a length");
+      for (const DataRef &Ref : C.Refs)
+        checkRef(C, Ref);
+      checkModifiers(C);
+    }
+  }
+
+private:
+  template <class... Args>
+  void error(SourceRange Where, fmt::format_string<Args...> Message,
+             Args &&...Values) const {
+    P.Diags.error(Where, fmt::format(Message, std::forward<Args>(Values)...));
+  }
+
+  void checkNesting() const {
+    const Construct *Region = D.Parent ? D.Parent->compute() : nullptr;
+    if (Region &&
+        (Region->isLEO() || !(D.Kind == DK::Loop || D.Kind == DK::Atomic))) {
+      error(D.Location, "'{}' cannot be used inside '{}'", D.Name,
+            Region->Name);
+      P.Diags.note(Region->Location, D.HasLoop && !Region->isLEO()
+                                         ? "the region starts here; write the "
+                                           "inner directive as 'loop' alone"
+                                         : "the region starts here; move the "
+                                           "inner directive out of it");
+    }
+    const Directive *Routine = D.Function ? P.routineOf(D.Function) : nullptr;
+    if (!Routine || Region || D.Kind != DK::Loop || D.has(CK::Seq))
+      return;
+    for (CK Level : {CK::Gang, CK::Worker, CK::Vector}) {
+      if (Routine->has(Level))
+        return;
+      if (const Clause *Excess = D.find(Level)) {
+        P.Diags.warn(Warning::Dialect, Excess->Range,
+                     fmt::format("a '{0}' loop needs 'routine {0}' on its "
+                                 "function, and runs sequentially here",
+                                 Excess->Name));
+        P.Diags.note(Routine->Location, "the routine's level is given here");
+      }
+    }
+  }
+
+  void checkBody() const {
+    if (isa<DeclStmt>(D.Body)) {
+      error(D.Body->getBeginLoc(),
+            "'{}' must be followed by a statement, not a declaration", D.Name);
+      return;
+    }
+    if (D.HasLoop &&
+        !isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(
+            D.Kind == DK::Loop || !P.Markers.contains(D.Body) ? P.unwrap(D.Body)
+                                                              : D.Body))
+      error(D.Body->getBeginLoc(), "'{}' must be followed by a loop", D.Name);
+    if (D.Kind == DK::Atomic && !matchAtomic(D)) {
+      error(D.Body->getSourceRange(), "this statement cannot be atomic");
+      P.Diags.note(D.Location,
+                   D.has(CK::Capture)
+                       ? "write 'v = x++', 'v = x += e' or '{ v = x; x += e; }'"
+                   : D.has(CK::Read)  ? "write 'v = x'"
+                   : D.has(CK::Write) ? "write 'x = e'"
+                                      : "write 'x++', 'x += e' or 'x = x + e'");
+    }
+    if (D.Kind == DK::Loop)
+      return;
+    if (const Stmt *Jump = jumpsOf(P, D.Body).certain()) {
+      error(Jump->getSourceRange(), "cannot jump out of '{}'", D.Name);
+      P.Diags.note(D.Location,
+                   "set a flag, and jump after the end of this construct");
+    }
+    for (const SwitchCase *Label =
+             cast<SwitchStmt>(D.Marker)->getSwitchCaseList();
+         Label; Label = Label->getNextSwitchCase())
+      if (isa<CaseStmt>(Label))
+        error(Label->getBeginLoc(), "cannot jump into '{}'", D.Name);
+    TokenRange Range = P.Tokens.statement(D.Body);
+    for (const Decl *Local : D.Function->decls())
+      if (const auto *Label = dyn_cast<LabelDecl>(Local);
+          Label && Label->getStmt() &&
+          Range.contains(P.Tokens.indexOf(Label->getStmt()->getBeginLoc())))
+        checkGotos(D.Function->getBody(), Label);
+  }
+
+  void checkGotos(const Stmt *S, const LabelDecl *Inside) const {
+    if (!S || S == D.Marker)
+      return;
+    if (const auto *Goto = dyn_cast<GotoStmt>(S);
+        Goto && Goto->getLabel() == Inside)
+      error(Goto->getSourceRange(), "cannot jump into '{}'", D.Name);
+    for (const Stmt *Child : S->children())
+      checkGotos(Child, Inside);
+  }
+
+  /// A class may convert to a number.
+  static bool mayConvert(QualType Type) {
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    return Class && Class->hasDefinition() &&
+           !Class->getVisibleConversionFunctions().empty();
+  }
+
+  void checkModifiers(const Clause &C) const {
+    for (const std::optional<DataRef> *Data : {&C.With.Into, &C.With.Alloc})
+      if (*Data)
+        checkRef(C, **Data);
+    auto CheckValue = [&](const DataRef &Value, bool IsCondition) {
+      QualType Type = Value.Base.Value->getType();
+      if (!Value.Dimensions.empty())
+        checkRef(C, Value);
+      else if (!IsCondition || !(Type->isPointerType() || Type->isArrayType()))
+        checkNumber(Value.Base.Value, fmt::format("'{}'", Value.Text));
+    };
+    for (const auto *Value : {&C.With.AllocIf, &C.With.FreeIf, &C.With.Align})
+      if (*Value)
+        CheckValue(**Value, Value != &C.With.Align);
+    for (const DataRef &Value : llvm::concat<const DataRef>(
+             C.With.Extent, C.With.IntoExtent, C.With.AllocExtent))
+      if (Value.Base.Value)
+        CheckValue(Value, false);
+  }
+
+  void checkNumber(const Expr *Value, const std::string &What) const {
+    if (Value && !Value->getType()->isRealType() &&
+        !mayConvert(Value->getType()))
+      error(Value->getSourceRange(), "{} must be an integer, not '{}'", What,
+            Value->getType().getAsString());
+  }
+
+  void checkArgument(const Clause &C, const Expr *Value) const {
+    if (!Value)
+      return;
+    if (C.Kind == CK::Collapse || C.Kind == CK::GangDimension) {
+      std::optional<llvm::APSInt> Count =
+          Value->getIntegerConstantExpr(P.Context);
+      if (!Count || *Count < 1)
+        error(Value->getSourceRange(), "'{}' needs a positive constant",
+              C.Name);
+    } else if (C.Kind == CK::Status) {
+      if (!Value->isLValue() || !Value->getType()->isRecordType())
+        error(Value->getSourceRange(),
+              "'status' needs a variable of type '_Offload_status'");
+    } else if (Value->getType()->isVoidType() ||
+               (C.Kind != CK::If && C.Kind != CK::Self &&
+                (!D.isLEO() || C.Kind == CK::Target))) {
+      checkNumber(Value, fmt::format("the value of '{}'", C.Name));
+    }
+  }
+
+  void checkRef(const Clause &C, const DataRef &Ref) const {
+    const Expr *Base = Ref.Base.Value;
+    QualType Type = Base->getType();
+    if ((!Base->isLValue() && !Type->isPointerType()) ||
+        Type->isFunctionType() || Base->refersToBitField())
+      return error(Ref.Range, "'{}' must be a variable, a member or a section",
+                   Ref.Text);
+    if (C.isPrivate() && !variableOf(Base) && !isa<MemberExpr>(Base))
+      return error(Ref.Range, "'{}' takes a variable or a member", C.Name);
+    if ((C.Kind == CK::DevicePtr || C.Kind == CK::Attach ||
+         C.Kind == CK::Detach) &&
+        !Type->isPointerType() && !Type->isArrayType())
+      return error(Ref.Range, "'{}' takes a pointer, and '{}' is not one",
+                   C.Name, Ref.Text);
+    if (Ref.Dimensions.empty() && Type->isIncompleteType() &&
+        !Type->isArrayType())
+      return error(Ref.Range, "'{}' has an incomplete type", Ref.Text);
+    for (const Dimension &Dim : Ref.Dimensions) {
+      if (!Type->isPointerType() && !Type->isArrayType()) {
+        error(Dim.Location, "cannot take a section of '{}'",
+              Type.getAsString());
+        if (Type->isRecordType())
+          P.Diags.note(Ref.Range, "name the elements through a pointer, as in "
+                                  "'v.data()[0:count]'");
+        return;
+      }
+      if (Type->isPointerType() && &Dim != &Ref.Dimensions.front() &&
+          (C.isPrivate() || D.isLEO()))
+        return error(Dim.Location, "'{}' cannot follow the pointers in '{}'",
+                     C.Name, P.text(Base));
+      for (const Operand &Bound : {Dim.Start, Dim.Length, Dim.Stride})
+        checkNumber(Bound.Value, "a section's bound");
+      if (Dim.Stride && !D.isLEO())
+        error(Dim.Stride.Value->getSourceRange(),
+              "an OpenACC section is '[start:length]', with no stride");
+      Type = Type->isPointerType()
+                 ? Type->getPointeeType()
+                 : P.Context.getAsArrayType(Type)->getElementType();
+    }
+    if (C.Kind == CK::Reduction)
+      checkReduction(C, Ref, P.Context.getBaseElementType(Type));
+  }
+
+  void checkReduction(const Clause &C, const DataRef &Ref,
+                      QualType Type) const {
+    if (hasSubobject(Type, [](const Subobject &Part) {
+          return Part.Type->isUnionType();
+        }))
+      return error(Ref.Range,
+                   "cannot reduce '{}', as it holds a union; list the member "
+                   "that is meant",
+                   Ref.Text);
+    bool Bitwise =
+        llvm::is_contained({ReductionOperator::BitAnd, ReductionOperator::BitOr,
+                            ReductionOperator::BitXor},
+                           C.Operator);
+    bool Ordered = C.Operator == ReductionOperator::Max ||
+                   C.Operator == ReductionOperator::Min;
+    if (Type->isPointerType()) {
+      error(Ref.Range, "cannot reduce the pointer '{}'", Ref.Text);
+      P.Diags.note(Ref.Range,
+                   fmt::format("give a length, as in '{}[0:count]'", Ref.Text));
+    } else if ((Bitwise && Type->isFloatingType()) ||
+               (Ordered && Type->isAnyComplexType()) ||
+               Type.isConstQualified()) {
+      error(Ref.Range, "cannot reduce '{}', of type '{}', with '{}'", Ref.Text,
+            Type.getAsString(), spelling(C.Operator).str());
+    }
+  }
+
+  const Program &P;
+  const Construct &D;
+};
+
+} // namespace
+
+void validate(const Program &P) {
+  for (const Construct &D : P.Constructs)
+    Checker(P, D).run();
+}
+
+} // namespace offloadcc
