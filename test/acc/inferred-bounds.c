@@ -18,7 +18,7 @@ static void setOnDevice(int count, int isPresent) {
 #pragma acc enter data copyin(p[0 : 8]) if (isPresent)
 #pragma acc serial async
   q.count = count;
-  // CHECK: inferred_bounds.c:[[#@LINE+1]]: offload error: cannot tell how much of 'p' to copy: that depends on 'q.count'
+  // CHECK: inferred-bounds.c:[[#@LINE+1]]: offload error: cannot tell how much of 'p' to copy: that depends on 'q.count'
 #pragma acc parallel loop async
   for (int i = 0; i < q.count; ++i)
     p[i] = i;
@@ -65,7 +65,7 @@ static void timeLoop(int steps) {
   {
 #pragma acc serial
     *alias = steps;
-    // STEPS: inferred_bounds.c:[[#@LINE+1]]: offload error: the host uses 'Steps' between
+    // STEPS: inferred-bounds.c:[[#@LINE+1]]: offload error: the host uses 'Steps' between
 #pragma acc kernels
     for (int t = 0; t < Steps; ++t)
       for (int i = 0; i < 100; ++i)

@@ -18,7 +18,7 @@ struct Square : Shape {
 
 static int areaOf(const Shape &shape) {
   int area;
-  // VIRTUAL: larger_objects.cpp:[[#@LINE+1]]: offload error: the region uses more of 'shape'
+  // VIRTUAL: larger-objects.cpp:[[#@LINE+1]]: offload error: the region uses more of 'shape'
 #pragma acc serial copyout(area)
   area = shape.area();
   return area;
@@ -27,7 +27,7 @@ static int areaOf(const Shape &shape) {
 template <class Derived> struct Source {
   int value;
   void fetch() {
-    // DERIVED: larger_objects.cpp:[[#@LINE+1]]: offload error: the region uses more of 'this'
+    // DERIVED: larger-objects.cpp:[[#@LINE+1]]: offload error: the region uses more of 'this'
 #pragma acc serial
     value = static_cast<Derived *>(this)->produce();
   }

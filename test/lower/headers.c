@@ -1,7 +1,7 @@
 // Directives in headers, one of which is included twice.
 // RUN: %offloadcc %s -o %t && %t
 #include "Inputs/once.h"
-#include "Inputs/user_of_once.h"
+#include "Inputs/user-of-once.h"
 #include <assert.h>
 
 #define TYPE int

@@ -4,7 +4,7 @@
 // RUN: %offloadcxx -x c++ --emit-source %s -o %t.cpp && clang++-22 %t.cpp %{link} && %t
 // RUN: %offloadcc -DPOINTER --emit-source %s -o %t.c && gcc %t.c %{link}
 // RUN: not %t 2>&1 | FileCheck %s
-// CHECK: emitted_globals.c:{{[0-9]+}}: offload error: a function that regions call uses the device global 'Rows'
+// CHECK: emitted-globals.c:{{[0-9]+}}: offload error: a function that regions call uses the device global 'Rows'
 #include <assert.h>
 
 static int Counts[2] = {1, 2}, *Rows;
