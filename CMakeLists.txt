@@ -18,6 +18,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 option(OFFLOADCC_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${OFFLOADCC_WERROR}>:-Werror>)
+option(OFFLOADCC_ASSERTIONS "Keep assertions, whatever the build type" OFF)
+add_compile_options($<$<BOOL:${OFFLOADCC_ASSERTIONS}>:-UNDEBUG>)
 add_link_options(-fuse-ld=lld)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)

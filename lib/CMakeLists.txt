@@ -1,15 +1,11 @@
 # Clang's own CMake package insists on tools that we do not need installed.
 find_library(CLANG_CPP clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
-add_library(offloadccSharedClang INTERFACE)
-target_link_libraries(offloadccSharedClang INTERFACE ${CLANG_CPP} LLVM)
-
-# Each program chooses between Clang's shared library and its archives.
 add_library(offloadccClang INTERFACE)
 target_include_directories(offloadccClang SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(offloadccClang INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/runtime/include)
 target_compile_definitions(offloadccClang INTERFACE FMT_HEADER_ONLY)
-target_link_libraries(offloadccClang INTERFACE fmt::fmt-header-only)
+target_link_libraries(offloadccClang INTERFACE ${CLANG_CPP} LLVM fmt::fmt-header-only)
 
 # Adds the library offloadcc<name>, made of the sources under the folder <name>.
 function(offloadcc_library name)

@@ -67,7 +67,7 @@ Level Diagnostics::severity(Warning Kind) const {
 }
 
 void Diagnostics::report(Level Severity, SourceRange Where,
-                         const std::string &Message) {
+                         const std::string &Message, unsigned Id) {
   LastShown = Severity != Level::Ignored &&
               Said.emplace(Where.getBegin(), Message).second;
   if (!LastShown)
@@ -77,21 +77,22 @@ void Diagnostics::report(Level Severity, SourceRange Where,
   // severity() has already weighed -Werror against -Wno-error=.
   bool AsErrors = Engine.getWarningsAsErrors();
   Engine.setWarningsAsErrors(false);
-  Engine.Report(Where.getBegin(), Engine.getCustomDiagID(Severity, "%0"))
-      << Message << Where;
+  Engine.Report(Where.getBegin(), Id) << Message << Where;
   Engine.setWarningsAsErrors(AsErrors);
 }
 
 void Diagnostics::error(SourceRange Where, const std::string &Message) {
-  report(Level::Error, Where, Message);
+  report(Level::Error, Where, Message,
+         Engine.getCustomDiagID(Level::Error, "%0"));
 }
 
 void Diagnostics::warn(Warning Kind, SourceRange Where,
                        const std::string &Message) {
   bool Silenced =
       isSilenced(Engine.getSourceManager(), Where.getBegin(), nameOf(Kind));
-  report(Silenced ? Level::Ignored : severity(Kind), Where,
-         fmt::format("{} [-W{}]", Message, nameOf(Kind).str()));
+  Level Chosen = Silenced ? Level::Ignored : severity(Kind);
+  report(Chosen, Where, Message,
+         diagnosticId(Engine, Kind, Chosen == Level::Error));
 }
 
 void Diagnostics::note(SourceRange Where, const std::string &Message,

@@ -1,10 +1,8 @@
-// Clang's option table says where each of its arguments ends, so that the value
-// in `-o --lint` or `-Xlinker -V` is never taken for a flag of ours.
 #include "offloadcc/Driver/CommandLine.h"
+#include "Arguments.h"
 #include "VendorFlags.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Option/ArgList.h"
 
 using namespace llvm;
 using namespace offloadcc::driver;
@@ -33,17 +31,6 @@ void readDevices(StringRef List, CommandLine &Line) {
                             Device.str() + "'");
 }
 
-/// \p Switch is what follows the -W.
-bool readWarningSwitch(StringRef Switch, CommandLine &Line) {
-  StringRef Name = Switch;
-  Name.consume_front("no-");
-  Name.consume_front("error=");
-  if (!Name.starts_with("offload-"))
-    return false;
-  Line.Translation.Warnings.push_back(Switch.str());
-  return true;
-}
-
 bool readOwnFlag(StringRef Word, CommandLine &Line) {
   if (Word == "--check" || Word == "--no-pipeline" || Word == "--plain")
     Line.Translation.Pipeline = false;
@@ -63,7 +50,7 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
     Line.Link.CudaPath = Word;
   else
     return Word == "--no-pipeline" ||
-           (Word.consume_front("-W") && readWarningSwitch(Word, Line));
+           readWarningSwitch(Word, Line.Translation.Warnings);
   return true;
 }
 
@@ -94,59 +81,34 @@ unsigned readLintFlag(ArrayRef<const char *> Words, CommandLine &Line) {
   return 1;
 }
 
-/// Calls \p Visit with each of Clang's arguments in \p Args and its words,
-/// unless \p Intercept takes some words first. An argument that lacks its value
-/// comes as null.
-void forEachArgument(
-    ArrayRef<const char *> Args,
-    function_ref<unsigned(ArrayRef<const char *>)> Intercept,
-    function_ref<void(const opt::Arg *, ArrayRef<const char *>)> Visit) {
-  opt::InputArgList List(Args.begin(), Args.end());
-  for (unsigned Next = 0; Next < Args.size();) {
-    unsigned First = Next;
-    Next += Intercept(Args.drop_front(First));
-    if (Next != First)
-      continue;
-    std::unique_ptr<opt::Arg> Parsed = clang::getDriverOptTable().ParseOneArg(
-        List, Next, opt::Visibility(clang_options::ClangOption));
-    Visit(Parsed.get(), Args.drop_front(First).take_front(Next - First));
-  }
-}
-
 /// The steps that need the whole of Line.Clang, whatever it was spelled as.
 void finish(CommandLine &Line, bool IsCxx) {
   std::vector<std::string> Given = std::exchange(Line.Clang, {});
-  std::vector<const char *> Words;
-  Words.reserve(Given.size());
-  for (const std::string &Word : Given)
-    Words.push_back(Word.c_str());
 
   Line.Translation.Readable = Line.Goal == Task::EmitSource;
   bool OnlyParses = Line.Goal == Task::EmitSource || Line.Goal == Task::Lint;
   bool ChoosesLevel = false;
   std::vector<std::string> Kept;
-  forEachArgument(
-      Words, [](auto) { return 0; },
-      [&](const opt::Arg *Parsed, ArrayRef<const char *> Spelling) {
-        auto Is = [&](clang_options::ID Id) {
-          return Parsed && Parsed->getOption().matches(Id);
-        };
-        ChoosesLevel |=
-            Is(clang_options::OPT_O_Group) ||
-            (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
-        Line.Link.KeepsPtx |= Is(clang_options::OPT_save_temps_EQ);
-        Line.PrintsVersion |= Is(clang_options::OPT__version);
-        if (OnlyParses && Is(clang_options::OPT_o))
-          Line.SourceOutput = Parsed->getValue();
-        else if (OnlyParses && Is(clang_options::OPT_Action_Group))
-          return;
-        else if (Line.StandsFor == Vendor::Intel &&
-                 Is(clang_options::OPT_UNKNOWN))
-          Line.Warnings.push_back("ignoring unknown option '" +
-                                  std::string(Spelling.front()) + "'");
-        else
-          Kept.insert(Kept.end(), Spelling.begin(), Spelling.end());
-      });
+  forEachArgument(pointersTo(Given), [&](const opt::Arg *Parsed,
+                                         ArrayRef<const char *> Spelling) {
+    auto Is = [&](clang_options::ID Id) {
+      return Parsed && Parsed->getOption().matches(Id);
+    };
+    ChoosesLevel |=
+        Is(clang_options::OPT_O_Group) ||
+        (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
+    Line.Link.KeepsPtx |= Is(clang_options::OPT_save_temps_EQ);
+    Line.PrintsVersion |= Is(clang_options::OPT__version);
+    if (OnlyParses && Is(clang_options::OPT_o))
+      Line.SourceOutput = Parsed->getValue();
+    else if (OnlyParses && Is(clang_options::OPT_Action_Group))
+      return;
+    else if (Line.StandsFor == Vendor::Intel && Is(clang_options::OPT_UNKNOWN))
+      Line.Warnings.push_back("ignoring unknown option '" +
+                              std::string(Spelling.front()) + "'");
+    else
+      Kept.insert(Kept.end(), Spelling.begin(), Spelling.end());
+  });
 
   if (IsCxx)
     Line.Clang.emplace_back("--driver-mode=g++");
@@ -179,22 +141,20 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
   Line.Translation.Icc = Line.StandsFor == Vendor::Intel;
   Line.Link.ImpliesCxx = Line.StandsFor == Vendor::Intel;
   if (Line.StandsFor != Vendor::None)
-    for (const char *Switch :
-         {"no-error=offload-pointer-array", "no-error=offload-unknown-length",
-          "no-error=offload-host-symbol"})
-      readWarningSwitch(Switch, Line);
+    for (Warning Kind :
+         {Warning::PointerArray, Warning::UnknownLength, Warning::HostSymbol})
+      Line.Translation.Warnings.push_back({Kind, WarningSwitch::NoError});
 
   bool Lints = is_contained(Args, StringRef("--lint"));
   forEachArgument(
       Args,
+      [&](const opt::Arg *, ArrayRef<const char *> Spelling) {
+        Line.Clang.insert(Line.Clang.end(), Spelling.begin(), Spelling.end());
+      },
       [&](ArrayRef<const char *> Rest) {
         if (unsigned Taken = Lints ? readLintFlag(Rest, Line) : 0)
           return Taken;
-
         return readOwnFlag(Rest.front(), Line) ? 1 : readVendorFlag(Rest, Line);
-      },
-      [&](const opt::Arg *, ArrayRef<const char *> Spelling) {
-        Line.Clang.insert(Line.Clang.end(), Spelling.begin(), Spelling.end());
       });
   finish(Line, Name.contains("++") || Name == "icpc");
   return Line;

@@ -1,13 +1,13 @@
 // Clang's driver plans the jobs, exactly as for clang. We run them: compiles in
 // this process, the link with the device images, and the rest as they are.
 #include "offloadcc/Driver/Driver.h"
+#include "Arguments.h"
 #include "Batch/Lint.h"
 #include "CMakeProbe.h"
 #include "Compile/Compile.h"
 #include "Help.h"
 #include "Link/Link.h"
 #include "OtherTools.h"
-#include "Plugins.h"
 #include "VendorFlags.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
@@ -108,8 +108,8 @@ std::vector<LintJob> lintJobs(const Compilation &Plan,
   return Jobs;
 }
 
-/// Reports a task that does not suit the inputs.
-bool checkInputCount(const Compilation &Plan, const CommandLine &Line) {
+/// Prints an error if the task needs another number of source files.
+bool hasRightInputs(const Compilation &Plan, const CommandLine &Line) {
   size_t Sources = count_if(Plan.getJobs(), isCompile);
   if (Line.Goal == Task::EmitSource && Sources != 1)
     printError("--emit-source takes one C or C++ source file");
@@ -133,8 +133,7 @@ int build(const CommandLine &Line) {
 
   std::string Clang = llvmFile("bin/clang");
   std::vector<const char *> Args = {Clang.c_str()};
-  for (const std::string &Word : Line.Clang)
-    Args.push_back(Word.c_str());
+  append_range(Args, pointersTo(Line.Clang));
 
   std::unique_ptr<clang::DiagnosticOptions> DiagOpts =
       clang::CreateAndPopulateDiagOpts(Args);
@@ -144,7 +143,8 @@ int build(const CommandLine &Line) {
                                  &Printer, /*ShouldOwnClient=*/false);
   clang::ProcessWarningOptions(Diags, *DiagOpts, *vfs::getRealFileSystem(),
                                /*ReportDiags=*/false);
-  clang::driver::Driver Planner(Clang, sys::getDefaultTargetTriple(), Diags);
+  clang::driver::Driver ClangDriver(Clang, sys::getDefaultTargetTriple(),
+                                    Diags);
   if (Line.PrintsVersion) {
     outs() << ProductName << " " << productVersion() << "\n";
     if (none_of(Line.Clang,
@@ -154,14 +154,14 @@ int build(const CommandLine &Line) {
       return 0;
   }
 
-  std::unique_ptr<Compilation> Plan(Planner.BuildCompilation(Args));
+  std::unique_ptr<Compilation> Plan(ClangDriver.BuildCompilation(Args));
   if (Plan->containsError() || Diags.hasErrorOccurred())
     return CannotRun;
   if (Plan->getArgs().hasArg(clang::options::OPT__HASH_HASH_HASH)) {
     Plan->getJobs().Print(errs(), "\n", /*Quote=*/true);
     return 0;
   }
-  if (!Line.PrintsVersion && !checkInputCount(*Plan, Line))
+  if (!Line.PrintsVersion && !hasRightInputs(*Plan, Line))
     return CannotRun;
   std::vector<LintJob> Files = lintJobs(*Plan, Line);
   if (Files.size() > 1 || Line.Lint.Fixes || !Line.Lint.Sarif.empty())
@@ -181,8 +181,6 @@ int runDriver(ArrayRef<const char *> Argv) {
   StringRef Name = sys::path::filename(Argv.front());
   if (std::optional<int> Status = runAsOtherTool(Name, Args))
     return *Status;
-  if (!succeeded(handOverForPlugins(Argv.front(), Args)))
-    return 1;
   // CMake gives a compiler launcher the command that it would have run.
   if (Args.size() >= 2 && StringRef(Args.front()) == "--instead-of")
     Args.erase(Args.begin(), Args.begin() + 2);

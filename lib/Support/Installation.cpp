@@ -4,7 +4,7 @@
 
 using namespace llvm;
 
-namespace offloadcc::driver {
+namespace offloadcc {
 
 const char *productVersion() { return OFFLOADCC_VERSION; }
 
@@ -30,4 +30,4 @@ std::string llvmFile(const char *Name) {
   return std::string(OFFLOADCC_LLVM_PREFIX "/") + Name;
 }
 
-} // namespace offloadcc::driver
+} // namespace offloadcc

@@ -3,7 +3,7 @@
 #define OFFLOADCC_DIRECTIVE_DIAGNOSTICS_H
 
 #include "offloadcc/Directive/Options.h"
-#include "offloadcc/Directive/Warnings.h"
+#include "offloadcc/Support/Warnings.h"
 #include "clang/Basic/Diagnostic.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
@@ -37,7 +37,7 @@ public:
 private:
   clang::DiagnosticsEngine::Level severity(Warning Kind) const;
   void report(clang::DiagnosticsEngine::Level Level, clang::SourceRange Where,
-              const std::string &Message);
+              const std::string &Message, unsigned Id);
 
   clang::DiagnosticsEngine &Engine;
   const Options &Opts;

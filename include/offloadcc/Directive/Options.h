@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_DIRECTIVE_OPTIONS_H
 #define OFFLOADCC_DIRECTIVE_OPTIONS_H
 
+#include "offloadcc/Support/Warnings.h"
 #include <string>
 #include <vector>
 
@@ -45,9 +46,8 @@ struct Options {
   /// `-qoffload-option`: each `-D`, `-U` and `-I` that is for the device alone,
   /// joined to its value.
   std::vector<std::string> DeviceArguments;
-  /// The `-Woffload-NAME` switches in all their forms, in order and without
-  /// the `-W`: `no-offload-x`, `error=offload-x`.
-  std::vector<std::string> Warnings;
+  /// In the order of the command line.
+  std::vector<WarningSwitch> Warnings;
 };
 
 } // namespace offloadcc

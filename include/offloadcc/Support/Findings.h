@@ -2,42 +2,45 @@
 #ifndef OFFLOADCC_SUPPORT_FINDINGS_H
 #define OFFLOADCC_SUPPORT_FINDINGS_H
 
+#include "offloadcc/Support/Warnings.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
-#include "llvm/Support/Error.h"
 
-namespace offloadcc::driver {
+namespace offloadcc {
 
-struct Remark {
+struct PlacedMessage {
   /// Absolute. Empty for a message that has no place.
   std::string File;
   /// From 1. The column counts characters.
   unsigned Line = 0, Column = 0;
+  /// Without the switch that Clang prints after it.
   std::string Message;
 
-  friend auto operator<=>(const Remark &, const Remark &) = default;
+  friend auto operator<=>(const PlacedMessage &,
+                          const PlacedMessage &) = default;
 };
 
-struct Edit {
+/// Turns the bytes Old, at Offset in File, into New.
+struct Replacement {
   std::string File;
   unsigned Offset;
   std::string Old, New;
 
-  friend auto operator<=>(const Edit &, const Edit &) = default;
+  friend auto operator<=>(const Replacement &, const Replacement &) = default;
 };
 
 struct Finding {
-  Remark What;
+  PlacedMessage What;
   bool IsError;
-  /// `offload-NAME`, or empty for a message with no such switch.
-  std::string Rule;
-  /// The file that was being checked. Absolute.
+  /// Nothing for a message that has no `-Woffload-NAME` switch.
+  std::optional<Warning> Rule;
+  /// The file that was being linted. Absolute.
   std::string Input;
   /// As Clang prints it, with its notes.
   std::string Text = {};
-  std::vector<Remark> Notes = {};
-  std::vector<Edit> Fix = {};
+  std::vector<PlacedMessage> Notes = {};
+  std::vector<Replacement> Fix = {};
 };
 
 class FindingCollector : public clang::DiagnosticConsumer {
@@ -59,12 +62,6 @@ private:
   clang::LangOptions Dialect;
 };
 
-/// SARIF 2.1.0. Paths under the current folder are relative to it.
-std::string toSarif(llvm::ArrayRef<Finding> Findings, bool IsComplete);
-
-/// Rewrites each file whole or not at all. Gives the number of findings fixed.
-llvm::Expected<unsigned> applyFixes(llvm::ArrayRef<Finding> Findings);
-
-} // namespace offloadcc::driver
+} // namespace offloadcc
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace offloadcc::driver {
+namespace offloadcc {
 
 const char *productVersion();
 
@@ -24,6 +24,6 @@ std::string privateFile(const char *Name);
 /// \p Name, under the prefix of the LLVM that this command was built with.
 std::string llvmFile(const char *Name);
 
-} // namespace offloadcc::driver
+} // namespace offloadcc
 
 #endif

@@ -5,7 +5,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/WithColor.h"
 
-namespace offloadcc::driver {
+namespace offloadcc {
 
 inline constexpr llvm::StringLiteral ProductName = "offloadcc";
 
@@ -29,6 +29,6 @@ inline bool succeeded(llvm::Error Result) {
   return false;
 }
 
-} // namespace offloadcc::driver
+} // namespace offloadcc
 
 #endif

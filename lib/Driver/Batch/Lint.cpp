@@ -1,8 +1,10 @@
 #include "Lint.h"
+#include "Arguments.h"
 #include "Compile/Compile.h"
 #include "offloadcc/Support/Files.h"
-#include "offloadcc/Support/Findings.h"
+#include "offloadcc/Support/Fixes.h"
 #include "offloadcc/Support/Messages.h"
+#include "offloadcc/Support/Sarif.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include <set>
@@ -27,12 +29,12 @@ private:
   std::mutex Lock; // Guards what follows, and Shown.
   std::vector<std::optional<std::vector<Finding>>> Waiting;
   size_t Next = 0, Done = 0;
-  std::set<Remark> Said;
+  std::set<PlacedMessage> Printed;
 };
 
 void Reporter::finished(size_t Job, std::vector<Finding> Found) {
   // The rules run one after another; Clang's own messages are in order.
-  if (none_of(Found, [](const Finding &One) { return One.Rule.empty(); }))
+  if (none_of(Found, [](const Finding &One) { return !One.Rule; }))
     std::ranges::sort(Found, {}, &Finding::What);
   std::scoped_lock Guard(Lock);
   bool ShowsProgress = Jobs.size() > 1 && errs().is_displayed();
@@ -41,7 +43,7 @@ void Reporter::finished(size_t Job, std::vector<Finding> Found) {
   Waiting[Job] = std::move(Found);
   for (; Next < Jobs.size() && Waiting[Next]; ++Next)
     for (Finding &One : *Waiting[Next])
-      if (Said.insert(One.What).second) {
+      if (Printed.insert(One.What).second) {
         errs() << One.Text;
         Shown.push_back(std::move(One));
       }
@@ -67,11 +69,8 @@ int lintAll(ArrayRef<LintJob> Jobs, const LintOptions &Opts, bool IsComplete) {
   Reporter Report(Jobs);
   std::atomic<bool> AllRan = IsComplete;
   auto Run = [&](size_t Index) {
-    std::vector<const char *> Args;
-    for (const std::string &Word : Jobs[Index].Args)
-      Args.push_back(Word.c_str());
     std::optional<std::vector<Finding>> Found =
-        diagnose(Args, Jobs[Index].Translation);
+        diagnose(pointersTo(Jobs[Index].Args), Jobs[Index].Translation);
     if (!Found)
       AllRan = false;
     Report.finished(Index, std::move(Found).value_or(std::vector<Finding>()));

@@ -13,7 +13,7 @@ struct LintJob {
   std::string File;
 };
 
-/// Checks the files in parallel, reports, and returns the exit status.
+/// Lints the files in parallel, reports, and returns the exit status.
 /// \p IsComplete is false if some file could not be made into a job.
 int lintAll(llvm::ArrayRef<LintJob> Jobs, const LintOptions &Opts,
             bool IsComplete = true);

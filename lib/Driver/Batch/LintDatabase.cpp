@@ -1,6 +1,7 @@
-// A compilation database may be written for any compiler. Of each command, only
-// what changes the meaning of the source is kept.
+// `--lint -p`: a job for each C or C++ file of a compilation database.
+#include "Arguments.h"
 #include "Lint.h"
+#include "ListedCommand.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -18,63 +19,6 @@ using clang::tooling::CompileCommand;
 
 namespace offloadcc::driver {
 namespace {
-
-std::vector<const char *> pointersTo(ArrayRef<std::string> Words) {
-  std::vector<const char *> Pointers;
-  for (const std::string &Word : Words)
-    Pointers.push_back(Word.c_str());
-  return Pointers;
-}
-
-bool shapesTheSource(const opt::Option &Flag) {
-  auto IsAnyOf = [&](std::initializer_list<ID> Ids) {
-    return any_of(Ids, [&](ID Id) { return Flag.matches(Id); });
-  };
-  return !IsAnyOf(
-             {OPT_M_Group, OPT_include_pch, OPT_Xpreprocessor, OPT_Wp_COMMA}) &&
-         IsAnyOf({OPT_Preprocessor_Group,
-                  OPT_D,
-                  OPT_U,
-                  OPT_I_Group,
-                  OPT_IncludePath_Group,
-                  OPT_clang_i_Group,
-                  OPT_std_EQ,
-                  OPT_ansi,
-                  OPT_x,
-                  OPT_driver_mode,
-                  OPT__sysroot_EQ,
-                  OPT_nostdinc,
-                  OPT_nostdincxx,
-                  OPT_stdlib_EQ,
-                  OPT_pthread,
-                  OPT_O_Group,
-                  OPT_fopenmp,
-                  OPT_fopenmp_EQ,
-                  OPT_fopenmp_simd,
-                  OPT_fsigned_char,
-                  OPT_funsigned_char,
-                  OPT_fms_extensions,
-                  OPT_fdeclspec,
-                  OPT_fgnu89_inline,
-                  OPT_fpermissive,
-                  OPT_fno_exceptions,
-                  OPT_march_EQ,
-                  OPT_m_x86_Features_Group});
-}
-
-/// Calls \p Visit with each argument and its words.
-void forEachArgument(
-    ArrayRef<std::string> Words,
-    function_ref<void(const opt::Arg &, ArrayRef<std::string>)> Visit) {
-  std::vector<const char *> Pointers = pointersTo(Words);
-  opt::InputArgList List(Pointers.data(), Pointers.data() + Pointers.size());
-  for (unsigned Next = 0; Next < Words.size();) {
-    unsigned First = Next;
-    if (auto Parsed = clang::getDriverOptTable().ParseOneArg(
-            List, Next, opt::Visibility(ClangOption)))
-      Visit(*Parsed, Words.slice(First, Next - First));
-  }
-}
 
 std::string absolutePath(StringRef Folder, StringRef Path) {
   SmallString<256> Whole = Path, Real;
@@ -96,28 +40,18 @@ std::optional<LintJob> makeJob(const CompileCommand &Entry,
   ArrayRef<std::string> Words = Entry.CommandLine;
   if (Words.empty())
     return std::nullopt;
-  StringRef Name = sys::path::filename(Words.front());
-  // Intel's and NVIDIA's other names take the flags of these.
-  Name = StringSwitch<StringRef>(Name)
-             .Cases({"icx", "mpiicc"}, "icc")
-             .Cases({"icpx", "mpiicpc"}, "icpc")
-             .Case("mpicxx", "c++")
-             .Default(Name);
-  CommandLine Theirs = parseCommandLine(Name, pointersTo(Words.drop_front()));
+  CommandLine Listed = parseListedCommand(Words);
 
   // The project's own compiler gives the ordinary warnings.
   std::vector<std::string> Args = {llvmFile("bin/clang"), "-fsyntax-only",
                                    "-Wno-everything"};
-  forEachArgument(Theirs.Clang, [&](const opt::Arg &Parsed, auto Spelling) {
-    if (shapesTheSource(Parsed.getOption()))
-      append_range(Args, Spelling);
-  });
+  append_range(Args, Listed.Clang);
   append_range(Args, Extra);
   Args.push_back(File);
 
   clang::DiagnosticOptions Quiet;
   clang::CreateInvocationOptions How;
-  LintJob Job{{}, Theirs.Translation, File};
+  LintJob Job{{}, Listed.Translation, File};
   How.Diags = makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
       clang::DiagnosticIDs::create(), Quiet, new clang::IgnoringDiagConsumer);
   How.VFS = vfs::createPhysicalFileSystem();
@@ -132,10 +66,11 @@ std::optional<LintJob> makeJob(const CompileCommand &Entry,
   Job.Translation.LintOnly = true;
   Job.Translation.Info = Own.Info;
   Job.Translation.Managed |= Own.Managed;
-  // The lenience of a vendor's name is for building, not for checking.
-  if (Theirs.StandsFor != Vendor::None)
-    erase_if(Job.Translation.Warnings,
-             [](StringRef Switch) { return Switch.starts_with("no-error="); });
+  // The lenience of a vendor's name is for building, not for the lint.
+  if (Listed.StandsFor != Vendor::None)
+    erase_if(Job.Translation.Warnings, [](WarningSwitch Switch) {
+      return Switch.Form == WarningSwitch::NoError;
+    });
   append_range(Job.Translation.Warnings, Own.Warnings);
   return Job;
 }
@@ -158,28 +93,31 @@ int lintDatabase(const CommandLine &Line) {
   std::ignore = sys::fs::current_path(Here);
   std::vector<std::string> Extra;
   std::set<std::string> Wanted;
-  forEachArgument(Line.Clang, [&](const opt::Arg &Parsed, auto Spelling) {
-    if (Parsed.getOption().matches(OPT_INPUT))
-      Wanted.insert(absolutePath(Here, Spelling.front()));
-    else if (Parsed.getOption().matches(OPT_I))
-      Extra.push_back("-I" + absolutePath(Here, Parsed.getValue()));
-    else if (!Parsed.getOption().matches(OPT_driver_mode))
-      append_range(Extra, Spelling);
-  });
+  forEachArgument(
+      pointersTo(Line.Clang), [&](const opt::Arg *Parsed, auto Spelling) {
+        if (!Parsed)
+          return;
+        if (Parsed->getOption().matches(OPT_INPUT))
+          Wanted.insert(absolutePath(Here, Spelling.front()));
+        else if (Parsed->getOption().matches(OPT_I))
+          Extra.push_back("-I" + absolutePath(Here, Parsed->getValue()));
+        else if (!Parsed->getOption().matches(OPT_driver_mode))
+          append_range(Extra, Spelling);
+      });
 
   std::vector<LintJob> Jobs;
   std::set<std::string> Missing = Wanted;
   bool IsComplete = true;
   auto Expanded = clang::tooling::expandResponseFiles(
       std::move(Database), vfs::createPhysicalFileSystem());
-  for (const CompileCommand &Listed : Expanded->getAllCompileCommands()) {
-    std::string File = absolutePath(Listed.Directory, Listed.Filename);
-    if (!isCOrCxx(Listed.Filename) ||
+  for (const CompileCommand &Entry : Expanded->getAllCompileCommands()) {
+    std::string File = absolutePath(Entry.Directory, Entry.Filename);
+    if (!isCOrCxx(Entry.Filename) ||
         (!Wanted.empty() && !Wanted.contains(File)))
       continue;
     Missing.erase(File);
     if (std::optional<LintJob> Job =
-            makeJob(Listed, File, Extra, Line.Translation)) {
+            makeJob(Entry, File, Extra, Line.Translation)) {
       Jobs.push_back(std::move(*Job));
     } else {
       printError("cannot check '" + File +

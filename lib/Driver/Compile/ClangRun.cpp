@@ -9,17 +9,17 @@ namespace offloadcc::driver {
 
 std::unique_ptr<CompilerInstance>
 createClangRun(const CompilerInvocation &Invocation, raw_ostream &Messages) {
-  auto Pass = std::make_unique<CompilerInstance>(
+  auto Run = std::make_unique<CompilerInstance>(
       std::make_shared<CompilerInvocation>(Invocation));
-  Pass->createVirtualFileSystem();
-  Pass->createDiagnostics(
-      new TextDiagnosticPrinter(Messages, Pass->getDiagnosticOpts()));
-  Pass->setVerboseOutputStream(Messages);
+  Run->createVirtualFileSystem();
+  Run->createDiagnostics(
+      new TextDiagnosticPrinter(Messages, Run->getDiagnosticOpts()));
+  Run->setVerboseOutputStream(Messages);
   if (Invocation.getCodeGenOpts().TimePasses) {
-    Pass->createFrontendTimer();
-    Pass->getFrontendTimer().startTimer();
+    Run->createFrontendTimer();
+    Run->getFrontendTimer().startTimer();
   }
-  return Pass;
+  return Run;
 }
 
 void replaceInput(CompilerInvocation &Invocation, llvm::MemoryBuffer &Text) {
@@ -60,7 +60,7 @@ void silenceWarnings(CompilerInvocation &Invocation) {
   Invocation.getHeaderSearchOpts().Verbose = false;
 }
 
-void onPreprocessor(CompilerInstance &Pass,
+void onPreprocessor(CompilerInstance &Run,
                     std::function<void(Preprocessor &)> Attach) {
   // A collector is the one thing that Clang shows a new preprocessor to,
   // whatever the action.
@@ -71,7 +71,7 @@ void onPreprocessor(CompilerInstance &Pass,
   };
   auto Collector = std::make_shared<Hook>();
   Collector->Attach = std::move(Attach);
-  Pass.addDependencyCollector(std::move(Collector));
+  Run.addDependencyCollector(std::move(Collector));
 }
 
 } // namespace offloadcc::driver

@@ -8,9 +8,9 @@
 namespace offloadcc::driver {
 
 /// Collects what would go to stderr, colours included.
-class HeldOutput {
+class BufferedOutput {
 public:
-  explicit HeldOutput(const clang::DiagnosticOptions &Opts) {
+  explicit BufferedOutput(const clang::DiagnosticOptions &Opts) {
     Stream.enable_colors(Opts.ShowColors);
   }
 
@@ -38,11 +38,12 @@ std::unique_ptr<llvm::MemoryBuffer>
 foldForcedIncludes(clang::CompilerInvocation &Invocation,
                    llvm::StringRef Source);
 
-/// For a pass over code whose warnings another pass gives.
+/// For a run over code whose warnings another run gives.
 void silenceWarnings(clang::CompilerInvocation &Invocation);
 
-/// Runs \p Attach on the pass's preprocessor before any of the input is read.
-void onPreprocessor(clang::CompilerInstance &Pass,
+/// Runs \p Attach on the preprocessor of \p Run before any of the input is
+/// read.
+void onPreprocessor(clang::CompilerInstance &Run,
                     std::function<void(clang::Preprocessor &)> Attach);
 
 } // namespace offloadcc::driver

@@ -1,6 +1,7 @@
 // Most files have no directive, and must cost and yield what they do with
-// Clang. So a file is compiled as it is, and translated only if that trips the
-// wire or fails. Diagnostics are held until it is known which pass counts.
+// Clang. So a file is compiled as it is, and translated only if that compile
+// meets a directive or fails. Diagnostics are buffered until it is known which
+// run of Clang counts.
 #include "Compile.h"
 #include "ClangRun.h"
 #include "DirectiveDetector.h"
@@ -62,7 +63,8 @@ bool isSource(const FrontendInputFile &Input) {
 
 /// The macros come before the user's -D and -U, and the headers after the
 /// user's folders and before the system's.
-void announceDialects(CompilerInvocation &Invocation, const Options &Opts) {
+void addDialectMacrosAndHeaders(CompilerInvocation &Invocation,
+                                const Options &Opts) {
   auto &Macros = Invocation.getPreprocessorOpts().Macros;
   for (const std::string &Definition : predefinedMacros(Opts))
     if (llvm::none_of(Macros, [&](const auto &Given) {
@@ -84,12 +86,12 @@ void announceDialects(CompilerInvocation &Invocation, const Options &Opts) {
 bool compileAsWritten(const CompilerInvocation &Invocation,
                       raw_ostream &Messages,
                       std::function<void(Preprocessor &)> Watch = nullptr) {
-  std::unique_ptr<CompilerInstance> Pass = createClangRun(Invocation, Messages);
+  std::unique_ptr<CompilerInstance> Run = createClangRun(Invocation, Messages);
   if (Watch)
-    onPreprocessor(*Pass, std::move(Watch));
-  bool Compiled = ExecuteCompilerInvocation(Pass.get());
+    onPreprocessor(*Run, std::move(Watch));
+  bool Compiled = ExecuteCompilerInvocation(Run.get());
   if (Invocation.getFrontendOpts().DisableFree)
-    llvm::BuryPointer(std::move(Pass));
+    llvm::BuryPointer(std::move(Run));
   return Compiled;
 }
 
@@ -116,7 +118,7 @@ std::optional<Translation> runTranslation(CompilerInvocation Parse,
 }
 
 /// The rewritten source has swallowed some headers and added others, so the
-/// dependencies come from a pass over the user's own.
+/// dependencies come from a run over the user's own.
 bool writeDependencies(CompilerInvocation Invocation, const Options &Opts) {
   const DependencyOutputOptions &Wanted = Invocation.getDependencyOutputOpts();
   if (Wanted.OutputFile.empty() && !Wanted.ShowHeaderIncludes)
@@ -157,7 +159,7 @@ bool finishTranslated(CompilerInvocation Invocation, const Translation &Result,
 
 /// Compiles a file that needs no translating, and otherwise fails.
 bool compileIfPlain(CompilerInvocation Invocation, const CommandLine &Line,
-                    raw_ostream &Messages, bool &Tripped) {
+                    raw_ostream &Messages, bool &NeedsTranslating) {
   // Translating gives an undeclared library function its real type, as icc did.
   bool IsIcc =
       Line.StandsFor == Vendor::Intel && !Invocation.getLangOpts().CPlusPlus;
@@ -165,32 +167,33 @@ bool compileIfPlain(CompilerInvocation Invocation, const CommandLine &Line,
     Invocation.getDiagnosticOpts().Warnings.emplace_back(
         "error=implicit-function-declaration");
   bool Compiled = compileAsWritten(Invocation, Messages, [&](Preprocessor &PP) {
-    addDirectiveDetector(PP, Line.Translation.Icc, Tripped);
+    addDirectiveDetector(PP, Line.Translation.Icc, NeedsTranslating);
   });
-  Tripped |= IsIcc && !Compiled;
-  return Compiled && !Tripped;
+  NeedsTranslating |= IsIcc && !Compiled;
+  return Compiled && !NeedsTranslating;
 }
 
 bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
                    const CommandLine &Line) {
-  HeldOutput AsWritten(Invocation.getDiagnosticOpts());
-  bool Tripped = Line.Goal != Task::Build || Line.Translation.MarkEverything ||
-                 looksTranslated(Source) || usesHeaderStub(Invocation);
-  if (!Tripped &&
-      compileIfPlain(Invocation, Line, AsWritten.stream(), Tripped)) {
+  BufferedOutput AsWritten(Invocation.getDiagnosticOpts());
+  bool NeedsTranslating = Line.Goal != Task::Build ||
+                          Line.Translation.MarkEverything ||
+                          showsDirective(Source) || usesHeaderStub(Invocation);
+  if (!NeedsTranslating &&
+      compileIfPlain(Invocation, Line, AsWritten.stream(), NeedsTranslating)) {
     AsWritten.show();
     return true;
   }
 
   CompilerInvocation Textual = Invocation;
   includeHeaderAsText(Textual);
-  // A lint is the last pass.
+  // No run follows a lint, so it need not free its memory.
   Textual.getFrontendOpts().DisableFree &= Line.Goal == Task::Lint;
   CompilerInvocation Folded = Textual;
   // A lint's fixes are placed by offsets into the file as it is.
   std::unique_ptr<llvm::MemoryBuffer> FoldedSource =
       Line.Goal == Task::Lint ? nullptr : foldForcedIncludes(Folded, Source);
-  HeldOutput Translated(Invocation.getDiagnosticOpts());
+  BufferedOutput Translated(Invocation.getDiagnosticOpts());
   bool Passed = false;
   std::optional<Translation> Result =
       runTranslation(Folded, Line.Translation, Translated.stream(), Passed);
@@ -198,16 +201,16 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
                  !Result->HasDeviceCode &&
                  !(Result->HostLevel && Line.StandsFor == Vendor::Intel);
   if (IsPlain && Line.Goal == Task::Build) {
-    if (Tripped)
+    if (NeedsTranslating)
       return compileAsWritten(usesHeaderStub(Invocation) ? Textual : Invocation,
                               llvm::errs());
     AsWritten.show();
     return false;
   }
 
-  // Where both passes say the same, Clang's adds the count of errors.
-  bool Agree =
-      !Tripped && !Passed && AsWritten.text().starts_with(Translated.text());
+  // Where both runs say the same, the first adds the count of errors.
+  bool Agree = !NeedsTranslating && !Passed &&
+               AsWritten.text().starts_with(Translated.text());
   (Agree ? AsWritten : Translated).show();
   if (!Passed || !Result || Line.Goal == Task::Lint)
     return Passed;
@@ -235,7 +238,7 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
           Frontend.ProgramAction != frontend::RunPreprocessorOnly)
         refuseDirectives(PP, Line.Translation);
     });
-  announceDialects(Invocation, Line.Translation);
+  addDialectMacrosAndHeaders(Invocation, Line.Translation);
   if (Line.Checks)
     requestChecks(Invocation.getCodeGenOpts());
 
@@ -243,7 +246,7 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   auto Source = llvm::MemoryBuffer::getFileOrSTDIN(Input.getFile());
   if (!Source)
     return succeeded(llvm::createFileError(Input.getFile(), Source.getError()));
-  // A pipe cannot be read again by the next pass.
+  // A pipe cannot be read again by the next run.
   if (Input.getFile() == "-")
     Input = FrontendInputFile("<stdin>", Input.getKind());
   if (!llvm::sys::fs::is_regular_file(Input.getFile()))
@@ -271,7 +274,7 @@ std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args,
   if (!parseArguments(Invocation, Args) ||
       (Opts.Icc && !useIccStandard(Invocation, Args)))
     return std::nullopt;
-  announceDialects(Invocation, Opts);
+  addDialectMacrosAndHeaders(Invocation, Opts);
   includeHeaderAsText(Invocation);
   Invocation.getFrontendOpts().DisableFree = false;
   Invocation.getDependencyOutputOpts() = {};

@@ -1,8 +1,8 @@
 #include "DirectiveDetector.h"
-#include "offloadcc/Frontend/Reader.h"
 #include "offloadcc/Icc/IccBuiltins.h"
 #include "clang/Lex/Pragma.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -27,9 +27,10 @@ std::pair<StringRef, StringRef> nextPragma(const Preprocessor &PP,
   return {First, Word()};
 }
 
-class Refuser : public PPCallbacks {
+class DirectiveRefuser : public PPCallbacks {
 public:
-  Refuser(Preprocessor &PP, const Options &Opts) : PP(PP), Opts(Opts) {}
+  DirectiveRefuser(Preprocessor &PP, const Options &Opts)
+      : PP(PP), Opts(Opts) {}
 
   void PragmaDirective(SourceLocation Place,
                        PragmaIntroducerKind Introducer) override {
@@ -50,10 +51,10 @@ private:
   const Options &Opts;
 };
 
-class Tripwire : public PPCallbacks {
+class DirectiveDetector : public PPCallbacks {
 public:
-  Tripwire(Preprocessor &PP, bool IsIcc, bool &Tripped)
-      : PP(PP), IsIcc(IsIcc), Tripped(Tripped) {}
+  DirectiveDetector(Preprocessor &PP, bool IsIcc, bool &NeedsTranslating)
+      : PP(PP), IsIcc(IsIcc), NeedsTranslating(NeedsTranslating) {}
 
   /// The parser registers its own handler for `acc`, so ours wait until then.
   void PragmaDirective(SourceLocation,
@@ -61,7 +62,7 @@ public:
     if (IsIcc && PP.getLangOpts().OpenMP)
       if (auto [Space, Name] = nextPragma(PP, Introducer);
           Space == "omp" && (Name == "target" || PP.isMacroDefined(Name)))
-        trip();
+        abandonCompile();
     if (std::exchange(HasHandlers, true))
       return;
     EmptyPragmaHandler Parsers("acc");
@@ -70,32 +71,15 @@ public:
       PP.AddPragmaHandler(new Handler(Name, *this));
   }
 
-  void Ifdef(SourceLocation, const Token &Name,
-             const MacroDefinition &) override {
-    tested(Name);
-  }
-  void Ifndef(SourceLocation, const Token &Name,
-              const MacroDefinition &) override {
-    tested(Name);
-  }
-  void If(SourceLocation, SourceRange, ConditionValueKind) override {
-    if (sawDeviceMacro(PP))
-      trip();
-  }
-  void Elif(SourceLocation Place, SourceRange Condition,
-            ConditionValueKind Value, SourceLocation) override {
-    If(Place, Condition, Value);
-  }
-
   /// Where Clang knows __declspec, it skips __declspec(target(mic)).
   void EndOfMainFile() override {
     const IdentifierTable &Names = PP.getIdentifierTable();
-    Tripped |= sawDeviceMacro(PP) || (PP.getLangOpts().DeclSpecKeyword &&
-                                      (Names.find("mic") != Names.end() ||
-                                       Names.find("MIC") != Names.end()));
+    NeedsTranslating |=
+        PP.getLangOpts().DeclSpecKeyword &&
+        (Names.find("mic") != Names.end() || Names.find("MIC") != Names.end());
     // Where C may declare functions implicitly, icc's builtins compile.
     for (StringRef Builtin : IccBuiltins)
-      Tripped |=
+      NeedsTranslating |=
           Names.find(Builtin) != Names.end() &&
           !PP.isMacroDefined(Builtin == "_mm_malloc" || Builtin == "_mm_free"
                                  ? "__MM_MALLOC_H"
@@ -104,21 +88,17 @@ public:
 
 private:
   struct Handler : PragmaHandler {
-    Handler(StringRef Name, Tripwire &Wire) : PragmaHandler(Name), Wire(Wire) {}
+    Handler(StringRef Name, DirectiveDetector &Detector)
+        : PragmaHandler(Name), Detector(Detector) {}
     void HandlePragma(Preprocessor &, PragmaIntroducer, Token &) override {
-      Wire.trip();
+      Detector.abandonCompile();
     }
-    Tripwire &Wire;
+    DirectiveDetector &Detector;
   };
 
-  void tested(const Token &Name) {
-    if (llvm::is_contained(DeviceMacros, Name.getIdentifierInfo()->getName()))
-      trip();
-  }
-
   /// After a fatal error Clang opens no more headers and makes no code.
-  void trip() {
-    if (std::exchange(Tripped, true))
+  void abandonCompile() {
+    if (std::exchange(NeedsTranslating, true))
       return;
     DiagnosticsEngine &Diags = PP.getDiagnostics();
     Diags.Report(Diags.getCustomDiagID(DiagnosticsEngine::Fatal,
@@ -127,22 +107,28 @@ private:
 
   Preprocessor &PP;
   bool IsIcc;
-  bool &Tripped;
+  bool &NeedsTranslating;
   bool HasHandlers = false;
 };
 
 } // namespace
 
-void addDirectiveDetector(Preprocessor &PP, bool IsIcc, bool &Tripped) {
-  PP.addPPCallbacks(std::make_unique<Tripwire>(PP, IsIcc, Tripped));
+void addDirectiveDetector(Preprocessor &PP, bool IsIcc,
+                          bool &NeedsTranslating) {
+  PP.addPPCallbacks(
+      std::make_unique<DirectiveDetector>(PP, IsIcc, NeedsTranslating));
 }
 
 void refuseDirectives(Preprocessor &PP, const Options &Opts) {
-  PP.addPPCallbacks(std::make_unique<Refuser>(PP, Opts));
+  PP.addPPCallbacks(std::make_unique<DirectiveRefuser>(PP, Opts));
 }
 
-bool looksTranslated(StringRef Source) {
-  return Source.contains("#pragma acc ") || Source.contains("#pragma offload");
+bool showsDirective(StringRef Source) {
+  for (StringRef Line : llvm::split(Source, '\n'))
+    if (Line = Line.ltrim();
+        Line.starts_with("#pragma acc ") || Line.starts_with("#pragma offload"))
+      return true;
+  return false;
 }
 
 } // namespace offloadcc::driver

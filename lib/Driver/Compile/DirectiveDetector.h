@@ -1,5 +1,5 @@
 // Notices, during an ordinary compile, that a file is not ordinary C or C++.
-// Marks and icc's extensions need no wire: to Clang they are errors.
+// Marks and icc's extensions need no detecting: to Clang they are errors.
 #ifndef OFFLOADCC_DRIVER_COMPILE_DIRECTIVEDETECTOR_H
 #define OFFLOADCC_DRIVER_COMPILE_DIRECTIVEDETECTOR_H
 
@@ -19,18 +19,19 @@ inline constexpr llvm::StringLiteral TranslatedPragmas[] = {
     "offload_wait", "ivdep",   "novector",          "simd",
     "vector"};
 
-/// Sets \p Tripped, and ends the compile with an error, at one of
-/// TranslatedPragmas or in a file that tests one of DeviceMacros. So does
-/// `omp target`, if \p IsIcc.
-void addDirectiveDetector(clang::Preprocessor &PP, bool IsIcc, bool &Tripped);
+/// Sets \p NeedsTranslating, and ends the compile with an error, at one of
+/// TranslatedPragmas. So does `omp target`, if \p IsIcc.
+void addDirectiveDetector(clang::Preprocessor &PP, bool IsIcc,
+                          bool &NeedsTranslating);
 
 /// Makes a directive of a dialect that is on an error, for a language that
 /// translate() does not read.
 void refuseDirectives(clang::Preprocessor &PP, const Options &Opts);
 
-/// A quick guess that the wire would trip. It saves a parse of the headers, and
-/// a wrong guess costs only time.
-bool looksTranslated(llvm::StringRef Source);
+/// Whether a line of \p Source starts like a directive. Such a file goes
+/// straight to translation, which saves a parse of its headers. A wrong guess
+/// costs only time.
+bool showsDirective(llvm::StringRef Source);
 
 } // namespace offloadcc::driver
 

@@ -60,7 +60,7 @@ private:
   bool &Seen;
 };
 
-/// Collects from two passes, and writes once.
+/// Collects from the host's run and the device's, and writes once.
 class DependencyUnion : public DependencyFileGenerator {
 public:
   using DependencyFileGenerator::DependencyFileGenerator;
@@ -70,8 +70,8 @@ public:
   }
 };
 
-/// What the device's pass reads.
-class DevicePass : public PreprocessorFrontendAction {
+/// Finds what the preprocessor reads with the device's macros defined.
+class DeviceAction : public PreprocessorFrontendAction {
 public:
   bool HasDirectives = false;
   llvm::BLAKE3 Digest;
@@ -101,49 +101,50 @@ private:
   }
 };
 
-class HostPass : public PreprocessorFrontendAction {
+class HostAction : public PreprocessorFrontendAction {
 public:
-  HostPass(const CompilerInvocation &Invocation, const Options &Opts,
-           DependencyUnion *Dependencies)
+  HostAction(const CompilerInvocation &Invocation, const Options &Opts,
+             DependencyUnion *Dependencies)
       : Invocation(Invocation), Opts(Opts), Dependencies(Dependencies) {}
 
 private:
   void ExecuteAction() override {
-    CompilerInstance &Pass = getCompilerInstance();
-    Preprocessor &PP = Pass.getPreprocessor();
+    CompilerInstance &Run = getCompilerInstance();
+    Preprocessor &PP = Run.getPreprocessor();
     for (StringRef Name : TranslatedPragmas)
       PP.AddPragmaHandler(new ExpandingHandler(Name, HasDirectives));
     std::unique_ptr<raw_ostream> Out;
     if (Invocation.getFrontendOpts().ProgramAction ==
         frontend::PrintPreprocessedInput) {
-      Out = Pass.createDefaultOutputFile(/*Binary=*/false, getCurrentFile());
+      Out = Run.createDefaultOutputFile(/*Binary=*/false, getCurrentFile());
       if (!Out)
         return;
-      DoPrintPreprocessedInput(PP, Out.get(), Pass.getPreprocessorOutputOpts());
+      DoPrintPreprocessedInput(PP, Out.get(), Run.getPreprocessorOutputOpts());
     } else {
       PP.IgnorePragmas();
       PP.EnterMainSourceFile();
       PP.LexTokensUntilEOF();
     }
     if (sawDeviceMacro(PP) || !Opts.DeviceArguments.empty())
-      runDevicePass(Out.get());
+      preprocessForDevice(Out.get());
     if (Dependencies)
-      Dependencies->write(Pass.getDiagnostics());
+      Dependencies->write(Run.getDiagnostics());
   }
 
-  /// Its errors are left to the compile, which may have no need of this pass.
-  void runDevicePass(raw_ostream *Out) {
-    std::unique_ptr<CompilerInstance> Pass =
+  /// Errors are left to the compile, which may never read the device's
+  /// branches.
+  void preprocessForDevice(raw_ostream *Out) {
+    std::unique_ptr<CompilerInstance> Run =
         createClangRun(Invocation, llvm::nulls());
-    Pass->getDependencyOutputOpts() = {};
-    Pass->getHeaderSearchOpts().Verbose = false;
-    addDeviceOptions(Pass->getInvocation(), Opts);
+    Run->getDependencyOutputOpts() = {};
+    Run->getHeaderSearchOpts().Verbose = false;
+    addDeviceOptions(Run->getInvocation(), Opts);
     if (Dependencies)
-      onPreprocessor(*Pass, [&](Preprocessor &PP) {
+      onPreprocessor(*Run, [&](Preprocessor &PP) {
         Dependencies->attachToPreprocessor(PP);
       });
-    DevicePass Device;
-    Pass->ExecuteAction(Device);
+    DeviceAction Device;
+    Run->ExecuteAction(Device);
 
     const PreprocessorOutputOptions &Style =
         Invocation.getPreprocessorOutputOpts();
@@ -165,19 +166,19 @@ private:
 } // namespace
 
 bool preprocess(const CompilerInvocation &Invocation, const Options &Opts) {
-  std::unique_ptr<CompilerInstance> Pass =
+  std::unique_ptr<CompilerInstance> Run =
       createClangRun(Invocation, llvm::errs());
   std::optional<DependencyUnion> Dependencies;
-  if (DependencyOutputOptions &Wanted = Pass->getDependencyOutputOpts();
+  if (DependencyOutputOptions &Wanted = Run->getDependencyOutputOpts();
       !Wanted.OutputFile.empty()) {
     Dependencies.emplace(Wanted);
     Wanted.OutputFile.clear();
-    onPreprocessor(*Pass, [&](Preprocessor &PP) {
+    onPreprocessor(*Run, [&](Preprocessor &PP) {
       Dependencies->attachToPreprocessor(PP);
     });
   }
-  HostPass Action(Invocation, Opts, Dependencies ? &*Dependencies : nullptr);
-  return Pass->ExecuteAction(Action);
+  HostAction Action(Invocation, Opts, Dependencies ? &*Dependencies : nullptr);
+  return Run->ExecuteAction(Action);
 }
 
 bool hasLostDeviceBranches(StringRef Preprocessed) {

@@ -1,6 +1,6 @@
 // -E and dependency files. A cache such as ccache takes these for everything
 // that the object depends on, so they must also cover the macros that only a
-// directive uses, and the code that only the device's pass reads.
+// directive uses, and the code that only the device's parse reads.
 #ifndef OFFLOADCC_DRIVER_COMPILE_PREPROCESS_H
 #define OFFLOADCC_DRIVER_COMPILE_PREPROCESS_H
 

@@ -6,13 +6,13 @@
 #include "Link.h"
 #include "LinkLine.h"
 #include "LinkReport.h"
-#include "offloadcc/Directive/Warnings.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "offloadcc/Image/Images.h"
 #include "offloadcc/Image/Unit.h"
 #include "offloadcc/Support/Files.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
+#include "offloadcc/Support/Warnings.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -167,7 +167,7 @@ bool Link::run() {
         return false;
     } else {
       return Found.empty() ||
-             (checkDeviceCode(Built, Program, Command) &&
+             (reportOnDeviceCode(Built, Program, Command) &&
               succeeded(keepPtx()) && succeeded(strip(Program)));
     }
   }

@@ -1,7 +1,7 @@
 #include "LinkReport.h"
-#include "offloadcc/Directive/Warnings.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "offloadcc/Support/Messages.h"
+#include "offloadcc/Support/Warnings.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
@@ -14,7 +14,7 @@ void report(Severity Level, Warning Kind, StringRef Place, const Twine &Text) {
   StringRef Prefix = Place.empty() ? StringRef(ProductName) : Place;
   (Level == Severity::Error ? WithColor::error(errs(), Prefix)
                             : WithColor::warning(errs(), Prefix))
-      << Text << " [-W" << nameOf(Kind) << "]\n";
+      << Text << suffixOf(Kind) << '\n';
 }
 
 std::string describeUse(const Import &Used) {
@@ -22,7 +22,7 @@ std::string describeUse(const Import &Used) {
          ")";
 }
 
-void printCure(const Import &Missing) {
+void printRemedy(const Import &Missing) {
   printNote("compile the file that defines '" + demangle(Missing.Symbol) +
             "' with offloadcc, and mark it there with " +
             (Missing.IsFunction ? "'#pragma acc routine'"
@@ -32,8 +32,8 @@ void printCure(const Import &Missing) {
 
 /// The host's copy of a function would use the host's globals. A vendor's name
 /// excuses that only where the device has none of them.
-bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level,
-                  Vendor StandsFor) {
+bool reportImports(ArrayRef<Import> Imports, StringRef Program, Severity Level,
+                   Vendor StandsFor) {
   if (Imports.empty() || Level == Severity::Ignored)
     return true;
   StringSet<> FromLibraries;
@@ -55,7 +55,7 @@ bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level,
     if (IsSplit)
       printNote("its file uses the host's '" + Each.SplitGlobal +
                 "', of which the device has its own");
-    printCure(Each);
+    printRemedy(Each);
   }
   if (Passed || Level != Severity::Error)
     return Passed;
@@ -65,7 +65,7 @@ bool checkImports(ArrayRef<Import> Imports, StringRef Program, Severity Level,
   return false;
 }
 
-bool checkStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
+bool reportStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
   if (Level == Severity::Ignored)
     return true;
   for (const StaleGlobal &Each : Globals) {
@@ -82,12 +82,13 @@ bool checkStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
   return Globals.empty() || Level != Severity::Error;
 }
 
-bool checkInitialisers(ArrayRef<RepeatedInitialiser> Repeated, Severity Level) {
+bool reportInitialisers(ArrayRef<RepeatedInitialiser> Repeated,
+                        Severity Level) {
   if (Level == Severity::Ignored)
     return true;
   bool Passed = true;
   for (const RepeatedInitialiser &Each : Repeated) {
-    // An object that has been shipped must still link.
+    // Objects from release 0.1.0 record no values, and must still link.
     Severity Own = Each.IsFromOldObject ? Severity::Warning : Level;
     Passed &= Own != Severity::Error;
     report(Own, Warning::RepeatedInitializer, Each.Place,
@@ -103,7 +104,7 @@ bool checkInitialisers(ArrayRef<RepeatedInitialiser> Repeated, Severity Level) {
   return Passed;
 }
 
-bool checkGpuCode(ArrayRef<std::string> Obstacles, Severity Level) {
+bool reportGpuObstacles(ArrayRef<std::string> Obstacles, Severity Level) {
   if (Obstacles.empty() || Level == Severity::Ignored)
     return true;
   for (const std::string &Obstacle : Obstacles)
@@ -123,24 +124,24 @@ void explainUndefined(const Images &Built, StringRef LinkerLog) {
         LinkerLog.contains("reference to `" + Name + "'") ||
         LinkerLog.contains("undefined symbol: " + Name + "\n")) {
       printError(describeUse(Each) + ", which nothing defines");
-      printCure(Each);
+      printRemedy(Each);
     }
 }
 
-bool checkDeviceCode(const Images &Built, StringRef Program,
-                     const CommandLine &Command) {
+bool reportOnDeviceCode(const Images &Built, StringRef Program,
+                        const CommandLine &Command) {
   auto LevelOf = [&](Warning Kind) {
     return severityOf(Kind, Command.Translation.Warnings);
   };
-  bool Passed = checkImports(Built.Imports, Program,
-                             LevelOf(Warning::HostSymbol), Command.StandsFor);
+  bool Passed = reportImports(Built.Imports, Program,
+                              LevelOf(Warning::HostSymbol), Command.StandsFor);
   Passed &=
-      checkStaleGlobals(Built.StaleGlobals, LevelOf(Warning::StaleGlobal));
-  Passed &= checkInitialisers(Built.RepeatedInitialisers,
-                              LevelOf(Warning::RepeatedInitializer));
-  return checkGpuCode(Built.GpuObstacles, Command.Link.Cpu
-                                              ? LevelOf(Warning::CpuOnly)
-                                              : Severity::Error) &&
+      reportStaleGlobals(Built.StaleGlobals, LevelOf(Warning::StaleGlobal));
+  Passed &= reportInitialisers(Built.RepeatedInitialisers,
+                               LevelOf(Warning::RepeatedInitializer));
+  return reportGpuObstacles(Built.GpuObstacles, Command.Link.Cpu
+                                                    ? LevelOf(Warning::CpuOnly)
+                                                    : Severity::Error) &&
          Passed;
 }
 

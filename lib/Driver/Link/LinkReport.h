@@ -12,8 +12,8 @@ void explainUndefined(const Images &Built, llvm::StringRef LinkerLog);
 
 /// Reports what would go wrong when \p Program, which holds \p Built, is run.
 /// Returns false if any of it is an error.
-bool checkDeviceCode(const Images &Built, llvm::StringRef Program,
-                     const CommandLine &Command);
+bool reportOnDeviceCode(const Images &Built, llvm::StringRef Program,
+                        const CommandLine &Command);
 
 } // namespace offloadcc::driver
 

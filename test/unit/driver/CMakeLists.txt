@@ -1,3 +1,3 @@
 offloadcc_unit_test(DriverTests
   SOURCES CommandLineTest.cpp UnitRecordTest.cpp
-  LIBRARIES offloadccDriver offloadccSharedClang)
+  LIBRARIES offloadccDriver)

@@ -1,5 +1,5 @@
 #include "offloadcc/Driver/CommandLine.h"
-#include "offloadcc/Directive/Warnings.h"
+#include "offloadcc/Support/Warnings.h"
 #include <gmock/gmock.h>
 
 using namespace offloadcc;
@@ -66,8 +66,8 @@ TEST(CommandLine, KeepsWarningSwitchesInOrder) {
       {"-Werror=offload-unknown-length", "-Wno-offload-host-symbol"}, "icc");
   EXPECT_EQ(severityOf(Warning::UnknownLength, Line.Translation.Warnings),
             Severity::Error);
-  EXPECT_THAT(Line.Translation.Warnings,
-              Contains("no-error=offload-pointer-array"));
+  EXPECT_EQ(severityOf(Warning::PointerArray, Line.Translation.Warnings),
+            Severity::Warning);
   EXPECT_EQ(severityOf(Warning::HostSymbol, Line.Translation.Warnings),
             Severity::Ignored);
 }
