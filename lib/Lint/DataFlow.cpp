@@ -567,7 +567,7 @@ void FlowChecker::walk(const Stmt *S) {
 
 } // namespace
 
-void checkDataFlow(FileFacts &Code, const FunctionDecl &Function) {
+void lintDataFlow(FileFacts &Code, const FunctionDecl &Function) {
   DataNames Outermost(Code, Function);
   FlowChecker(Code, Outermost).walk(Function.getBody());
 }

@@ -44,6 +44,11 @@ bool isStandardOwner(const CXXRecordDecl &Class) {
   return Class.isInStdNamespace() && Class.hasNonTrivialDestructor();
 }
 
+bool isZero(const Program &P, const Expr *E) {
+  bool Value = true;
+  return E && E->EvaluateAsBooleanCondition(Value, P.Context) && !Value;
+}
+
 std::optional<int64_t> constantOf(const Program &P, const Expr *E) {
   Expr::EvalResult Result;
   if (!E || !E->EvaluateAsInt(Result, P.Context))

@@ -27,6 +27,9 @@ bool isStandardOwner(const clang::CXXRecordDecl &Class);
 /// \p E may be null.
 std::optional<int64_t> constantOf(const Program &P, const clang::Expr *E);
 
+/// Whether \p E, which may be null, is a constant 0 or `false`.
+bool isZero(const Program &P, const clang::Expr *E);
+
 /// The object of a call to a member, or null, and the other arguments.
 std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
 operandsOf(const clang::CallExpr &Call);

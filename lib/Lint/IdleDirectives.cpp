@@ -6,7 +6,7 @@ using namespace clang;
 
 namespace offloadcc::rules {
 
-void checkLoopIsShared(const Program &P, const Construct &C) {
+void lintLoopIsShared(const Program &P, const Construct &C) {
   if (C.Kind == DirectiveKind::Loop && !C.compute() && C.Function &&
       C.Function->isMain() && !(C.Parent && C.Parent->HasLoop) &&
       !C.has(ClauseKind::Seq)) {

@@ -231,8 +231,8 @@ std::optional<Listing> decidingListing(FileFacts &Code, const Construct &Region,
   return Item;
 }
 
-void checkAgainstSection(FileFacts &Code, const Construct &Region,
-                         const Expr *Data, const Listing &Item, size_t Rank) {
+void lintAgainstSection(FileFacts &Code, const Construct &Region,
+                        const Expr *Data, const Listing &Item, size_t Rank) {
   const Program &P = Code.P;
   std::vector<const Expr *> Bounds = {Item.length()};
   if (!Item.Ref->Dimensions.empty()) {
@@ -280,7 +280,7 @@ void checkAgainstSection(FileFacts &Code, const Construct &Region,
 
 } // namespace
 
-void checkLengthUnits(FileFacts &Code, const Listing &Item) {
+void lintLengthUnits(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Expr *Length = Item.length();
   QualType Element = Item.base()->getType();
@@ -324,7 +324,7 @@ void checkLengthUnits(FileFacts &Code, const Listing &Item) {
                IsCertain ? removeFactor(P, Length, Factor) : FixItHint());
 }
 
-void checkSectionBounds(FileFacts &Code, const Listing &Item) {
+void lintSectionBounds(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Expr *Data = Item.base(), *Length = Item.length();
   int64_t Size = sizeOf(P.Context, elementOf(P.Context, Data->getType()));
@@ -387,7 +387,7 @@ void checkSectionBounds(FileFacts &Code, const Listing &Item) {
                  : "shorten it; a section is [start:length], not [start:end]");
 }
 
-void checkLoopBounds(FileFacts &Code, const Construct &Region) {
+void lintLoopBounds(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   AccessList *Found = &Code.accessesOf(Region);
   for (const Origin &From : Found->Origins)
@@ -395,7 +395,7 @@ void checkLoopBounds(FileFacts &Code, const Construct &Region) {
       if (std::optional<Listing> Item = decidingListing(Code, Region, Data))
         for (size_t Rank = 0; Rank == 0 || Rank < Item->Ref->Dimensions.size();
              ++Rank)
-          checkAgainstSection(Code, Region, Data, *Item, Rank);
+          lintAgainstSection(Code, Region, Data, *Item, Rank);
 
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
   std::map<int64_t, RangeCheck> BySize;

@@ -5,39 +5,55 @@ namespace offloadcc {
 
 using namespace rules;
 
-void lint(const Program &P) {
+void lintTransfers(const Program &P) {
+  for (const Construct &D : P.Constructs)
+    for (auto [By, Ref] : D.items()) {
+      lintListedLength(P, D, By, Ref);
+      lintListedPointerArray(P, D, By, Ref);
+    }
+  lintRoutineGlobals(P);
+}
+
+void lintPlans(const Program &P, const ProgramPlan &Plan) {
+  Plan.forEachConstruct([&](const ConstructPlan &Each) {
+    lintUnlistedPointers(P, Each);
+    lintImplicitPointerArrays(P, Each);
+  });
+}
+
+void lintHostCode(const Program &P) {
   FileFacts Code(P);
   for (const Construct &C : P.Constructs)
     for (const Listing &Item : listingsOf(C)) {
-      checkLengthUnits(Code, Item);
-      checkCopyable(Code, Item);
+      lintLengthUnits(Code, Item);
+      lintCopyable(Code, Item);
     }
   for (const Construct &C : P.Constructs)
-    checkLoopIsShared(P, C);
+    lintLoopIsShared(P, C);
   if (!P.Opts.LintOnly)
     return;
 
   for (const Construct &C : P.Constructs) {
     if (!C.Function)
       continue;
-    checkReductions(Code, C);
+    lintReductions(Code, C);
     // With managed memory there is one copy, and the clauses move nothing.
     if (P.Opts.Managed)
       continue;
     for (const Listing &Item : listingsOf(C)) {
-      checkSectionBounds(Code, Item);
-      checkRepeatedTransfer(Code, Item);
+      lintSectionBounds(Code, Item);
+      lintRepeatedTransfer(Code, Item);
     }
     if (C.isCompute()) {
-      checkLoopBounds(Code, C);
-      checkMembersAreSent(Code, C);
-      checkImplicitCopies(Code, C);
-      checkRepeatedImplicitCopies(Code, C);
+      lintLoopBounds(Code, C);
+      lintMembersAreSent(Code, C);
+      lintImplicitCopies(Code, C);
+      lintRepeatedImplicitCopies(Code, C);
     }
   }
   if (!P.Opts.Managed)
     for (const clang::FunctionDecl *Function : Code.functions())
-      checkDataFlow(Code, *Function);
+      lintDataFlow(Code, *Function);
 }
 
 } // namespace offloadcc

@@ -72,9 +72,9 @@ bool mayBeUnderLock(const Program &P, const CountedLoop &Loop,
 }
 
 /// \p Team is the `parallel` directive: \p Directive itself, or one around it.
-void checkOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
-                     const OMPExecutableDirective &Team,
-                     const FunctionDecl *Function) {
+void lintOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
+                    const OMPExecutableDirective &Team,
+                    const FunctionDecl *Function) {
   std::optional<CountedLoop> Loop = matchCountedLoop(Directive.getRawStmt());
   if (!Loop)
     return;
@@ -143,8 +143,8 @@ bool isAccountedFor(const Program &P, const Construct &Loop,
 }
 
 /// `*sum += x`, `total[0] += x`, or the same on a member.
-void checkSharedElements(const Program &P, const Construct &C,
-                         const CountedLoop &Loop) {
+void lintSharedElements(const Program &P, const Construct &C,
+                        const CountedLoop &Loop) {
   const Construct *Region = C.compute();
   const auto *Body = Loop.For->getBody();
   const auto *Block = dyn_cast<CompoundStmt>(Body);
@@ -194,18 +194,18 @@ void checkSharedElements(const Program &P, const Construct &C,
 
 } // namespace
 
-void checkReductions(FileFacts &Code, const Construct &C) {
+void lintReductions(FileFacts &Code, const Construct &C) {
   const Program &P = Code.P;
   if (C.Kind == DirectiveKind::Offload)
     forEachStatement(P, C.Body, [&](const Stmt *S) {
       const auto *Team = dyn_cast<OMPExecutableDirective>(S);
       if (isa<OMPParallelForDirective, OMPParallelForSimdDirective>(S))
-        checkOpenMPLoop(P, *Team, *Team, C.Function);
+        lintOpenMPLoop(P, *Team, *Team, C.Function);
       else if (isa<OMPParallelDirective>(S))
         forEachStatement(P, S, [&](const Stmt *Inner) {
           if (isa<OMPForDirective, OMPForSimdDirective>(Inner))
-            checkOpenMPLoop(P, *cast<OMPExecutableDirective>(Inner), *Team,
-                            C.Function);
+            lintOpenMPLoop(P, *cast<OMPExecutableDirective>(Inner), *Team,
+                           C.Function);
         });
     });
   if (!C.HasLoop || !isDeclaredParallel(C))
@@ -213,7 +213,7 @@ void checkReductions(FileFacts &Code, const Construct &C) {
   std::optional<CountedLoop> Loop = matchCountedLoop(P.unwrap(C.Body));
   if (!Loop)
     return;
-  checkSharedElements(P, C, *Loop);
+  lintSharedElements(P, C, *Loop);
   SourceLocation Last = P.Tokens.location(P.Tokens.pragma(C.Token).Last);
   for (const ScalarReduction &Found :
        classifyScalars(P, *Loop, C.Function).Reductions)

@@ -124,7 +124,7 @@ void reportRepeatedTransfer(const Program &P, const Construct &C,
 }
 
 /// \p Item's function copies a parameter that it leaves to the device.
-void checkRepeatedCalls(FileFacts &Code, const Listing &Item) {
+void lintRepeatedCalls(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const auto *Parameter =
       dyn_cast_or_null<ParmVarDecl>(variableOf(Item.base()));
@@ -156,7 +156,7 @@ void checkRepeatedCalls(FileFacts &Code, const Listing &Item) {
 
 } // namespace
 
-void checkRepeatedTransfer(FileFacts &Code, const Listing &Item) {
+void lintRepeatedTransfer(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Construct &C = *Item.In;
   const Expr *Data = Item.base();
@@ -183,10 +183,10 @@ void checkRepeatedTransfer(FileFacts &Code, const Listing &Item) {
   if (Loop)
     reportRepeatedTransfer(P, C, Item.Ref->Range, Data, Loop);
   else if (!IsUpdate)
-    checkRepeatedCalls(Code, Item);
+    lintRepeatedCalls(Code, Item);
 }
 
-void checkRepeatedImplicitCopies(FileFacts &Code, const Construct &Region) {
+void lintRepeatedImplicitCopies(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   const Stmt *Loop = repeatingLoop(P, Region.Marker, Region.Function);
   if (!Loop || Region.has(ClauseKind::If) ||

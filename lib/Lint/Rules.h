@@ -3,25 +3,35 @@
 #define OFFLOADCC_LINT_RULES_H
 
 #include "FileFacts.h"
+#include "offloadcc/Plan/Plan.h"
 
 namespace offloadcc::rules {
 
-void checkLengthUnits(FileFacts &Code, const Listing &Item);
-void checkSectionBounds(FileFacts &Code, const Listing &Item);
-void checkCopyable(FileFacts &Code, const Listing &Item);
-void checkRepeatedTransfer(FileFacts &Code, const Listing &Item);
+void lintListedLength(const Program &P, const Construct &D, const Clause &C,
+                      const DataRef &Ref);
+void lintListedPointerArray(const Program &P, const Construct &D,
+                            const Clause &C, const DataRef &Ref);
+void lintRoutineGlobals(const Program &P);
+
+void lintUnlistedPointers(const Program &P, const ConstructPlan &Plan);
+void lintImplicitPointerArrays(const Program &P, const ConstructPlan &Plan);
+
+void lintLengthUnits(FileFacts &Code, const Listing &Item);
+void lintSectionBounds(FileFacts &Code, const Listing &Item);
+void lintCopyable(FileFacts &Code, const Listing &Item);
+void lintRepeatedTransfer(FileFacts &Code, const Listing &Item);
 
 /// \p Region runs on the device.
-void checkLoopBounds(FileFacts &Code, const Construct &Region);
-void checkMembersAreSent(FileFacts &Code, const Construct &Region);
-void checkImplicitCopies(FileFacts &Code, const Construct &Region);
-void checkRepeatedImplicitCopies(FileFacts &Code, const Construct &Region);
+void lintLoopBounds(FileFacts &Code, const Construct &Region);
+void lintMembersAreSent(FileFacts &Code, const Construct &Region);
+void lintImplicitCopies(FileFacts &Code, const Construct &Region);
+void lintRepeatedImplicitCopies(FileFacts &Code, const Construct &Region);
 
-void checkLoopIsShared(const Program &P, const Construct &C);
-void checkReductions(FileFacts &Code, const Construct &C);
+void lintLoopIsShared(const Program &P, const Construct &C);
+void lintReductions(FileFacts &Code, const Construct &C);
 
 /// Follows data between the host and the device.
-void checkDataFlow(FileFacts &Code, const clang::FunctionDecl &Function);
+void lintDataFlow(FileFacts &Code, const clang::FunctionDecl &Function);
 
 } // namespace offloadcc::rules
 

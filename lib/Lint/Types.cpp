@@ -118,7 +118,7 @@ bool holdsHostAddress(FileFacts &Code, const FieldDecl *Field,
 
 } // namespace
 
-void checkCopyable(FileFacts &Code, const Listing &Item) {
+void lintCopyable(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
   const Expr *Data = Item.base();
   if (!P.Context.getLangOpts().CPlusPlus || P.Opts.Managed ||
@@ -137,7 +137,7 @@ void checkCopyable(FileFacts &Code, const Listing &Item) {
     reportNotCopyable(P, Item.Ref->Range, Data, Type, Use);
 }
 
-void checkImplicitCopies(FileFacts &Code, const Construct &Region) {
+void lintImplicitCopies(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   if (!P.Context.getLangOpts().CPlusPlus)
     return;
@@ -162,7 +162,7 @@ void checkImplicitCopies(FileFacts &Code, const Construct &Region) {
   });
 }
 
-void checkMembersAreSent(FileFacts &Code, const Construct &Region) {
+void lintMembersAreSent(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   llvm::SmallPtrSet<const Origin *, 4> Seen;
   for (const Access &One : Code.accessesOf(Region).All) {

@@ -145,12 +145,8 @@ private:
 
   void captureThis(const LambdaCapture &Listed, bool CopiesOthers) {
     unsigned Index = P.Tokens.indexOf(Listed.getLocation());
-    if (Listed.getCaptureKind() == LCK_StarThis) {
-      P.Diags.error(Listed.getLocation(),
-                    "a lambda in a region cannot capture '*this'");
-      P.Diags.note(Listed.getLocation(),
-                   "capture a named copy, as in '[self = *this]'");
-    } else if (CopiesOthers) {
+    assert(Listed.getCaptureKind() == LCK_This && "validate() refuses *this");
+    if (CopiesOthers) {
       // After `=`, only references may be listed.
       Changes.replace({Index, Index}, "&offloadcc_this");
     }
@@ -170,7 +166,7 @@ private:
     std::vector<std::string> Added;
     for (const Capture &C : S.K.Captures)
       if (C.Variable->hasGlobalStorage() && C.Form != Capture::Constant &&
-          !(S.K.Region->isLEO() && C.Variable->isFileVarDecl()) &&
+          C.Form != Capture::PerThread &&
           llvm::any_of(S.K.Used.of(C.Variable), [&](const Use &U) {
             return U.Where && Text.contains(rangeOf(U.Where).First);
           }))

@@ -100,10 +100,9 @@ std::vector<Binding> bindingsOf(const DeclContext *Instance) {
 /// The local variables from outside \p D that it names.
 VariableSet variablesOf(const Program &P, const Construct &D) {
   VariableSet Found;
-  for (const Clause &C : D.Clauses)
-    for (const DataRef &Ref : C.Refs)
-      if (const Expr *Root = rootOf(Ref.Base.Value); Root && variableOf(Root))
-        Found.insert(variableOf(Root));
+  for (auto [C, Ref] : D.items())
+    if (const Expr *Root = rootOf(Ref.Base.Value); Root && variableOf(Root))
+      Found.insert(variableOf(Root));
   if (D.Body)
     for (const Use &U : collectUses(P, D.Body).Variables)
       Found.insert(U.Variable);

@@ -1,6 +1,5 @@
 // Rewrites a parallel loop so that each thread runs its share of it.
 #include "Scope.h"
-#include "offloadcc/Analysis/Syntax/PrivateIndex.h"
 
 using namespace clang;
 
@@ -259,29 +258,15 @@ std::string levelsText(unsigned Levels) {
   return joinFlags(Names);
 }
 
-void hideHostIndices(const Lowering &L, const RegionPlan &Plan) {
-  const Program &P = L.P;
-  auto Hide = [&](const Construct *C) {
-    std::optional<CountedLoop> Loop =
-        C->HasLoop ? matchCountedLoop(P.unwrap(C->Body)) : std::nullopt;
-    if (!Loop || P.Mapped.contains(Loop->Index) ||
-        llvm::any_of(Plan.Kernels,
-                     [&](const Kernel &K) {
-                       return K.Tokens.contains(
-                           P.Tokens.statement(Loop->For).First);
-                     }) ||
-        !takesOwnIndex(P, *Loop, L.D) ||
-        llvm::any_of(
-            collectUses(P, Loop->For).of(Loop->Index), [](const Use &U) {
-              return !U.Where || U.Where->getBeginLoc() != U.Where->getEndLoc();
-            }))
-      return;
-    Code Open(P);
-    Open.line("{{ __typeof__({0}) {0};", Loop->Index->getNameAsString());
-    L.Out.Changes.surround(P.Tokens.statement(C->Body), Open.str() + ' ', " }");
-  };
-  Hide(&L.D);
-  llvm::for_each(collectUses(P, L.D.Body).Constructs, Hide);
+void hideHostIndices(const Lowering &L) {
+  for (auto [Loop, Index] : L.Region.HostIndices) {
+    Code Open(L.P), Close(L.P);
+    Open.line("{{");
+    Open.line("__typeof__({0}) {0};", Index->getNameAsString());
+    Close.line("}}");
+    L.Out.Changes.surround(L.P.Tokens.statement(Loop->Body), Open.str() + ' ',
+                           Close.str());
+  }
 }
 
 void lowerLoops(Scope &S) {

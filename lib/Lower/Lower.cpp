@@ -27,33 +27,19 @@ std::string Lowering::site(Code &Host) const {
 
 namespace {
 
-/// Whether \p D is lowered with a construct around it.
-bool isPartOfAnother(const Construct &D) {
-  if (D.Kind != DirectiveKind::Loop && D.Kind != DirectiveKind::Atomic)
-    return false;
-  for (const Construct *Outer = D.Parent; Outer; Outer = Outer->Parent)
-    if (Outer->isCompute() ||
-        (Outer->Kind == DirectiveKind::Loop && Outer->Function == D.Function))
-      return true;
-  return false;
-}
-
 class Rewriter {
 public:
-  Rewriter(const Program &P, const KernelInterfaces &Device, Edits &Changes,
+  Rewriter(const Program &P, const ProgramPlan &Plan, Edits Given,
            InstantiationTests &Tests)
-      : P(P), Sources(P.Context.getSourceManager()), Device(Device),
-        Changes(Changes), Tests(Tests) {}
+      : P(P), Sources(P.Context.getSourceManager()), Plan(Plan), Tests(Tests),
+        Result{.Changes = std::move(Given),
+               .Interfaces = interfacesOf(P, Plan)},
+        Changes(Result.Changes) {}
 
   Lowered run() {
-    std::map<unsigned, Unit> Units;
-    for (const Construct &D : P.Constructs)
-      if (!isPartOfAnother(D))
-        Units[D.Token].Instances.push_back(&D);
-    for (auto &[Token, Found] : Units)
-      Found.Name = nameOf(*Found.Instances.front());
-    for (const auto &[Token, Found] : llvm::reverse(Units))
-      lower(Found);
+    // An inner directive's edits are part of the text that an outer one moves.
+    for (const auto &[Token, Directive] : llvm::reverse(Plan.Directives))
+      lower(Directive);
     for (const auto &[Brace, NeedsThis] : Frames)
       declareFrame(Brace, NeedsThis);
     for (const auto &[Brace, Kernels] : Functions)
@@ -74,21 +60,6 @@ public:
   }
 
 private:
-  /// One directive, in each instantiation of its function.
-  struct Unit {
-    std::vector<const Construct *> Instances;
-    std::string Name;
-  };
-
-  std::string nameOf(const Construct &D) {
-    std::string Name = "offloadcc_";
-    if (D.Function && D.Function->getIdentifier())
-      Name += D.Function->getName().str() + '_';
-    Name += std::to_string(Sources.getPresumedLineNumber(D.Location));
-    unsigned Earlier = TimesNamed[Name]++;
-    return Earlier ? fmt::format("{}v{}", Name, Earlier + 1) : Name;
-  }
-
   bool isInOneFile(const Lowering &L) const {
     auto FileOf = [&](unsigned Index) {
       return Sources.getFileID(
@@ -103,43 +74,50 @@ private:
     return false;
   }
 
-  Variants lowerAll(const Unit &Found, PlanOptions Allowed) {
+  Variants lowerAll(const DirectivePlan &Directive,
+                    const std::deque<ConstructPlan> &Instances) {
     Variants Results;
-    auto Interface = Device.find(Found.Name);
-    bool NeedsKernels = !P.Opts.LintOnly || P.Opts.Info || HasBind ||
-                        Found.Instances.size() > 1 || !Device.empty();
-    for (const Construct *D : Found.Instances) {
+    for (const ConstructPlan &Instance : Instances) {
+      const Construct &D = *Instance.Source;
       Output Out;
       Lowering L{P,
-                 *D,
-                 Found.Name,
-                 Allowed,
-                 Interface == Device.end() ? nullptr : &Interface->second,
-                 Out,
-                 NeedsKernels};
+                 D,
+                 Instance.Region,
+                 "offloadcc_" + Directive.Name,
+                 Instance.Options,
+                 Directive.Device ? &*Directive.Device : nullptr,
+                 Out};
       Out.Changes = Changes.within(L.range());
       if (isInOneFile(L))
-        (D->isLEO() ? lowerLEO : lowerOpenACC)(L);
+        (D.isLEO() ? lowerLEO : lowerOpenACC)(L);
       Result.Globals.insert_range(Out.Globals);
-      Results.add(*D, std::move(Out));
+      Results.add(D, std::move(Out));
     }
     return Results;
   }
 
-  void lower(const Unit &Found) {
-    const Construct &D = *Found.Instances.front();
-    Variants Best = lowerAll(Found, {});
+  /// One text that serves every instantiation, if the candidates give one.
+  std::optional<Output> chooseText(const DirectivePlan &Directive) {
+    TokenRange Range = rangeOf(P, Directive.first());
+    Variants Best = lowerAll(Directive, Directive.Candidates.front());
     std::optional<Output> Out = Best.common();
-    TokenRange Range = rangeOf(P, D);
-    // Source that a person may read has one text, if it can.
+    // Source that a person may read has no `if constexpr`, if it can.
     if (!Out && !P.Opts.Readable)
       Out = Best.chosen(P, Tests, Range);
-    for (PlanOptions Allowed :
-         {PlanOptions{.UseTypes = false}, PlanOptions{false, false}})
+    for (const auto &General : llvm::drop_begin(Directive.Candidates))
       if (!Out)
-        Out = lowerAll(Found, Allowed).common();
-    if (!Out)
+        Out = lowerAll(Directive, General).common();
+    if (!Out && !Directive.canBeMoreGeneral())
       Out = Best.chosen(P, Tests, Range);
+    return Out;
+  }
+
+  void lower(const DirectivePlan &Directive) {
+    const Construct &D = Directive.first();
+    TokenRange Range = rangeOf(P, D);
+    std::optional<Output> Out = chooseText(Directive);
+    if (!Out && Directive.canBeMoreGeneral())
+      return Result.TooSpecific.push_back(D.Token);
     if (!Out) {
       P.Diags.error(D.Location,
                     "this directive needs different code in different "
@@ -158,7 +136,10 @@ private:
     dropRegisterKeywords(D.Function);
     if (!D.isLEO())
       return;
-    Result.Interfaces[Found.Name] = Out->Interface;
+    if (D.isCompute()) {
+      Result.Interfaces[Directive.Name].Arguments = Out->Arguments;
+      Result.Interfaces[Directive.Name].IsTiled = Out->IsTiled;
+    }
     unsigned Brace = P.Tokens.indexOf(Body->getBeginLoc());
     while (P.Tokens[Brace].Token.isNot(tok::l_brace))
       ++Brace;
@@ -205,14 +186,10 @@ private:
 
   const Program &P;
   const SourceManager &Sources;
-  const KernelInterfaces &Device;
-  Edits &Changes;
+  const ProgramPlan &Plan;
   InstantiationTests &Tests;
   Lowered Result;
-  bool HasBind = llvm::any_of(P.Routines, [](const auto &Routine) {
-    return Routine.second->has(ClauseKind::Bind);
-  });
-  std::map<std::string, unsigned> TimesNamed;
+  Edits &Changes;
   /// By the opening brace of a function: whether it needs `this` too.
   std::map<unsigned, bool> Frames;
   /// By the closing brace of a C function: its kernels, last first.
@@ -222,18 +199,14 @@ private:
 
 } // namespace
 
-Lowered lowerDirectives(const Program &P, const KernelInterfaces &Device,
-                        Edits &Changes) {
+Lowered lowerProgram(const Program &P, const ProgramPlan &Plan, Edits Given) {
   InstantiationTests Tests(P);
-  const Edits Given = Changes;
   // A type that needs a mark may be defined in text that has been moved.
-  for (;;) {
+  for (Edits Marked = Given;; Tests.addMarks(Marked = Given)) {
     size_t Marks = Tests.markCount();
-    Lowered Result = Rewriter(P, Device, Changes, Tests).run();
-    if (Tests.markCount() == Marks || P.Opts.LintOnly || P.Diags.failed())
+    Lowered Result = Rewriter(P, Plan, Marked, Tests).run();
+    if (Tests.markCount() == Marks || P.Diags.failed())
       return Result;
-    Changes = Given;
-    Tests.addMarks(Changes);
   }
 }
 

@@ -1,7 +1,6 @@
 // The host's side of `offload`, `offload_transfer` and `offload_wait`.
 #include "Items.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
-#include "offloadcc/Icc/Lowering.h"
 
 using namespace clang;
 
@@ -54,14 +53,6 @@ bool countsScalars(const Expr *Length, QualType Rows) {
 /// Counts through the pointers of a clause with `extent`.
 constexpr std::string_view Row = "offloadcc_row";
 
-bool isArrayOfPointers(const DataRef &Ref) {
-  QualType Type = Ref.Base.Value->getType();
-  const ArrayType *Array = Type->getAsArrayTypeUnsafe();
-  return Ref.Dimensions.size() <= 1 && (Array || Type->isPointerType()) &&
-         isDataPointer(Array ? Array->getElementType()
-                             : Type->getPointeeType());
-}
-
 class Writer {
 public:
   explicit Writer(const Lowering &L) : L(L), P(L.P), D(L.D), Host(P) {}
@@ -84,17 +75,9 @@ public:
 
 private:
   void region() {
-    KernelInterface Device = L.Device ? *L.Device : KernelInterface();
-    RegionPlan Plan = planOffload(P, D, Device.Variables, Device.Moved);
-    const Kernel &K = Plan.Kernels.front();
-    for (const Use &U : K.Used.Variables)
-      if (!K.declares(U.Variable))
-        L.Out.Interface.Variables.push_back(U.Variable->getNameAsString());
-    for (const ImplicitItem &Item : K.Items) {
+    const Kernel &K = L.Region.Kernels.front();
+    for (const ImplicitItem &Item : K.Items)
       addImplicitItem(Item);
-      if (Item.In)
-        L.Out.Interface.Moved[nameOf(P, Item)] = Item.Out;
-    }
     addClauseItems();
     outline(L, K, L.Name, Host);
     Host.line("offloadcc_leo_offload(&{}, &offloadcc_launch_);", directive());
@@ -249,9 +232,7 @@ private:
   std::string operand(const DataRef &Value) {
     if (Value.Dimensions.empty())
       return Host.spell(Value.Base.Value);
-    if (!InRows || Value.Dimensions.size() > 1)
-      P.Diags.error(Value.Range, "expected one value, or with 'extent' a "
-                                 "section of one value for each pointer");
+    assert(Value.Dimensions.size() == 1);
     return atRow(Value);
   }
 
@@ -294,11 +275,6 @@ private:
   /// which is there as long as any row is.
   void addRows(const Clause &C, const DataRef &Ref, const std::string &Length) {
     const Modifiers &With = C.With;
-    for (const DataRef *Table : {&Ref, With.Into ? &*With.Into : &Ref})
-      if (!isArrayOfPointers(*Table))
-        return P.Diags.error(Table->Range,
-                             "'extent' is for a one-dimensional array of "
-                             "pointers, as in 'rows[0:count]'");
     if (RowList.empty()) {
       RowList = Host.fresh("rows");
       L.Out.Prototypes += "#include <offloadcc/item_list.h>\n";
@@ -313,7 +289,6 @@ private:
     Host.line("unsigned {} = OFFLOADCC_FREE{};", TableFlags,
               C.Kind == CK::NoCopy ? "" : " | OFFLOADCC_IN");
 
-    InRows = true;
     Host.line("for (offloadcc_index {0} = 0; {0} < ({1})->dims->length; "
               "++{0}) {{",
               Row, Source);
@@ -332,7 +307,6 @@ private:
               "~(unsigned)OFFLOADCC_FREE);",
               TableFlags, Flags);
     Host.line("}}");
-    InRows = false;
 
     std::string Table = Host.fresh("table");
     Host.line("offloadcc_item {} = {};", Table,
@@ -469,31 +443,11 @@ private:
   std::vector<std::string> Items;
   /// The offloadcc_item_list, if a clause has `extent`.
   std::string RowList;
-  bool InRows = false;
   std::map<const VarDecl *, std::string> Variables;
 };
 
 } // namespace
 
 void lowerLEO(const Lowering &L) { Writer(L).run(); }
-
-void initialiseTags(const Program &P, Edits &Changes) {
-  for (const Construct &D : P.Constructs) {
-    const Expr *Tag = D.isLEO() ? D.argument(CK::Signal) : nullptr;
-    const VarDecl *Variable = Tag ? variableOf(Tag) : nullptr;
-    if (!Variable || !Variable->isLocalVarDecl() ||
-        !Variable->hasLocalStorage() || Variable->hasInit() ||
-        Variable->getEndLoc() != Variable->getLocation() ||
-        !(Variable->getType()->isPointerType() ||
-          Variable->getType()->isIntegerType()))
-      continue;
-    unsigned Name = P.Tokens.indexOf(Variable->getLocation());
-    if (P.Tokens[Name + 1].Token.isOneOf(tok::semi, tok::comma))
-      Changes.replace(
-          {Name, Name},
-          fmt::format("{0} = (__typeof__({0}))(offloadcc_index)&{0}",
-                      Variable->getNameAsString()));
-  }
-}
 
 } // namespace offloadcc

@@ -1,7 +1,7 @@
 // The host's side of each OpenACC directive.
 #include "RegionData.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "offloadcc/Plan/DeviceTypes.h"
 
 using namespace clang;
 
@@ -171,9 +171,7 @@ private:
   }
 
   void compute() {
-    RegionPlan Plan = planOpenACC(P, D, L.Allowed);
-    if (!L.NeedsKernels)
-      return;
+    const RegionPlan &Plan = L.Region;
     openConstruct();
     std::vector<std::string> Items = clauseItems();
     RegionData Data(L, Plan, Host, Guard);
@@ -232,7 +230,7 @@ private:
       Launch.line("}}");
       L.Out.Changes.replace(K.Tokens, Launch.str());
     }
-    hideHostIndices(L, Plan);
+    hideHostIndices(L);
     closeConstruct();
   }
 
@@ -350,23 +348,9 @@ private:
     const Clause *Type = D.find(CK::DeviceType);
     if (!Type)
       return "-1";
-    StringRef Name = Type->Words.front();
-    Name.consume_front("acc_device_");
-    // The values of acc_device_t; the user need not include its header.
-    int Value = llvm::StringSwitch<int>(Name.lower())
-                    .Cases({"default", "*"}, 1)
-                    .Cases({"host", "multicore"}, 2)
-                    .Case("not_host", 3)
-                    .Cases({"nvidia", "tesla"}, 4)
-                    .Case("radeon", 5)
-                    .Case("cpu", 11)
-                    .Default(0);
-    if (!Value)
-      P.Diags.error(
-          Type->Range,
-          fmt::format("unknown device type '{}'; use 'nvidia' or 'host'",
-                      Name.str()));
-    return fmt::format("{} /* {} */", Value, Name == "*" ? "any" : Name.str());
+    const std::string &Name = Type->Words.front();
+    return fmt::format("{} /* {} */", *deviceTypeNumber(Name),
+                       Name == "*" ? "any" : Name);
   }
 
   void manageDevice() {

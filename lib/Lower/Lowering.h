@@ -3,7 +3,7 @@
 #define OFFLOADCC_LOWER_LOWERING_H
 
 #include "Code.h"
-#include "offloadcc/Plan/Kernel.h"
+#include "offloadcc/Plan/Plan.h"
 
 namespace offloadcc {
 
@@ -12,7 +12,9 @@ struct Output {
   Edits Changes;
   /// In C, kernels follow their function, and are declared at the top.
   std::string Functions, Prototypes;
-  KernelInterface Interface;
+  /// See KernelInterface.
+  std::vector<std::string> Arguments;
+  bool IsTiled = false;
   std::vector<const clang::VarDecl *> Globals;
   /// Whether the function must keep `this` in a variable.
   bool NeedsThis = false;
@@ -21,14 +23,13 @@ struct Output {
 struct Lowering {
   const Program &P;
   const Construct &D;
-  /// Unique in the file, and the same in the host's pass and the device's.
+  const RegionPlan &Region;
+  /// For generated functions, as in `offloadcc_main_18`.
   std::string Name;
   PlanOptions Allowed;
-  /// What the device's pass found for this region, or null.
+  /// What the device's parse found for this region, or null.
   const KernelInterface *Device;
   Output &Out;
-  /// False if a kernel's text could show nothing that its plan does not.
-  bool NeedsKernels;
 
   /// From the pragma to the end of the statement.
   TokenRange range() const;
@@ -50,9 +51,8 @@ void lowerAtomic(const Program &P, const Construct &Atomic, Edits &Changes,
 std::vector<std::string> outline(const Lowering &L, const Kernel &K,
                                  const std::string &Name, Code &Host);
 
-/// Gives an index of its own to each loop of a `kernels` region that has a
-/// directive and that the host runs.
-void hideHostIndices(const Lowering &L, const RegionPlan &Plan);
+/// Declares each of RegionPlan::HostIndices again, around its loop.
+void hideHostIndices(const Lowering &L);
 
 void lowerOrphanedLoop(const Lowering &L);
 

@@ -5,70 +5,11 @@
 #include "Items.h"
 #include "Scope.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
-#include "offloadcc/Plan/Tiling.h"
-#include "clang/AST/Attr.h"
-#include "clang/AST/StmtOpenMP.h"
-#include <cmath>
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
-
-/// Nothing unless the bounds are constants.
-std::optional<double> constantTrips(const Program &P, const Stmt *Loop) {
-  std::optional<CountedLoop> Counted = matchCountedLoop(Loop);
-  Expr::EvalResult First, Bound;
-  auto Evaluate = [&](const Expr *E, Expr::EvalResult &Result) {
-    return !E->isValueDependent() && E->EvaluateAsInt(Result, P.Context);
-  };
-  if (!Counted || !Evaluate(Counted->First, First) ||
-      !Evaluate(Counted->Bound, Bound))
-    return std::nullopt;
-  return std::abs(Bound.Val.getInt().signedRoundToDouble() -
-                  First.Val.getInt().signedRoundToDouble());
-}
-
-/// Roughly how many operations \p S takes. Waking threads for too little wastes
-/// a microsecond, but one thread on too much wastes the machine. So what cannot
-/// be counted is taken to be worth a thread.
-double costOf(const Program &P, const Stmt *S, int CallDepth = 0) {
-  constexpr double GuessedTrips = 100, MathCall = 40, Uncounted = 1 << 14,
-                   Plenty = 1 << 20;
-  constexpr int MaxCallDepth = 3;
-  if (!S)
-    return 0;
-  if (const auto *Marked = dyn_cast<OMPExecutableDirective>(S))
-    return Marked->hasAssociatedStmt()
-               ? costOf(P, Marked->getRawStmt(), CallDepth)
-               : 0;
-  auto CostOfCalling = [&](const FunctionDecl *Callee) {
-    if (!Callee || Callee->isTrivial())
-      return Callee ? 0 : Uncounted;
-    if (Callee->getBuiltinID() &&
-        llvm::all_of(Callee->parameters(), [](const ParmVarDecl *Each) {
-          return Each->getType()->isArithmeticType();
-        }))
-      return MathCall;
-    return Callee->hasBody() && CallDepth < MaxCallDepth
-               ? costOf(P, Callee->getBody(), CallDepth + 1)
-               : Uncounted;
-  };
-  double Cost = isa<BinaryOperator>(S);
-  if (const auto *Call = dyn_cast<CallExpr>(S))
-    Cost = CostOfCalling(Call->getDirectCallee());
-  else if (const auto *Made = dyn_cast<CXXConstructExpr>(S))
-    Cost = CostOfCalling(Made->getConstructor());
-  else if (isa<GotoStmt, CXXNewExpr>(S))
-    Cost = Uncounted;
-  for (const Stmt *Child : S->children())
-    Cost += costOf(P, Child, CallDepth);
-  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(S)) {
-    std::optional<double> Trips = constantTrips(P, S);
-    Cost = Trips ? Cost * *Trips : std::max(Cost * GuessedTrips, Uncounted);
-  }
-  return std::min(Cost, Plenty);
-}
 
 class Outliner {
 public:
@@ -161,8 +102,10 @@ private:
   void rewriteVariable(const Use &U) {
     const Private *Copy = K.privateFor(P, U);
     const Capture *Captured = Captures.lookup(U.Variable);
-    if (!Copy && (!Captured || Captured->Form == Capture::Constant ||
-                  isPerThread(*Captured) || staysConstant(*Captured)))
+    if (!Copy &&
+        (!Captured || llvm::is_contained({Capture::Constant, Capture::Constexpr,
+                                          Capture::PerThread},
+                                         Captured->Form)))
       return;
     Private Data{U.Variable};
     std::string Name = S.nameOf(Data);
@@ -187,8 +130,6 @@ private:
                              ? cast<CallExpr>(Call)->getArg(0)
                              : cast<CallExpr>(Call)->getCallee();
     const std::string &Name = Bind->Words.front();
-    if (!isValidAsciiIdentifier(Name))
-      return P.Diags.error(Bind->Range, "'bind' needs the name of a function");
     if (!S.IsCxx && !P.Context.getTranslationUnitDecl()
                          ->lookup(&P.Context.Idents.get(Name))
                          .isSingleResult())
@@ -211,19 +152,6 @@ private:
         S.argument("this", "BY_OBJECT", "this", "this", "sizeof(*this)"));
   }
 
-  /// Whether it is a `constexpr` of C's, which a `case` or a length may need.
-  bool staysConstant(const Capture &C) const {
-    return !S.IsCxx && C.Variable->isConstexpr() &&
-           C.Variable->getType()->isIntegerType() &&
-           (C.Form != Capture::InPlace || !K.Used.takesAddress(C.Variable));
-  }
-
-  /// The only globals that LEO captures are thread-private.
-  bool isPerThread(const Capture &C) const {
-    return K.Region->isLEO() && C.Variable->isFileVarDecl();
-  }
-
-  /// The region's first thread stands in for the one that offloads.
   void capturePerThread(const Capture &C) {
     std::string Name = hostName(Host, C.Variable, C.Sample);
     std::string Slot =
@@ -236,7 +164,7 @@ private:
   }
 
   void capture(const Capture &C) {
-    if (isPerThread(C))
+    if (C.Form == Capture::PerThread)
       return capturePerThread(C);
     Private Data{C.Variable};
     std::string Name = S.nameOf(Data), Type = S.typeOf(Data);
@@ -256,7 +184,7 @@ private:
                        : "&" + Object,
                    ByPointer ? "0" : fmt::format("sizeof({})", Object));
     std::string Address = Slot + ".address", Copy = Name + S.alignmentOf(Data);
-    if (staysConstant(C)) {
+    if (C.Form == Capture::Constexpr) {
       Open.line("constexpr {} {} = {};", Type, Copy,
                 integerLiteral(C.Variable->evaluateValue()->getInt()));
     } else if (C.Form == Capture::Value) {
@@ -278,106 +206,21 @@ private:
                  Address);
   }
 
-  /// Whether the host can evaluate \p E, harmlessly, before the launch.
-  bool hostKnows(const Expr *E) const {
-    if (!E)
-      return true;
-    const Uses &Used = collectUses(P, E);
-    return Used.Calls.empty() && !E->HasSideEffects(P.Context) &&
-           (!Used.ReadsMemory ||
-            llvm::all_of(Used.Variables,
-                         [](const Use &U) {
-                           return objectType(U.Variable)->isArithmeticType();
-                         })) &&
-           llvm::none_of(Used.Variables,
-                         [&](const Use &U) { return K.declares(U.Variable); });
-  }
-
-  /// What the user asked for at one level, on the region or on a loop.
-  std::string requested(ClauseKind OnRegion, ClauseKind OnLoop) {
-    if (const Expr *Size = K.Region->argument(OnRegion))
-      return Host.index(Size);
-    for (const LoopPlan &Loop : K.Loops)
-      if (const Expr *Size =
-              Loop.Written ? Loop.Written->argument(OnLoop) : nullptr;
-          Size && hostKnows(Size))
-        return Host.index(Size);
-    return "0";
-  }
-
-  /// The loop that is all of a LEO region, if it cannot tell how many threads
-  /// run it and the device has the host's values for its bounds.
-  std::optional<CountedLoop> anonymousOpenMPLoop() const {
-    const Stmt *Only = onlyStatement(P, K.Statements.front());
-    if (L.Device ||
-        !isa<OMPParallelForDirective, OMPParallelForSimdDirective>(Only) ||
-        K.Used.hasOpaqueCall() ||
-        llvm::any_of(K.Used.Variables, [](const Use &U) {
-          return U.Variable->getTLSKind() ||
-                 U.Variable->hasAttr<OMPThreadPrivateDeclAttr>();
-        }))
-      return std::nullopt;
-    std::optional<CountedLoop> Loop =
-        matchCountedLoop(cast<OMPExecutableDirective>(Only)->getRawStmt());
-    if (!Loop)
-      return std::nullopt;
-    for (const Clause &Each : K.Region->Clauses)
-      for (const DataRef &Ref : Each.Refs)
-        if (const VarDecl *Listed = variableOf(Ref.Base.Value);
-            Listed && (!Each.copiesIn() || Each.With.Into) &&
-            (mentionsVariable(Loop->For->getInit(), Listed) ||
-             mentionsVariable(Loop->For->getCond(), Listed)))
-          return std::nullopt;
-    return Loop;
-  }
-
-  /// The loops whose iterations are shared, if they are the whole kernel.
-  std::vector<CountedLoop> sharedNest() const {
-    if (K.Statements.size() != 1 || !L.Allowed.UseTypes)
-      return {};
-    if (K.Region->isLEO()) {
-      if (std::optional<CountedLoop> Loop = anonymousOpenMPLoop())
-        return {*Loop};
-    } else if (!K.Loops.empty() && K.Loops.front().Levels & Gang &&
-               K.Loops.front().Loop == onlyStatement(P, K.Statements.front())) {
-      return {K.Loops.front().Nest.begin(), K.Loops.front().Nest.end()};
-    }
-    return {};
-  }
-
-  /// `iterations, cost`, so that a device can run a short loop on few threads.
-  std::string workEstimate() {
-    std::vector<CountedLoop> Nest = sharedNest();
-    if (Nest.empty() || !llvm::all_of(Nest, [&](const CountedLoop &Counted) {
-          return objectType(Counted.Index)->isIntegerType() &&
-                 hostKnows(Counted.First) && hostKnows(Counted.Bound) &&
-                 hostKnows(Counted.Step);
-        }))
-      return "0, 0";
-    SmallVector<std::string> Trips;
-    Trips.reserve(Nest.size());
-    for (const CountedLoop &Counted : Nest)
-      Trips.push_back(
-          estimateTrips(Host, Counted, fmt::format("loop_{}", Trips.size())));
-    return fmt::format("{}, {}", fmt::join(Trips, " * "),
-                       1 + std::lround(costOf(P, Nest.back().For->getBody())));
-  }
-
   void declareLaunch(const std::string &Function) {
-    std::vector<std::string> Gangs = {"0", "0", "0"};
-    if (K.ManyGangs)
-      Gangs[0] = requested(ClauseKind::NumGangs, ClauseKind::Gang);
-    if (const Clause *Sizes = K.Region->find(ClauseKind::NumGangs);
-        Sizes && K.Region->Kind == DirectiveKind::Parallel)
-      for (auto [Dimension, Size] : llvm::enumerate(Sizes->Arguments))
-        Gangs[Dimension] = Host.index(Size.Value);
-    std::string Captures = S.declareArguments(), Work = workEstimate();
+    std::string Captures = S.declareArguments(), Work = "0, 0";
+    if (K.Work) {
+      SmallVector<std::string> Trips;
+      for (const CountedLoop &Counted : K.Work->Nest)
+        Trips.push_back(
+            estimateTrips(Host, Counted, fmt::format("loop_{}", Trips.size())));
+      Work = fmt::format("{}, {}", fmt::join(Trips, " * "), K.Work->Cost);
+    }
     Host.line("const offloadcc_launch offloadcc_launch_ = {{{}, {}, {}, "
-              "{{{}}}, {}, {}, {}, {}}};",
+              "{{{}, {}, {}}}, {}, {}, {}, {}}};",
               Function, Captures, levelsText(K.Levels & ~(Gang2 | Gang3)),
-              fmt::join(Gangs, ", "),
-              requested(ClauseKind::NumWorkers, ClauseKind::Worker),
-              requested(ClauseKind::VectorLength, ClauseKind::Vector), Work,
+              Host.index(K.Shape.Gangs[0]), Host.index(K.Shape.Gangs[1]),
+              Host.index(K.Shape.Gangs[2]), Host.index(K.Shape.Workers),
+              Host.index(K.Shape.Lanes), Work,
               S.Pipeline.empty() ? "0" : S.Pipeline);
   }
 
@@ -395,15 +238,12 @@ private:
 
 std::vector<std::string> outline(const Lowering &L, const Kernel &K,
                                  const std::string &Name, Code &Host) {
-  if (!L.NeedsKernels)
-    return {};
   return Outliner(L, K, Host).outline(Name);
 }
 
 void lowerOrphanedLoop(const Lowering &L) {
-  Kernel K = planOrphanedLoop(L.P, L.D, L.Allowed);
   Code Unused(L.P);
-  Outliner(L, K, Unused).rewriteBody();
+  Outliner(L, L.Region.Kernels.front(), Unused).rewriteBody();
 }
 
 } // namespace offloadcc

@@ -1,7 +1,6 @@
 // Private copies and reductions.
 #include "Items.h"
 #include "Scope.h"
-#include "offloadcc/Analysis/Syntax/Accumulation.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -49,9 +48,8 @@ std::string hostObject(Scope &S, const Private &Data) {
 Bounds boundsOf(Scope &S, const Private &Data, Code &Open) {
   const Construct &Region = *S.K.Region;
   bool IsHosts =
-      Region.isCompute() && llvm::any_of(Region.Clauses, [&](const Clause &C) {
-        return llvm::any_of(
-            C.Refs, [&](const DataRef &Ref) { return &Ref == Data.Ref; });
+      Region.isCompute() && llvm::any_of(Region.items(), [&](ClauseItem Item) {
+        return &Item.Ref == Data.Ref;
       });
   auto Spell = [&](const Expr *E, const char *Default) {
     if (!E || !IsHosts || isa<IntegerLiteral>(E))
@@ -190,27 +188,7 @@ void startReduction(Scope &S, const Reduction &Data, const Rows &Part,
   });
 }
 
-/// Whether the kernel cannot tell what the sum \p Data starts from.
-bool isOnlyAddedTo(const Scope &S, const Reduction &Data) {
-  if (!Data.Variable || !Data.type()->isArithmeticType() ||
-      Data.Operator != ReductionOperator::Add)
-    return false;
-  llvm::DenseSet<const Expr *> InSums;
-  for (const Stmt *Part : S.K.Statements)
-    forEachStatement(S.P, Part, [&](const Stmt *Step) {
-      std::optional<Accumulation> Sum = matchAccumulation(S.P, Step);
-      if (Sum && Sum->Variable == Data.Variable &&
-          Sum->Operator == Data.Operator)
-        for (const Use &U : collectUses(S.P, Step).Variables)
-          InSums.insert(U.Where);
-    });
-  return llvm::all_of(S.K.Used.of(Data.Variable), [&](const Use &U) {
-    return InSums.contains(U.Where) && S.K.privateFor(S.P, U);
-  });
-}
-
-/// A lone thread carries on from the first value, and so rounds as the program
-/// does without its directives.
+/// See Reduction::IsOnlyAddedTo.
 void continueSum(Scope &S, const Reduction &Data, const std::string &Result,
                  Code &Open) {
   Open.line("if (offloadcc_count(OFFLOADCC_GANGS | OFFLOADCC_LANES) == 1) {{");
@@ -341,7 +319,7 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
     std::string Result = S.argument(Partial + " result",
                                     Data.isArray() ? "BY_POINTER" : "BY_OBJECT",
                                     Text, Address, Size);
-    if (isOnlyAddedTo(S, Data))
+    if (Data.IsOnlyAddedTo)
       continueSum(S, Data, Result, Open);
     Close.line(
         "__typeof__(&{0}[0]) {0}_gangs = (__typeof__(&{0}[0])){1}.address, "

@@ -41,15 +41,9 @@ std::string Scope::argument(const std::string &Key, StringRef Kind,
 
 std::string Scope::declareArguments() {
   for (const auto &[Key, Argument] : llvm::zip(Keys, Arguments))
-    if (Argument.empty()) {
-      P.Diags.error(K.Region->Location,
-                    fmt::format("this region uses '{}' under '__MIC__', where "
-                                "the host does not have it",
-                                Key));
-      P.Diags.note(K.Region->Location,
-                   "declare it inside the region, or for the host too");
-    }
-  L.Out.Interface.Arguments = Keys;
+    if (Argument.empty())
+      reportDeviceOnlyData(P, *K.Region, Key);
+  L.Out.Arguments = Keys;
   return declareList(Host, "offloadcc_capture", "captures", Arguments);
 }
 

@@ -1,6 +1,5 @@
 // Lets the runtime run a region's loop in tiles: the kernel clips the loop to a
 // range that it is given, and the host describes what each iteration touches.
-#include "offloadcc/Plan/Tiling.h"
 #include "Items.h"
 #include "Scope.h"
 
@@ -25,18 +24,12 @@ static size_t passTileBounds(Scope &S) {
 }
 
 void lowerTiling(Scope &S) {
-  // The device's pass may have seen other code, so nothing is promised of it.
-  if (S.L.Device) {
-    if (llvm::is_contained(S.L.Device->Arguments, "offloadcc_tile_begin"))
-      passTileBounds(S);
-    return;
-  }
-  if (!S.P.Opts.Pipeline || (S.P.Opts.LintOnly && !S.P.Opts.Info) ||
-      !S.L.Allowed.UseTypes || !S.K.Region->isCompute())
-    return;
-  std::optional<Tiling> Found = planTiling(S.P, S.K);
+  if (S.L.Device && S.L.Device->IsTiled)
+    passTileBounds(S);
+  const std::optional<Tiling> &Found = S.K.Tiles;
   if (!Found)
     return;
+  S.L.Out.IsTiled = true;
   Code &Host = S.Host;
   const CountedLoop &Loop = Found->Loop;
 

@@ -47,7 +47,7 @@ std::optional<Output> Variants::chosen(const Program &P,
   for (const Variant &Each : All) {
     // The two passes over a LEO region agree on one list of arguments.
     if (Each.Instances.front()->isLEO() &&
-        Each.Out.Interface.Arguments != Result.Interface.Arguments)
+        Each.Out.Arguments != Result.Arguments)
       return std::nullopt;
     bool IsLast = &Each == &All.back();
     std::optional<std::string> Condition = condition(Each, Tests);

@@ -1,5 +1,6 @@
 // What the plans of both dialects have in common.
-#include "offloadcc/Plan/Planning.h"
+#include "Planning.h"
+#include "offloadcc/Analysis/Syntax/Accumulation.h"
 
 using namespace clang;
 
@@ -120,10 +121,6 @@ std::string nameOf(const Program &P, const ImplicitItem &Item) {
                        : P.text(Item.Expression);
 }
 
-bool isEverMapped(const Program &P, const VarDecl *Variable) {
-  return P.Mapped.contains(Variable);
-}
-
 bool isLocalConstant(const Program &P, const VarDecl *Variable) {
   return P.Context.getLangOpts().CPlusPlus && Variable->isLocalVarDecl() &&
          Variable->getType()->isArithmeticType() &&
@@ -141,7 +138,7 @@ bool needsNoCapture(const Program &P, const Use &U) {
     return false;
   const SourceManager &Sources = P.Context.getSourceManager();
   if (Sources.isInSystemHeader(Variable->getLocation()) &&
-      !isEverMapped(P, Variable) &&
+      !P.Mapped.contains(Variable) &&
       !(U.Where && Sources.isInSystemHeader(
                        Sources.getExpansionLoc(U.Where->getExprLoc()))))
     return true;
@@ -197,6 +194,31 @@ std::vector<const Expr *> plannedMembers(const Program &P, const Kernel &K) {
             }));
   });
   return Members;
+}
+
+const Stmt *onlyStatement(const Program &P, const Stmt *S) {
+  S = P.unwrap(S);
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 ? onlyStatement(P, Block->body_front())
+                                     : S;
+}
+
+bool isOnlyAddedTo(const Program &P, const Kernel &K, const Reduction &Data) {
+  if (!Data.Variable || !Data.type()->isArithmeticType() ||
+      Data.Operator != ReductionOperator::Add)
+    return false;
+  llvm::DenseSet<const Expr *> InSums;
+  for (const Stmt *Part : K.Statements)
+    forEachStatement(P, Part, [&](const Stmt *Step) {
+      std::optional<Accumulation> Sum = matchAccumulation(P, Step);
+      if (Sum && Sum->Variable == Data.Variable &&
+          Sum->Operator == Data.Operator)
+        for (const Use &U : collectUses(P, Step).Variables)
+          InSums.insert(U.Where);
+    });
+  return llvm::all_of(K.Used.of(Data.Variable), [&](const Use &U) {
+    return InSums.contains(U.Where) && K.privateFor(P, U);
+  });
 }
 
 bool mayWriteThis(const Uses &Used) {

@@ -5,9 +5,9 @@
 // private data, except for statements that change shared data, which the first
 // lane runs for all. A kernel that cannot be run like that gets one lane.
 #include "LaneEffects.h"
+#include "Planning.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
-#include "offloadcc/Plan/Planning.h"
 
 using namespace clang;
 

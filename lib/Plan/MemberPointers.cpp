@@ -1,8 +1,8 @@
 // Finds, by their types, the pointers and references inside the objects that a
 // kernel is given: the one that `v[i]` follows in `v`, or a lambda's captures.
+#include "Planning.h"
 #include "ReachedCode.h"
-#include "offloadcc/Plan/Planning.h"
-#include "offloadcc/Plan/Validate.h"
+#include "offloadcc/Plan/HostPointers.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 

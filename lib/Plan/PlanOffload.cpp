@@ -1,9 +1,8 @@
 // How each variable reaches a LEO region, and what moves with no clause.
+#include "Planning.h"
 #include "ReachedCode.h"
 #include "offloadcc/Analysis/Symbolic/ScalarAliases.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
-#include "offloadcc/Plan/Planning.h"
-#include "offloadcc/Plan/Validate.h"
 #include "clang/AST/Attr.h"
 #include <fmt/format.h>
 
@@ -34,13 +33,13 @@ void describeTransfers(const Program &P, const Kernel &K) {
 class Planner {
 public:
   /// Under \p MovesAll, objects move whole and come back.
-  Planner(const Program &P, Kernel &K, bool MovesAll)
-      : P(P), K(K), Region(*K.Region), MovesAll(MovesAll), Aliases(P, Region) {
-    for (const Clause &C : Region.Clauses) {
-      for (const DataRef &Ref : C.Refs)
-        Listed.push_back(Ref.Base.Value);
-      if (C.With.Into)
-        Listed.push_back(C.With.Into->Base.Value);
+  Planner(const Program &P, RegionPlan &Plan, bool MovesAll)
+      : P(P), Plan(Plan), K(Plan.Kernels.front()), Region(*K.Region),
+        MovesAll(MovesAll), Aliases(P, Region) {
+    for (auto [By, Ref] : Region.items()) {
+      Listed.push_back(Ref.Base.Value);
+      if (By.With.Into)
+        Listed.push_back(By.With.Into->Base.Value);
     }
   }
 
@@ -170,7 +169,7 @@ private:
     if (isThreadPrivateGlobal(Variable)) {
       if (!staysOnDevice(Variable))
         K.Captures.push_back({Variable, sampleOf(Found), CaptureKind::Static,
-                              Capture::WrittenBack});
+                              Capture::PerThread});
       return;
     }
     if (IsGlobal)
@@ -256,8 +255,6 @@ private:
                           goesPastFirst(P, Region.Body, Sample);
     if (Type->isIncompleteType())
       return reportUnknownSize(Variable, Sample);
-    if (Type->isArrayType() && Sample)
-      checkPointerArray(P, Region, Sample, P.Context.getBaseElementType(Type));
     K.Items.push_back(Whole);
   }
 
@@ -307,15 +304,7 @@ private:
   bool needsTarget(const VarDecl *Variable, const Expr *Sample) const {
     if (Variable->hasGlobalStorage() || K.Used.mayWrite(Variable) || !Sample)
       return false;
-    std::string Name = Variable->getNameAsString();
-    P.Diags.warn(Warning::UnknownLength, Sample->getSourceRange(),
-                 fmt::format("pointer '{}' is used in this region but is in no "
-                             "clause, so its length is unknown",
-                             Name));
-    P.Diags.note(Region.Location,
-                 fmt::format("add 'inout({0} : length(count))', or "
-                             "'nocopy({0})' if the device has it already",
-                             Name));
+    Plan.UnlistedPointers.push_back(Sample);
     return !objectType(Variable)->getPointeeType()->isIncompleteType();
   }
 
@@ -328,6 +317,7 @@ private:
   }
 
   const Program &P;
+  RegionPlan &Plan;
   Kernel &K;
   const Construct &Region;
   bool MovesAll;
@@ -338,17 +328,16 @@ private:
 } // namespace
 
 RegionPlan planOffload(const Program &P, const Construct &Region,
-                       ArrayRef<std::string> AlsoUsed,
-                       const std::map<std::string, bool> &AlsoMoved) {
+                       const KernelInterface &Device) {
   RegionPlan Plan;
   Kernel &K = Plan.Kernels.emplace_back(startKernel(P, Region, {Region.Body}));
-  addUsesByName(P, K, AlsoUsed);
-  Planner(P, K, /*MovesAll=*/false).run();
+  addUsesByName(P, K, Device.Variables);
+  Planner(P, Plan, /*MovesAll=*/false).run();
 
   // The text under `__MIC__` may write what the host's only reads, or may use
   // members that the host's does not.
   bool MissesMember = false;
-  for (const auto &[Name, ComesBack] : AlsoMoved) {
+  for (const auto &[Name, ComesBack] : Device.Moved) {
     auto Same = llvm::find_if(K.Items, [&](const ImplicitItem &Item) {
       return Item.In && nameOf(P, Item) == Name;
     });
@@ -363,7 +352,8 @@ RegionPlan planOffload(const Program &P, const Construct &Region,
   if (MissesMember) {
     K.Items.clear();
     K.Captures.clear();
-    Planner(P, K, /*MovesAll=*/true).run();
+    Plan.UnlistedPointers.clear();
+    Planner(P, Plan, /*MovesAll=*/true).run();
   }
   for (ImplicitItem &Item : K.Items)
     Item.Out |= Item.In && !P.Opts.Optimise;

@@ -1,12 +1,11 @@
 // How each variable reaches an OpenACC kernel, and what moves with no clause.
+#include "Planning.h"
 #include "ReachedCode.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
 #include "offloadcc/Analysis/Symbolic/ScalarAliases.h"
 #include "offloadcc/Analysis/Syntax/Atomic.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
-#include "offloadcc/Plan/Planning.h"
-#include "offloadcc/Plan/Validate.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -58,13 +57,16 @@ public:
         capture(K, Variable, Outer);
       if (!P.Opts.LintOnly)
         assignLanes(P, K, Allowed);
-      for (const Reduction &Reduced : K.Reductions)
+      for (Reduction &Reduced : K.Reductions) {
         mapReduction(K, Reduced);
+        Reduced.IsOnlyAddedTo = isOnlyAddedTo(P, K, Reduced);
+      }
       mapThis(K);
       mapMembers(K);
       mapHiddenPointers(K);
     }
     findHostScalars();
+    findHostIndices(P, Region, Plan);
     for (ImplicitItem &Item : Plan.Items)
       if (Item.Section) {
         Item.SharedBounds = sharedReadsOf(Plan, *Item.Section);
@@ -135,7 +137,7 @@ private:
     Capture Result{Variable, Outer.Sample, CaptureKind::Object,
                    Capture::InPlace};
     if (!Listed && !isFirstPrivate(Variable))
-      checkDefault(K, Variable, Outer);
+      requireClause(K, Variable, Outer);
 
     if (isLocalConstant(P, Variable)) {
       Result.Form = Capture::Constant;
@@ -166,8 +168,8 @@ private:
     K.Captures.push_back(Result);
   }
 
-  void checkDefault(const Kernel &K, const VarDecl *Variable,
-                    const OuterVariable &Outer) const {
+  void requireClause(const Kernel &K, const VarDecl *Variable,
+                     const OuterVariable &Outer) const {
     if (!Default || Default->Kind != CK::DefaultNone || !Outer.Sample ||
         Whole.Declared.contains(Variable) || isLocalConstant(P, Variable) ||
         llvm::any_of(K.Loops, [&](const LoopPlan &Loop) {
@@ -357,7 +359,7 @@ private:
     QualType Type = objectType(Variable);
     bool Shared = Listed || isAccumulated(K, Variable);
     if (InKernels && !Shared)
-      Shared = isEverMapped(P, Variable) ||
+      Shared = P.Mapped.contains(Variable) ||
                (Outer.Written
                     ? returnsValue(K, Variable)
                     : !Type->isFunctionPointerType() &&
@@ -393,9 +395,6 @@ private:
   void mapAggregate(const VarDecl *Variable, const OuterVariable &Outer) {
     QualType Type = objectType(Variable);
     bool IsArray = Type->isArrayType() && Outer.Sample;
-    if (IsArray && !wantsPresent())
-      checkPointerArray(P, Region, Outer.Sample,
-                        P.Context.getBaseElementType(Type));
     bool IsConstant = !Variable->getType()->isReferenceType() &&
                       isReadOnly(P.Context.getBaseElementType(Type));
     // A callee may name a global for itself.

@@ -1,7 +1,7 @@
 // Finds where a loop that was declared parallel certainly is not.
+#include "Planning.h"
 #include "offloadcc/Analysis/Symbolic/CertainAccesses.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
-#include "offloadcc/Plan/Planning.h"
 #include <fmt/format.h>
 
 using namespace clang;

@@ -1,9 +1,9 @@
 // What an OpenACC kernel reaches through each pointer and in each object. The
 // runtime picks the mapping by it.
+#include "Planning.h"
 #include "ReachedCode.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
-#include "offloadcc/Plan/Planning.h"
 #include "clang/AST/Mangle.h"
 
 using namespace clang;

@@ -1,10 +1,10 @@
 // Decides which loops run in parallel, on which gangs, with what private data.
+#include "Planning.h"
 #include "Scheduling.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
 #include "offloadcc/Analysis/Syntax/PrivateIndex.h"
-#include "offloadcc/Plan/Planning.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -128,17 +128,16 @@ private:
   void listRegionPrivates() {
     if (!Region.isCompute() || InKernels)
       return;
-    for (const Clause &C : Region.Clauses)
-      for (const DataRef &Ref : C.Refs) {
-        Private Data{variableOf(Ref.Base.Value), &Ref,
-                     C.Kind == CK::FirstPrivate};
-        // A first-private scalar is just an argument.
-        if ((C.Kind == CK::Private && !Region.HasLoop) ||
-            (Data.Initialised && (Data.isArray() || !Data.Variable)))
-          K.Privates.push_back(Data);
-        if (C.Kind == CK::Reduction && !lists(K.Reductions, Data))
-          K.Reductions.push_back({Data, C.Operator});
-      }
+    for (auto [C, Ref] : Region.items()) {
+      Private Data{variableOf(Ref.Base.Value), &Ref,
+                   C.Kind == CK::FirstPrivate};
+      // A first-private scalar is just an argument.
+      if ((C.Kind == CK::Private && !Region.HasLoop) ||
+          (Data.Initialised && (Data.isArray() || !Data.Variable)))
+        K.Privates.push_back(Data);
+      if (C.Kind == CK::Reduction && !lists(K.Reductions, Data))
+        K.Reductions.push_back({Data, C.Operator});
+    }
     K.ReducedThroughout = K.Reductions.size();
   }
 
@@ -183,16 +182,15 @@ private:
   }
 
   void listClauses(LoopPlan &Loop, const Construct &Holder) {
-    for (const Clause &C : Holder.Clauses)
-      for (const DataRef &Ref : C.Refs) {
-        Private Data{variableOf(Ref.Base.Value), &Ref};
-        if (lists(Loop.Privates, Data) || lists(Loop.Reductions, Data))
-          continue;
-        if (C.Kind == CK::Private && (Holder.HasLoop || Data.isArray()))
-          Loop.Privates.push_back(Data);
-        if (C.Kind == CK::Reduction && Holder.HasLoop)
-          Loop.Reductions.push_back({Data, C.Operator});
-      }
+    for (auto [C, Ref] : Holder.items()) {
+      Private Data{variableOf(Ref.Base.Value), &Ref};
+      if (lists(Loop.Privates, Data) || lists(Loop.Reductions, Data))
+        continue;
+      if (C.Kind == CK::Private && (Holder.HasLoop || Data.isArray()))
+        Loop.Privates.push_back(Data);
+      if (C.Kind == CK::Reduction && Holder.HasLoop)
+        Loop.Reductions.push_back({Data, C.Operator});
+    }
   }
 
   bool isShared(const VarDecl *Variable) const {
@@ -469,7 +467,7 @@ bool isSharedByGangs(const Program &P, const Kernel &K,
     return false;
   if (Region.Kind != DirectiveKind::Kernels)
     return clauseCovering(P, Region, Variable);
-  return isEverMapped(P, Variable) ||
+  return P.Mapped.contains(Variable) ||
          isLiveAfter(P, Variable, K.Statements.back(), Region.Function);
 }
 

@@ -3,11 +3,12 @@
 // code around them where that touches no data of the device's. A `parallel`
 // region that is a run of loops is cut too, as its author mostly expects each
 // loop to see the results of the last.
+#include "Planning.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
 #include "offloadcc/Analysis/Symbolic/ScalarAliases.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
-#include "offloadcc/Plan/Planning.h"
+#include "offloadcc/Analysis/Syntax/PrivateIndex.h"
 
 using namespace clang;
 
@@ -56,7 +57,7 @@ private:
       return objectType(Variable)->isScalarType() &&
              (Region.Kind != DirectiveKind::Kernels ||
               !Aliases.mayConflict(Variable, ScalarAliases::OutsideArrays)) &&
-             (!isEverMapped(P, Variable) ||
+             (!P.Mapped.contains(Variable) ||
               isDataPointer(objectType(Variable)) ||
               Variable->getType().isConstQualified());
     };
@@ -191,6 +192,28 @@ private:
 Pieces splitKernels(const Program &P, const Construct &Region,
                     PlanOptions Allowed) {
   return Splitter(P, Region, Allowed).run();
+}
+
+void findHostIndices(const Program &P, const Construct &Region,
+                     RegionPlan &Plan) {
+  auto Consider = [&](const Construct *C) {
+    std::optional<CountedLoop> Loop =
+        C->HasLoop ? matchCountedLoop(P.unwrap(C->Body)) : std::nullopt;
+    if (!Loop || P.Mapped.contains(Loop->Index))
+      return;
+    unsigned Start = P.Tokens.statement(Loop->For).First;
+    auto IsQualified = [](const Use &U) {
+      return !U.Where || U.Where->getBeginLoc() != U.Where->getEndLoc();
+    };
+    if (llvm::none_of(
+            Plan.Kernels,
+            [&](const Kernel &K) { return K.Tokens.contains(Start); }) &&
+        takesOwnIndex(P, *Loop, Region) &&
+        llvm::none_of(collectUses(P, Loop->For).of(Loop->Index), IsQualified))
+      Plan.HostIndices.emplace_back(C, Loop->Index);
+  };
+  Consider(&Region);
+  llvm::for_each(collectUses(P, Region.Body).Constructs, Consider);
 }
 
 } // namespace offloadcc

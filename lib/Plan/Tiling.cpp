@@ -1,7 +1,7 @@
-#include "offloadcc/Plan/Tiling.h"
+// Finds the regions whose arrays the runtime may stream in tiles.
+#include "Planning.h"
 #include "offloadcc/Analysis/Symbolic/Accesses.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
-#include "offloadcc/Plan/Planning.h"
 #include "clang/AST/StmtOpenMP.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,9 +11,9 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-class PipelineFinder {
+class TilingPlanner {
 public:
-  PipelineFinder(const Program &P, const Kernel &K)
+  TilingPlanner(const Program &P, const Kernel &K)
       : P(P), K(K), Region(*K.Region) {}
 
   std::optional<Tiling> run() {
@@ -122,13 +122,13 @@ private:
            !Loop.Subtracts && (!Loop.Step || isOne(Loop.Step)) &&
            llvm::all_of(std::array{Loop.First, Loop.Bound}, [&](const Expr *E) {
              return E->getType()->isIntegerType() &&
-                    E->getType()->isBuiltinType() && hostKnows(E);
+                    E->getType()->isBuiltinType() && hostAgreesOn(E);
            });
   }
 
   /// Whether \p E has the same value on the host as in the kernel, given that
   /// the runtime finds none of its variables present.
-  bool hostKnows(const Expr *E) const {
+  bool hostAgreesOn(const Expr *E) const {
     const Uses &Used = collectUses(P, E);
     return Used.Calls.empty() && Used.This.empty() && Used.Members.empty() &&
            !E->HasSideEffects(P.Context) &&
@@ -146,10 +146,10 @@ private:
            });
   }
 
-  bool hostKnows(const Formula &F) const {
+  bool hostAgreesOn(const Formula &F) const {
     return llvm::all_of(F.Pieces, [&](const auto &Piece) {
       const auto *E = std::get_if<const Expr *>(&Piece);
-      return !E || hostKnows(*E);
+      return !E || hostAgreesOn(*E);
     });
   }
 
@@ -167,7 +167,7 @@ private:
       llvm::append_range(Both.Pieces, Result.Condition.Pieces);
       Result.Condition = Both;
     }
-    if (!hostKnows(Result.Condition))
+    if (!hostAgreesOn(Result.Condition))
       return false;
 
     for (const Origin &From : Found->Origins) {
@@ -241,7 +241,7 @@ private:
       std::string Texts =
           Table.text(First) + Table.text(Last) + Table.text(Step);
       if (Assumed.isFalse() || !Table.canEvaluate(Texts + Assumed.text()) ||
-          !hostKnows(Table.formula(Texts + Assumed.text())))
+          !hostAgreesOn(Table.formula(Texts + Assumed.text())))
         return false;
       Added.push_back(
           {From.Written, Table.formula(Table.text(First)),
@@ -265,15 +265,8 @@ private:
 
 } // namespace
 
-const Stmt *onlyStatement(const Program &P, const Stmt *S) {
-  S = P.unwrap(S);
-  const auto *Block = dyn_cast<CompoundStmt>(S);
-  return Block && Block->size() == 1 ? onlyStatement(P, Block->body_front())
-                                     : S;
-}
-
 std::optional<Tiling> planTiling(const Program &P, const Kernel &K) {
-  return PipelineFinder(P, K).run();
+  return TilingPlanner(P, K).run();
 }
 
 } // namespace offloadcc

@@ -2,6 +2,9 @@
 #include "offloadcc/Analysis/Syntax/Atomic.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
+#include "offloadcc/Plan/DeviceTypes.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/CharInfo.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -12,22 +15,40 @@ namespace {
 using CK = ClauseKind;
 using DK = DirectiveKind;
 
-class Checker {
+bool isArrayOfPointers(const DataRef &Ref) {
+  QualType Type = Ref.Base.Value->getType();
+  const ArrayType *Array = Type->getAsArrayTypeUnsafe();
+  return Ref.Dimensions.size() <= 1 && (Array || Type->isPointerType()) &&
+         isDataPointer(Array ? Array->getElementType()
+                             : Type->getPointeeType());
+}
+
+class Validator {
 public:
-  Checker(const Program &P, const Construct &D) : P(P), D(D) {}
+  Validator(const Program &P, const Construct &D) : P(P), D(D) {}
 
   void run() {
-    checkNesting();
+    validateNesting();
     if (D.Body)
-      checkBody();
+      validateBody();
     for (const Clause &C : D.Clauses) {
       for (const Operand &Argument : C.Arguments)
-        checkArgument(C, Argument.Value);
-      checkNumber(C.With.Length.Value, "a length");
+        validateArgument(C, Argument.Value);
+      validateNumber(C.With.Length.Value, "a length");
       for (const DataRef &Ref : C.Refs)
-        checkRef(C, Ref);
-      checkModifiers(C);
+        validateRef(C, Ref);
+      validateModifiers(C);
     }
+  }
+
+  /// Reports the faults that leave the construct fit to be planned.
+  void runForLowering() const {
+    if (D.isCompute())
+      validateRegion();
+    if (llvm::is_contained({DK::Init, DK::Shutdown, DK::Set}, D.Kind))
+      validateDeviceType();
+    for (const Clause &C : D.Clauses)
+      validateExtent(C);
   }
 
 private:
@@ -37,7 +58,7 @@ private:
     P.Diags.error(Where, fmt::format(Message, std::forward<Args>(Values)...));
   }
 
-  void checkNesting() const {
+  void validateNesting() const {
     const Construct *Region = D.Parent ? D.Parent->compute() : nullptr;
     if (Region &&
         (Region->isLEO() || !(D.Kind == DK::Loop || D.Kind == DK::Atomic))) {
@@ -65,16 +86,15 @@ private:
     }
   }
 
-  void checkBody() const {
+  void validateBody() const {
     if (isa<DeclStmt>(D.Body)) {
       error(D.Body->getBeginLoc(),
             "'{}' must be followed by a statement, not a declaration", D.Name);
       return;
     }
-    if (D.HasLoop &&
-        !isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(
-            D.Kind == DK::Loop || !P.Markers.contains(D.Body) ? P.unwrap(D.Body)
-                                                              : D.Body))
+    if (D.HasLoop && !isLoop(D.Kind == DK::Loop || !P.Markers.contains(D.Body)
+                                 ? P.unwrap(D.Body)
+                                 : D.Body))
       error(D.Body->getBeginLoc(), "'{}' must be followed by a loop", D.Name);
     if (D.Kind == DK::Atomic && !matchAtomic(D)) {
       error(D.Body->getSourceRange(), "this statement cannot be atomic");
@@ -102,17 +122,54 @@ private:
       if (const auto *Label = dyn_cast<LabelDecl>(Local);
           Label && Label->getStmt() &&
           Range.contains(P.Tokens.indexOf(Label->getStmt()->getBeginLoc())))
-        checkGotos(D.Function->getBody(), Label);
+        validateGotos(D.Function->getBody(), Label);
   }
 
-  void checkGotos(const Stmt *S, const LabelDecl *Inside) const {
+  /// What a kernel could not be made of.
+  void validateRegion() const {
+    const Uses &Used = collectUses(P, D.Body);
+    for (const auto &[Call, Callee] : Used.Calls) {
+      const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr;
+      const Clause *Bind = Routine ? Routine->find(CK::Bind) : nullptr;
+      if (Bind && !isValidAsciiIdentifier(Bind->Words.front()))
+        error(Bind->Range, "'bind' needs the name of a function");
+    }
+    if (Used.This.empty() || Used.Lambdas.empty())
+      return;
+    for (const Stmt *Part : statementsIn(P, D.Body))
+      if (const auto *Lambda = dyn_cast<LambdaExpr>(Part))
+        validateLambda(*Lambda, Used);
+  }
+
+  void validateLambda(const LambdaExpr &Lambda, const Uses &Region) const {
+    TokenRange Text = P.Tokens.rangeOf(Lambda.getSourceRange());
+    bool UsesRegionsThis = llvm::any_of(Region.This, [&](const Use &U) {
+      return Text.contains(P.Tokens.indexOf(U.Where->getBeginLoc()));
+    });
+    for (const LambdaCapture &Listed : Lambda.explicit_captures())
+      if (UsesRegionsThis && Listed.getCaptureKind() == LCK_StarThis) {
+        error(Listed.getLocation(),
+              "a lambda in a region cannot capture '*this'");
+        P.Diags.note(Listed.getLocation(),
+                     "capture a named copy, as in '[self = *this]'");
+      }
+  }
+
+  void validateDeviceType() const {
+    const Clause *Type = D.find(CK::DeviceType);
+    if (Type && !deviceTypeNumber(Type->Words.front()))
+      error(Type->Range, "unknown device type '{}'; use 'nvidia' or 'host'",
+            Type->Words.front());
+  }
+
+  void validateGotos(const Stmt *S, const LabelDecl *Inside) const {
     if (!S || S == D.Marker)
       return;
     if (const auto *Goto = dyn_cast<GotoStmt>(S);
         Goto && Goto->getLabel() == Inside)
       error(Goto->getSourceRange(), "cannot jump into '{}'", D.Name);
     for (const Stmt *Child : S->children())
-      checkGotos(Child, Inside);
+      validateGotos(Child, Inside);
   }
 
   /// A class may convert to a number.
@@ -122,34 +179,55 @@ private:
            !Class->getVisibleConversionFunctions().empty();
   }
 
-  void checkModifiers(const Clause &C) const {
+  void validateModifiers(const Clause &C) const {
     for (const std::optional<DataRef> *Data : {&C.With.Into, &C.With.Alloc})
       if (*Data)
-        checkRef(C, **Data);
-    auto CheckValue = [&](const DataRef &Value, bool IsCondition) {
+        validateRef(C, **Data);
+    auto ValidateValue = [&](const DataRef &Value, bool IsCondition) {
       QualType Type = Value.Base.Value->getType();
       if (!Value.Dimensions.empty())
-        checkRef(C, Value);
+        validateRef(C, Value);
       else if (!IsCondition || !(Type->isPointerType() || Type->isArrayType()))
-        checkNumber(Value.Base.Value, fmt::format("'{}'", Value.Text));
+        validateNumber(Value.Base.Value, fmt::format("'{}'", Value.Text));
     };
     for (const auto *Value : {&C.With.AllocIf, &C.With.FreeIf, &C.With.Align})
       if (*Value)
-        CheckValue(**Value, Value != &C.With.Align);
+        ValidateValue(**Value, Value != &C.With.Align);
     for (const DataRef &Value : llvm::concat<const DataRef>(
              C.With.Extent, C.With.IntoExtent, C.With.AllocExtent))
       if (Value.Base.Value)
-        CheckValue(Value, false);
+        ValidateValue(Value, false);
   }
 
-  void checkNumber(const Expr *Value, const std::string &What) const {
+  void validateExtent(const Clause &C) const {
+    auto ValidateValue = [&](const DataRef &Value) {
+      if (Value.Dimensions.size() > (C.With.Extent.empty() ? 0U : 1U))
+        error(Value.Range, "expected one value, or with 'extent' a section of "
+                           "one value for each pointer");
+    };
+    for (const auto *Value : {&C.With.AllocIf, &C.With.FreeIf, &C.With.Align})
+      if (*Value)
+        ValidateValue(**Value);
+    llvm::for_each(llvm::concat<const DataRef>(C.With.Extent, C.With.IntoExtent,
+                                               C.With.AllocExtent),
+                   ValidateValue);
+    if (C.With.Extent.empty())
+      return;
+    for (const DataRef &Ref : C.Refs)
+      for (const DataRef *Table : {&Ref, C.With.Into ? &*C.With.Into : &Ref})
+        if (!isArrayOfPointers(*Table))
+          error(Table->Range, "'extent' is for a one-dimensional array of "
+                              "pointers, as in 'rows[0:count]'");
+  }
+
+  void validateNumber(const Expr *Value, const std::string &What) const {
     if (Value && !Value->getType()->isRealType() &&
         !mayConvert(Value->getType()))
       error(Value->getSourceRange(), "{} must be an integer, not '{}'", What,
             Value->getType().getAsString());
   }
 
-  void checkArgument(const Clause &C, const Expr *Value) const {
+  void validateArgument(const Clause &C, const Expr *Value) const {
     if (!Value)
       return;
     if (C.Kind == CK::Collapse || C.Kind == CK::GangDimension) {
@@ -165,11 +243,11 @@ private:
     } else if (Value->getType()->isVoidType() ||
                (C.Kind != CK::If && C.Kind != CK::Self &&
                 (!D.isLEO() || C.Kind == CK::Target))) {
-      checkNumber(Value, fmt::format("the value of '{}'", C.Name));
+      validateNumber(Value, fmt::format("the value of '{}'", C.Name));
     }
   }
 
-  void checkRef(const Clause &C, const DataRef &Ref) const {
+  void validateRef(const Clause &C, const DataRef &Ref) const {
     const Expr *Base = Ref.Base.Value;
     QualType Type = Base->getType();
     if ((!Base->isLValue() && !Type->isPointerType()) ||
@@ -200,7 +278,7 @@ private:
         return error(Dim.Location, "'{}' cannot follow the pointers in '{}'",
                      C.Name, P.text(Base));
       for (const Operand &Bound : {Dim.Start, Dim.Length, Dim.Stride})
-        checkNumber(Bound.Value, "a section's bound");
+        validateNumber(Bound.Value, "a section's bound");
       if (Dim.Stride && !D.isLEO())
         error(Dim.Stride.Value->getSourceRange(),
               "an OpenACC section is '[start:length]', with no stride");
@@ -209,11 +287,11 @@ private:
                  : P.Context.getAsArrayType(Type)->getElementType();
     }
     if (C.Kind == CK::Reduction)
-      checkReduction(C, Ref, P.Context.getBaseElementType(Type));
+      validateReduction(C, Ref, P.Context.getBaseElementType(Type));
   }
 
-  void checkReduction(const Clause &C, const DataRef &Ref,
-                      QualType Type) const {
+  void validateReduction(const Clause &C, const DataRef &Ref,
+                         QualType Type) const {
     if (hasSubobject(Type, [](const Subobject &Part) {
           return Part.Type->isUnionType();
         }))
@@ -245,9 +323,15 @@ private:
 
 } // namespace
 
-void validate(const Program &P) {
+bool validate(const Program &P) {
+  unsigned Before = P.Diags.errorCount();
   for (const Construct &D : P.Constructs)
-    Checker(P, D).run();
+    Validator(P, D).run();
+  if (P.Diags.errorCount() != Before)
+    return false;
+  for (const Construct &D : P.Constructs)
+    Validator(P, D).runForLowering();
+  return true;
 }
 
 } // namespace offloadcc

@@ -98,6 +98,7 @@ private:
   bool revise(const Program &P);
   void checkAllBound(const Program &P);
   void finish(ASTContext &Context);
+  void lower(const Program &P, ProgramPlan &Plan);
   bool mayHaveDevicePass() const;
   bool wantsDevicePass() const;
   void chooseProcessor(const ASTContext &Context);
@@ -215,14 +216,13 @@ void Parse::finish(ASTContext &Context) {
     bindDirectives(*Read, P);
     checkAllBound(P);
   }
-  validate(P);
-  if (Diags->errorCount() != Before)
+  bool AreAllBound = Diags->errorCount() == Before;
+  if (!validate(P) || !AreAllBound)
     return;
-  checkData(P);
-  checkRoutineGlobals(P);
+  lintTransfers(P);
   if (!ForDevice) {
     checkOpenMPTargets(P);
-    lint(P);
+    lintHostCode(P);
   }
 
   KernelInterfaces Theirs;
@@ -237,17 +237,32 @@ void Parse::finish(ASTContext &Context) {
   }
   chooseProcessor(Context);
 
-  Edits Changes = respell();
-  lowerLoopHints(P, Changes);
-  if (Result.HasDeviceCode && !Opts.LintOnly)
-    protectCollapsedLoops(P, Changes);
-  initialiseTags(P, Changes);
-  lowerOpenMPTargets(P, Changes);
-  Lowered Done = lowerDirectives(P, Theirs, Changes);
+  ProgramPlan Plan = planProgram(P, Theirs);
+  lintPlans(P, Plan);
+  if (Opts.LintOnly || Skims || Diags->failed())
+    Interfaces = interfacesOf(P, Plan);
+  else
+    lower(P, Plan);
   Diags->printInformation(llvm::errs());
+}
+
+void Parse::lower(const Program &P, ProgramPlan &Plan) {
+  Edits Given = respell();
+  lowerLoopHints(P, Given);
+  if (Result.HasDeviceCode)
+    protectCollapsedLoops(P, Given);
+  initialiseTags(P, Given);
+  lowerOpenMPTargets(P, Given);
+  Lowered Done = lowerProgram(P, Plan, Given);
+  // Each round uses up one of a directive's two general candidates.
+  while (!Done.TooSpecific.empty() && !Diags->failed()) {
+    for (unsigned Token : Done.TooSpecific)
+      addGeneralCandidate(P, Plan.Directives.at(Token));
+    Done = lowerProgram(P, Plan, Given);
+  }
   Interfaces = std::move(Done.Interfaces);
-  if (Opts.LintOnly || Skims || Diags->failed() ||
-      !checkIncludedFiles(Changes) ||
+  const Edits &Changes = Done.Changes;
+  if (Diags->failed() || !checkIncludedFiles(Changes) ||
       (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec &&
        Texts.empty()))
     return;

@@ -6,10 +6,18 @@
 namespace offloadcc {
 
 struct Program;
+struct ProgramPlan;
 
-/// Runs the rules that look at one clause, and under Options::LintOnly those
-/// that follow the code too.
-void lint(const Program &P);
+/// The rules about what a clause or a routine leaves off the device. They hold
+/// for the device's parse as for the host's.
+void lintTransfers(const Program &P);
+
+/// The rules that look at one clause or directive, and under Options::LintOnly
+/// those that follow data through the host's code.
+void lintHostCode(const Program &P);
+
+/// The rules about what moves with no clause.
+void lintPlans(const Program &P, const ProgramPlan &Plan);
 
 } // namespace offloadcc
 

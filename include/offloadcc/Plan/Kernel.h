@@ -62,6 +62,9 @@ struct Reduction : Private {
   ReductionOperator Operator;
   /// A maximum or a minimum that treats a NaN as `fmax` does.
   bool SkipsNaN = false;
+  /// A sum that the kernel only adds to. A lone thread then carries on from the
+  /// variable's value, and so rounds as the program does without directives.
+  bool IsOnlyAddedTo = false;
 };
 
 struct LoopPlan {
@@ -126,7 +129,12 @@ struct Capture {
     /// The device's copy itself.
     InPlace,
     /// No argument: a constant of the enclosing function, declared again.
-    Constant
+    Constant,
+    /// A `constexpr` of C's, declared again, as a `case` or a length may need.
+    Constexpr,
+    /// A thread-private global of LEO's. The region's first thread gets the
+    /// value of the thread that offloads, and gives it back.
+    PerThread
   } Form;
 };
 
@@ -195,6 +203,38 @@ struct Reach {
   std::vector<const DataRef *> Listed = {};
 };
 
+/// The elements of Data that iteration `i` may touch: from `First + i * Step`
+/// to `Last + i * Step`, or any of them if Step is empty.
+struct Footprint {
+  /// A pointer variable or an array.
+  const clang::Expr *Data;
+  Formula First, Last, Step;
+};
+
+/// Lets the runtime run a kernel's one loop in tiles, and stream its arrays.
+/// The host evaluates the formulas, which read only scalar variables.
+struct Tiling {
+  /// Counts up by 1.
+  CountedLoop Loop;
+  /// The rest holds only if this is true. May be empty.
+  Formula Condition;
+  std::vector<Footprint> Footprints;
+};
+
+/// The sizes that the user asked for. Null leaves the choice to the device.
+struct LaunchShape {
+  std::array<const clang::Expr *, 3> Gangs = {};
+  const clang::Expr *Workers = nullptr, *Lanes = nullptr;
+};
+
+/// Lets a device run a short loop on few threads.
+struct WorkEstimate {
+  /// The loops whose iterations are shared. The host can evaluate their bounds.
+  std::vector<CountedLoop> Nest;
+  /// Roughly how many operations one iteration takes.
+  long Cost;
+};
+
 struct Kernel {
   const Construct *Region;
   /// Neighbours in one block.
@@ -221,6 +261,10 @@ struct Kernel {
   std::vector<ImplicitItem> Items = {};
   std::vector<Reach> Reaches = {};
 
+  LaunchShape Shape = {};
+  std::optional<WorkEstimate> Work = {};
+  std::optional<Tiling> Tiles = {};
+
   /// The private copy that \p U names, or null if it names the original.
   const Private *privateFor(const Program &P, const Use &U) const;
   /// Whether the code has its own declaration of \p Variable.
@@ -229,10 +273,11 @@ struct Kernel {
   }
 };
 
-/// A template has one text for all its instantiations. Where their best plans
-/// differ, they are made again with these off.
+/// What a plan may rely on. See addGeneralCandidate().
 struct PlanOptions {
+  /// Loops that are proved independent run in parallel, though unmarked.
   bool AutoParallel = true;
+  /// The plan may depend on the types of this instantiation.
   bool UseTypes = true;
 };
 
@@ -245,24 +290,23 @@ struct RegionPlan {
   /// present by another name or through another file. Out is set if the region
   /// may write one.
   std::vector<ImplicitItem> HostScalars;
+  /// The `loop` directives that the host runs between the kernels, each with an
+  /// index that is declared outside it and is private to it.
+  std::vector<std::pair<const Construct *, const clang::VarDecl *>> HostIndices;
+  /// A use of each pointer that a LEO region follows and no clause lists.
+  std::vector<const clang::Expr *> UnlistedPointers;
 };
 
-/// \p Region is `parallel`, `serial` or `kernels`.
-RegionPlan planOpenACC(const Program &P, const Construct &Region,
-                       PlanOptions Allowed);
+/// Whether a kernel can name the variable of \p U as it stands, with nothing
+/// sent: a library's global, or a constant that every image has too.
+bool needsNoCapture(const Program &P, const Use &U);
 
-/// \p Region is an `offload`. \p AlsoUsed names the variables that the device's
-/// pass found in it, and \p AlsoMoved the items, with whether each comes back.
-RegionPlan planOffload(const Program &P, const Construct &Region,
-                       llvm::ArrayRef<std::string> AlsoUsed,
-                       const std::map<std::string, bool> &AlsoMoved);
+/// Says that the text under `__MIC__` in \p Region needs \p Name from the host.
+void reportDeviceOnlyData(const Program &P, const Construct &Region,
+                          llvm::StringRef Name);
 
 /// How messages name \p Item.
 std::string nameOf(const Program &P, const ImplicitItem &Item);
-
-/// The plan for a `loop` outside every region, with those inside it.
-Kernel planOrphanedLoop(const Program &P, const Construct &Loop,
-                        PlanOptions Allowed);
 
 } // namespace offloadcc
 

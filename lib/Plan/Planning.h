@@ -2,11 +2,47 @@
 #ifndef OFFLOADCC_PLAN_PLANNING_H
 #define OFFLOADCC_PLAN_PLANNING_H
 
-#include "offloadcc/Plan/Kernel.h"
+#include "offloadcc/Plan/Plan.h"
 
 namespace offloadcc {
 
 class ReachedCode;
+
+/// \p Region is `parallel`, `serial` or `kernels`.
+RegionPlan planOpenACC(const Program &P, const Construct &Region,
+                       PlanOptions Allowed);
+
+/// \p Region is an `offload`. What \p Device uses and moves counts too.
+RegionPlan planOffload(const Program &P, const Construct &Region,
+                       const KernelInterface &Device);
+
+/// The plan for a `loop` outside every region, with those inside it.
+Kernel planOrphanedLoop(const Program &P, const Construct &Loop,
+                        PlanOptions Allowed);
+
+/// Nothing unless \p K is one parallel loop, all of whose accesses are known,
+/// and which touches some array that the region copies only near its index.
+/// Says so under `-Minfo`.
+std::optional<Tiling> planTiling(const Program &P, const Kernel &K);
+
+LaunchShape planLaunchShape(const Program &P, const Kernel &K);
+
+/// Nothing unless \p K is one nest whose trips the host can count.
+std::optional<WorkEstimate> estimateWork(const Program &P, const Kernel &K);
+
+/// Whether the host can evaluate \p E, which may be null, before it launches
+/// \p K, and do no harm. The device may still get another value.
+bool hostCanEvaluate(const Program &P, const Kernel &K, const clang::Expr *E);
+
+/// See RegionPlan::HostIndices. \p Plan has its kernels.
+void findHostIndices(const Program &P, const Construct &Region,
+                     RegionPlan &Plan);
+
+/// Whether the kernel cannot tell what the sum \p Data starts from.
+bool isOnlyAddedTo(const Program &P, const Kernel &K, const Reduction &Data);
+
+/// \p S without its directives, and without braces that hold one statement.
+const clang::Stmt *onlyStatement(const Program &P, const clang::Stmt *S);
 
 /// A kernel with its statements and uses, and nothing decided.
 Kernel startKernel(const Program &P, const Construct &Region,
@@ -31,13 +67,6 @@ void assignLanes(const Program &P, Kernel &K, PlanOptions Allowed);
 /// The statements of each kernel of a compute region.
 std::vector<std::vector<const clang::Stmt *>>
 splitKernels(const Program &P, const Construct &Region, PlanOptions Allowed);
-
-/// Whether a data clause anywhere in the file lists \p Variable.
-bool isEverMapped(const Program &P, const clang::VarDecl *Variable);
-
-/// Whether a kernel can name \p Variable as it stands, with nothing sent: a
-/// library's global, or a constant that every image has too.
-bool needsNoCapture(const Program &P, const Use &U);
 
 /// Whether \p Variable is a local constant that C++ lets a kernel declare
 /// again.

@@ -1,0 +1,82 @@
+// -Woffload-undeclared-global: a global that an OpenACC routine uses, and that
+// no directive gives to the device.
+#include "Rules.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::rules {
+namespace {
+
+using CK = ClauseKind;
+
+class RoutineGlobals {
+public:
+  explicit RoutineGlobals(const Program &P) : P(P) {}
+
+  void visitCalls(const Uses &Used) {
+    // A lambda that is written here has been looked at with the rest.
+    for (const auto &[Call, Callee] : Used.Calls)
+      if (!Callee || !Used.Lambdas.contains(Callee->getParent()))
+        visit(Callee);
+  }
+
+  void visit(const FunctionDecl *Function) {
+    const FunctionDecl *Defined =
+        Function ? Function->getDefinition() : nullptr;
+    if (!Defined || Defined->isTemplated() || !Seen.insert(Defined).second ||
+        P.Context.getSourceManager().isInSystemHeader(Defined->getLocation()))
+      return;
+    if (const Directive *Routine = P.routineOf(Defined);
+        Routine && Routine->has(CK::Bind))
+      return;
+    const Uses &Used = collectUses(P, Defined->getBody());
+    for (const auto &[Call, Callee] : Used.Calls)
+      if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr;
+          Routine && Routine->has(CK::Bind)) {
+        P.Diags.error(Call->getSourceRange(),
+                      "a routine with 'bind' can be called only from a region "
+                      "itself");
+        P.Diags.note(
+            Call->getSourceRange(),
+            fmt::format(
+                "call '{}' under 'if (acc_on_device(acc_device_not_host))'",
+                Routine->find(CK::Bind)->Words.front()));
+      }
+    for (const Use &U : Used.Variables) {
+      if (!U.Variable->isFileVarDecl() || !U.Where || needsNoCapture(P, U) ||
+          U.How == Effect::Unevaluated || P.Mapped.contains(U.Variable) ||
+          U.Variable->getType().isConstant(P.Context) ||
+          !Reported.insert(U.Variable).second)
+        continue;
+      std::string Name = U.Variable->getNameAsString();
+      P.Diags.warn(
+          Warning::UndeclaredGlobal, U.Where->getSourceRange(),
+          fmt::format("'{}' runs on the device, which has no copy of '{}'",
+                      Defined->getNameAsString(), Name));
+      P.Diags.note(
+          U.Variable->getLocation(),
+          fmt::format("add '#pragma acc declare create({0})' here, and "
+                      "'update device({0})' after the host sets it",
+                      Name));
+    }
+    visitCalls(Used);
+  }
+
+private:
+  const Program &P;
+  llvm::DenseSet<const Decl *> Seen, Reported;
+};
+
+} // namespace
+
+void lintRoutineGlobals(const Program &P) {
+  RoutineGlobals Finder(P);
+  for (const Construct &D : P.Constructs)
+    if (D.isCompute() && !D.isLEO())
+      Finder.visitCalls(collectUses(P, D.Body));
+  for (const auto &[Function, Routine] : P.Routines)
+    Finder.visit(Function);
+}
+
+} // namespace offloadcc::rules
