@@ -12,7 +12,17 @@ add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
 set_target_properties(offloadccLinkMarker PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${prefix}/${private}
   OUTPUT_NAME link-marker PREFIX "" POSITION_INDEPENDENT_CODE ON)
-add_dependencies(offloadcc offloadccLinkMarker offloadccRuntime)
+
+# The functions of kernel.h, for linkPrimitives().
+set(primitives ${prefix}/${private}/primitives.bc)
+set(header ${PROJECT_SOURCE_DIR}/runtime/include/offloadcc/kernel.h)
+add_custom_command(OUTPUT ${primitives} DEPENDS ${header} DEPFILE primitives.d
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang -x c -O2 -Xclang -disable-llvm-passes
+    -fno-strict-aliasing -femit-all-decls -MD -MF primitives.d
+    -c -emit-llvm ${header} -o ${primitives})
+add_custom_target(offloadccPrimitives DEPENDS ${primitives})
+install(FILES ${primitives} DESTINATION ${private})
+add_dependencies(offloadcc offloadccLinkMarker offloadccPrimitives offloadccRuntime)
 
 file(CREATE_LINK offloadcc ${prefix}/bin/offloadc++ SYMBOLIC)
 foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++

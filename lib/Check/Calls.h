@@ -19,6 +19,13 @@ llvm::CallInst *emitCall(llvm::IRBuilder<> &Builder, const llvm::Twine &Name,
 llvm::Constant *makeSite(llvm::Module &M, llvm::Constant *File,
                          llvm::Constant *Name, unsigned Line, int Flags);
 
+/// The same for the line of the builder's debug location.
+llvm::Constant *siteAt(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
+                       int Flags);
+
+/// A string constant, of which \p M has one for each text.
+llvm::Constant *makeText(llvm::Module &M, llvm::StringRef Text);
+
 /// The path as the compiler was given it, or an absolute one.
 std::string pathOf(const llvm::DILocation &Where);
 

@@ -1,10 +1,10 @@
 #ifndef OFFLOADCC_CHECK_INFERREDBOUNDS_H
 #define OFFLOADCC_CHECK_INFERREDBOUNDS_H
 
+#include "SourceNames.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
-class Function;
 class Instruction;
 } // namespace llvm
 
@@ -15,7 +15,7 @@ namespace offloadcc::check {
 /// with a stale bound.
 /// \p F is as Clang wrote it.
 llvm::DenseSet<const llvm::Instruction *>
-findInferredBounds(const llvm::Function &F);
+findInferredBounds(const llvm::Function &F, const SourceNames &Names);
 
 } // namespace offloadcc::check
 

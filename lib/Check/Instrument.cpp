@@ -1,16 +1,15 @@
 #include "Calls.h"
 #include "InferredBounds.h"
+#include "SourceNames.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/check.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/ValueSymbolTable.h"
-#include "llvm/Support/Path.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -18,137 +17,38 @@ using namespace offloadcc::check;
 
 namespace offloadcc {
 
-CallInst *check::emitCall(IRBuilder<> &Builder, const Twine &Name,
-                          ArrayRef<Value *> Arguments) {
-  SmallVector<Type *> Types;
-  for (Value *Argument : Arguments)
-    Types.push_back(Argument->getType());
-  FunctionCallee Callee =
-      Builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-          Name.str(), FunctionType::get(Builder.getVoidTy(), Types, false));
-  auto *F = cast<Function>(Callee.getCallee());
-  F->setDoesNotThrow();
-  F->setWillReturn();
-  F->addFnAttr(Attribute::NoCallback);
-  F->addFnAttr(Attribute::NonLazyBind);
-  F->addParamAttr(
-      0, Attribute::getWithCaptureInfo(F->getContext(), CaptureInfo::none()));
-  F->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
-  if (F->getName().ends_with("_loop"))
-    F->setMemoryEffects(F->getMemoryEffects() |
-                        MemoryEffects::argMemOnly(ModRefInfo::Ref));
-  return Builder.CreateCall(Callee, Arguments);
-}
-
-// Clang moves a prefix that a path shares with the working folder elsewhere.
-std::string check::pathOf(const DILocation &Where) {
-  StringRef File = Where.getFilename(), Folder = Where.getDirectory();
-  if (Folder.empty() || sys::path::is_absolute(File) ||
-      Folder == Where.getScope()->getSubprogram()->getUnit()->getDirectory())
-    return File.str();
-  return (Folder + "/" + File).str();
-}
-
-Constant *check::makeSite(Module &M, Constant *File, Constant *Name,
-                          unsigned Line, int Flags) {
-  IRBuilder<> Builder(M.getContext());
-  Constant *Fields = ConstantStruct::getAnon(
-      {File, Name, Builder.getInt32(Line), Builder.getInt32(Flags)});
-  return new GlobalVariable(M, Fields->getType(), /*isConstant=*/false,
-                            GlobalValue::PrivateLinkage, Fields,
-                            "offloadcc.site");
-}
-
-bool check::cannotBeMapped(const Value *Pointer,
-                           DenseMap<const Value *, bool> &Known) {
-  const Value *Object = getUnderlyingObject(Pointer);
-  if (const auto *Global = dyn_cast<GlobalVariable>(Object))
-    return Global->isConstant() && Global->hasLocalLinkage();
-  if (!isa<AllocaInst>(Object))
-    return Pointer->getType()->getPointerAddressSpace() != 0;
-  auto [Entry, IsNew] = Known.try_emplace(Object);
-  if (IsNew)
-    Entry->second =
-        !PointerMayBeCaptured(Object, /*ReturnCaptures=*/true, 1000);
-  return Entry->second;
-}
-
 namespace {
 
 /// Defined beside each function that has checks.
 constexpr StringLiteral MarkerPrefix = "offloadcc.checked.";
 
-/// LLVM adds a number to a name that the function has used before, so the
-/// member's own name is the shortest start of it that another use of the same
-/// member, or a variable, has in full.
-StringRef memberName(const GEPOperator &Member) {
-  StringRef Own = Member.getName();
-  const ValueSymbolTable &Names =
-      *cast<Instruction>(Member).getFunction()->getValueSymbolTable();
-  StringRef Best = Own;
-  for (StringRef Start = Own; Start.size() > 1 && isDigit(Start.back());) {
-    Start = Start.drop_back();
-    const Value *Earlier = Names.lookup(Start);
-    const auto *Other = dyn_cast_or_null<GEPOperator>(Earlier);
-    bool IsSibling =
-        Other &&
-        Other->getSourceElementType() == Member.getSourceElementType() &&
-        Other->getNumIndices() == 2 &&
-        Other->getOperand(2) != Member.getOperand(2);
-    if (Earlier && !IsSibling)
-      Best = Start;
-  }
-  return Best;
-}
-
-/// Clang names a variable's storage, and the address of a member, after them.
-std::string nameOf(const Value *Pointer, int Depth = 0) {
-  if (Depth > 8)
-    return "";
-  if (const auto *Load = dyn_cast<LoadInst>(Pointer))
-    return nameOf(Load->getPointerOperand(), Depth + 1);
-  StringRef Own = Pointer->getName();
-  if (const auto *Step = dyn_cast<GEPOperator>(Pointer)) {
-    std::string Base = nameOf(Step->getPointerOperand(), Depth + 1);
-    if (!Step->getSourceElementType()->isStructTy() ||
-        Step->getNumIndices() != 2 || Own.empty())
-      return Base;
-    std::string Member = memberName(*Step).str();
-    if (Base.empty() || Base == "this")
-      return Member;
-    return Base + (isa<LoadInst>(Step->getPointerOperand()) ? "->" : ".") +
-           Member;
-  }
-  if (!isa<AllocaInst, GlobalVariable>(Pointer) || Own.starts_with("_Z") ||
-      Own.starts_with("offloadcc"))
-    return "";
-  return (isa<AllocaInst>(Pointer) ? Own.split('.').first : Own).str();
-}
-
-/// A store to a bit-field loads its neighbours only to put them back.
+/// A store to a bit-field loads its neighbours only to put them back:
+/// `*p = (*p & Others) | Value`.
 bool onlyMergesBits(const LoadInst &Load) {
-  return Load.getName().starts_with("bf.load") &&
-         all_of(Load.users(),
-                [](const User *U) {
-                  return U->getName().starts_with("bf.clear");
-                }) &&
-         Load.hasOneUse() && Load.user_back()->hasOneUse() &&
-         Load.user_back()->user_back()->getName().starts_with("bf.set");
+  using namespace PatternMatch;
+  const Value *Merged = &Load;
+  for (int Step = 0; Step < 2 && Merged->hasOneUse(); ++Step)
+    Merged = Merged->user_back();
+  return match(Merged,
+               m_Or(m_And(m_Specific(&Load), m_ConstantInt()), m_Value())) &&
+         any_of(Merged->users(), [&](const User *By) {
+           return getLoadStorePointerOperand(By) == Load.getPointerOperand();
+         });
 }
 
 /// Whether \p Pointer is the device address of one of a kernel's captures.
-bool isCaptureAddress(const Value *Pointer) {
+bool isCaptureAddress(const Value *Pointer, const SourceNames &Names) {
   const auto *Address = dyn_cast<LoadInst>(Pointer);
   const auto *Block = Address ? dyn_cast<LoadInst>(getUnderlyingObject(
                                     Address->getPointerOperand()))
                               : nullptr;
   return Block &&
-         Block->getPointerOperand()->getName().starts_with("offloadcc_args");
+         Names.variableName(Block->getPointerOperand()) == "offloadcc_args";
 }
 
 /// The variable in which a kernel keeps the scalar that \p Load fetches.
-const AllocaInst *localCopyOf(const LoadInst &Load) {
-  if (!isCaptureAddress(Load.getPointerOperand()))
+const AllocaInst *localCopyOf(const LoadInst &Load, const SourceNames &Names) {
+  if (!isCaptureAddress(Load.getPointerOperand(), Names))
     return nullptr;
   const Value *Held = &Load;
   while (Held->hasOneUse() && isa<CastInst>(Held->user_back()))
@@ -187,35 +87,26 @@ private:
   Value *asSize(Value *Number) {
     return Builder.CreateZExtOrTrunc(Number, Builder.getInt64Ty());
   }
-  Constant *text(StringRef Text);
 
   Module &M;
   IRBuilder<> Builder;
+  /// Those of the current function.
+  std::optional<SourceNames> Names;
   DenseMap<const Value *, bool> Unmappable;
   /// A use of a kernel's copy of a scalar counts as a use of the original.
   DenseMap<const Value *, Value *> Originals;
-  /// The next of those, until it has its first value.
+  /// A copy and its original, from the load of the original until the store
+  /// that gives the copy its first value.
   std::pair<const Value *, Value *> Pending;
-  StringMap<Constant *> Texts;
 };
 
-Constant *Instrumenter::text(StringRef Text) {
-  Constant *&Known = Texts[Text];
-  if (!Known)
-    Known = Builder.CreateGlobalString(Text, "", 0, &M);
-  return Known;
-}
-
 void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
-  const DILocation *Where = Builder.getCurrentDebugLocation().get();
-  std::string Name = nameOf(Pointer);
+  std::string Name = Names->pathTo(Pointer);
   Pointer = Originals.lookup_or(Pointer, Pointer);
   if (cannotBeMapped(Pointer, Unmappable))
     return;
-  Constant *Site =
-      makeSite(M, text(Where ? pathOf(*Where) : M.getSourceFileName()),
-               text(Name), Where ? Where->getLine() : 0, Flags);
-  emitCall(Builder, HostPrefix + "access", {Pointer, asSize(Size), Site});
+  emitCall(Builder, HostPrefix + "access",
+           {Pointer, asSize(Size), siteAt(Builder, Name, Flags)});
 }
 
 void Instrumenter::announce(Value *Pointer, Type *Accessed, bool Writes) {
@@ -270,13 +161,14 @@ bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
 }
 
 void Instrumenter::visitLoad(LoadInst &Load) {
-  const AllocaInst *Copy = localCopyOf(Load);
+  const AllocaInst *Copy = localCopyOf(Load, *Names);
   if (!Copy && !onlyMergesBits(Load))
     announce(Load.getPointerOperand(), Load.getType(), false);
   if (!Copy)
     return;
   Pending = {Copy, Load.getPointerOperand()};
-  // The uses are out of sight. They read it, unless it is written back.
+  // The copy's address escapes, so its uses cannot be announced. They are taken
+  // to read it, unless it is written back.
   if (!cannotBeMapped(Copy, Unmappable) &&
       none_of(Copy->users(), IsaPred<MemTransferInst>))
     announce(Load.getPointerOperand(), Load.getType(), false);
@@ -309,7 +201,7 @@ void Instrumenter::visitCall(CallBase &Call) {
   if (auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
     if (auto *Copy = dyn_cast<MemTransferInst>(Fill)) {
       if (!Originals.contains(Copy->getRawSource()) ||
-          !isCaptureAddress(Copy->getRawDest()))
+          !isCaptureAddress(Copy->getRawDest(), *Names))
         announce(Copy->getRawSource(), Copy->getLength(), 0);
       else if (cannotBeMapped(Copy->getRawSource(), Unmappable))
         return;
@@ -374,7 +266,8 @@ void Instrumenter::visitLocal(AllocaInst &Local,
 void Instrumenter::instrument(Function &F) {
   SmallVector<Instruction *> Steps(make_pointer_range(instructions(F)));
   SmallVector<Instruction *> Returns;
-  DenseSet<const Instruction *> Generated = findInferredBounds(F);
+  Names.emplace(F);
+  DenseSet<const Instruction *> Generated = findInferredBounds(F, *Names);
   for (Instruction *Step : Steps) {
     if (Generated.contains(Step))
       continue;
@@ -446,6 +339,7 @@ void addChecks(Module &M) {
                                            Builder.getInt32Ty()),
                      Builder.getInt32(OFFLOADCC_CHECK_VERSION));
   appendToGlobalCtors(M, Start, /*Priority=*/0);
+  assert(!verifyModule(M, &errs()) && "the checks have made invalid IR");
 }
 
 void moveChecksToDevice(Module &M) {

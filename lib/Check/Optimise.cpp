@@ -79,9 +79,8 @@ void blameCaller(CallInst &Access) {
   if (!Where || Where == Own || !Site)
     return;
   Module &M = *Access.getModule();
-  IRBuilder<> Builder(&Access);
   Access.setArgOperand(2,
-                       makeSite(M, Builder.CreateGlobalString(pathOf(*Where)),
+                       makeSite(M, makeText(M, pathOf(*Where)),
                                 Site->getInitializer()->getAggregateElement(1),
                                 Where->getLine(), flagsOf(*Site)));
 }
@@ -225,19 +224,24 @@ struct HoistChecks : PassInfoMixin<HoistChecks> {
 };
 
 struct AddChecks : PassInfoMixin<AddChecks> {
+  explicit AddChecks(DebugLevel Level) : Level(Level) {}
+
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     addChecks(M);
+    limitDebugInfo(M, Level);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
+
+  DebugLevel Level;
 };
 
 } // namespace
 
-void registerChecks(PassBuilder &Builder) {
+void registerChecks(PassBuilder &Builder, DebugLevel Level) {
   Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(AddChecks());
+      [=](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(AddChecks(Level));
       });
   registerCheckOptimisations(Builder);
 }

@@ -97,7 +97,7 @@ void finish(CommandLine &Line, bool IsCxx) {
     ChoosesLevel |=
         Is(clang_options::OPT_O_Group) ||
         (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
-    Line.Link.KeepsPtx |= Is(clang_options::OPT_save_temps_EQ);
+    Line.Link.KeepsListings |= Is(clang_options::OPT_save_temps_EQ);
     Line.PrintsVersion |= Is(clang_options::OPT__version);
     if (OnlyParses && Is(clang_options::OPT_o))
       Line.SourceOutput = Parsed->getValue();

@@ -21,6 +21,7 @@ std::string toBitcode(const Module &M) {
 }
 
 Constant *makeArray(ArrayRef<Constant *> Elements) {
+  assert(!Elements.empty() && "the first element gives the type");
   return ConstantArray::get(
       ArrayType::get(Elements.front()->getType(), Elements.size()), Elements);
 }

@@ -11,6 +11,8 @@ struct Image {
   offloadcc_image_kind Kind;
   unsigned Level;
   std::string Bytes;
+  /// The code as text. May be empty without ImageOptions::KeepsListings.
+  std::string Listing;
 };
 
 } // namespace offloadcc::image

@@ -7,6 +7,7 @@
 #include "offloadcc/Check/Check.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
@@ -31,7 +32,7 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   PassBuilder Builder(&Machine, Tuning);
   registerCheckOptimisations(Builder);
   if (Machine.getTargetTriple().isX86()) {
-    registerParallelLoopCheck(Builder);
+    registerStackStoreUnmarking(Builder);
     registerOuterLoopVectoriser(Builder);
     registerStreamPrefetcher(Builder);
     registerNarrowCounterHiding(Builder);
@@ -45,7 +46,9 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   const OptimizationLevel Levels[] = {
       OptimizationLevel::O0, OptimizationLevel::O1, OptimizationLevel::O2,
       OptimizationLevel::O3};
+  assert(optLevel(M) < std::size(Levels));
   Build(Builder, Levels[optLevel(M)]).run(M, Modules);
+  assert(!verifyModule(M, &errs()) && "a pass has made invalid IR");
 }
 
 void addSanitizers(const Module &M, ModulePassManager &Passes) {

@@ -67,6 +67,7 @@ void FindingCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
     Findings.back().Notes.push_back(What);
   } else {
     std::optional<Warning> Rule = warningOf(Info);
+    assert(!Rule || What.Message.ends_with(suffixOf(*Rule)));
     if (Rule)
       What.Message.resize(What.Message.size() - suffixOf(*Rule).size());
     Findings.push_back({What, Level >= DiagnosticsEngine::Error, Rule, Input});

@@ -10,11 +10,20 @@ class PassBuilder;
 namespace offloadcc {
 
 /// \p M is not optimised yet, so that only the accesses that the user wrote are
-/// announced. It needs line numbers and the names of values.
+/// announced. Lines and names come from its debug information.
 void addChecks(llvm::Module &M);
 
-/// Has the pipelines of \p Builder start with addChecks(), and optimise them.
-void registerChecks(llvm::PassBuilder &Builder);
+/// How much debug information goes into an object: as with no `-g`, with
+/// `-gline-directives-only`, with `-gline-tables-only` and with `-g`.
+enum class DebugLevel { None, Directives, Lines, Full };
+
+/// Drops the debug information that was made only for addChecks(). Instructions
+/// keep their lines, which the checks' optimisations use.
+void limitDebugInfo(llvm::Module &M, DebugLevel Level);
+
+/// Has the pipelines of \p Builder start with addChecks() and limitDebugInfo(),
+/// and optimise the checks.
+void registerChecks(llvm::PassBuilder &Builder, DebugLevel Level);
 
 /// Turns a host's checks into a device's. Does nothing to a module without any.
 void moveChecksToDevice(llvm::Module &M);

@@ -24,7 +24,7 @@ struct LinkOptions {
   /// icc links the C++ library when it is needed, as icpc does.
   bool ImpliesCxx = false;
   /// `-save-temps`.
-  bool KeepsPtx = false;
+  bool KeepsListings = false;
 };
 
 struct LintOptions {

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct ImageOptions {
   bool Cpu = true, Cuda = false;
   /// `--cuda-path=`, or empty.
   std::string CudaPath;
+  /// `-save-temps`: fill in Images::Listings.
+  bool KeepsListings = false;
   /// Other modules may use what this one marks, so none of it is pruned.
   bool ExportsMarked = false;
   /// Linker arguments that come before and after a CPU image's own code.
@@ -59,7 +62,7 @@ struct StaleGlobal {
 struct RepeatedInitialiser {
   /// \p Cause is such as "uses 'fopen'".
   std::string Place, Name, Cause;
-  /// Its object is from before the host recorded initial values.
+  /// Its object is from release 0.1.0, which recorded no initial values.
   bool IsFromOldObject;
 };
 
@@ -75,8 +78,10 @@ struct Images {
   llvm::StringMap<Strength> Replaceable;
   /// The library symbols that device code uses and a host object replaces.
   std::vector<std::string> Interposed;
-  /// The CUDA image, or else what keeps the program off a GPU, as sentences.
-  std::string Ptx;
+  /// The images as text, by the end of a file name: "ptx", and "x86-64-v3.ll"
+  /// and its kin for the optimised IR of each level.
+  std::map<std::string, std::string> Listings;
+  /// What keeps the program off a GPU, as sentences.
   std::vector<std::string> GpuObstacles;
 };
 

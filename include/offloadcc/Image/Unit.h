@@ -17,7 +17,16 @@ namespace offloadcc {
 
 inline constexpr llvm::StringLiteral UnitSection = ".offloadcc.code";
 
+struct KernelSymbol {
+  /// The linkage name of a function of the type offloadcc_kernel.
+  std::string Name;
+  /// Its region's `file:line`, for the link's messages.
+  std::string Place;
+};
+
 struct UnitOptions {
+  /// One that a module lacks is passed over.
+  std::vector<KernelSymbol> Kernels = {};
   /// Linkage names of what directives name.
   std::vector<std::string> Globals, Functions;
   /// Those with `target(mic)`.
@@ -29,6 +38,10 @@ struct UnitOptions {
   /// The device's module comes from a parse of its own.
   bool HasDeviceParse = false;
 };
+
+/// Defines the functions of offloadcc/kernel.h that \p M declares, for a front
+/// end that cannot include that header. \p Path is lib/offloadcc/primitives.bc.
+llvm::Error linkPrimitives(llvm::Module &M, llvm::StringRef Path);
 
 /// Gives \p Host its entries, and a section with the bitcode of \p Device. Both
 /// are as the front end made them. \p Device is consumed.

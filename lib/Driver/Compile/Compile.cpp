@@ -3,12 +3,12 @@
 // meets a directive or fails. Diagnostics are buffered until it is known which
 // run of Clang counts.
 #include "Compile.h"
+#include "CheckOptions.h"
 #include "ClangRun.h"
 #include "DirectiveDetector.h"
 #include "Generate.h"
 #include "PrecompiledHeader.h"
 #include "Preprocess.h"
-#include "offloadcc/Check/Check.h"
 #include "offloadcc/Icc/WeakInlines.h"
 #include "offloadcc/Support/Files.h"
 #include "offloadcc/Support/Installation.h"
@@ -55,10 +55,13 @@ bool useIccStandard(CompilerInvocation &Invocation,
   return true;
 }
 
-bool isSource(const FrontendInputFile &Input) {
-  return Input.getKind().getFormat() == InputKind::Source &&
+/// Whether the input is one C or C++ source file.
+bool isSource(const CompilerInvocation &Invocation) {
+  const auto &Inputs = Invocation.getFrontendOpts().Inputs;
+  return Inputs.size() == 1 &&
+         Inputs[0].getKind().getFormat() == InputKind::Source &&
          llvm::is_contained({Language::C, Language::CXX},
-                            Input.getKind().getLanguage());
+                            Inputs[0].getKind().getLanguage());
 }
 
 /// The macros come before the user's -D and -U, and the headers after the
@@ -83,9 +86,11 @@ void addDialectMacrosAndHeaders(CompilerInvocation &Invocation,
 }
 
 /// Runs \p Invocation as Clang would. \p Watch is shown the preprocessor.
-bool compileAsWritten(const CompilerInvocation &Invocation,
+bool compileAsWritten(CompilerInvocation Invocation, const CommandLine &Line,
                       raw_ostream &Messages,
                       std::function<void(Preprocessor &)> Watch = nullptr) {
+  if (Line.Checks && isSource(Invocation))
+    requestChecks(Invocation.getCodeGenOpts());
   std::unique_ptr<CompilerInstance> Run = createClangRun(Invocation, Messages);
   if (Watch)
     onPreprocessor(*Run, std::move(Watch));
@@ -166,9 +171,10 @@ bool compileIfPlain(CompilerInvocation Invocation, const CommandLine &Line,
   if (IsIcc)
     Invocation.getDiagnosticOpts().Warnings.emplace_back(
         "error=implicit-function-declaration");
-  bool Compiled = compileAsWritten(Invocation, Messages, [&](Preprocessor &PP) {
-    addDirectiveDetector(PP, Line.Translation.Icc, NeedsTranslating);
-  });
+  bool Compiled =
+      compileAsWritten(Invocation, Line, Messages, [&](Preprocessor &PP) {
+        addDirectiveDetector(PP, Line.Translation.Icc, NeedsTranslating);
+      });
   NeedsTranslating |= IsIcc && !Compiled;
   return Compiled && !NeedsTranslating;
 }
@@ -203,7 +209,7 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
   if (IsPlain && Line.Goal == Task::Build) {
     if (NeedsTranslating)
       return compileAsWritten(usesHeaderStub(Invocation) ? Textual : Invocation,
-                              llvm::errs());
+                              Line, llvm::errs());
     AsWritten.show();
     return false;
   }
@@ -222,25 +228,16 @@ bool compileSource(const CompilerInvocation &Invocation, StringRef Source,
   return finishTranslated(std::move(Folded), *Result, Line);
 }
 
-/// The checks go in first, so that device code has them too.
-void requestChecks(CodeGenOptions &CodeGen) {
-  CodeGen.DiscardValueNames = false;
-  if (CodeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
-    CodeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-  CodeGen.PassBuilderCallbacks.emplace_back(registerChecks);
-}
-
 bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
-  if (Frontend.Inputs.size() != 1 || !isSource(Frontend.Inputs.front()))
-    return compileAsWritten(Invocation, llvm::errs(), [&](Preprocessor &PP) {
-      if (Frontend.ProgramAction != frontend::PrintPreprocessedInput &&
-          Frontend.ProgramAction != frontend::RunPreprocessorOnly)
-        refuseDirectives(PP, Line.Translation);
-    });
+  if (!isSource(Invocation))
+    return compileAsWritten(
+        Invocation, Line, llvm::errs(), [&](Preprocessor &PP) {
+          if (Frontend.ProgramAction != frontend::PrintPreprocessedInput &&
+              Frontend.ProgramAction != frontend::RunPreprocessorOnly)
+            refuseDirectives(PP, Line.Translation);
+        });
   addDialectMacrosAndHeaders(Invocation, Line.Translation);
-  if (Line.Checks)
-    requestChecks(Invocation.getCodeGenOpts());
 
   FrontendInputFile &Input = Frontend.Inputs.front();
   auto Source = llvm::MemoryBuffer::getFileOrSTDIN(Input.getFile());

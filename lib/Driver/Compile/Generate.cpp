@@ -1,7 +1,9 @@
 #include "Generate.h"
+#include "CheckOptions.h"
 #include "ClangRun.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/Icc/WeakInlines.h"
+#include "offloadcc/Image/Annotations.h"
 #include "offloadcc/Image/Unit.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/FrontendTool/Utils.h"
@@ -15,20 +17,23 @@ namespace offloadcc::driver {
 namespace {
 
 struct EmbedUnitPass : llvm::PassInfoMixin<EmbedUnitPass> {
-  EmbedUnitPass(const UnitOptions &Opts, llvm::Module *Device)
-      : Opts(Opts), Device(Device) {}
+  EmbedUnitPass(UnitOptions Opts, llvm::Module *Device)
+      : Opts(std::move(Opts)), Device(Device) {}
 
   llvm::PreservedAnalyses run(llvm::Module &Host,
                               llvm::ModuleAnalysisManager &) {
-    if (Device)
+    Opts.Kernels = annotatedKernels(Host);
+    if (Device) {
+      llvm::append_range(Opts.Kernels, annotatedKernels(*Device));
       embedUnit(Host, *Device, Opts);
-    else
+    } else {
       embedUnit(Host, *llvm::CloneModule(Host), Opts);
+    }
     return llvm::PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 
-  const UnitOptions &Opts;
+  UnitOptions Opts;
   /// Null when the host's code is the device's too.
   llvm::Module *Device;
 };
@@ -80,6 +85,7 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
     replaceInput(Invocation, *Text);
 
   CodeGenOptions &CodeGen = Invocation.getCodeGenOpts();
+  DebugLevel Debug = Line.Checks ? requestChecks(CodeGen) : DebugLevel::Full;
   UnitOptions Unit{.Globals = Result.DeviceGlobals,
                    .Functions = Result.DeviceFunctions,
                    .Marked = Result.MarkedSymbols,
@@ -99,6 +105,7 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
         weakenInlines(*Device);
       if (Line.Checks)
         addChecks(*Device);
+      limitDebugInfo(*Device, Debug);
     }
     // -save-temps would leave the passes, and so the unit, to a later job.
     CodeGen.DisableLLVMPasses = false;

@@ -125,7 +125,7 @@ private:
   bool findOverrides(StringRef Program);
   std::vector<std::string> arguments() const;
   bool runLinker(std::vector<std::string> Args);
-  Error keepPtx() const;
+  Error keepListings() const;
   Error strip(StringRef Program) const;
 
   std::string Linker;
@@ -168,7 +168,7 @@ bool Link::run() {
     } else {
       return Found.empty() ||
              (reportOnDeviceCode(Built, Program, Command) &&
-              succeeded(keepPtx()) && succeeded(strip(Program)));
+              succeeded(keepListings()) && succeeded(strip(Program)));
     }
   }
   return false;
@@ -211,6 +211,7 @@ Error Link::buildImagesOf(StringRef Section) {
   ImageOptions Wanted{.Cpu = Opts.Cpu && !Section.empty(),
                       .Cuda = Opts.Cuda,
                       .CudaPath = Opts.CudaPath,
+                      .KeepsListings = Opts.KeepsListings,
                       .ExportsMarked = Line.ExportsSymbols,
                       .StartFiles = {Line.find("crtbeginS.o")},
                       .Libraries = {},
@@ -308,11 +309,12 @@ bool Link::runLinker(std::vector<std::string> Args) {
   return false;
 }
 
-Error Link::keepPtx() const {
-  if (!Opts.KeepsPtx || Built.Ptx.empty())
-    return Error::success();
-  return writeFile((sys::path::filename(Line.Output) + ".ptx").str(),
-                   Built.Ptx);
+Error Link::keepListings() const {
+  for (const auto &[Suffix, Text] : Built.Listings)
+    if (Error Failure = writeFile(
+            (sys::path::filename(Line.Output) + "." + Suffix).str(), Text))
+      return Failure;
+  return Error::success();
 }
 
 Error Link::strip(StringRef Program) const {

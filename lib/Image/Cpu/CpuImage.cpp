@@ -86,7 +86,9 @@ void routeImportsThroughTable(Module &M) {
   }
 }
 
-Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
+/// \p Listing, unless it is null, gets the optimised IR.
+Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level,
+                                   std::string *Listing) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
   std::unique_ptr<Module> M =
@@ -102,6 +104,8 @@ Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level) {
       return Failure;
   }
   routeImportsThroughTable(*M);
+  if (Listing)
+    raw_string_ostream(*Listing) << *M;
   return emitObject(*M, *Machine);
 }
 
@@ -152,20 +156,24 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   std::vector<unsigned> Levels = chooseLevels(Pruned);
   std::string Bitcode = toBitcode(Pruned);
   std::vector<std::optional<Expected<std::string>>> Objects(Levels.size());
+  std::vector<std::string> Listings(Levels.size());
   {
     DefaultThreadPool Threads(hardware_concurrency(Levels.size()));
     for (size_t I = 0; I < Levels.size(); ++I)
-      Threads.async(
-          [&, I] { Objects[I].emplace(compileLevel(Bitcode, Levels[I])); });
+      Threads.async([&, I] {
+        Objects[I].emplace(compileLevel(
+            Bitcode, Levels[I], Opts.KeepsListings ? &Listings[I] : nullptr));
+      });
   }
 
   std::vector<Image> Built;
   Error Failure = Error::success();
-  for (auto [Level, Object] : zip(Levels, Objects)) {
+  for (auto [Level, Object, Listing] : zip(Levels, Objects, Listings)) {
     Expected<std::string> Linked =
         *Object ? linkSharedObject(**Object, Opts) : std::move(*Object);
     if (Linked)
-      Built.push_back({OFFLOADCC_IMAGE_CPU, Level, std::move(*Linked)});
+      Built.push_back(
+          {OFFLOADCC_IMAGE_CPU, Level, std::move(*Linked), std::move(Listing)});
     else if (Failure) // The other levels fail in the same words.
       consumeError(Linked.takeError());
     else

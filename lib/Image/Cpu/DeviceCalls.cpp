@@ -13,8 +13,9 @@ namespace {
 
 struct DeviceCall {
   StringLiteral Name;
-  /// Takes the caller's arguments. With none, the answer is the number itself.
-  StringLiteral Answerer;
+  /// The runtime's function that is called instead, with the same arguments. If
+  /// it is empty, the result is the device's number.
+  StringLiteral Replacement;
   bool TakesDeviceNumber;
 };
 
@@ -54,13 +55,13 @@ void define(Function &Declared, const DeviceCall &Call,
 
   Type *Result = Defined->getReturnType();
   Value *Answer = nullptr;
-  if (Call.Answerer.empty()) {
+  if (Call.Replacement.empty()) {
     Answer = Arguments.front();
   } else {
     auto Types =
         map_to_vector(Arguments, [](Value *Each) { return Each->getType(); });
     Answer = Builder.CreateCall(
-        M.getOrInsertFunction(Call.Answerer,
+        M.getOrInsertFunction(Call.Replacement,
                               FunctionType::get(Result, Types, false)),
         Arguments);
   }

@@ -31,7 +31,7 @@ LaneStrides::LaneStrides(ArrayRef<BasicBlock *> Blocks,
       for (Instruction &Step : *Block) {
         if (Counters.contains(dyn_cast<PHINode>(&Step)))
           continue;
-        Spread New = compute(Step);
+        LaneStride New = compute(Step);
         auto [Old, IsNew] = Known.try_emplace(&Step, New);
         if (New.Stride != Old->second.Stride)
           New.Stride.reset();
@@ -49,8 +49,8 @@ Value *LaneStrides::guardOf(const BasicBlock *Block) const {
              : nullptr;
 }
 
-LaneStrides::Spread LaneStrides::merge(const PHINode &Join) const {
-  std::optional<Spread> Result;
+LaneStrides::LaneStride LaneStrides::merge(const PHINode &Join) const {
+  std::optional<LaneStride> Result;
   for (auto [From, Incoming] : zip(Join.blocks(), Join.incoming_values())) {
     if (guardOf(From))
       return {std::nullopt};
@@ -58,15 +58,15 @@ LaneStrides::Spread LaneStrides::merge(const PHINode &Join) const {
         Step && !Known.contains(Step) &&
         is_contained(Blocks, Step->getParent()))
       continue;
-    Spread Each = Known.lookup(Incoming.get());
+    LaneStride Each = Known.lookup(Incoming.get());
     if (Result && Result->Stride != Each.Stride)
       return {std::nullopt};
     Result = {Each.Stride, Each.IsExact && Result.value_or(Each).IsExact};
   }
-  return Result.value_or(Spread{std::nullopt});
+  return Result.value_or(LaneStride{std::nullopt});
 }
 
-LaneStrides::Spread LaneStrides::address(const Instruction &Step) const {
+LaneStrides::LaneStride LaneStrides::address(const Instruction &Step) const {
   SmallMapVector<Value *, APInt, 4> Subscripts;
   APInt Constant(64, 0);
   std::optional<int64_t> Total = of(Step.getOperand(0));
@@ -74,7 +74,7 @@ LaneStrides::Spread LaneStrides::address(const Instruction &Step) const {
                                              Subscripts, Constant))
     return {std::nullopt};
   for (const auto &[Index, Scale] : Subscripts) {
-    Spread Each = Known.lookup(Index);
+    LaneStride Each = Known.lookup(Index);
     if (!Total || !Each.Stride ||
         !(Each.IsExact || Index->getType()->isIntegerTy(64)))
       return {std::nullopt};
@@ -83,7 +83,7 @@ LaneStrides::Spread LaneStrides::address(const Instruction &Step) const {
   return {Total};
 }
 
-LaneStrides::Spread LaneStrides::compute(const Instruction &Step) const {
+LaneStrides::LaneStride LaneStrides::compute(const Instruction &Step) const {
   if (const auto *Join = dyn_cast<PHINode>(&Step))
     return merge(*Join);
   if (all_of(Step.operands(), [&](const Value *V) { return isUniform(V); }))
@@ -94,7 +94,7 @@ LaneStrides::Spread LaneStrides::compute(const Instruction &Step) const {
   if (isa<GetElementPtrInst>(Step))
     return address(Step);
 
-  Spread Left = Known.lookup(Step.getOperand(0));
+  LaneStride Left = Known.lookup(Step.getOperand(0));
   if (match(&Step, m_SExtLike(m_Value())))
     return {Left.IsExact || (Left.Stride == 1 && widensSubscript(Step))
                 ? Left.Stride
@@ -106,7 +106,7 @@ LaneStrides::Spread LaneStrides::compute(const Instruction &Step) const {
   if (!isa<BinaryOperator>(Step) || Step.getType()->getScalarSizeInBits() > 64)
     return {std::nullopt};
 
-  Spread Right = Known.lookup(Step.getOperand(1));
+  LaneStride Right = Known.lookup(Step.getOperand(1));
   const auto *Wrapping = dyn_cast<OverflowingBinaryOperator>(&Step);
   bool IsExact = Left.IsExact && Right.IsExact &&
                  (!Wrapping || Wrapping->hasNoSignedWrap());

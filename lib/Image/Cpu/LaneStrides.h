@@ -36,20 +36,20 @@ public:
   llvm::Value *guardOf(const llvm::BasicBlock *Block) const;
 
 private:
-  struct Spread {
+  struct LaneStride {
     std::optional<int64_t> Stride = 0;
     /// The stride holds after a sign extension too.
     bool IsExact = true;
 
-    bool operator==(const Spread &) const = default;
+    bool operator==(const LaneStride &) const = default;
   };
 
-  Spread compute(const llvm::Instruction &Step) const;
-  Spread merge(const llvm::PHINode &Join) const;
-  Spread address(const llvm::Instruction &Step) const;
+  LaneStride compute(const llvm::Instruction &Step) const;
+  LaneStride merge(const llvm::PHINode &Join) const;
+  LaneStride address(const llvm::Instruction &Step) const;
 
   /// What is outside the loop is absent, and so uniform.
-  llvm::DenseMap<const llvm::Value *, Spread> Known;
+  llvm::DenseMap<const llvm::Value *, LaneStride> Known;
   llvm::ArrayRef<llvm::BasicBlock *> Blocks;
 };
 

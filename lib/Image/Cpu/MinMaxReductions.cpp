@@ -57,7 +57,7 @@ std::optional<Step> matchStep(Value *Result, Value *Running,
   if (!CmpInst::isOrdered(Takes))
     return std::nullopt;
   // Which of two zeros is kept depends on their order. A loop that may be
-  // vectorised has none.
+  // vectorised promises no order.
   const Loop *Around = Loops.getLoopFor(Written->getParent());
   if (!match(Next, m_FAbs(m_Value())) &&
       !(Around &&

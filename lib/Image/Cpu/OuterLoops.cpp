@@ -77,7 +77,7 @@ private:
   SmallVector<Value *> Starts;
 };
 
-/// Lanes that part must not do so on their way round, into or out of a loop.
+/// Lanes may take different branches, but not at a loop's entry, latch or exit.
 bool OuterLoop::lanesMeetAgain(const BasicBlock &Block) const {
   return Strides.isUniform(Block.getTerminator()) ||
          all_of(successors(&Block), [&](const BasicBlock *Next) {
@@ -193,7 +193,7 @@ void OuterLoop::vectorise(ArrayRef<unsigned> Widths, Value *Trips) {
   }
 }
 
-/// Returns whether it changed more than the analyses know of.
+/// Returns whether the analyses of \p F are now out of date.
 bool vectorise(Loop &L, Function &F, FunctionAnalysisManager &Analyses) {
   auto &Loops = Analyses.getResult<LoopAnalysis>(F);
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);

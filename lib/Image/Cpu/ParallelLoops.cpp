@@ -19,7 +19,7 @@ bool mayStoreToStack(const Instruction &Step) {
   return any_of(Objects, IsaPred<AllocaInst>);
 }
 
-struct CheckParallelLoops : PassInfoMixin<CheckParallelLoops> {
+struct UnmarkStackStores : PassInfoMixin<UnmarkStackStores> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     bool Changed = false;
     for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
@@ -40,10 +40,10 @@ struct CheckParallelLoops : PassInfoMixin<CheckParallelLoops> {
 
 } // namespace
 
-void registerParallelLoopCheck(PassBuilder &Builder) {
+void registerStackStoreUnmarking(PassBuilder &Builder) {
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(CheckParallelLoops());
+        Passes.addPass(UnmarkStackStores());
       });
 }
 

@@ -11,7 +11,7 @@ namespace offloadcc::image {
 /// an `omp simd` loop, or of one with a dynamic schedule. That is false of a
 /// private or local array, which every iteration reuses. This takes the promise
 /// back from each loop that may store to the stack.
-void registerParallelLoopCheck(llvm::PassBuilder &Builder);
+void registerStackStoreUnmarking(llvm::PassBuilder &Builder);
 
 } // namespace offloadcc::image
 

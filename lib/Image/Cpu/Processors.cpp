@@ -115,7 +115,8 @@ std::vector<unsigned> chooseLevels(const Module &Pruned) {
   std::vector<unsigned> Levels = {1};
   if (any_of(Pruned, gainsFromWiderVectors))
     Levels = {1, 3, 4};
-  // The runtime says so if the processor has less than the lowest.
+  // Code with intrinsics needs its own level. The runtime reports a processor
+  // that lacks it.
   for (unsigned Needed : {3, 4})
     if (any_of(Pruned, [&](const Function &F) {
           return !F.isDeclaration() &&

@@ -4,7 +4,6 @@
 #include "Steps.h"
 #include "Unit/SymbolLists.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -62,28 +61,6 @@ CudaCode emitPtx(Module &M, TargetMachine &Machine) {
 }
 
 } // namespace
-
-void keepAnnotations(Module &M) {
-  GlobalVariable *Table = M.getNamedGlobal("llvm.global.annotations");
-  if (!Table)
-    return;
-  for (Value *Row : Table->getInitializer()->operands()) {
-    auto *Annotation = cast<Constant>(Row);
-    auto *F = dyn_cast<Function>(Annotation->getOperand(0));
-    StringRef Text, File;
-    if (!F || !getConstantStringInfo(Annotation->getOperand(1), Text))
-      continue;
-    if (Text.consume_front("offloadcc.primitive."))
-      F->addFnAttr(PrimitiveAttribute, Text);
-    else if (Text == "offloadcc.kernel" &&
-             getConstantStringInfo(Annotation->getOperand(2), File))
-      F->addFnAttr(
-          PlaceAttribute,
-          (File + ":" +
-           Twine(cast<ConstantInt>(Annotation->getOperand(3))->getZExtValue()))
-              .str());
-  }
-}
 
 Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
   ErrorLog Errors(Pruned.getContext());

@@ -19,10 +19,6 @@ struct CudaCode {
   std::vector<std::string> Obstacles;
 };
 
-/// Copies what messages and the GPU need of the annotations onto their
-/// functions, since pruning drops the annotations.
-void keepAnnotations(llvm::Module &Merged);
-
 /// \p CudaPath is the toolkit's folder, or empty to look in the usual places.
 llvm::Expected<CudaCode> buildCudaImage(const llvm::Module &Pruned,
                                         llvm::StringRef CudaPath);

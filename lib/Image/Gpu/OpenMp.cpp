@@ -210,7 +210,7 @@ Tasks lowerOpenMp(Module &M) {
   };
   SmallVector<bool> IsWide;
   for (CallInst *Fork : Forks)
-    IsWide.push_back(isBlindToTeamSize(BodyOf(Fork)));
+    IsWide.push_back(isIndependentOfTeamSize(BodyOf(Fork)));
   for (CallInst *Init : callsStartingWith(M, "__kmpc_for_static_init_"))
     if (!spreadStaticLoop(*Init))
       fill(IsWide, false);

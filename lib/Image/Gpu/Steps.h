@@ -11,9 +11,6 @@
 
 namespace offloadcc::image::gpu {
 
-/// A function attribute that carries a primitive's name.
-inline constexpr llvm::StringLiteral PrimitiveAttribute = "offloadcc-primitive";
-
 /// What the names in runtime/cuda/library start with.
 inline constexpr llvm::StringLiteral LibraryPrefix = "offloadcc.gpu.";
 /// Keeps the driver's functions apart from the C library's until the end.
@@ -68,7 +65,7 @@ using Tasks = std::vector<llvm::Function *>;
 
 Tasks lowerOpenMp(llvm::Module &M);
 /// Whether the number of threads that run \p Body cannot change what it does.
-bool isBlindToTeamSize(llvm::Function &Body);
+bool isIndependentOfTeamSize(llvm::Function &Body);
 /// The private variables in the list of a __kmpc_reduce call. One that is not a
 /// plain local is null.
 std::vector<llvm::AllocaInst *> reducedVariables(const llvm::CallInst &Reduce);

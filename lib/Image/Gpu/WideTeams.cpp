@@ -1,6 +1,7 @@
 // A GPU needs some hundred thousand threads, and a program written for a Xeon
-// Phi expects 240. It gets more only where it cannot tell: where no thread asks
-// for its number, and all that has an effect is shared out or done once.
+// Phi expects 240. A team gets more only where the program cannot tell: where
+// no thread asks for its number, and each side effect is in a worksharing loop
+// or is done by one thread.
 #include "Steps.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -43,7 +44,7 @@ bool picksOneThread(Value *Condition) {
 }
 
 /// The block to which the threads that are not picked go, if \p End picks one.
-BasicBlock *bypass(Instruction &End) {
+BasicBlock *skippedTo(Instruction &End) {
   if (auto *Switch = dyn_cast<SwitchInst>(&End))
     return picksOneThread(Switch->getCondition()) ? Switch->getDefaultDest()
                                                   : nullptr;
@@ -69,7 +70,7 @@ std::vector<Instruction *> redundantSteps(Function &F) {
       else if (!IsInLoop)
         Steps.push_back(&Step);
     }
-    if (BasicBlock *Past = bypass(*Block->getTerminator()))
+    if (BasicBlock *Past = skippedTo(*Block->getTerminator()))
       Blocks.insert({Past, IsInLoop});
     else
       for (BasicBlock *After : successors(Block))
@@ -85,23 +86,23 @@ Value *writtenAddress(Instruction &Step) {
   return Fill ? Fill->getRawDest() : nullptr;
 }
 
-class Effects {
+class SideEffects {
 public:
-  /// Whether running \p F on more threads does more.
-  bool multiply(Function &F);
+  /// Whether each further thread that runs \p F would repeat a side effect.
+  bool growWithTeam(Function &F);
 
 private:
-  bool multiply(CallInst &Call);
+  bool growWithTeam(CallInst &Call);
 
   DenseMap<Function *, bool> Known;
 };
 
-bool Effects::multiply(CallInst &Call) {
+bool SideEffects::growWithTeam(CallInst &Call) {
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (!Callee)
     return true;
   if (!Callee->isDeclaration())
-    return multiply(*Callee);
+    return growWithTeam(*Callee);
   StringRef Name = Callee->getName();
   return !Callee->isIntrinsic() && !Call.onlyReadsMemory() &&
          !Name.starts_with("__kmpc_reduce") &&
@@ -110,7 +111,7 @@ bool Effects::multiply(CallInst &Call) {
                        Name);
 }
 
-bool Effects::multiply(Function &F) {
+bool SideEffects::growWithTeam(Function &F) {
   if (auto [Found, IsNew] = Known.try_emplace(&F, true); !IsNew)
     return Found->second;
   // How often every thread may write each partial result: once, to start it.
@@ -132,7 +133,7 @@ bool Effects::multiply(Function &F) {
             (WritesLeft.contains(Object) && WritesLeft[Object]-- == 0))
           return true;
     } else if (auto *Call = dyn_cast<CallInst>(Step)) {
-      if (multiply(*Call))
+      if (growWithTeam(*Call))
         return true;
     } else if (Step->mayWriteToMemory()) {
       return true;
@@ -151,12 +152,12 @@ bool hasLargeLocal(const Function *F) {
 
 } // namespace
 
-bool isBlindToTeamSize(Function &Body) {
+bool isIndependentOfTeamSize(Function &Body) {
   Reachability Reached(Body);
   return !Reached.has("omp_get_thread_num") &&
          !Reached.has("omp_get_num_threads") &&
          none_of(Reached.functions(), hasLargeLocal) &&
-         !Effects().multiply(Body);
+         !SideEffects().growWithTeam(Body);
 }
 
 } // namespace offloadcc::image::gpu

@@ -5,6 +5,8 @@
 #include "HostLink.h"
 #include "Prune.h"
 #include "Registration.h"
+#include "Unit/SymbolLists.h"
+#include "offloadcc/Image/Annotations.h"
 #include "offloadcc/Image/ElfFile.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
@@ -48,7 +50,10 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
   Expected<std::unique_ptr<Module>> Program = merge(Units, Opts, Context);
   if (!Program)
     return Program.takeError();
-  keepAnnotations(**Program);
+  // Pruning drops the annotations. Units of release 0.1.0 have their kernels'
+  // places only there.
+  markPrimitives(**Program);
+  setPlaces(**Program, annotatedKernels(**Program));
   Images Result;
   std::vector<std::string> Preemptible;
   if (Opts.ExportsMarked)
@@ -68,7 +73,7 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
             buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu))
       return Failure;
     if (!ForGpu.Ptx.empty())
-      Built.push_back({OFFLOADCC_IMAGE_CUDA, 0, ForGpu.Ptx + '\0'});
+      Built.push_back({OFFLOADCC_IMAGE_CUDA, 0, ForGpu.Ptx + '\0', ForGpu.Ptx});
   }
   if (Opts.Cpu) {
     ErrorLog Errors(Context);
@@ -90,7 +95,12 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
           makeRegistration(Built, Result.Imports, InitialValues, Preemptible)
               .moveInto(Result.Object))
     return Failure;
-  Result.Ptx = std::move(ForGpu.Ptx);
+  for (Image &Each : Built)
+    if (Opts.KeepsListings)
+      Result.Listings[Each.Kind == OFFLOADCC_IMAGE_CUDA
+                          ? "ptx"
+                          : "x86-64-v" + std::to_string(Each.Level) + ".ll"] =
+          std::move(Each.Listing);
   Result.GpuObstacles = std::move(ForGpu.Obstacles);
   return Result;
 }

@@ -25,9 +25,9 @@ static std::string guardedName(const GlobalVariable &Guard) {
       ("_Z" + Guard.getName().split('.').first.substr(strlen("_ZGV"))).str());
 }
 
-void checkLocalStatics(Module &M, const Reachability &OnDevice,
-                       const Reachability &OnHost,
-                       std::vector<RepeatedInitialiser> &Found) {
+void findRepeatedStatics(Module &M, const Reachability &OnDevice,
+                         const Reachability &OnHost,
+                         std::vector<RepeatedInitialiser> &Found) {
   for (GlobalVariable &Guard : M.globals()) {
     if ( // StartUp has dealt with the guards of templates' static members.
         !isGuard(Guard) ||

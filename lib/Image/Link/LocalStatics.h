@@ -10,9 +10,9 @@ namespace offloadcc::image {
 
 /// For the statics that both \p OnDevice and \p OnHost reach: adds those whose
 /// initialisers must not repeat to \p Found, and drops such destructors.
-void checkLocalStatics(llvm::Module &Merged, const Reachability &OnDevice,
-                       const Reachability &OnHost,
-                       std::vector<RepeatedInitialiser> &Found);
+void findRepeatedStatics(llvm::Module &Merged, const Reachability &OnDevice,
+                         const Reachability &OnHost,
+                         std::vector<RepeatedInitialiser> &Found);
 
 } // namespace offloadcc::image
 

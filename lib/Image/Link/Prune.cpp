@@ -158,8 +158,8 @@ std::vector<InitialValue> prune(Module &M, const ImageOptions &Opts,
     if (Before == Kept.size())
       Start.addRepeatedInitialisers(Kept, Result.RepeatedInitialisers);
   }
-  checkLocalStatics(M, Kept, reachOnHost(M, Kept, Start, Opts),
-                    Result.RepeatedInitialisers);
+  findRepeatedStatics(M, Kept, reachOnHost(M, Kept, Start, Opts),
+                      Result.RepeatedInitialisers);
 
   std::vector<GlobalValue *> Records;
   std::vector<InitialValue> Values = Start.exportInitialValues(Kept, Records);

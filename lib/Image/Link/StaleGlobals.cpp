@@ -28,8 +28,8 @@ std::vector<StaleGlobal> findStaleGlobals(Module &M,
         Global.isConstant() || Global.hasPrivateLinkage() ||
         Shared.contains(&Global))
       continue;
-    // Code that is out of sight may only read it, but nobody reads a zero that
-    // nothing sets.
+    // An object with no unit that names the global may only read it. But if the
+    // global starts as zero, something must set it, so that object is blamed.
     bool IsZero = Global.getInitializer()->isNullValue();
     std::string Reader, Writer;
     if (IsZero && !Global.hasLocalLinkage() &&

@@ -15,21 +15,21 @@ StartUp::StartUp(Module &Merged, ArrayRef<GlobalVariable *> TheOverridden)
   takeConstructors(M, "llvm.global_dtors");
   DenseSet<GlobalValue *> Shared(from_range, listedSymbols(M, SharedList));
   for (const Constructor &Each : takeConstructors(M, "llvm.global_ctors")) {
-    // The first release's units do not tell marks from other mentions.
+    // The units of release 0.1.0 do not tell marks from other mentions.
     auto *Subject = dyn_cast<GlobalVariable>(Each.Subject);
     bool IsMarked = Subject && (parseOf(*Each.Code).empty()
                                     ? Shared.contains(Subject)
                                     : Subject->hasMetadata(MarkKind));
-    Pieces.push_back({Each, initialiserEffectsOf(Each), IsMarked});
+    Initialisers.push_back({Each, initialiserEffectsOf(Each), IsMarked});
   }
-  for (const Piece &Each : Pieces)
+  for (const Initialiser &Each : Initialisers)
     for (GlobalVariable *Global : Each.Effects.MayChange)
       Setters[Global].push_back(&Each);
 }
 
 /// Whether \p Each is meant to run on a device as well: it can tell that it is
 /// on one, or it builds an object that announces itself.
-bool StartUp::isForDevice(const Piece &Each) const {
+bool StartUp::isForDevice(const Initialiser &Each) const {
   return Each.IsMarked &&
          (Each.Effects.AsksForDevice || parseOf(*Each.Code) != "host" ||
           (Each.Effects.Worst == Effect::Console &&
@@ -37,7 +37,7 @@ bool StartUp::isForDevice(const Piece &Each) const {
 }
 
 /// A transfer can fetch a marked global that no kernel uses.
-bool StartUp::needs(const Piece &Each, const GlobalVariable &Global,
+bool StartUp::needs(const Initialiser &Each, const GlobalVariable &Global,
                     const Reachability &Kept) const {
   return !Global.isDeclaration() &&
          (Kept.has(Global) ||
@@ -67,7 +67,8 @@ std::optional<InitialValue> StartUp::hostValueOf(GlobalVariable &Global) const {
   return Value;
 }
 
-bool StartUp::shouldRun(const Piece &Each, const Reachability &Kept) const {
+bool StartUp::shouldRun(const Initialiser &Each,
+                        const Reachability &Kept) const {
   // Each module writes its own coverage counts.
   if (Each.Code->getName().starts_with("__llvm_gcov_init"))
     return true;
@@ -87,10 +88,10 @@ bool StartUp::shouldRun(const Piece &Each, const Reachability &Kept) const {
   });
 }
 
-void StartUp::run(Piece &Each, Reachability &Kept) {
+void StartUp::run(Initialiser &Each, Reachability &Kept) {
   Each.Runs = true;
   for (GlobalVariable *Global : Each.Effects.Used)
-    if (any_of(Setters.lookup(Global), [&](const Piece *Setter) {
+    if (any_of(Setters.lookup(Global), [&](const Initialiser *Setter) {
           return Setter >= &Each && Setter->Effects.Stored.contains(Global);
         }))
       Replayed.insert(Global);
@@ -101,25 +102,27 @@ void StartUp::run(Piece &Each, Reachability &Kept) {
 
 void StartUp::extend(Reachability &Kept) {
   for (bool Changed = true; std::exchange(Changed, false);)
-    for (Piece &Each : Pieces)
+    for (Initialiser &Each : Initialisers)
       if (!Each.Runs && shouldRun(Each, Kept)) {
         run(Each, Kept);
         Changed = true;
       }
-  for (const Piece &Each : Pieces)
+  for (const Initialiser &Each : Initialisers)
     if (auto *Subject = dyn_cast<GlobalVariable>(Each.Subject);
         Subject && needs(Each, *Subject, Kept) && Setters.contains(Subject) &&
         hostValueOf(*Subject))
       Kept.add(*Subject);
 }
 
-/// The piece's own global, or one that a later piece on the device builds on.
-GlobalVariable *StartUp::findUnset(const Piece &Each,
+/// The initialiser's own global, or one that a later initialiser on the device
+/// builds on.
+GlobalVariable *StartUp::findUnset(const Initialiser &Each,
                                    const Reachability &Kept) const {
   for (GlobalVariable *Global : Each.Effects.Stored) {
     if (Global->isDeclaration() || !Kept.has(*Global) || hostValueOf(*Global))
       continue;
-    if (Global == Each.Subject || any_of(Pieces, [&](const Piece &Later) {
+    if (Global == Each.Subject ||
+        any_of(Initialisers, [&](const Initialiser &Later) {
           return &Later > &Each && Later.Runs && !Later.IsMarked &&
                  Later.Effects.Used.contains(Global);
         }))
@@ -130,7 +133,7 @@ GlobalVariable *StartUp::findUnset(const Piece &Each,
 
 void StartUp::addRepeatedInitialisers(Reachability &Kept,
                                       std::vector<RepeatedInitialiser> &Found) {
-  for (Piece &Each : Pieces) {
+  for (Initialiser &Each : Initialisers) {
     GlobalVariable *Unset = Each.Runs ? nullptr : findUnset(Each, Kept);
     if (!Unset)
       continue;
@@ -152,7 +155,7 @@ StartUp::exportInitialValues(const Reachability &Kept,
     std::optional<InitialValue> Value = hostValueOf(*Global);
     if (!Value)
       continue;
-    bool IsNeededFirst = any_of(Pieces, [&](const Piece &Each) {
+    bool IsNeededFirst = any_of(Initialisers, [&](const Initialiser &Each) {
       return Each.Runs && Each.Effects.Used.contains(Global);
     });
     Exports.push_back(&exportInitialValue(*Global, *Value, IsNeededFirst));
@@ -163,21 +166,21 @@ StartUp::exportInitialValues(const Reachability &Kept,
 }
 
 bool StartUp::runsAtStart(const Function &Code) const {
-  return any_of(Pieces, [&](const Piece &Each) {
+  return any_of(Initialisers, [&](const Initialiser &Each) {
     return Each.Effects.Callees.contains(const_cast<Function *>(&Code));
   });
 }
 
 std::vector<Function *> StartUp::hostCode() const {
   std::vector<Function *> All;
-  All.reserve(Pieces.size());
-  for (const Piece &Each : Pieces)
+  All.reserve(Initialisers.size());
+  for (const Initialiser &Each : Initialisers)
     All.push_back(Each.Code);
   return All;
 }
 
 void StartUp::restoreTable() {
-  for (const Piece &Each : Pieces)
+  for (const Initialiser &Each : Initialisers)
     if (Each.Runs)
       appendToGlobalCtors(M, Each.Code, Each.Priority);
 }

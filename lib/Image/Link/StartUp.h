@@ -44,28 +44,29 @@ public:
   void restoreTable();
 
 private:
-  struct Piece : Constructor {
+  struct Initialiser : Constructor {
     InitialiserEffects Effects;
     bool IsMarked = false, Runs = false;
   };
 
-  bool isForDevice(const Piece &Each) const;
-  bool needs(const Piece &Each, const llvm::GlobalVariable &Global,
+  bool isForDevice(const Initialiser &Each) const;
+  bool needs(const Initialiser &Each, const llvm::GlobalVariable &Global,
              const Reachability &Kept) const;
   std::optional<InitialValue> hostValueOf(llvm::GlobalVariable &Global) const;
-  bool shouldRun(const Piece &Each, const Reachability &Kept) const;
-  void run(Piece &Each, Reachability &Kept);
-  llvm::GlobalVariable *findUnset(const Piece &Each,
+  bool shouldRun(const Initialiser &Each, const Reachability &Kept) const;
+  void run(Initialiser &Each, Reachability &Kept);
+  llvm::GlobalVariable *findUnset(const Initialiser &Each,
                                   const Reachability &Kept) const;
 
   llvm::Module &M;
-  std::vector<Piece> Pieces;
+  std::vector<Initialiser> Initialisers;
   llvm::SetVector<llvm::GlobalVariable *> Overridden;
-  /// The pieces that may change each global, in order.
-  llvm::MapVector<llvm::GlobalVariable *, llvm::SmallVector<const Piece *>>
+  /// The initialisers that may change each global, in order.
+  llvm::MapVector<llvm::GlobalVariable *,
+                  llvm::SmallVector<const Initialiser *>>
       Setters;
   /// The globals whose values the device must reach by the host's steps, since
-  /// a piece that it runs takes or sees one of those steps.
+  /// an initialiser that it runs takes or sees one of those steps.
   llvm::DenseSet<const llvm::GlobalVariable *> Replayed;
   llvm::DenseSet<const llvm::GlobalVariable *> Copied;
 };

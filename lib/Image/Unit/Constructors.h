@@ -1,4 +1,4 @@
-// Splits a module's start-up code by the global that each piece is for.
+// Splits a module's start-up code by the global that each initialiser is for.
 #ifndef OFFLOADCC_IMAGE_UNIT_CONSTRUCTORS_H
 #define OFFLOADCC_IMAGE_UNIT_CONSTRUCTORS_H
 

@@ -48,14 +48,14 @@ bool holdsOnlyNumbers(const GlobalVariable &Global) {
          holdsOnlyNumbers(Global.getValueType(), Global.getDataLayout());
 }
 
-InitialiserEffects initialiserEffectsOf(const Constructor &Piece) {
-  InitialiserEffects Found = initialiserEffectsOf(*Piece.Code);
+InitialiserEffects initialiserEffectsOf(const Constructor &Initialiser) {
+  InitialiserEffects Found = initialiserEffectsOf(*Initialiser.Code);
   // A `declare` directive only tells the runtime of its variables.
   if (Function *Declare =
-          Piece.Code->getParent()->getFunction("offloadcc_acc_declare");
+          Initialiser.Code->getParent()->getFunction("offloadcc_acc_declare");
       Found.Callees.contains(Declare))
     return {};
-  if (auto *Subject = dyn_cast<GlobalVariable>(Piece.Subject))
+  if (auto *Subject = dyn_cast<GlobalVariable>(Initialiser.Subject))
     for (auto *Set : {&Found.Used, &Found.MayChange, &Found.Stored})
       Set->insert(Subject);
   return Found;
@@ -69,14 +69,14 @@ bool isSelfContained(const InitialiserEffects &Effects,
 }
 
 void offerInitialValues(Module &Host, Module &Device, StringRef Suffix) {
-  StringMap<Function *> Twins;
+  StringMap<Function *> OnDeviceByName;
   for (const Constructor &Each : listConstructors(Device, "llvm.global_ctors"))
-    Twins[Each.Subject->getName()] = Each.Code;
+    OnDeviceByName[Each.Subject->getName()] = Each.Code;
 
   for (const Constructor &Each : listConstructors(Host, "llvm.global_ctors")) {
-    Function *Twin = Twins.lookup(Each.Subject->getName());
+    Function *DeviceCode = OnDeviceByName.lookup(Each.Subject->getName());
     InitialiserEffects Effects = initialiserEffectsOf(Each);
-    if (!Twin || Twin->isDeclaration() ||
+    if (!DeviceCode || DeviceCode->isDeclaration() ||
         isSelfContained(Effects, *Each.Subject))
       continue;
     SmallVector<Metadata *> Pairs;
@@ -92,7 +92,8 @@ void offerInitialValues(Module &Host, Module &Device, StringRef Suffix) {
       append_values(Pairs, ValueAsMetadata::get(OnDevice),
                     MDString::get(Device.getContext(), Value.Name));
     }
-    Twin->setMetadata(RecordedList, MDNode::get(Device.getContext(), Pairs));
+    DeviceCode->setMetadata(RecordedList,
+                            MDNode::get(Device.getContext(), Pairs));
   }
 }
 

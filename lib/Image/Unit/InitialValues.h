@@ -27,10 +27,11 @@ struct InitialValue {
 /// Whether \p Global's bytes mean the same on every device.
 bool holdsOnlyNumbers(const llvm::GlobalVariable &Global);
 
-/// The footprint of \p Piece, with its subject among what it stores to.
-InitialiserEffects initialiserEffectsOf(const Constructor &Piece);
+/// The footprint of \p Initialiser, with its subject among what it stores to.
+InitialiserEffects initialiserEffectsOf(const Constructor &Initialiser);
 
-/// Whether a piece with \p Effects depends on nothing and changes nothing but
+/// Whether an initialiser with \p Effects depends on nothing and changes
+/// nothing but
 /// \p Subject.
 bool isSelfContained(const InitialiserEffects &Effects,
                      const llvm::GlobalValue &Subject);

@@ -24,6 +24,12 @@ void addToList(StringRef List, GlobalValue &Symbol) {
       MDNode::get(Context, MDString::get(Context, Symbol.getName())));
 }
 
+void setPlaces(Module &M, ArrayRef<KernelSymbol> Kernels) {
+  for (const KernelSymbol &Kernel : Kernels)
+    if (Function *F = M.getFunction(Kernel.Name))
+      F->addFnAttr(PlaceAttribute, Kernel.Place);
+}
+
 std::string exportedName(const GlobalValue &Symbol, StringRef Suffix) {
   return (GlobalValue::dropLLVMManglingEscape(Symbol.getName()) +
           (Symbol.hasLocalLinkage() ? Suffix : ""))

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_IMAGE_UNIT_SYMBOLLISTS_H
 #define OFFLOADCC_IMAGE_UNIT_SYMBOLLISTS_H
 
+#include "offloadcc/Image/Unit.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
 
@@ -21,10 +22,12 @@ inline constexpr llvm::StringLiteral LinkMarker =
 
 inline constexpr llvm::StringLiteral OptLevelFlag = "offloadcc.opt-level";
 
-/// A function attribute, which the link gives a kernel: its `file:line`.
+/// A function attribute of a kernel: its `file:line`.
 inline constexpr llvm::StringLiteral PlaceAttribute = "offloadcc-place";
-/// A function attribute: the parse that made it, "host" or "device". The first
-/// release's units lack it.
+/// A function attribute of one of kernel.h's primitives: its name.
+inline constexpr llvm::StringLiteral PrimitiveAttribute = "offloadcc-primitive";
+/// A function attribute: the parse that made it, "host" or "device". The units
+/// of release 0.1.0 lack it.
 inline constexpr llvm::StringLiteral ParseAttribute = "offloadcc-parse";
 
 /// Named metadata that lists symbols. Merging modules concatenates the lists.
@@ -40,6 +43,9 @@ std::vector<llvm::GlobalValue *> listedSymbols(llvm::Module &M,
                                                llvm::StringRef List);
 
 void addToList(llvm::StringRef List, llvm::GlobalValue &Symbol);
+
+/// Gives each of \p Kernels that \p M has its PlaceAttribute.
+void setPlaces(llvm::Module &M, llvm::ArrayRef<KernelSymbol> Kernels);
 
 /// \p Symbol's name in entries. \p Suffix is its unit's.
 std::string exportedName(const llvm::GlobalValue &Symbol,

@@ -7,7 +7,6 @@
 #include "offloadcc/image.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -25,16 +24,9 @@ struct Symbols {
 
 Symbols findSymbols(Module &M, const UnitOptions &Opts) {
   Symbols Found;
-  if (GlobalVariable *Table = M.getNamedGlobal("llvm.global.annotations"))
-    for (Value *Row : Table->getInitializer()->operands()) {
-      auto *Annotation = cast<Constant>(Row);
-      auto *Symbol = dyn_cast<GlobalValue>(Annotation->getOperand(0));
-      StringRef Text;
-      if (!Symbol || !getConstantStringInfo(Annotation->getOperand(1), Text))
-        continue;
-      if (Text == "offloadcc.kernel")
-        Found.Kernels.insert(Symbol);
-    }
+  for (const KernelSymbol &Kernel : Opts.Kernels)
+    if (Function *Symbol = M.getFunction(Kernel.Name))
+      Found.Kernels.insert(Symbol);
 
   for (const std::string &Name :
        concat<const std::string>(Opts.Globals, Opts.Functions))
@@ -61,6 +53,7 @@ void prepareDevice(Module &Device, StringRef Suffix, const UnitOptions &Opts) {
         Object && !Object->isDeclaration())
       Object->setMetadata(MarkKind, MDNode::get(Device.getContext(), {}));
 
+  setPlaces(Device, Opts.Kernels);
   Symbols Found = findSymbols(Device, Opts);
   for (GlobalValue *Symbol :
        concat<GlobalValue *const>(Found.Kernels, Found.Shared))
@@ -152,6 +145,8 @@ void addUnitSection(Module &Host, StringRef Record) {
 } // namespace
 
 void embedUnit(Module &Host, Module &Device, const UnitOptions &Opts) {
+  assert(&Host != &Device && "the device needs a module of its own");
+  assert(Opts.OptLevel <= 3);
   std::string Suffix = uniqueSuffix(Device);
   offerInitialValues(Host, Device, Suffix);
   prepareDevice(Device, Suffix, Opts);
