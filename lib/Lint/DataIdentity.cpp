@@ -203,7 +203,7 @@ Datum DataNames::of(const AccessList &Found, const Origin *From) const {
     return Variable->getType()->isReferenceType() ? variable(Variable)
                                                   : targetOf(Variable);
   auto Load = llvm::find_if(
-      Found.All, [&](const Access &One) { return One.Leaf == From->Text; });
+      Found.All, [&](const Access &One) { return One.Leaf == From->Address; });
   if (Load == Found.All.end() ||
       llvm::any_of(Load->Where.Selectors,
                    [](const Selector &Part) { return Part.Index != 0; }))

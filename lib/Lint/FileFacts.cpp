@@ -16,7 +16,7 @@ const ValueDecl *declarationOf(const Expr *E) {
 const Expr *dataOf(const Origin &From) {
   if (!From.Written ||
       (From.Object && From.Object->getType()->isPointerType()) ||
-      (!From.Object && From.Text.starts_with("&")))
+      (!From.Object && From.isSingleObject()))
     return nullptr;
   return From.Written->IgnoreParenImpCasts();
 }

@@ -1,4 +1,5 @@
 #include "Code.h"
+#include "Formulas.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -84,6 +85,11 @@ std::string Code::spell(const Expr *E) {
                  !isa<CXXOperatorCallExpr>(Bare)
              ? Spelled
              : '(' + Spelled + ')';
+}
+
+std::string Code::spell(const Formula &F) {
+  return printFormula(F, P.Context.getLangOpts(),
+                      [this](const Expr *E) { return spell(E); });
 }
 
 std::string integerLiteral(const llvm::APSInt &Value) {

@@ -28,9 +28,8 @@ public:
   /// \p E, in parentheses unless it needs none.
   std::string spell(const clang::Expr *E);
   std::string spell(TokenRange Tokens);
-  std::string spell(const Formula &F) {
-    return F.spell([this](const clang::Expr *E) { return spell(E); });
-  }
+  /// \p F with no parentheses around it, as in `n > 0 ? n : 0`.
+  std::string spell(const Formula &F);
   /// \p E as an offloadcc_index, or \p Default if it is null.
   std::string index(const clang::Expr *E, llvm::StringRef Default = "0");
 

@@ -207,7 +207,7 @@ private:
          isLiveAfter(P, Counted->Index, S, Function)))
       return nullptr;
     const Independence &Found = analyseDependences(P, *Counted, Function);
-    if (!Found.Obstacle.empty() || Found.BoundMayChange)
+    if (Found.Obstacle || Found.BoundMayChange)
       return nullptr;
     // The analysis counts on each lane having its own temporaries.
     LoopScalars Scalars = classifyScalars(P, *Counted, Function);

@@ -1,4 +1,5 @@
 // How each variable reaches an OpenACC kernel, and what moves with no clause.
+#include "Obstacles.h"
 #include "Planning.h"
 #include "ReachedCode.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
@@ -270,7 +271,8 @@ private:
   std::optional<InferredSection> findSection(const Expr *Data) const {
     if (P.Opts.Managed || !Allowed.UseTypes || !P.Opts.Optimise)
       return std::nullopt;
-    std::optional<InferredSection> Section = inferSection(P, Region, Data);
+    std::optional<InferredSection> Section =
+        inferSectionOrExplain(P, Region, Data);
     if (!Section || (Section->MayOvershoot && !Section->RowLength.empty()) ||
         llvm::any_of(operandsOf(*Section), [&](const Expr *Operand) {
           return followsDevicePointer(collectUses(P, Operand));

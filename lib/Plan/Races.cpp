@@ -28,7 +28,7 @@ bool isShared(const Program &P, const VarDecl *Root, const Construct &Region) {
 }
 
 bool isShared(const Program &P, const Origin &From, const Construct &Region) {
-  return From.Written && !From.Text.starts_with("&") &&
+  return From.Written && !From.isSingleObject() &&
          isShared(P, variableOf(rootOf(From.Written)), Region);
 }
 

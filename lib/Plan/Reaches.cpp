@@ -1,5 +1,6 @@
 // What an OpenACC kernel reaches through each pointer and in each object. The
 // runtime picks the mapping by it.
+#include "Obstacles.h"
 #include "Planning.h"
 #include "ReachedCode.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
@@ -70,9 +71,7 @@ std::vector<const Expr *> operandsOf(const InferredSection &Section) {
   std::vector<const Expr *> Operands;
   for (const Formula *Bound :
        {&Section.Start, &Section.Length, &Section.RowStart, &Section.RowLength})
-    for (const auto &Piece : Bound->Pieces)
-      if (const auto *Operand = std::get_if<const Expr *>(&Piece))
-        Operands.push_back(*Operand);
+    llvm::append_range(Operands, Bound->expressions());
   return Operands;
 }
 
@@ -141,7 +140,7 @@ void findReaches(const Program &P, const RegionPlan &Plan, Kernel &K,
         Values.mayAssign(Data) || !Allowed.UseTypes || !P.Opts.Optimise)
       return;
     // The host need not have the right values for a bound, or have it at all.
-    if (auto Section = inferSection(P, Region, Data);
+    if (auto Section = inferSectionOrExplain(P, Region, Data);
         Section && sharedReadsOf(Plan, *Section).empty() &&
         !readsThroughPointer(P, *Section)) {
       Known.MayWrite = Section->Written || !Section->RowLength.empty();

@@ -1,4 +1,5 @@
 // Decides which loops run in parallel, on which gangs, with what private data.
+#include "Obstacles.h"
 #include "Planning.h"
 #include "Scheduling.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
@@ -102,7 +103,8 @@ Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
   } else {
     const Independence &Found =
         analyseDependences(P, *Result.Counted, Region.Function);
-    Result.Obstacle = Found.Obstacle;
+    if (Found.Obstacle)
+      Result.Obstacle = explain(P, *Found.Obstacle);
     Result.Condition = Found.Condition;
     Result.BoundMayChange = Found.BoundMayChange;
   }

@@ -147,10 +147,8 @@ private:
   }
 
   bool hostAgreesOn(const Formula &F) const {
-    return llvm::all_of(F.Pieces, [&](const auto &Piece) {
-      const auto *E = std::get_if<const Expr *>(&Piece);
-      return !E || hostAgreesOn(*E);
-    });
+    return llvm::all_of(F.expressions(),
+                        [&](const Expr *E) { return hostAgreesOn(E); });
   }
 
   bool findFootprints() {
@@ -161,12 +159,12 @@ private:
                  One.Where.followsPointer();
         }))
       return false;
-    if (!Found->Assumed.isTrue()) {
-      Formula Both = Found->Table.formula(
-          Found->Assumed.text() + (Result.Condition.empty() ? "" : " && "));
-      llvm::append_range(Both.Pieces, Result.Condition.Pieces);
-      Result.Condition = Both;
-    }
+    if (!Found->Assumed.isTrue())
+      Result.Condition =
+          Result.Condition.empty()
+              ? Found->Assumed.formula()
+              : Formula::binary(BO_LAnd, Found->Assumed.formula(),
+                                Result.Condition);
     if (!hostAgreesOn(Result.Condition))
       return false;
 
@@ -192,14 +190,13 @@ private:
   Test staysInRow(const Access &One) {
     Symbols &Table = Found->Table;
     const Origin &From = *One.Where.From;
-    std::string Row = Table.leaf("rows of " + From.Text, From.Written);
+    Formula Row = Table.leafAsWritten(From.Written);
     Test Stays = true;
     for (const Selector &Step : llvm::drop_begin(One.Where.Selectors)) {
       if (Step.Kind != Selector::Element)
         break;
-      Row += "[0]";
-      Polynomial Extent =
-          Table.invariant(fmt::format("OFFLOADCC_EXTENT({})", Row));
+      Row = Formula(Formula::Kind::FirstElement, Row);
+      Polynomial Extent = Table.invariant({Formula::Kind::ArrayLength, Row});
       for (const Polynomial &Margin : {Step.Index, Extent - 1 - Step.Index}) {
         Test Assumed = true;
         if (auto Least =
@@ -238,18 +235,12 @@ private:
 
     std::vector<Footprint> Added;
     for (const auto &[First, Last, Step] : Distinct) {
-      std::string Texts =
-          Table.text(First) + Table.text(Last) + Table.text(Step);
-      if (Assumed.isFalse() || !Table.canEvaluate(Texts + Assumed.text()) ||
-          !hostAgreesOn(Table.formula(Texts + Assumed.text())))
-        return false;
-      Added.push_back(
-          {From.Written, Table.formula(Table.text(First)),
-           Table.formula(Table.text(Last)),
-           Table.formula(Assumed.isTrue()
-                             ? Table.text(Step)
-                             : fmt::format("({} ? {} : 0)", Assumed.text(),
-                                           Table.text(Step)))});
+      Footprint Next{From.Written, Table.formula(First), Table.formula(Last),
+                     Assumed.select(Table.formula(Step))};
+      for (const Formula &Part : {Next.First, Next.Last, Next.Step})
+        if (Assumed.isFalse() || !Part.canEvaluate() || !hostAgreesOn(Part))
+          return false;
+      Added.push_back(Next);
     }
     llvm::append_range(Result.Footprints, Added);
     return !Added.empty();

@@ -5,7 +5,8 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-/// Grows with the code, and leaves room for the functions that it calls.
+/// The budget grows with the code, and leaves room for the functions that it
+/// calls.
 std::unique_ptr<AccessList> startList(const Program &P, const Stmt *Code) {
   auto Found = std::make_unique<AccessList>();
   Found->Table.allow(200000 + 100 * statementsIn(P, Code).size());
@@ -30,7 +31,7 @@ bool Place::followsPointer() const {
 }
 
 const VarDecl *Place::scalarVariable() const {
-  if (!From || !From->Text.starts_with("&") || Selectors.size() != 1)
+  if (!From || !From->isSingleObject() || Selectors.size() != 1)
     return nullptr;
   const auto *Variable =
       From->Object ? From->Object : dyn_cast_or_null<VarDecl>(From->Holder);

@@ -75,7 +75,7 @@ bool mayHold(const ASTContext &Context, QualType Outer, QualType Inner) {
   });
 }
 
-Aliasing examine(const Program &P, const FunctionDecl *Function) {
+Aliasing findAliasing(const Program &P, const FunctionDecl *Function) {
   return {P, Function};
 }
 
@@ -111,7 +111,7 @@ Aliasing::Aliasing(const Program &P, const FunctionDecl *Function)
       Assigned.insert(U.Variable);
 }
 
-bool Aliasing::mayChange(const VarDecl *Scalar) const {
+bool Aliasing::mayWriteThroughPointer(const VarDecl *Scalar) const {
   return (Scalar->getType()->isReferenceType() ||
           !isReadOnly(Scalar->getType())) &&
          mayBeAliased(P, Scalar, Function);
@@ -146,7 +146,7 @@ bool Aliasing::isIncoming(const Origin &Pointer) const {
   const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Pointer.Holder);
   return isa_and_nonnull<CXXThisExpr>(Pointer.Written) ||
          (Parameter && Parameter->getDeclContext() == Function &&
-          (Pointer.Text.starts_with("&") ||
+          (Pointer.isSingleObject() ||
            (!Parameter->getType()->isReferenceType() &&
             !Whole.Changed.contains(Parameter))));
 }
@@ -212,7 +212,7 @@ bool Aliasing::areApart(const Access &A, const Access &B) const {
 }
 
 const Aliasing &aliasingIn(const Program &P, const FunctionDecl *Function) {
-  return P.remember<examine>(Function);
+  return P.remember<findAliasing>(Function);
 }
 
 } // namespace offloadcc

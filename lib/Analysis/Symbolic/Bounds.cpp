@@ -3,11 +3,8 @@
 #include "offloadcc/Analysis/Symbolic/Aliasing.h"
 #include "offloadcc/Analysis/Symbolic/CertainAccesses.h"
 #include "offloadcc/Analysis/Symbolic/Extent.h"
-#include "offloadcc/Directive/Listings.h"
+#include "offloadcc/Analysis/Symbolic/FormulaText.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Regex.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
@@ -20,9 +17,9 @@ class RegionAccesses {
 public:
   RegionAccesses(const Program &P, const Construct &Region, Goal Purpose);
 
-  /// When the values that \p Text reads stay as they are throughout the region.
-  /// Lists in \p Reads those that the device may have a copy of.
-  Test keepsValues(const std::string &Text, std::vector<HostRead> &Reads);
+  /// When the values that \p Formulas read stay as they are throughout the
+  /// region. Lists in \p Reads those that the device may have a copy of.
+  Test keepsValues(ArrayRef<Formula> Formulas, std::vector<HostRead> &Reads);
 
   std::unique_ptr<AccessList> Found;
   std::map<const Origin *, std::vector<const Access *>> ByOrigin;
@@ -40,7 +37,8 @@ private:
   std::deque<Access> Unseen;
   /// One for each origin and type.
   std::vector<const Access *> Writes;
-  llvm::StringMap<const Access *> Leaves;
+  /// The first read of each leaf.
+  std::map<Formula, const Access *> Leaves;
   std::optional<Footprints> Ranges;
 };
 
@@ -70,7 +68,7 @@ void RegionAccesses::index() {
     if (!From.isLost() || Found->Opaque.empty())
       continue;
     QualType Type = From.Written ? From.Written->getType() : P.Context.CharTy;
-    if (Type->isPointerType() && !From.Text.starts_with("&"))
+    if (Type->isPointerType() && !From.isSingleObject())
       Type = Type->getPointeeType();
     Unseen.push_back(
         {{&From, {{Selector::Element, Polynomial::of(Polynomial::Anything)}}},
@@ -107,7 +105,7 @@ void RegionAccesses::index() {
 /// False for a scalar that only its name leads to on the device.
 bool RegionAccesses::isInMemory(const Access &Read) const {
   const VarDecl *Scalar = Read.Where.scalarVariable();
-  return !Scalar || (Alias.mayChange(Scalar) &&
+  return !Scalar || (Alias.mayWriteThroughPointer(Scalar) &&
                      (Region.Kind == DirectiveKind::Kernels ||
                       Read.ByNameInCallee || P.Mapped.contains(Scalar)));
 }
@@ -126,7 +124,7 @@ bool RegionAccesses::isUnstable(const Access &Read) const {
   if (!Found->Opaque.empty() && Object && Object->hasGlobalStorage() &&
       P.Mapped.contains(Object))
     return true;
-  // A value that the region has stored in a local variable has no text.
+  // A value that the region has stored in a local variable has no leaf.
   bool IsStored = Scalar && Read.Leaf.empty() && Scalar->hasLocalStorage();
   return llvm::any_of(Writes, [&](const Access *Write) {
     return (!Write->Where.From || groupOf(*Write) == groupOf(Read) ||
@@ -135,19 +133,21 @@ bool RegionAccesses::isUnstable(const Access &Read) const {
   });
 }
 
-Test RegionAccesses::keepsValues(const std::string &Text,
+Test RegionAccesses::keepsValues(ArrayRef<Formula> Formulas,
                                  std::vector<HostRead> &Reads) {
   Symbols &Table = Found->Table;
   Test Result = true;
   // A value is only as fixed as the pointers that lead to it.
   llvm::SetVector<const Access *> Used;
-  for (const std::string &Leaf : Table.leavesIn(Text))
-    if (const Access *Read = Leaves.lookup(Leaf))
-      Used.insert(Read);
+  auto Add = [&](const Formula &Leaf) {
+    if (auto Read = Leaves.find(Leaf); Read != Leaves.end())
+      Used.insert(Read->second);
+  };
+  for (const Formula &Each : Formulas)
+    llvm::for_each(Each.leaves(), Add);
   for (size_t At = 0; At < Used.size(); ++At) {
     const Access &Read = *Used[At];
-    if (const Access *Pointer = Leaves.lookup(Read.Where.From->Text))
-      Used.insert(Pointer);
+    Add(Read.Where.From->Address);
     const VarDecl *Scalar = Read.Where.scalarVariable();
     if (isInMemory(Read))
       for (const Access *Write : Writes)
@@ -157,51 +157,38 @@ Test RegionAccesses::keepsValues(const std::string &Text,
                                             Ranges->areDisjoint(*Write, Read)
                                       : Test(false));
     if (Read.Type->isPointerType() ||
-        (Scalar && !Alias.mayChange(Scalar) && !P.Mapped.contains(Scalar)))
+        (Scalar && !Alias.mayWriteThroughPointer(Scalar) &&
+         !P.Mapped.contains(Scalar)))
       continue;
-    std::optional<std::string> Address = Ranges->addressOf(Read);
-    if (!Address)
+    Formula Address = Ranges->addressOf(Read);
+    if (Address.empty())
       return false;
-    const Expr *Spelling = Table.spellingOf(Read.Leaf);
-    Test Safe = Table.precondition(*Address);
-    Reads.push_back(
-        {Table.formula(Safe.isTrue() ? *Address
-                                     : fmt::format("({} ? {} : 0)", Safe.text(),
-                                                   *Address)),
-         static_cast<uint64_t>(
-             P.Context.getTypeSizeInChars(Read.Type).getQuantity()),
-         P.text(Spelling ? Spelling : Read.Site), Scalar});
+    const Expr *Spelling = Read.Leaf.expression();
+    Reads.push_back({Table.precondition(Address).select(Address),
+                     static_cast<uint64_t>(
+                         P.Context.getTypeSizeInChars(Read.Type).getQuantity()),
+                     P.text(Spelling ? Spelling : Read.Site), Scalar});
   }
   return Result;
 }
 
-std::unique_ptr<RegionAccesses> examine(const Program &P,
-                                        const Construct *Region, Goal Purpose) {
+std::unique_ptr<RegionAccesses>
+findRegionAccesses(const Program &P, const Construct *Region, Goal Purpose) {
   return std::make_unique<RegionAccesses>(P, *Region, Purpose);
 }
 
-std::string forPeople(const Program &P, const Symbols &Table,
-                      const Polynomial &Value) {
-  std::string Text = Table.formula(Table.text(Value)).spell([&](const Expr *E) {
-    return P.text(E);
-  });
-  for (auto [Noise, Plain] :
-       {std::pair<StringRef, StringRef>(R"(\(offloadcc_index\)\(([^()]*)\))",
-                                        "\\1"),
-        {R"(\((offloadcc_index|offloadcc_size|unsigned)\))", ""},
-        {"offloadcc_least", "min"},
-        {"offloadcc_greatest", "max"}})
-    for (llvm::Regex Pattern(Noise); Pattern.match(Text);)
-      Text = Pattern.sub(Plain, Text);
-  bool IsSum = !Value.symbol() && Text.starts_with("(");
-  return IsSum ? Text.substr(1, Text.size() - 2) : Text;
-}
-
+/// `start:length`, for -Minfo.
 std::string forPeople(const Program &P, const Symbols &Table,
                       const Extent &Whole) {
-  return P.Opts.Info ? forPeople(P, Table, Whole.UsualStart) + ":" +
-                           forPeople(P, Table, Whole.UsualLength)
-                     : "";
+  auto Describe = [&](const Polynomial &Value) {
+    return Table.varies(Value)
+               ? "..."
+               : describe(Table.formula(Value),
+                          [&](const Expr *E) { return P.text(E); });
+  };
+  return P.Opts.Info
+             ? Describe(Whole.UsualStart) + ":" + Describe(Whole.UsualLength)
+             : "";
 }
 
 /// The columns of `Target[i][j]`, if every row is touched alike. Otherwise a
@@ -224,31 +211,24 @@ std::optional<Extent> findColumns(Symbols &Table,
   return All.empty() ? std::nullopt : exactExtent(Table, All);
 }
 
-std::optional<InferredSection> infer(const Program &P, const Construct &Region,
-                                     const Expr *Pointer,
-                                     RegionAccesses &Accesses) {
+SectionInference infer(const Program &P, const Construct &Region,
+                       const Expr *Pointer, RegionAccesses &Accesses) {
   AccessList &Found = *Accesses.Found;
   Symbols &Table = Found.Table;
-  auto PastLimit = [&] {
-    if ((Table.isExhausted() ||
-         collectUses(P, Region.Body).LoopDepth > DeepestNest) &&
-        Pointer->getType()->isPointerType() &&
-        !clauseCovering(P, Region, Pointer))
-      P.Diags.inform(Region.Function->getNameAsString(), Region.Location,
-                     fmt::format("The bounds of '{}' are not inferred, as the "
-                                 "region is past the limit of the analysis",
-                                 P.text(Pointer)));
-    return std::nullopt;
+  auto Unknown = [&] {
+    return SectionInference{
+        .IsPastLimit = Table.isExhausted() ||
+                       collectUses(P, Region.Body).LoopDepth > DeepestNest};
   };
   auto Target = llvm::find_if(Found.Origins, [&](const Origin &Candidate) {
     return (!Candidate.Object || Pointer->getType()->isArrayType()) &&
-           Candidate.Written && !Candidate.Text.starts_with("&") &&
+           Candidate.Written && !Candidate.isSingleObject() &&
            isSameExpression(Candidate.Written, Pointer);
   });
   if (Table.isExhausted() || Target == Found.Origins.end() ||
       Target->isLost() ||
       collectUses(P, Region.Body).Changed.contains(variableOf(Pointer)))
-    return PastLimit();
+    return Unknown();
   // `s[k].p` may be `s[0].p`, and so may `rows[k]` be `rows[0]`.
   auto HasRows = [&](const Origin *From) {
     return llvm::any_of(Accesses.ByOrigin[From], [](const Access *One) {
@@ -257,7 +237,7 @@ std::optional<InferredSection> infer(const Program &P, const Construct &Region,
   };
   for (const Origin *Holder = Target->Parent; Holder; Holder = Holder->Parent)
     if (HasRows(Holder))
-      return std::nullopt;
+      return {};
 
   ArrayRef<const Access *> Own = Accesses.ByOrigin[&*Target];
   std::vector<Subscript> All;
@@ -270,21 +250,21 @@ std::optional<InferredSection> infer(const Program &P, const Construct &Region,
     Assumed = Assumed & One.Assumed;
     if (One.Where.Flattened &&
         (!Table.varies(Index) || One.Where.Selectors[1].Field))
-      return std::nullopt;
+      return {};
   }
   // Each pointer has a budget of its own, so the order does not matter.
   Table.allow(20000 + 400 * Own.size());
   llvm::scope_exit Restore([&] { Table.allow(1); });
   std::optional<Extent> Whole = exactExtent(Table, All), Columns;
   if (!Whole)
-    return PastLimit();
+    return Unknown();
   if (Pointer->getType()->getPointeeOrArrayElementType()->isPointerType()) {
     // A row that is reached at a fixed subscript has an origin of its own.
     Columns = findColumns(Table, Own);
     if (!Columns || llvm::any_of(Found.Origins, [&](const Origin &Row) {
           return Row.Parent == &*Target;
         }))
-      return PastLimit();
+      return Unknown();
   }
 
   InferredSection Result{.Start = {},
@@ -292,41 +272,36 @@ std::optional<InferredSection> infer(const Program &P, const Construct &Region,
                          .Written = Written,
                          .Text = forPeople(P, Table, *Whole),
                          .MayOvershoot = !Whole->Certain};
-  std::string Bounds = Whole->Start + Whole->Length + Target->Text;
+  std::vector<Formula> Used = {Whole->Start, Whole->Length, Target->Address};
   if (Columns)
-    Bounds += Columns->Start + Columns->Length;
-  Assumed =
-      Assumed & Accesses.keepsValues(Bounds + Assumed.text(), Result.Reads);
-  if (Assumed.isFalse() || !Table.canEvaluate(Assumed.text()))
-    return PastLimit();
-  Assumed = Table.precondition(Assumed.text()) & Assumed;
-  auto IfKnown = [&](const std::string &Text) {
-    return Table.formula(
-        Assumed.isTrue() || Text == "0"
-            ? Text
-            : fmt::format("({} ? {} : 0)", Assumed.text(), Text));
-  };
-  Result.Start = IfKnown(Whole->Start);
-  Result.Length = IfKnown(Whole->Length);
+    Used.insert(Used.end(), {Columns->Start, Columns->Length});
+  Used.push_back(Assumed.formula());
+  Assumed = Assumed & Accesses.keepsValues(Used, Result.Reads);
+  if (Assumed.isFalse() || !Assumed.canEvaluate())
+    return Unknown();
+  Assumed = Table.precondition(Assumed.formula()) & Assumed;
+  Result.Start = Assumed.select(Whole->Start);
+  Result.Length = Assumed.select(Whole->Length);
   if (Columns) {
-    Result.RowStart = IfKnown(Columns->Start);
-    Result.RowLength = IfKnown(Columns->Length);
+    Result.RowStart = Assumed.select(Columns->Start);
+    Result.RowLength = Assumed.select(Columns->Length);
     Result.Text += "][" + forPeople(P, Table, *Columns);
   }
-  return Result;
+  return {Result};
 }
 
 } // namespace
 
-std::optional<InferredSection>
-inferSection(const Program &P, const Construct &Region, const Expr *Pointer) {
-  RegionAccesses &Accesses = *P.remember<examine>(&Region, Goal::Extent);
+SectionInference inferSection(const Program &P, const Construct &Region,
+                              const Expr *Pointer) {
+  RegionAccesses &Accesses =
+      *P.remember<findRegionAccesses>(&Region, Goal::Extent);
   // A loop that may wrap should cost only the pointers that depend on it.
   if (!Accesses.Found->Assumed.isTrue())
-    if (std::optional<InferredSection> Proved =
+    if (SectionInference Proved =
             infer(P, Region, Pointer,
-                  *P.remember<examine>(&Region, Goal::ProvedExtent));
-        Proved && !Proved->MayOvershoot)
+                  *P.remember<findRegionAccesses>(&Region, Goal::ProvedExtent));
+        Proved.Section && !Proved.Section->MayOvershoot)
       return Proved;
   return infer(P, Region, Pointer, Accesses);
 }

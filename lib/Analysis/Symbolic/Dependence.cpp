@@ -5,16 +5,11 @@
 #include "offloadcc/Analysis/Symbolic/CertainAccesses.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
-
-constexpr const char *Insist = "add 'independent' if the iterations are";
-/// The tests for overlap grow with the square of the number of pointers.
-constexpr size_t MostTests = 256;
 
 enum class Overlap { Tested, Ignored };
 
@@ -32,7 +27,7 @@ private:
   Test areIndependent(const Access &Write, const Access &Other);
   Test groupsAreApart(const Access &Write, const Access &Other);
   Test selectorsDiffer(const Access &A, const Access &B);
-  std::string explain(const Access &Write, const Access &Other) const;
+  LoopObstacle conflictOf(const Access &Write, const Access &Other) const;
 
   const Program &P;
   const AccessList &Found;
@@ -45,10 +40,7 @@ private:
   bool BoundMayChange = false;
 };
 
-std::string pastLimit(StringRef What) {
-  return fmt::format("{}, which is past the limit of the analysis; {}",
-                     What.str(), Insist);
-}
+Independence prevented(const LoopObstacle &By) { return {By}; }
 
 /// For one origin, with rows that are known not to overlap.
 Test LoopTester::selectorsDiffer(const Access &A, const Access &B) {
@@ -118,31 +110,23 @@ Test LoopTester::areIndependent(const Access &Write, const Access &Other) {
   return Differ & Ranges.rowsAreApart(Write);
 }
 
-std::string LoopTester::explain(const Access &Write,
-                                const Access &Other) const {
-  std::string Written = P.text(Write.Site), Read = P.text(Other.Site);
+LoopObstacle LoopTester::conflictOf(const Access &Write,
+                                    const Access &Other) const {
+  auto Conflict = [&](LoopObstacle::Kind Is) {
+    return LoopObstacle{Is, Write.Site, Other.Site};
+  };
   if (isa<CallExpr>(Write.Site->IgnoreParens()) && Write.Site == Other.Site)
-    return fmt::format(
-        "'{}' may write the same place in different iterations; {}", Written,
-        Insist);
+    return Conflict(LoopObstacle::CallConflicts);
   if (groupOf(Write) != groupOf(Other) || !Write.Where.From)
-    return fmt::format(
-        "'{}' may overlap '{}'; declare the pointers 'restrict', or {}",
-        Written, Read, Insist);
-  const std::vector<Selector> &Parts = Write.Where.Selectors;
-  if (llvm::none_of(Parts, [&](const Selector &Part) {
+    return Conflict(LoopObstacle::MayOverlap);
+  if (llvm::none_of(Write.Where.Selectors, [&](const Selector &Part) {
         return Table.varies(Part.Index);
       }))
-    return fmt::format("every iteration writes '{}'; use a scalar with "
-                       "'reduction' or 'private', or 'atomic'",
-                       Written);
+    return Conflict(LoopObstacle::FixedTarget);
   if (Write.Where.isSameAs(Other.Where))
-    return fmt::format("different iterations may write the same '{}'; use "
-                       "'private' or 'atomic', or {}",
-                       Written, Insist);
-  return fmt::format("one iteration writes '{}' and another may {} it as '{}'; "
-                     "write to a second array",
-                     Written, Other.Writes ? "write" : "read", Read);
+    return Conflict(LoopObstacle::RepeatedTarget);
+  return Conflict(Other.Writes ? LoopObstacle::CarriedWrite
+                               : LoopObstacle::CarriedRead);
 }
 
 Independence LoopTester::run() {
@@ -157,16 +141,14 @@ Independence LoopTester::run() {
         continue;
       Test Pair = areIndependent(*Write, *Other);
       if (Table.isExhausted())
-        return {pastLimit("it has too many accesses to compare"), {}};
+        return prevented({LoopObstacle::TooManyAccesses});
       if (Pair.isTrue())
         continue;
-      if (Pair.isFalse() || !Table.canEvaluate(Pair.text()))
-        return {explain(*Write, *Other), {}};
+      if (Pair.isFalse() || !Pair.canEvaluate())
+        return prevented(conflictOf(*Write, *Other));
       Condition = std::move(Condition) & Pair;
-      if (Condition.size() > MostTests)
-        return {pastLimit(fmt::format(
-                    "its pointers need over {} tests for overlap", MostTests)),
-                {}};
+      if (Condition.size() > MostOverlapTests)
+        return prevented({LoopObstacle::TooManyTests});
     }
   }
   if (Condition.isTrue())
@@ -174,51 +156,43 @@ Independence LoopTester::run() {
   // What the test reads may exist only if the loop runs.
   Polynomial Distance = *Table[Index].Greatest - *Table[Index].Least;
   if (!Table.varies(Distance) && !Distance.constant() &&
-      Table.canEvaluate(Table.text(Distance)))
-    Condition = Test::atRunTime(Table.text(Distance) + " >= 0") & Condition;
-  return {
-      "",
-      Table.formula((Table.precondition(Condition.text()) & Condition).text()),
-      BoundMayChange};
+      Table.canEvaluate(Distance))
+    Condition = Table.testAtLeastZero(Distance) & Condition;
+  return {.Condition =
+              (Table.precondition(Condition.formula()) & Condition).formula(),
+          .BoundMayChange = BoundMayChange};
 }
 
 /// Why the header or a jump keeps the loop from being counted in advance.
-std::string controlObstacle(const Program &P, const CountedLoop &Loop) {
+std::optional<LoopObstacle> controlObstacle(const Program &P,
+                                            const CountedLoop &Loop) {
   if (const Stmt *Exit = jumpsOf(P, Loop.For->getBody()).outOfLoop())
-    return fmt::format(
-        "a '{}' leaves the loop; set a flag with a reduction instead",
-        isa<BreakStmt>(Exit)      ? "break"
-        : isa<ReturnStmt>(Exit)   ? "return"
-        : isa<CXXThrowExpr>(Exit) ? "throw"
-                                  : "goto");
+    return LoopObstacle{LoopObstacle::Jump, Exit};
   const Uses &Body = collectUses(P, Loop.For->getBody());
   for (const VarDecl *Variable : Body.Changed)
     if (Variable == Loop.Index->getCanonicalDecl() ||
         mentionsVariable(Loop.Bound, Variable) ||
         mentionsVariable(Loop.Step, Variable))
-      return fmt::format("the body changes '{}', which controls the loop",
-                         Variable->getNameAsString());
+      return LoopObstacle{.Is = LoopObstacle::ControlChanges,
+                          .Variable = Variable};
   for (const Expr *Part : {Loop.Bound, Loop.Step})
     if (!collectUses(P, Part).Changed.empty())
-      return fmt::format("'{}' has a side effect", P.text(Part));
-  return "";
+      return LoopObstacle{LoopObstacle::SideEffect, Part};
+  return std::nullopt;
 }
 
-std::string scalarObstacle(const Program &P, const CountedLoop &Loop,
-                           const LoopScalars &Scalars,
-                           const FunctionDecl *Function) {
+std::optional<LoopObstacle> scalarObstacle(const Program &P,
+                                           const CountedLoop &Loop,
+                                           const LoopScalars &Scalars,
+                                           const FunctionDecl *Function) {
   if (!Scalars.Carried.empty())
-    return fmt::format("'{}' carries a value from one iteration to the next; "
-                       "compute it from the index, or add a 'reduction' or "
-                       "'private' clause if that is what is meant",
-                       Scalars.Carried.front()->getNameAsString());
+    return LoopObstacle{.Is = LoopObstacle::CarriedScalar,
+                        .Variable = Scalars.Carried.front()};
   for (const ScalarReduction &Reduced : Scalars.Reductions)
     if (Reduced.Freedom == Regrouping::Never)
-      return fmt::format(
-          "in another order, '{0}' could end differently, or more operands be "
-          "evaluated; add 'reduction({1}:{0})' if that does not matter",
-          Reduced.Variable->getNameAsString(),
-          spelling(Reduced.Operator).str());
+      return LoopObstacle{.Is = LoopObstacle::OrderedReduction,
+                          .Variable = Reduced.Variable,
+                          .Operator = Reduced.Operator};
   // The index of a loop with a directive is private to it.
   VariableSet Indices;
   forEachStatement(P, Loop.For->getBody(), [&](const Stmt *S) {
@@ -230,10 +204,8 @@ std::string scalarObstacle(const Program &P, const CountedLoop &Loop,
   for (const VarDecl *Variable : Scalars.Private)
     if (!Indices.contains(Variable) &&
         isLiveAfter(P, Variable, Loop.For, Function))
-      return fmt::format("the last value of '{0}' may be used after the loop; "
-                         "add 'private({0})' if it is not",
-                         Variable->getNameAsString());
-  return "";
+      return LoopObstacle{.Is = LoopObstacle::LiveScalar, .Variable = Variable};
+  return std::nullopt;
 }
 
 /// Whether an access other than by its name may be to the scalar \p Written,
@@ -257,29 +229,22 @@ Independence analyse(const Program &P, const ForStmt *For,
                      const FunctionDecl *Function, Overlap Policy) {
   CountedLoop Loop = *matchCountedLoop(For);
   if (collectUses(P, For).LoopDepth > DeepestNest)
-    return {pastLimit(fmt::format("its loops nest over {} deep", DeepestNest)),
-            {}};
-  if (std::string Obstacle = controlObstacle(P, Loop); !Obstacle.empty())
-    return {Obstacle, {}};
+    return prevented({LoopObstacle::TooDeep});
+  if (std::optional<LoopObstacle> Found = controlObstacle(P, Loop))
+    return {Found};
   const LoopScalars &Scalars = classifyScalars(P, Loop, Function);
-  if (std::string Obstacle = scalarObstacle(P, Loop, Scalars, Function);
-      !Obstacle.empty())
-    return {Obstacle, {}};
+  if (std::optional<LoopObstacle> Found =
+          scalarObstacle(P, Loop, Scalars, Function))
+    return {Found};
   std::unique_ptr<AccessList> Found =
       findAccesses(P, Loop, loopDirectiveOf(P, For, Function), Goal::Order);
   if (Found->Table.isExhausted())
-    return {pastLimit("it is too long to follow"), {}};
-  if (!Found->Opaque.empty()) {
-    const auto *E = dyn_cast<Expr>(Found->Opaque.front());
-    return {fmt::format("the effects of {} are not known; {}",
-                        E ? "'" + P.text(E) + "'" : "a statement in it",
-                        Insist),
-            {}};
-  }
+    return prevented({LoopObstacle::TooLong});
+  if (!Found->Opaque.empty())
+    return prevented({LoopObstacle::UnknownEffects, Found->Opaque.front()});
   if (!Found->Index || Found->Table.varies(*Found->Table[*Found->Index].Step))
-    return {fmt::format("the values of '{}' are not known; {}",
-                        Loop.Index->getNameAsString(), Insist),
-            {}};
+    return prevented(
+        {.Is = LoopObstacle::UnknownIndex, .Variable = Loop.Index});
 
   // The caller gives each thread its own of these.
   VariableSet Replaced(Scalars.Private.begin(), Scalars.Private.end());
@@ -300,17 +265,16 @@ Independence analyse(const Program &P, const ForStmt *For,
       if (One.ByNameInCallee || (One.Writes && Examined.insert(Scalar) &&
                                  mayBeAliased(P, Scalar, Function) &&
                                  isReachedOtherwise(*Found, Alias, One)))
-        return {fmt::format("'{}' changes in the loop and may also be reached "
-                            "through a pointer or a call; use a local variable",
-                            Scalar->getNameAsString()),
-                {}};
+        return prevented(
+            {.Is = LoopObstacle::AliasedScalar, .Variable = Scalar});
       continue;
     }
-    if (Scalar && !Written.contains(Scalar) && !Alias.mayChange(Scalar))
+    if (Scalar && !Written.contains(Scalar) &&
+        !Alias.mayWriteThroughPointer(Scalar))
       continue;
     std::vector<const Access *> &Others = ByOrigin[One.Where.From];
     if (!Found->Table.spend(Others.size() / 16))
-      return {pastLimit("it has too many accesses to compare"), {}};
+      return prevented({LoopObstacle::TooManyAccesses});
     if (llvm::none_of(Others, [&](const Access *Known) {
           return Known->Where.isSameAs(One.Where) && Known->When == One.When &&
                  Known->Writes == One.Writes && Known->Atomic == One.Atomic &&
@@ -335,7 +299,7 @@ const Independence &analyseDependences(const Program &P,
 bool dependsOnlyByOverlap(const Program &P, const CountedLoop &Loop,
                           const FunctionDecl *Function) {
   Independence Found = analyse(P, Loop.For, Function, Overlap::Ignored);
-  return Found.Obstacle.empty() && Found.Condition.empty();
+  return !Found.Obstacle && Found.Condition.empty();
 }
 
 } // namespace offloadcc

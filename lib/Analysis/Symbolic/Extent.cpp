@@ -3,7 +3,6 @@
 // constraints.
 #include "offloadcc/Analysis/Symbolic/Extent.h"
 #include "llvm/ADT/STLExtras.h"
-#include <fmt/format.h>
 
 namespace offloadcc {
 namespace {
@@ -289,45 +288,48 @@ std::optional<Extent> exactExtent(Symbols &Table,
            });
   });
 
-  // An empty span counts as one from the far right to the far left.
-  constexpr const char *Far = "(__PTRDIFF_MAX__ / 2)";
-  std::string First, Last, Any;
-  Polynomial UsualFirst, UsualLast;
+  if (Spans.empty())
+    return Extent{Formula::constant(0), Formula::constant(0)};
   Spans = merge(Table, Spans);
+  Formula First, Last;
+  Test AnyRuns = false;
+  Polynomial UsualFirst, UsualLast;
   for (const Span &One : Spans) {
-    if (Table.varies(One.First) || Table.varies(One.Last))
+    if (Table.varies(One.First) || Table.varies(One.Last) ||
+        Table.varies(One.Last - One.First + 1))
       return std::nullopt;
     Test Runs = true;
     for (const Polynomial &Fact : One.When)
-      Runs = Runs & Test::atRunTime(Table.text(Fact) + " >= 0");
-    std::string Low = Table.text(One.First), High = Table.text(One.Last);
-    std::string Everything = Runs.text() + Low + High;
-    if (!Table.canEvaluate(Everything))
+      Runs = Runs & Table.testAtLeastZero(Fact);
+    Formula Low = Table.formula(One.First), High = Table.formula(One.Last);
+    if (!Runs.canEvaluate() || !Low.canEvaluate() || !High.canEvaluate())
       return std::nullopt;
-    std::string When = (Table.precondition(Everything) & Runs).text();
-    if (Spans.size() == 1)
-      return Extent{One.First == 0 ? Low
-                                   : fmt::format("({} ? {} : 0)", When, Low),
-                    fmt::format("({} ? {} : 0)", When,
-                                Table.text(One.Last - One.First + 1)),
-                    One.First, One.Last - One.First + 1, Certain};
-    Low = fmt::format("({} ? {} : {})", When, Low, Far);
-    High = fmt::format("({} ? {} : -{})", When, High, Far);
-    bool IsFirst = Any.empty();
+    Runs = Table.precondition({Runs.formula(), Low, High}) & Runs;
+    if (Spans.size() == 1) {
+      Polynomial Length = One.Last - One.First + 1;
+      return Extent{Runs.select(Low), Runs.select(Table.formula(Length)),
+                    One.First, Length, Certain};
+    }
+    // A span that does not run must not count in the minimum or the maximum.
+    Low = Runs.select(Low, Formula::constant(Formula::Infinity));
+    High = Runs.select(High, Formula::constant(-Formula::Infinity));
+    bool IsFirst = First.empty();
     UsualFirst =
         IsFirst ? One.First : Table.extreme(End::Least, UsualFirst, One.First);
     UsualLast =
         IsFirst ? One.Last : Table.extreme(End::Greatest, UsualLast, One.Last);
-    First = IsFirst ? Low : fmt::format("offloadcc_least({}, {})", First, Low);
-    Last =
-        IsFirst ? High : fmt::format("offloadcc_greatest({}, {})", Last, High);
-    Any += fmt::format("{}({})", IsFirst ? "" : " || ", When);
+    First = IsFirst ? Low : Formula(Formula::Kind::Least, {First, Low});
+    Last = IsFirst ? High : Formula(Formula::Kind::Greatest, {Last, High});
+    AnyRuns = AnyRuns | Runs;
   }
-  if (Spans.empty())
-    return Extent{"0", "0"};
-  return Extent{fmt::format("({} ? {} : 0)", Any, First),
-                fmt::format("offloadcc_greatest({} - {} + 1, 0)", Last, First),
-                UsualFirst, UsualLast - UsualFirst + 1, Certain};
+  Formula Length = Formula::binary(clang::BO_Add,
+                                   Formula::binary(clang::BO_Sub, Last, First),
+                                   Formula::constant(1));
+  return Extent{AnyRuns.select(First),
+                {Formula::Kind::Greatest, {Length, Formula::constant(0)}},
+                UsualFirst,
+                UsualLast - UsualFirst + 1,
+                Certain};
 }
 
 } // namespace offloadcc

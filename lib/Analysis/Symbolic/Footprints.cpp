@@ -1,6 +1,5 @@
 #include "Footprints.h"
 #include "offloadcc/Analysis/Symbolic/Extent.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
@@ -8,6 +7,7 @@ namespace offloadcc {
 namespace {
 
 using End = Symbols::End;
+using Kind = Formula::Kind;
 
 /// `a[i][j]` where each `a[i]` is a pointer.
 bool isJagged(const Place &Where) {
@@ -48,6 +48,7 @@ Footprints::Footprints(const Program &P, Symbols &Table,
   }
 }
 
+/// The half-open range of the subscripts of \p Members in one dimension.
 std::optional<std::pair<Polynomial, Polynomial>>
 Footprints::range(ArrayRef<const Access *> Members, unsigned Dimension,
                   Test &Assumed) {
@@ -69,18 +70,24 @@ Footprints::range(ArrayRef<const Access *> Members, unsigned Dimension,
     if (Table.varies(Whole->first) || Table.varies(Whole->second))
       return std::nullopt;
   }
-  return Whole;
+  Whole->second = Whole->second + 1;
+  return Table.varies(Whole->second - Whole->first) ? std::nullopt : Whole;
 }
 
 Footprints::Footprint Footprints::measure(ArrayRef<const Access *> Members) {
   const Origin &From = *Members.front()->Where.From;
   Test Assumed = true;
   if (!groupOf(*Members.front()).second) {
+    auto Element = [&](const Formula &Array, const Polynomial &Index) {
+      return Formula(Kind::ElementOffset, {Array, Table.formula(Index)});
+    };
     if (auto Whole = range(Members, 0, Assumed))
-      return {Assumed, From.Text + " + " + Table.text(Whole->first),
-              From.Text + " + " + Table.text(Whole->second + 1)};
-    if (From.Object && From.Object->getType()->isConstantArrayType())
-      return {true, "&" + From.Text, "&" + From.Text + " + 1"};
+      return {Assumed, Element(From.Address, Whole->first),
+              Element(From.Address, Whole->second)};
+    if (From.Object && From.Object->getType()->isConstantArrayType()) {
+      Formula Array(Kind::AddressOf, From.Address);
+      return {true, Array, Element(Array, 1)};
+    }
     return {};
   }
   // The test reads the table, so it must keep to the entries that the loop
@@ -95,48 +102,54 @@ Footprints::Footprint Footprints::measure(ArrayRef<const Access *> Members) {
   auto Columns = range(Members, 2, Assumed);
   if (!Used || !Columns || WritesPointers)
     return {};
-  std::string Pointers =
-      fmt::format("{}, {}, {}", From.Text, Used->Start, Used->Length);
-  auto Bytes = [&](const Polynomial &Elements) {
-    return fmt::format("{} * (offloadcc_index)sizeof(**{})",
-                       Table.text(Elements), From.Text);
+  Formula ElementSize(
+      Kind::SizeOf,
+      Formula(Kind::FirstElement, Formula(Kind::FirstElement, From.Address)));
+  auto OfRows = [&](Kind Which, const Polynomial &Elements) {
+    return Formula(
+        Which, {From.Address, Used->Start, Used->Length,
+                Elements == 0 ? Formula::constant(0)
+                              : Formula::binary(BO_Mul, Table.formula(Elements),
+                                                ElementSize)});
   };
-  return {Assumed,
-          fmt::format("offloadcc_rows_edge({}, 0, {})", Pointers,
-                      Bytes(Columns->first)),
-          fmt::format("offloadcc_rows_edge({}, 1, {})", Pointers,
-                      Bytes(Columns->second + 1)),
-          fmt::format("offloadcc_rows_apart({}, {})", Pointers,
-                      Bytes(Columns->second + 1 - Columns->first))};
+  auto [First, Past] = *Columns;
+  return {Assumed, OfRows(Kind::LowestRow, First),
+          OfRows(Kind::HighestRow, Past),
+          Test::atRunTime(OfRows(Kind::RowsApart, Past - First))};
 }
 
 const Footprints::Footprint &Footprints::footprint(const Access &Member) {
   auto [Entry, IsNew] = Measured.try_emplace(groupOf(Member));
   if (IsNew)
     if (Footprint Whole = measure(Groups[groupOf(Member)]);
-        Table.canEvaluate(Whole.Begin + Whole.End + Whole.Assumed.text()))
+        Whole.Begin.canEvaluate() && Whole.End.canEvaluate() &&
+        Whole.Assumed.canEvaluate())
       Entry->second = Whole;
   return Entry->second;
 }
 
 Test Footprints::areDisjoint(const Access &A, const Access &B) {
   const Footprint &First = footprint(A), &Second = footprint(B);
+  Test Assumed = First.Assumed & Second.Assumed;
+  if (Assumed.isFalse())
+    return false;
+  // One order for both ways of asking, so that the test is made once.
   auto [Low, High] = std::minmax(
-      {First.Begin + ", " + First.End, Second.Begin + ", " + Second.End});
-  return First.Assumed & Second.Assumed &
-         Test::atRunTime(fmt::format("OFFLOADCC_DISJOINT({}, {})", Low, High));
+      {std::pair(First.Begin, First.End), std::pair(Second.Begin, Second.End)});
+  return Assumed &
+         Test::atRunTime({Kind::Disjoint,
+                          {Low.first, Low.second, High.first, High.second}});
 }
 
 Test Footprints::rowsAreApart(const Access &Member) {
   const Footprint &Rows = footprint(Member);
-  return Rows.Assumed & Test::atRunTime(Rows.RowsApart);
+  return Rows.Assumed & Rows.RowsApart;
 }
 
-std::optional<std::string> Footprints::addressOf(const Access &One) const {
-  if (const Expr *Spelling =
-          One.Leaf.empty() ? nullptr : Table.spellingOf(One.Leaf);
+Formula Footprints::addressOf(const Access &One) const {
+  if (const Expr *Spelling = One.Leaf.empty() ? nullptr : One.Leaf.expression();
       Spelling && Spelling->isGLValue() && !Spelling->refersToBitField())
-    return "&" + One.Leaf;
+    return {Kind::AddressOf, One.Leaf};
   // The member may be private.
   int64_t Offset = 0;
   for (const Selector &Part : One.Where.Selectors)
@@ -144,10 +157,11 @@ std::optional<std::string> Footprints::addressOf(const Access &One) const {
       Offset +=
           *Part.Index.constant() + P.Context.getFieldOffset(Part.Field) / 8;
     else if (Part.Index != 0)
-      return std::nullopt;
-  if (!Table.canEvaluate(One.Where.From->Text))
-    return std::nullopt;
-  return fmt::format("((const char *){} + {})", One.Where.From->Text, Offset);
+      return {};
+  const Formula &Object = One.Where.From->Address;
+  return Object.canEvaluate()
+             ? Formula(Kind::ByteOffset, {Object, Formula::constant(Offset)})
+             : Formula();
 }
 
 Test Footprints::missesScalar(const Access &Other, const Access &Scalar) {
@@ -158,10 +172,10 @@ Test Footprints::missesScalar(const Access &Other, const Access &Scalar) {
                      P.Context.getTypeSize(Other.Type) > 8;
   if (!isLoneScalar(Table, Scalar) || Other.Where.followsPointer() ||
       !(IsOfItsType || Scalar.Where.scalarVariable()) ||
-      !Table.canEvaluate(From.Text))
+      !From.Address.canEvaluate())
     return false;
-  std::optional<std::string> Address = addressOf(Scalar);
-  if (!Address)
+  Formula Address = addressOf(Scalar);
+  if (Address.empty())
     return false;
   // The pointer may be just past the scalar, if it is followed backwards.
   Test Assumed = Other.Assumed;
@@ -170,9 +184,10 @@ Test Footprints::missesScalar(const Access &Other, const Access &Scalar) {
                   fixedFactsOf(Table, Other), Assumed);
   bool GoesForwards =
       Least && Assumed.isTrue() && Table.proves(*Least, Other.facts());
-  return Test::atRunTime(fmt::format(
-      "OFFLOADCC_OUTSIDE({}, {}, {})", From.Text, *Address,
-      P.Context.getTypeSizeInChars(Scalar.Type).getQuantity() + !GoesForwards));
+  int64_t Size = P.Context.getTypeSizeInChars(Scalar.Type).getQuantity();
+  return Test::atRunTime(
+      {Kind::Outside,
+       {From.Address, Address, Formula::constant(Size + !GoesForwards)}});
 }
 
 } // namespace offloadcc

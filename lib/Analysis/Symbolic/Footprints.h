@@ -30,15 +30,17 @@ public:
   Test missesScalar(const Access &Other, const Access &Scalar);
   /// Whether the rows of the group of \p Member do not overlap each other.
   Test rowsAreApart(const Access &Member);
-  /// The address of \p One, which has a Leaf or is a lone scalar, as text.
-  std::optional<std::string> addressOf(const Access &One) const;
+  /// The address of \p One, which has a Leaf or is a lone scalar. Empty if it
+  /// cannot be computed.
+  Formula addressOf(const Access &One) const;
 
 private:
-  /// The addresses that a group lies between, as text.
+  /// The addresses that a group lies between, if Assumed holds.
   struct Footprint {
     Test Assumed = false;
-    std::string Begin = {}, End = {};
-    std::string RowsApart = {};
+    Formula Begin = {}, End = {};
+    /// For a group behind a table of pointers, that its rows do not overlap.
+    Test RowsApart = false;
   };
 
   const Footprint &footprint(const Access &Member);

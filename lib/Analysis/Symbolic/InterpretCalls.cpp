@@ -116,7 +116,7 @@ Interpreter::Value Interpreter::evaluateCall(const CallExpr &Call) {
         Call.isPRValue() && !Table.varies(*Id) && Result->Assumed.isTrue() &&
         Call.getType()->isIntegralOrEnumerationType() &&
         rangeOf(Call.getType()).contains(Table[*Id].Range))
-      Table.respell(Table[*Id].Text, ifSpellable(&Call));
+      Table.respell(*Id, ifSpellable(&Call));
     return *Result;
   }
   giveUpOn(&Call);

@@ -1,7 +1,6 @@
 #include "Interpreter.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
@@ -107,8 +106,9 @@ Interpreter::Value Interpreter::evaluateThis(const Expr *E) {
         }))
       return {};
   }
-  return {
-      .Target = {origin({.Written = E, .Text = Table.leaf("this", E)}), {{}}}};
+  return {.Target = {
+              origin({.Written = E, .Address = Table.leaf(ThisPointer(), E)}),
+              {{}}}};
 }
 
 Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
@@ -154,12 +154,11 @@ Interpreter::Value Interpreter::evaluateCast(const CastExpr &Cast) {
     if (Inner.Target.Local)
       return Inner;
     lose(Inner);
-    if (std::optional<std::string> Key = keyOf(Inner.Target)) {
-      std::string Text = Table.leaf(
-          fmt::format("({}){}",
-                      Cast.getType().getCanonicalType().getAsOpaquePtr(), *Key),
+    if (std::optional<FixedPlace> Fixed = fixedPlaceOf(Inner.Target)) {
+      Formula Address = Table.leaf(
+          CastAddress{*Fixed, Cast.getType().getCanonicalType().getTypePtr()},
           isa<ExplicitCastExpr>(Cast) ? ifSpellable(&Cast) : nullptr);
-      return {.Target = {origin({.Written = &Cast, .Text = Text}), {{}}},
+      return {.Target = {origin({.Written = &Cast, .Address = Address}), {{}}},
               .Assumed = Inner.Assumed};
     }
     return {};
@@ -419,7 +418,8 @@ Interpreter::Value Interpreter::evaluate(const Expr *E) {
   if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
     if (E->isPRValue())
       return evaluateChoice(*Choice);
-    // As the `max` that returns a reference has it. Its caller reads at once.
+    // This is how `std::max` returns a reference, which its caller reads at
+    // once.
     if (E->getType().isConstQualified() && E->getType()->isScalarType() &&
         !Frames.empty())
       return temporary(E, evaluateChoice(*Choice));

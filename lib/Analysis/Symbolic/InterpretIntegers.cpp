@@ -1,7 +1,6 @@
 // Arithmetic, conversions and comparisons, as C defines them.
 #include "Interpreter.h"
 #include "offloadcc/Analysis/Symbolic/Extent.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
@@ -24,21 +23,13 @@ bool growsSlowly(const Symbols &Table, const Polynomial &Value, bool Symbolic) {
   });
 }
 
-/// A name in C for an integer type, or null.
-const char *nameOf(const ASTContext &Context, QualType Type) {
-  bool IsSigned = Type->isSignedIntegerOrEnumerationType();
-  switch (Context.getIntWidth(Type)) {
-  case 8:
-    return IsSigned ? "signed char" : "unsigned char";
-  case 16:
-    return IsSigned ? "short" : "unsigned short";
-  case 32:
-    return IsSigned ? "int" : "unsigned";
-  case 64:
-    return IsSigned ? "offloadcc_index" : "offloadcc_size";
-  default:
-    return nullptr;
-  }
+/// Nothing for a width that no standard type has.
+std::optional<IntegerType> integerTypeOf(const ASTContext &Context,
+                                         QualType Type) {
+  unsigned Width = Context.getIntWidth(Type);
+  if (!llvm::is_contained({8U, 16U, 32U, 64U}, Width))
+    return std::nullopt;
+  return IntegerType{Width, Type->isSignedIntegerOrEnumerationType()};
 }
 
 Paths where(Facts Holds) { return both(always(), {Path{std::move(Holds)}}); }
@@ -70,8 +61,8 @@ Test Interpreter::atLeastZero(const Polynomial &Claim) {
     // Nothing is asked of code that does not run.
     if (Purpose != Goal::Order && !Result.isFalse())
       for (const Polynomial &Fact : Known)
-        if (!Table.varies(Fact) && Table.canEvaluate(Table.text(Fact)))
-          Result = Result | Test::atRunTime(Table.text(Fact) + " < 0");
+        if (!Table.varies(Fact) && Table.canEvaluate(Fact))
+          Result = Result | Table.testNegative(Fact);
     return Result;
   };
   if (Table.provesByRanges(Claim))
@@ -118,7 +109,7 @@ Test Interpreter::fits(const Polynomial &Number, QualType Type) {
 bool Interpreter::assume(const Test &Premise) {
   if (Purpose == Goal::ProvedExtent)
     return Premise.isTrue();
-  if (Premise.isFalse() || !Table.canEvaluate(Premise.text()))
+  if (Premise.isFalse() || !Premise.canEvaluate())
     return false;
   Found.Assumed = std::move(Found.Assumed) & Premise;
   return true;
@@ -140,11 +131,12 @@ Interpreter::Value Interpreter::wrapped(Value Number, QualType Type) {
     Number.Assumed = Number.Assumed & Fits;
     return Number;
   }
-  const char *Name = nameOf(P.Context, Type);
-  if (!Name || Table.varies(Number.Number))
+  std::optional<IntegerType> Narrow = integerTypeOf(P.Context, Type);
+  if (!Narrow || Table.varies(Number.Number))
     return dependingOn({Number.Number});
   Number.Number = Table.invariant(
-      fmt::format("(offloadcc_index)({}){}", Name, Table.text(Number.Number)),
+      Formula::convert(Formula::convert(Table.formula(Number.Number), *Narrow),
+                       IndexType),
       rangeOf(Type));
   return Number;
 }
@@ -198,8 +190,10 @@ Polynomial Interpreter::calculate(BinaryOperatorKind Operator,
     if (Amount >= 0 && Amount < 31)
       return A * (int64_t(1) << Amount);
     if (!Table.varies(B))
-      return A * Table.invariant(fmt::format(
-                     "((offloadcc_index)1 << ({} & 63))", Table.text(B)));
+      return A * Table.invariant(
+                     Formula::binary(BO_Shl, Formula::constant(1),
+                                     Formula::binary(BO_And, Table.formula(B),
+                                                     Formula::constant(63))));
     break;
   case BO_Div:
     if (Fixed)
@@ -225,9 +219,8 @@ Polynomial Interpreter::calculate(BinaryOperatorKind Operator,
   case BO_Xor:
   case BO_Shr:
     if (Fixed)
-      return Table.invariant(fmt::format(
-          "({} {} {})", Table.text(A),
-          BinaryOperator::getOpcodeStr(Operator).str(), Table.text(B)));
+      return Table.invariant(
+          Formula::binary(Operator, Table.formula(A), Table.formula(B)));
     break;
   default:
     break;
@@ -241,8 +234,8 @@ Interpreter::Value Interpreter::divideUnsigned(BinaryOperatorKind Operator,
                                                const Value &Right,
                                                QualType Type) {
   const Polynomial &A = Left.Number, &B = Right.Number;
-  const char *Name = nameOf(P.Context, Type);
-  if (Table.varies(B) || !Name || (Operator == BO_Shr && Table.varies(A)))
+  std::optional<IntegerType> Unsigned = integerTypeOf(P.Context, Type);
+  if (Table.varies(B) || !Unsigned || (Operator == BO_Shr && Table.varies(A)))
     return dependingOn({A, B});
   Test Assumed = fits(B, Type);
   // A remainder is below the divisor, whatever the dividend.
@@ -255,15 +248,19 @@ Interpreter::Value Interpreter::divideUnsigned(BinaryOperatorKind Operator,
   if (Assumed.isTrue() || Table.varies(A))
     return {.Number = calculate(Operator, A, B), .Assumed = Assumed};
 
-  std::string Text = fmt::format(
-      "(offloadcc_index)(({0}){1} {2} ({0}){3})", Name, Table.text(A),
-      BinaryOperator::getOpcodeStr(Operator).str(), Table.text(B));
+  Formula Divisor = Formula::convert(Table.formula(B), *Unsigned);
+  Formula Result = Formula::convert(
+      Formula::binary(Operator, Formula::convert(Table.formula(A), *Unsigned),
+                      Divisor),
+      IndexType);
   Interval Range = rangeOf(Type);
   if (int64_t By = B.constant().value_or(0); By > 1 && By < INT32_MAX)
     Range = {0, Operator == BO_Rem ? By - 1 : Range.Greatest};
   else if (Operator != BO_Shr)
-    Text = fmt::format("(({}){} ? {} : 0)", Name, Table.text(B), Text);
-  return {Table.invariant(Text, Range)};
+    Result =
+        Test::atRunTime(Formula::binary(BO_NE, Divisor, Formula::constant(0)))
+            .select(Result);
+  return {Table.invariant(Result, Range)};
 }
 
 Interpreter::Value Interpreter::operate(BinaryOperatorKind Operator, Value Left,

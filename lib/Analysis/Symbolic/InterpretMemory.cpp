@@ -1,17 +1,11 @@
 #include "Interpreter.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/RecordLayout.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
-
-/// Unique to the declaration, and short.
-std::string nameOf(const Decl *D) {
-  return llvm::utohexstr(reinterpret_cast<uintptr_t>(D));
-}
 
 bool hasSubscript(const Stmt *S) {
   return S && (isa<ArraySubscriptExpr, BinaryOperator, CallExpr>(S) ||
@@ -31,7 +25,7 @@ bool isOpenEnded(const ASTContext &Context, const FieldDecl &Field) {
 } // namespace
 
 Origin *Interpreter::origin(const Origin &Described) {
-  Origin *&Known = Origins[Described.Text];
+  Origin *&Known = Origins[Described.Address];
   if (!Known)
     Known = &Found.Origins.emplace_back(Described);
   if (Frames.empty() && !Known->Written)
@@ -39,17 +33,17 @@ Origin *Interpreter::origin(const Origin &Described) {
   return Known;
 }
 
-/// Names a place that is the same throughout.
-std::optional<std::string> Interpreter::keyOf(const Place &Where) const {
+/// Nothing if \p Where is unknown, or has a subscript that varies.
+std::optional<FixedPlace> Interpreter::fixedPlaceOf(const Place &Where) const {
   if (!Where.From)
     return std::nullopt;
-  std::string Key = Where.From->Text;
+  FixedPlace Fixed{Where.From->Address, {}, Where.BaseOffset};
   for (const Selector &Part : Where.Selectors) {
     if (Table.varies(Part.Index))
       return std::nullopt;
-    Key += '[' + Table.text(Part.Index) + ' ' + nameOf(Part.Field) + ']';
+    Fixed.Steps.emplace_back(Part.Index, Part.Field);
   }
-  return Key;
+  return Fixed;
 }
 
 /// \p E if it means the same, and is safe to evaluate, before the code starts.
@@ -151,11 +145,12 @@ Origin *Interpreter::originOf(const DeclRefExpr &Use) {
   if (IsSpelled || (Known && Known->Written && Values.contains(Variable)))
     return Known;
   const Expr *Spelling = ifSpellable(&Use);
-  std::string Text = Table.leaf(nameOf(Variable), Spelling);
+  Formula Name = Table.leaf(Variable, Spelling);
   QualType Type = Variable->getType();
   Origin New{.Written = Frames.empty() ? &Use : nullptr,
-             .Text =
-                 Type.getNonReferenceType()->isArrayType() ? Text : "&" + Text};
+             .Address = Type.getNonReferenceType()->isArrayType()
+                            ? Name
+                            : Formula(Formula::Kind::AddressOf, Name)};
   if (Type->isReferenceType())
     New.Holder = Variable;
   else
@@ -254,14 +249,16 @@ Interpreter::Value Interpreter::loadPointer(const Value &From, const Expr *E,
   if (Unstable.contains(E)) {
     if (From.Target.From)
       From.Target.From->Copied = true;
-  } else if (std::optional<std::string> Key = keyOf(From.Target)) {
-    std::string Text = Table.leaf("*" + *Key, ifSpellable(E));
-    Result.Target = {origin({.Holder = Holder,
-                             .Written = Frames.empty() ? E : nullptr,
-                             .Text = IsReference ? "&" + Text : Text,
-                             .Restricted = Restricted,
-                             .Parent = From.Target.From}),
-                     {{}}};
+  } else if (std::optional<FixedPlace> Fixed = fixedPlaceOf(From.Target)) {
+    Formula Leaf = Table.leaf(*Fixed, ifSpellable(E));
+    Result.Target = {
+        origin({.Holder = Holder,
+                .Written = Frames.empty() ? E : nullptr,
+                .Address = IsReference ? Formula(Formula::Kind::AddressOf, Leaf)
+                                       : Leaf,
+                .Restricted = Restricted,
+                .Parent = From.Target.From}),
+        {{}}};
   } else if (From.Target.From) {
     Result.Target = From.Target;
     Result.Target.Selectors.push_back(
@@ -294,8 +291,8 @@ Interpreter::Value Interpreter::load(const Value &From, const Expr *E) {
     return Known->second.first;
   }
   Value Result = loadUnknown(From, E);
-  if (const std::string &Leaf = Found.All.back().Leaf;
-      !Leaf.empty() && Table.canEvaluate(Leaf))
+  if (const Formula &Leaf = Found.All.back().Leaf;
+      !Leaf.empty() && Leaf.canEvaluate())
     Loaded.try_emplace(Variable, Result, Leaf);
   return Result;
 }
@@ -318,18 +315,18 @@ Interpreter::Value Interpreter::loadUnknown(const Value &From, const Expr *E) {
       Holder = From.Target.From->Object;
     Value Pointer = loadPointer(From, E, Holder, /*IsReference=*/false);
     if (Pointer.Target.From && Pointer.Target.From != From.Target.From)
-      Found.All.back().Leaf = Pointer.Target.From->Text;
+      Found.All.back().Leaf = Pointer.Target.From->Address;
     return Pointer;
   }
   bool IsInteger = E->getType()->isIntegralOrEnumerationType() &&
                    P.Context.getIntWidth(E->getType()) <= 64;
-  std::optional<std::string> Key =
-      IsInteger ? keyOf(From.Target) : std::nullopt;
-  if (!Key)
+  std::optional<FixedPlace> Fixed =
+      IsInteger ? fixedPlaceOf(From.Target) : std::nullopt;
+  if (!Fixed)
     return {Table.unknown(From.Target.Local && E->getType()->isIntegerType())};
-  std::string &Leaf = Found.All.back().Leaf;
-  Leaf = Table.leaf("*" + *Key, ifSpellable(E));
-  return {.Number = Table.invariant("(offloadcc_index)" + Leaf,
+  Formula &Leaf = Found.All.back().Leaf;
+  Leaf = Table.leaf(*Fixed, ifSpellable(E));
+  return {.Number = Table.invariant(Formula::convert(Leaf, IndexType),
                                     rangeOf(E->getType())),
           .Assumed = From.Assumed};
 }

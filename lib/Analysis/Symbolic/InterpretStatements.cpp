@@ -1,4 +1,5 @@
 #include "Interpreter.h"
+#include "offloadcc/Analysis/Syntax/Atomic.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -216,16 +217,13 @@ void Interpreter::runOpenMP(const OMPExecutableDirective &Directive) {
 void Interpreter::runConstruct(const Construct &C) {
   Found.HasDirectives = true;
   llvm::SaveAndRestore Outside(Private);
-  llvm::SaveAndRestore Target(AtomicTarget, C.Kind == DirectiveKind::Atomic
-                                                ? atomicTargetOf(P, C)
-                                                : nullptr);
-  for (const Clause &Listing : C.Clauses)
-    if (Listing.isPrivate() && !C.isCompute())
-      for (const DataRef &Ref : Listing.Refs)
-        for (const Dimension &Dim : Ref.Dimensions)
-          for (const Expr *Size : {Dim.Start.Value, Dim.Length.Value})
-            if (Size)
-              valueOf(Size);
+  llvm::SaveAndRestore Target(AtomicTarget, atomicTargetOf(C));
+  for (auto [By, Ref] : C.items())
+    if (By.isPrivate() && !C.isCompute())
+      for (const Dimension &Dim : Ref.Dimensions)
+        for (const Expr *Size : {Dim.Start.Value, Dim.Length.Value})
+          if (Size)
+            valueOf(Size);
   VariableSet Listed = variablesIn(C, ClauseKind::Private);
   Private.set_union(Listed);
   run(C.Body);

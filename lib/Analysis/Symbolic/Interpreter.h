@@ -133,9 +133,10 @@ private:
   void store(const Value &To, const Value &New, const clang::Expr *E);
   void record(const Value &At, const clang::Expr *E, bool Writes,
               clang::QualType Type = {});
+  /// Notes that the analysis no longer knows where \p Pointer goes.
   void lose(const Value &Pointer);
   Origin *origin(const Origin &Described);
-  std::optional<std::string> keyOf(const Place &Where) const;
+  std::optional<FixedPlace> fixedPlaceOf(const Place &Where) const;
   const clang::Expr *ifSpellable(const clang::Expr *E) const;
 
   // Calls.
@@ -158,16 +159,17 @@ private:
   /// Each branch copies Values, so what is set only once is kept apart.
   Environment Values;
   llvm::DenseMap<const void *, Value> Constants;
-  std::map<std::string, Origin *> Origins;
+  /// By their addresses.
+  std::map<Formula, Origin *> Origins;
   /// Each outer variable's origin and whether it has a spelling, and the values
-  /// read from them. Making their names again would take most of the time.
+  /// read from them. Looking up their leaves again would take most of the time.
   llvm::DenseMap<const clang::VarDecl *, std::pair<Origin *, bool>> Named;
-  llvm::DenseMap<const void *, std::pair<Value, std::string>> Loaded;
+  llvm::DenseMap<const void *, std::pair<Value, Formula>> Loaded;
   std::vector<Frame> Frames;
   /// What the code's lambdas capture by reference. It is lost if one of them
   /// may be called unseen.
   std::vector<Value> Captured;
-  /// When control gets to the current point. It does not after a jump.
+  /// The paths to the current point. There are none after a jump.
   Paths When = always();
   const clang::Expr *AtomicTarget = nullptr;
   bool Conditional = false;

@@ -19,7 +19,7 @@ bool ScalarAliases::mayConflict(const VarDecl *Variable, Reach Which) {
     const Origin *From = One.Where.From;
     return From && !One.ByNameInCallee &&
            (From->Object == Variable ||
-            (From->Holder == Variable && From->Text.starts_with("&")));
+            (From->Holder == Variable && From->isSingleObject()));
   };
   auto Named = llvm::find_if(Accesses->All, IsByName);
   if (!Accesses->Opaque.empty() || Named == Accesses->All.end())

@@ -1,23 +1,15 @@
 #include "offloadcc/Analysis/Symbolic/Symbols.h"
 #include "clang/AST/ExprCXX.h"
-#include <fmt/ranges.h>
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
 
-constexpr size_t MaxPaths = 32;
+using Kind = Formula::Kind;
 
-bool isNegativeConstant(const Polynomial &Value) {
-  return Value.constant().value_or(0) < 0;
-}
-
-Paths limited(std::set<Path> All) {
-  if (All.size() <= MaxPaths)
-    return Paths(std::move(All));
-  return {Path{Paths(std::move(All)).common(), /*Exact=*/false}};
-}
+/// Nested operations can double the size of a formula at each level.
+constexpr size_t LargestInvariant = 512;
 
 /// Whether every term with a symbol is negative.
 bool falls(const Polynomial &Value) {
@@ -26,7 +18,7 @@ bool falls(const Polynomial &Value) {
   });
 }
 
-/// Whether it is negative once every symbol is large, as `w - n * w` is.
+/// Whether \p Value is negative once every symbol is large, as `w - n * w` is.
 bool endsNegative(const Polynomial &Value) {
   return llvm::all_of(Value.terms(), [&](const auto &Term) {
     return Term.Factors.empty() || Term.Scale < 0 ||
@@ -60,91 +52,6 @@ void findFollowedPointers(const Stmt *S, std::vector<const Expr *> &Found) {
 
 } // namespace
 
-Facts Paths::common() const {
-  Facts Common = empty() ? Facts() : begin()->Holds;
-  if (size() > 1)
-    for (const Path &Way : *this)
-      std::erase_if(Common, [&](const Polynomial &Fact) {
-        return !Way.Holds.contains(Fact);
-      });
-  return Common;
-}
-
-const Paths &perhaps() {
-  static const Paths OnData = {Path{.Holds = {}, .Certain = false}};
-  return OnData;
-}
-
-const Paths &inexact() {
-  static const Paths OnIndex = {Path{{}, /*Exact=*/false}};
-  return OnIndex;
-}
-
-const Paths &always() {
-  static const Paths Unconditional = {Path()};
-  return Unconditional;
-}
-
-Paths both(const Paths &First, const Paths &Second) {
-  if (Second == always())
-    return First;
-  std::set<Path> Result;
-  for (const Path &Before : First)
-    for (const Path &After : Second) {
-      Path Way{Before.Holds, Before.Exact && After.Exact,
-               Before.Certain && After.Certain};
-      bool Possible = true;
-      for (const Polynomial &Fact : After.Holds) {
-        Polynomial Negated = -Fact;
-        Possible &= !isNegativeConstant(Fact) &&
-                    llvm::none_of(Way.Holds, [&](const Polynomial &Other) {
-                      return Other.excessOver(Negated).value_or(0) < 0;
-                    });
-        if (!Fact.constant())
-          Way.Holds.insert(Fact);
-      }
-      if (Possible)
-        Result.insert(std::move(Way));
-    }
-  return limited(std::move(Result));
-}
-
-Paths either(const Paths &First, const Paths &Second) {
-  std::set<Path> All(First.begin(), First.end());
-  All.insert(Second.begin(), Second.end());
-  return All.contains(Path()) ? always() : limited(std::move(All));
-}
-
-Test Test::atRunTime(std::string Text) {
-  Test Result = true;
-  Result.Conjuncts.push_back(std::move(Text));
-  return Result;
-}
-
-std::string Test::text() const {
-  if (Conjuncts.empty())
-    return Possible ? "1" : "0";
-  return fmt::format("{}", fmt::join(Conjuncts, " && "));
-}
-
-Test operator&(Test Left, const Test &Right) {
-  if (Left.isFalse() || Right.isFalse())
-    return false;
-  for (const std::string &Conjunct : Right.Conjuncts)
-    if (!llvm::is_contained(Left.Conjuncts, Conjunct))
-      Left.Conjuncts.push_back(Conjunct);
-  return Left;
-}
-
-Test operator|(const Test &Left, const Test &Right) {
-  if (Left.isTrue() || Right.isFalse())
-    return Left;
-  if (Right.isTrue() || Left.isFalse() || Left.Conjuncts == Right.Conjuncts)
-    return Right;
-  return Test::atRunTime(
-      fmt::format("(({}) || ({}))", Left.text(), Right.text()));
-}
-
 Polynomial Symbols::add(Symbol New) {
   Table.push_back(&Described.emplace_back(std::move(New)));
   return Polynomial::of(Table.size() - 1);
@@ -155,13 +62,13 @@ Polynomial Symbols::unknown(bool FromIndex) {
   return Polynomial::of(Table.size() - 1);
 }
 
-Polynomial Symbols::invariant(const std::string &Text, Interval Range) {
-  // Nested operations can double the text at each level.
-  if (Text.size() > 4096)
+Polynomial Symbols::invariant(const Formula &Value, Interval Range) {
+  assert(!Value.empty());
+  if (Value.size() > LargestInvariant)
     return unknown(true);
-  auto [Entry, IsNew] = ByText.try_emplace(Text);
+  auto [Entry, IsNew] = Invariants.try_emplace(Value);
   if (IsNew)
-    Entry->second = add({.Text = Text, .FromIndex = false, .Range = Range});
+    Entry->second = add({.Value = Value, .FromIndex = false, .Range = Range});
   return Entry->second;
 }
 
@@ -173,10 +80,13 @@ Polynomial Symbols::quotient(const Polynomial &Dividend,
     return *Dividend.constant() / *Divisor.constant();
   if (auto [Whole, Left] = Dividend.divide(Divisor); Left == 0)
     return Whole;
-  if (Divisor.constant())
-    return invariant(fmt::format("({} / {})", text(Dividend), text(Divisor)));
+  Formula By = formula(Divisor);
+  Test IsDefined =
+      Divisor.constant()
+          ? Test(true)
+          : Test::atRunTime(Formula::binary(BO_NE, By, Formula::constant(0)));
   return invariant(
-      fmt::format("({1} ? {0} / {1} : 0)", text(Dividend), text(Divisor)));
+      IsDefined.select(Formula::binary(BO_Div, formula(Dividend), By)));
 }
 
 Polynomial Symbols::extreme(End Which, const Polynomial &A,
@@ -185,9 +95,9 @@ Polynomial Symbols::extreme(End Which, const Polynomial &A,
   if (std::optional<int64_t> Gap = A.excessOver(B))
     return (*Gap < 0) == Least ? A : B;
   if (!varies(A) && !varies(B)) {
-    Polynomial Result = invariant(
-        fmt::format("offloadcc_{}({}, {})", Least ? "least" : "greatest",
-                    text(std::min(A, B)), text(std::max(A, B))));
+    Polynomial Result =
+        invariant({Least ? Kind::Least : Kind::Greatest,
+                   {formula(std::min(A, B)), formula(std::max(A, B))}});
     if (!Least && (A.constant() || B.constant()) && !varies(Result))
       Table[*Result.symbol()]->Least = A.constant() ? A : B;
     return Result;
@@ -220,89 +130,109 @@ bool Symbols::fromIndex(const Polynomial &Value) const {
   });
 }
 
-std::string Symbols::leaf(const std::string &Key, const Expr *Spelling) {
-  auto [Entry, IsNew] = LeafByKey.try_emplace(Key, Leaves.size());
-  if (IsNew)
-    Leaves.push_back(nullptr);
-  if (!Leaves[Entry->second])
-    Leaves[Entry->second] = Spelling;
-  return '@' + std::to_string(Entry->second) + ';';
+Formula Symbols::leaf(const LeafKey &Key, const Expr *Spelling) {
+  Formula &Known = Leaves[Key];
+  if (Known.empty())
+    Known = newLeaf();
+  if (!Known.expression())
+    Known.setExpression(Spelling);
+  return Known;
 }
 
-std::vector<unsigned> Symbols::leavesOf(const std::string &Text) const {
-  std::vector<unsigned> Found;
-  for (size_t At = Text.find('@'); At != std::string::npos;
-       At = Text.find('@', At + 1))
-    Found.push_back(std::strtoul(&Text[At + 1], nullptr, 10));
-  return Found;
+Formula Symbols::leafAsWritten(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  Formula &Known =
+      LeavesAsWritten[Name ? static_cast<const void *>(Name->getDecl()) : E];
+  if (Known.empty()) {
+    Known = newLeaf();
+    Known.setExpression(E);
+  }
+  return Known;
 }
 
-void Symbols::respell(const std::string &Text, const Expr *Spelling) {
-  if (Text.starts_with("(offloadcc_index)@") && !canEvaluate(Text))
-    Leaves[leavesOf(Text).front()] = Spelling;
+void Symbols::respell(SymbolId Id, const Expr *Spelling) {
+  const Formula &Value = Table[Id]->Value;
+  if (Value.is(Kind::Convert) && Value.operands()[0].is(Kind::Leaf) &&
+      !Value.canEvaluate())
+    Value.operands()[0].setExpression(Spelling);
 }
 
-std::vector<std::string> Symbols::leavesIn(const std::string &Text) const {
-  std::vector<std::string> Found;
-  for (unsigned Leaf : leavesOf(Text))
-    Found.push_back(fmt::format("@{};", Leaf));
-  return Found;
-}
+Formula Symbols::formula(const Polynomial &Value) const {
+  assert(!varies(Value));
+  if (std::optional<int64_t> Constant = Value.constant())
+    return Formula::constant(*Constant);
+  // `m - n` reads better than `-n + m`.
+  auto Terms =
+      llvm::to_vector(llvm::make_pointer_range(llvm::reverse(Value.terms())));
+  if (auto *Added = llvm::find_if(
+          Terms, [](const auto *Term) { return Term->Scale > 0; });
+      Added != Terms.end())
+    std::rotate(Terms.begin(), Added, Added + 1);
 
-const Expr *Symbols::spellingOf(const std::string &Text) const {
-  return Leaves[leavesOf(Text).front()];
-}
-
-bool Symbols::canEvaluate(const std::string &Text) const {
-  return llvm::all_of(leavesOf(Text),
-                      [&](unsigned Leaf) { return Leaves[Leaf] != nullptr; });
-}
-
-std::string Symbols::text(const Polynomial &Value) const {
-  if (std::optional<SymbolId> Alone = Value.symbol())
-    return Table[*Alone]->Text;
-  if (std::optional<int64_t> Constant = Value.constant(); Constant >= 0)
-    return std::to_string(*Constant);
-  std::string Text;
-  for (const auto &[Factors, Scale] : llvm::reverse(Value.terms())) {
-    std::vector<std::string> Parts;
+  Formula Sum;
+  for (const auto &[Factors, Scale] : llvm::make_pointee_range(Terms)) {
+    Formula Product;
     if (std::abs(Scale) != 1 || Factors.empty())
-      Parts.push_back(std::to_string(std::abs(Scale)));
+      Product = Formula::constant(std::abs(Scale));
     for (SymbolId Id : Factors)
-      Parts.push_back(Table[Id]->Text);
-    if (!Text.empty())
-      Text += Scale < 0 ? " - " : " + ";
-    else if (Scale < 0)
-      Text = "-";
-    Text += fmt::format("{}", fmt::join(Parts, " * "));
+      Product = Product.empty()
+                    ? Table[Id]->Value
+                    : Formula::binary(BO_Mul, Product, Table[Id]->Value);
+    if (!Sum.empty())
+      Sum = Formula::binary(Scale < 0 ? BO_Sub : BO_Add, Sum, Product);
+    else
+      Sum = Scale < 0 ? Formula(Kind::Negate, Product) : Product;
   }
-  return "(" + (Text.empty() ? "0" : Text) + ")";
+  return Sum;
 }
 
-Test Symbols::precondition(const std::string &Text) {
+bool Symbols::canEvaluate(const Polynomial &Value) const {
+  assert(!varies(Value));
+  return llvm::all_of(Value.symbols(), [&](SymbolId Id) {
+    return Table[Id]->Value.canEvaluate();
+  });
+}
+
+/// Moves the negative terms across: `n - m - 1 >= 0` becomes `n > m`.
+Test Symbols::testAtLeastZero(const Polynomial &Value) const {
+  Polynomial Added, Subtracted;
+  for (const auto &[Factors, Scale] : Value.terms()) {
+    if (Factors.empty())
+      continue;
+    Polynomial Term = std::abs(Scale);
+    for (SymbolId Id : Factors)
+      Term = Term * Polynomial::of(Id);
+    Polynomial &Side = Scale > 0 ? Added : Subtracted;
+    Side = Side + Term;
+  }
+  int64_t Offset = Value.constantTerm();
+  bool IsStrict = Offset == -1;
+  Offset += IsStrict;
+  auto Compare = [&](BinaryOperatorKind Opcode, const Polynomial &Left,
+                     const Polynomial &Right) {
+    return Test::atRunTime(
+        Formula::binary(Opcode, formula(Left), formula(Right)));
+  };
+  if (Added == 0)
+    return Compare(IsStrict ? BO_LT : BO_LE, Subtracted, Offset);
+  return Compare(IsStrict ? BO_GT : BO_GE, Added, Subtracted - Offset);
+}
+
+Test Symbols::testNegative(const Polynomial &Value) const {
+  Formula Opposite = testAtLeastZero(Value).formula();
+  return Test::atRunTime(
+      Formula::binary(BinaryOperator::negateComparisonOp(Opposite.opcode()),
+                      Opposite.operands()[0], Opposite.operands()[1]));
+}
+
+Test Symbols::precondition(ArrayRef<Formula> Formulas) {
   std::vector<const Expr *> Pointers;
-  for (unsigned Leaf : leavesOf(Text))
-    findFollowedPointers(Leaves[Leaf], Pointers);
+  for (const Formula &Each : Formulas)
+    for (const Expr *Operand : Each.expressions())
+      findFollowedPointers(Operand, Pointers);
   Test Result = true;
-  for (const Expr *Pointer : Pointers) {
-    const auto *Use = dyn_cast<DeclRefExpr>(Pointer);
-    const void *Key = Use ? static_cast<const void *>(Use->getDecl()) : Pointer;
-    Result = Result &
-             Test::atRunTime(leaf(fmt::format("followed {}", Key), Pointer));
-  }
-  return Result;
-}
-
-Formula Symbols::formula(const std::string &Text) const {
-  Formula Result;
-  StringRef Rest = Text;
-  for (unsigned Leaf : leavesOf(Text)) {
-    auto [Before, After] = Rest.split('@');
-    Result.Pieces.insert(Result.Pieces.end(),
-                         {Before.str() + "(", Leaves[Leaf], std::string(")")});
-    Rest = After.split(';').second;
-  }
-  Result.Pieces.emplace_back(Rest.str());
+  for (const Expr *Pointer : Pointers)
+    Result = Result & Test::atRunTime(leafAsWritten(Pointer));
   return Result;
 }
 
@@ -357,9 +287,9 @@ Test Symbols::require(const Polynomial &NonNegative, const Facts &Known) const {
     return true;
   if (varies(NonNegative) || proves(-NonNegative - 1, Known) ||
       (endsNegative(NonNegative) && NonNegative.constantTerm() < 8) ||
-      !canEvaluate(text(NonNegative)))
+      !canEvaluate(NonNegative))
     return false;
-  return Test::atRunTime(text(NonNegative) + " >= 0");
+  return testAtLeastZero(NonNegative);
 }
 
 std::optional<Polynomial> Symbols::boundOfCases(End Which, SymbolId Id,

@@ -109,4 +109,10 @@ std::optional<AtomicOperation> matchAtomic(const Construct &Atomic) {
   return Result;
 }
 
+const Expr *atomicTargetOf(const Construct &C) {
+  std::optional<AtomicOperation> Parts =
+      C.Kind == DirectiveKind::Atomic ? matchAtomic(C) : std::nullopt;
+  return Parts ? Parts->Target : nullptr;
+}
+
 } // namespace offloadcc

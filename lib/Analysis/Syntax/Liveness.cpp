@@ -184,12 +184,11 @@ void FlowGraph::addEvents(const Uses &Whole) {
   // lists, a region's own text shows it.
   llvm::DenseSet<const Expr *> Unread;
   for (const Construct *C : Whole.Constructs)
-    for (const Clause &Listing : C->Clauses)
-      for (const DataRef &Ref : Listing.Refs)
-        if (!C->isLEO() && Ref.Dimensions.empty() &&
-            (Listing.Kind == ClauseKind::Private ||
-             Ref.Base.Value->getType()->isArithmeticType()))
-          Unread.insert(Ref.Base.Value->IgnoreParens());
+    for (auto [By, Ref] : C->items())
+      if (!C->isLEO() && Ref.Dimensions.empty() &&
+          (By.Kind == ClauseKind::Private ||
+           Ref.Base.Value->getType()->isArithmeticType()))
+        Unread.insert(Ref.Base.Value->IgnoreParens());
 
   for (auto [Id, Each] : llvm::enumerate(Nodes)) {
     if (!Each.InGraph)

@@ -1,7 +1,7 @@
 // Follows scalars through statements, to see which values are read before they
 // are written.
-#include "offloadcc/Analysis/Symbolic/Dependence.h"
-#include "offloadcc/Analysis/Syntax/Accumulation.h"
+#include "offloadcc/Analysis/Syntax/Scalars.h"
+#include "offloadcc/Analysis/Syntax/Atomic.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
 #include "clang/AST/ExprCXX.h"
@@ -14,7 +14,7 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-struct Usage {
+struct ScalarUse {
   bool Written = false;
   /// The value from before the statements may be read.
   bool Exposed = false;
@@ -32,7 +32,7 @@ public:
   /// \p S may be null. If it is an expression, its value is not used.
   void statement(const Stmt *S);
 
-  llvm::MapVector<const VarDecl *, Usage> Uses;
+  llvm::MapVector<const VarDecl *, ScalarUse> Uses;
   /// Written on every way to the current point.
   llvm::DenseSet<const VarDecl *> Assigned;
   /// Covered by a clause at the current point.
@@ -45,26 +45,26 @@ private:
   void maybe(const Stmt *S);
   void branches(const Stmt *Then, const Stmt *Else);
   void construct(const Construct &C);
-  Usage *touch(const VarDecl *Variable);
+  ScalarUse *touch(const VarDecl *Variable);
   void use(const VarDecl *Variable, bool Reads, bool Writes);
-  Usage *accumulate(const VarDecl *Variable, ReductionOperator Operator);
+  ScalarUse *accumulate(const VarDecl *Variable, ReductionOperator Operator);
 
   const Program &P;
   const VarDecl *AtomicTarget = nullptr;
   llvm::DenseSet<const VarDecl *> AtSwitch;
 };
 
-Usage *ScalarFlow::touch(const VarDecl *Variable) {
+ScalarUse *ScalarFlow::touch(const VarDecl *Variable) {
   if (!Variable || !Variable->getType().getNonReferenceType()->isScalarType() ||
       Hidden.contains(Variable))
     return nullptr;
-  Usage &Use = Uses[Variable];
+  ScalarUse &Use = Uses[Variable];
   Use.BeyondAtomic |= Variable != AtomicTarget;
   return &Use;
 }
 
 void ScalarFlow::use(const VarDecl *Variable, bool Reads, bool Writes) {
-  Usage *Use = touch(Variable);
+  ScalarUse *Use = touch(Variable);
   if (!Use)
     return;
   Use->BeyondReduction = true;
@@ -74,9 +74,9 @@ void ScalarFlow::use(const VarDecl *Variable, bool Reads, bool Writes) {
     Assigned.insert(Variable);
 }
 
-Usage *ScalarFlow::accumulate(const VarDecl *Variable,
-                              ReductionOperator Operator) {
-  Usage *Use = touch(Variable);
+ScalarUse *ScalarFlow::accumulate(const VarDecl *Variable,
+                                  ReductionOperator Operator) {
+  ScalarUse *Use = touch(Variable);
   if (!Use)
     return nullptr;
   Use->Written = true;
@@ -111,7 +111,7 @@ void ScalarFlow::construct(const Construct &C) {
         for (const Operand *Part : {&Bounds.Start, &Bounds.Length})
           walk(Part->Value);
       if (Listed.Kind == ClauseKind::Reduction && Ref.Dimensions.empty()) {
-        if (Usage *Use =
+        if (ScalarUse *Use =
                 accumulate(variableOf(Ref.Base.Value), Listed.Operator))
           Use->SkipsNaN = false;
       } else if (Listed.Kind != ClauseKind::Private &&
@@ -122,7 +122,7 @@ void ScalarFlow::construct(const Construct &C) {
   Hidden.set_union(variablesIn(C, ClauseKind::Private));
   Hidden.set_union(variablesIn(C, ClauseKind::Reduction));
   if (C.Kind == DirectiveKind::Atomic)
-    AtomicTarget = variableOf(atomicTargetOf(P, C));
+    AtomicTarget = variableOf(atomicTargetOf(C));
   // What a region assigns may be a copy of its own.
   if (C.isCompute())
     maybe(C.Body);
@@ -144,7 +144,7 @@ void ScalarFlow::statement(const Stmt *S) {
       if (U.Variable == Fold->Variable)
         Stored.insert(U.Where);
     }
-    if (Usage *Use = accumulate(Fold->Variable, Fold->Operator)) {
+    if (ScalarUse *Use = accumulate(Fold->Variable, Fold->Operator)) {
       bool IsMixed = Use->SkipsNaN.value_or(Fold->SkipsNaN) != Fold->SkipsNaN;
       Use->Freedom =
           IsMixed ? Regrouping::Never : std::max(Use->Freedom, Fold->Freedom);
@@ -256,7 +256,7 @@ LoopScalars findLoopScalars(const Program &P, const ForStmt *For,
         Flow.Hidden.contains(U.Variable) ||
         !objectType(U.Variable)->isScalarType())
       continue;
-    Usage &Use = Flow.Uses[U.Variable];
+    ScalarUse &Use = Flow.Uses[U.Variable];
     Use.Exposed |= !Flow.Seen.contains(U.Where);
     Use.BeyondReduction = Use.BeyondAtomic = true;
     Use.Written |= U.mayWrite();

@@ -105,28 +105,6 @@ VariableSet variablesIn(const Directive &Clauses, ClauseKind Kind) {
   return Result;
 }
 
-const Expr *atomicTargetOf(const Program &P, const Construct &Atomic) {
-  std::vector<const Stmt *> Assignments;
-  forEachStatement(P, Atomic.Body, [&](const Stmt *S) {
-    if (assignedBy(S))
-      Assignments.push_back(S);
-  });
-  if (Assignments.empty())
-    return nullptr;
-  const auto *First = dyn_cast<BinaryOperator>(Assignments.front());
-  if (Atomic.has(ClauseKind::Read))
-    return First ? First->getRHS()->IgnoreParenImpCasts() : nullptr;
-  if (Atomic.has(ClauseKind::Capture) && Assignments.size() > 1 && First &&
-      First->getOpcode() == BO_Assign) {
-    // `v = x++` and `{v = x; x++;}`, unlike `{x = x + 1; v = x;}`.
-    const Expr *Second = assignedBy(Assignments[1]);
-    if (First->getRHS()->IgnoreParenImpCasts() == Assignments[1] ||
-        isSameExpression(First->getRHS(), Second))
-      return Second;
-  }
-  return assignedBy(Assignments.front());
-}
-
 std::vector<const NamedDecl *> localDeclarations(const Program &P,
                                                  const Stmt *S,
                                                  const FunctionDecl *Function) {

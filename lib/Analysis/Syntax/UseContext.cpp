@@ -6,16 +6,16 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-/// See Use.
-struct Fate {
+/// What happens to one object. Use explains the first three fields.
+struct UseEffect {
   Effect How;
   bool AsConst = false, IsReturned = false;
   /// The object is written by way of its address, as by a called function.
   bool ByAddress = false;
 };
 
-/// What becomes of an object that meets both.
-Fate worse(Fate A, Fate B) {
+/// The effect on an object to which both happen.
+UseEffect combine(UseEffect A, UseEffect B) {
   if (A.How < B.How)
     std::swap(A, B);
   A.ByAddress |= B.ByAddress;
@@ -39,39 +39,41 @@ bool passesOn(const Expr *Parent, const Expr *E) {
   return isa<ParenExpr, FullExpr, ChooseExpr, GenericSelectionExpr>(Parent);
 }
 
-class FateFinder {
+class EffectFinder {
 public:
-  explicit FateFinder(const Program &P) : P(P) {}
+  explicit EffectFinder(const Program &P) : P(P) {}
 
   /// \p Object is a glvalue.
-  Fate ofObject(const Expr *Object, Ancestry Ancestors) const;
+  UseEffect ofObject(const Expr *Object, Ancestry Ancestors) const;
   /// \p Pointer is a prvalue.
-  Fate ofTarget(const Expr *Pointer, Ancestry Ancestors) const;
+  UseEffect ofTarget(const Expr *Pointer, Ancestry Ancestors) const;
   /// \p Holder is a glvalue that holds a pointer.
-  Fate ofHeldTarget(const Expr *Holder, Ancestry Ancestors) const;
+  UseEffect ofHeldTarget(const Expr *Holder, Ancestry Ancestors) const;
 
 private:
-  static Fate escapes(const Expr *E);
-  static std::optional<Fate> inStatement(const Expr *E, Ancestry Ancestors);
-  Fate ofMember(const MemberExpr &Member, Ancestry Ancestors) const;
-  Fate ofOperand(const Expr *Call, const Expr *Operand,
-                 Ancestry Ancestors) const;
-  Fate inCallee(const CallSite &Call, std::optional<unsigned> Parameter,
-                const Expr *Operand, Ancestry Ancestors) const;
+  static UseEffect escapes(const Expr *E);
+  static std::optional<UseEffect> inStatement(const Expr *E,
+                                              Ancestry Ancestors);
+  UseEffect ofMember(const MemberExpr &Member, Ancestry Ancestors) const;
+  UseEffect ofOperand(const Expr *Call, const Expr *Operand,
+                      Ancestry Ancestors) const;
+  UseEffect inCallee(const CallSite &Call, std::optional<unsigned> Parameter,
+                     const Expr *Operand, Ancestry Ancestors) const;
 
   const Program &P;
 };
 
-Fate FateFinder::escapes(const Expr *E) {
+UseEffect EffectFinder::escapes(const Expr *E) {
   QualType Seen =
       E->isGLValue() ? E->getType() : E->getType()->getPointeeType();
   return {Effect::Escape, !Seen.isNull() && isReadOnly(Seen)};
 }
 
 /// Nothing if \p E is an operand of another expression.
-std::optional<Fate> FateFinder::inStatement(const Expr *E, Ancestry Ancestors) {
+std::optional<UseEffect> EffectFinder::inStatement(const Expr *E,
+                                                   Ancestry Ancestors) {
   if (Ancestors.empty())
-    return Fate{Effect::Read};
+    return UseEffect{Effect::Read};
   const Stmt *Parent = Ancestors.back();
   if (isa_and_nonnull<Expr>(Parent))
     return std::nullopt;
@@ -80,13 +82,14 @@ std::optional<Fate> FateFinder::inStatement(const Expr *E, Ancestry Ancestors) {
   bool IsResult = Block && Block->body_back() == E && Ancestors.size() > 1 &&
                   isa_and_nonnull<StmtExpr>(Ancestors.end()[-2]);
   if (Parent && discardsValue(Parent) && !IsResult)
-    return Fate{Effect::Read};
-  Fate Result = escapes(E);
+    return UseEffect{Effect::Read};
+  UseEffect Result = escapes(E);
   Result.IsReturned = isa_and_nonnull<ReturnStmt>(Parent);
   return Result;
 }
 
-Fate FateFinder::ofMember(const MemberExpr &Member, Ancestry Ancestors) const {
+UseEffect EffectFinder::ofMember(const MemberExpr &Member,
+                                 Ancestry Ancestors) const {
   const ValueDecl *Named = Member.getMemberDecl();
   if (isa<FieldDecl>(Named) && !Named->getType()->isReferenceType())
     return ofObject(&Member, Ancestors);
@@ -98,11 +101,11 @@ Fate FateFinder::ofMember(const MemberExpr &Member, Ancestry Ancestors) const {
                         : dyn_cast_or_null<CXXMemberCallExpr>(Ancestors.back());
   return Call ? inCallee({Call, Method}, std::nullopt, Member.getBase(),
                          Ancestors.drop_back())
-              : Fate{Effect::Escape};
+              : UseEffect{Effect::Escape};
 }
 
-Fate FateFinder::ofOperand(const Expr *Call, const Expr *Operand,
-                           Ancestry Ancestors) const {
+UseEffect EffectFinder::ofOperand(const Expr *Call, const Expr *Operand,
+                                  Ancestry Ancestors) const {
   const auto *Plain = dyn_cast<CallExpr>(Call);
   const auto *Made = dyn_cast<CXXConstructExpr>(Call);
   const FunctionDecl *Callee =
@@ -121,21 +124,22 @@ Fate FateFinder::ofOperand(const Expr *Call, const Expr *Operand,
 }
 
 /// With no \p Parameter, \p Operand is the object of a member function.
-Fate FateFinder::inCallee(const CallSite &Call,
-                          std::optional<unsigned> Parameter,
-                          const Expr *Operand, Ancestry Ancestors) const {
+UseEffect EffectFinder::inCallee(const CallSite &Call,
+                                 std::optional<unsigned> Parameter,
+                                 const Expr *Operand,
+                                 Ancestry Ancestors) const {
   auto [Site, Callee] = Call;
   auto OfResult = [&] {
     return Site->isGLValue()                  ? ofObject(Site, Ancestors)
            : Site->getType()->isPointerType() ? ofTarget(Site, Ancestors)
-                                              : Fate{Effect::Escape};
+                                              : UseEffect{Effect::Escape};
   };
   if (!Callee || (Parameter && *Parameter >= Callee->getNumParams()))
     return escapes(Operand);
   if (Callee->isTrivial())
     return Parameter || isa<CXXDestructorDecl>(Callee)
-               ? Fate{Effect::Read}
-               : worse({Effect::Write}, OfResult());
+               ? UseEffect{Effect::Read}
+               : combine({Effect::Write}, OfResult());
   if (Parameter && onlyReadsArgument(*Callee, *Parameter))
     return {Effect::Read};
   const FunctionDecl *Definition = definitionCalled(P, Call);
@@ -147,14 +151,14 @@ Fate FateFinder::inCallee(const CallSite &Call,
   if (!Inside || Inside->HasUnknownCode)
     return escapes(Operand);
 
-  Fate Result{Effect::Read};
+  UseEffect Result{Effect::Read};
   bool IsReturned = false;
   auto Meet = [&](const Use &U, Effect How) {
     if (How == Effect::Escape && U.IsReturned)
       IsReturned = true;
     else
-      Result = worse(Result, {How, escapes(Operand).AsConst && U.AsConst, false,
-                              How == Effect::Write});
+      Result = combine(Result, {How, escapes(Operand).AsConst && U.AsConst,
+                                false, How == Effect::Write});
   };
   if (Parameter) {
     const ParmVarDecl *Formal = Definition->getParamDecl(*Parameter);
@@ -166,13 +170,13 @@ Fate FateFinder::inCallee(const CallSite &Call,
   }
   if (!IsReturned)
     return Result;
-  Fate Later = OfResult();
+  UseEffect Later = OfResult();
   Later.ByAddress |= Later.How == Effect::Write;
-  return worse(Result, Later);
+  return combine(Result, Later);
 }
 
-Fate FateFinder::ofObject(const Expr *Object, Ancestry Ancestors) const {
-  if (std::optional<Fate> Result = inStatement(Object, Ancestors))
+UseEffect EffectFinder::ofObject(const Expr *Object, Ancestry Ancestors) const {
+  if (std::optional<UseEffect> Result = inStatement(Object, Ancestors))
     return *Result;
   const auto *Parent = cast<Expr>(Ancestors.back());
   Ancestors = Ancestors.drop_back();
@@ -202,21 +206,21 @@ Fate FateFinder::ofObject(const Expr *Object, Ancestry Ancestors) const {
     return escapes(Object);
   if (assignedBy(Parent) == Object)
     return Parent->isGLValue()
-               ? worse({Effect::Write}, ofObject(Parent, Ancestors))
-               : Fate{Effect::Write};
+               ? combine({Effect::Write}, ofObject(Parent, Ancestors))
+               : UseEffect{Effect::Write};
   if (const auto *Member = dyn_cast<MemberExpr>(Parent))
     return ofMember(*Member, Ancestors);
   if (isa<CallExpr, CXXConstructExpr>(Parent))
     return ofOperand(Parent, Object, Ancestors);
   const auto *Unary = dyn_cast<UnaryOperator>(Parent);
   if (Unary && Unary->getOpcode() == UO_AddrOf) {
-    Fate Result = ofTarget(Unary, Ancestors);
+    UseEffect Result = ofTarget(Unary, Ancestors);
     Result.ByAddress |= Result.How == Effect::Write;
     return Result;
   }
   // Which of two objects is written, only an address can say.
   if (isa<ConditionalOperator>(Parent) && Parent->isGLValue()) {
-    Fate Result = ofObject(Parent, Ancestors);
+    UseEffect Result = ofObject(Parent, Ancestors);
     Result.ByAddress |= Result.How == Effect::Write;
     return Result;
   }
@@ -225,11 +229,13 @@ Fate FateFinder::ofObject(const Expr *Object, Ancestry Ancestors) const {
        isa<UnaryOperator, ArraySubscriptExpr, ExtVectorElementExpr>(Parent)))
     return ofObject(Parent, Ancestors);
   const auto *Binary = dyn_cast<BinaryOperator>(Parent);
-  return Binary && Binary->isCommaOp() ? Fate{Effect::Read} : escapes(Object);
+  return Binary && Binary->isCommaOp() ? UseEffect{Effect::Read}
+                                       : escapes(Object);
 }
 
-Fate FateFinder::ofTarget(const Expr *Pointer, Ancestry Ancestors) const {
-  if (std::optional<Fate> Result = inStatement(Pointer, Ancestors))
+UseEffect EffectFinder::ofTarget(const Expr *Pointer,
+                                 Ancestry Ancestors) const {
+  if (std::optional<UseEffect> Result = inStatement(Pointer, Ancestors))
     return *Result;
   const auto *Parent = cast<Expr>(Ancestors.back());
   Ancestors = Ancestors.drop_back();
@@ -269,11 +275,12 @@ Fate FateFinder::ofTarget(const Expr *Pointer, Ancestry Ancestors) const {
   bool IsTested = isa<ConditionalOperator>(Parent) ||
                   (Unary && Unary->getOpcode() == UO_LNot) ||
                   (Binary && (Binary->isLogicalOp() || Binary->isCommaOp()));
-  return IsTested ? Fate{Effect::Read} : escapes(Pointer);
+  return IsTested ? UseEffect{Effect::Read} : escapes(Pointer);
 }
 
-Fate FateFinder::ofHeldTarget(const Expr *Holder, Ancestry Ancestors) const {
-  if (std::optional<Fate> Result = inStatement(Holder, Ancestors))
+UseEffect EffectFinder::ofHeldTarget(const Expr *Holder,
+                                     Ancestry Ancestors) const {
+  if (std::optional<UseEffect> Result = inStatement(Holder, Ancestors))
     return {Result->How};
   const auto *Parent = cast<Expr>(Ancestors.back());
   Ancestors = Ancestors.drop_back();
@@ -296,10 +303,10 @@ bool isUnevaluated(const Expr *E) {
 
 Use describeUse(const Program &P, const Expr *E, const VarDecl *Variable,
                 Ancestry Ancestors) {
-  FateFinder Finder(P);
-  Fate Own = isUnevaluated(E) ? Fate{Effect::Unevaluated}
-             : E->isGLValue() ? Finder.ofObject(E, Ancestors)
-                              : Fate{Effect::Read};
+  EffectFinder Finder(P);
+  UseEffect Own = isUnevaluated(E) ? UseEffect{Effect::Unevaluated}
+                  : E->isGLValue() ? Finder.ofObject(E, Ancestors)
+                                   : UseEffect{Effect::Read};
   if (Own.How == Effect::Write && Own.ByAddress)
     Own.How = Effect::Escape;
   // To change an object that is declared const is undefined.
@@ -307,13 +314,13 @@ Use describeUse(const Program &P, const Expr *E, const VarDecl *Variable,
       !Variable->getType()->isReferenceType() &&
       isReadOnly(P.Context.getBaseElementType(Variable->getType())))
     Own = {Effect::Lend};
-  Fate Target = Own;
+  UseEffect Target = Own;
   if (E->getType()->isPointerType() && Own.How != Effect::Unevaluated)
     Target = E->isGLValue() ? Finder.ofHeldTarget(E, Ancestors)
                             : Finder.ofTarget(E, Ancestors);
 
   Use U{E, Variable, Own.How, Target.How};
-  const Fate &Escaping = Own.How == Effect::Escape ? Own : Target;
+  const UseEffect &Escaping = Own.How == Effect::Escape ? Own : Target;
   U.AsConst = Escaping.AsConst;
   U.IsReturned = Escaping.IsReturned &&
                  (&Escaping == &Target || !E->getType()->isPointerType());

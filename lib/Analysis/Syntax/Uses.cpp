@@ -146,17 +146,14 @@ private:
     if (const Construct *Inner = P.constructAt(Marker)) {
       Found.Constructs.push_back(Inner);
       llvm::SaveAndRestore<std::vector<const Stmt *>> Apart(Ancestors, {});
-      for (const Clause &C : Inner->Clauses) {
-        if (C.Kind == ClauseKind::If && Inner->Kind == DirectiveKind::Atomic)
-          TraverseStmt(C.Arguments.front().Value);
-        if (C.Kind != ClauseKind::Private && C.Kind != ClauseKind::Reduction)
-          continue;
-        for (const DataRef &Ref : C.Refs)
+      if (Inner->Kind == DirectiveKind::Atomic)
+        TraverseStmt(Inner->argument(ClauseKind::If));
+      for (auto [By, Ref] : Inner->items())
+        if (By.Kind == ClauseKind::Private || By.Kind == ClauseKind::Reduction)
           for (const Dimension &Dim : Ref.Dimensions) {
             TraverseStmt(Dim.Start.Value);
             TraverseStmt(Dim.Length.Value);
           }
-      }
     }
     return TraverseStmt(markedStatement(Marker));
   }

@@ -21,7 +21,7 @@ bool isPlainCall(const Program &P, const CallExpr &Call) {
          keepsToRegisters(P, Definition->getBody());
 }
 
-bool examine(const Program &P, const Stmt *Code) {
+bool usesOnlyRegisters(const Program &P, const Stmt *Code) {
   const Uses &Used = collectUses(P, Code);
   if (Used.HasUnknownCode || Used.HasOpenMP || !Used.HiddenCalls.empty() ||
       llvm::any_of(Used.Locals,
@@ -70,7 +70,7 @@ bool examine(const Program &P, const Stmt *Code) {
 } // namespace
 
 bool keepsToRegisters(const Program &P, const Stmt *Code) {
-  return P.remember<examine>(Code);
+  return P.remember<usesOnlyRegisters>(Code);
 }
 
 } // namespace offloadcc

@@ -8,7 +8,8 @@
 
 namespace offloadcc {
 
-/// One move from an object to a part of it, or through the pointer that it is.
+/// One step from an object to an element or a member, or from a pointer to its
+/// target. `p[i].q[j]` is Element, Member, Follow, Element.
 struct Selector {
   enum { Element, Member, Follow } Kind = Element;
   /// For a member, the offset of the base class that has it.
@@ -28,22 +29,28 @@ struct Origin {
   const clang::ValueDecl *Holder = nullptr;
   /// The object or the pointer as the code first names it. May be null.
   const clang::Expr *Written = nullptr;
-  /// The address of element 0, for Symbols.
-  std::string Text = {};
+  /// The address of element 0. It identifies the origin.
+  Formula Address = {};
   bool Restricted = false;
-  /// A pointer into it went where the analysis cannot follow.
+  /// A pointer into this memory went where the analysis cannot follow, as to a
+  /// function in another file.
   bool Lost = false;
-  /// A struct in it was copied, with any pointers that it holds.
+  /// A struct in this memory was copied, with any pointers that it holds.
   bool Copied = false;
   /// The origin that the pointer was read from, or null.
   const Origin *Parent = nullptr;
 
-  /// Whether the code may reach it in ways that its accesses do not show.
+  /// Whether the code names one object, as it does a scalar, a struct or the
+  /// target of a reference, and not an array or the target of a pointer.
+  bool isSingleObject() const { return Address.is(Formula::Kind::AddressOf); }
+  /// Whether the code may reach the memory in ways that its accesses do not
+  /// show.
   bool isLost() const;
 };
 
+/// An origin, and the way from there to the bytes that are accessed.
 struct Place {
-  /// Null when it could be anywhere, or is Local.
+  /// Null when the place could be anywhere, or is Local.
   Origin *From = nullptr;
   /// Behind a pointer and in an array, the first is an Element.
   std::vector<Selector> Selectors = {};
@@ -52,13 +59,13 @@ struct Place {
   /// Reached by arithmetic that may run from one row into the next, or past the
   /// end of a struct.
   bool Flattened = false;
-  /// It is a base class, at this offset in what the selectors lead to.
+  /// For a base class, its offset in the object that the selectors lead to.
   int64_t BaseOffset = 0;
 
   bool isSameAs(const Place &Other) const;
-  /// Whether it lies behind a pointer that varies, as `rows[i][j]` does.
+  /// Whether the place lies behind a pointer that varies, as `rows[i][j]` does.
   bool followsPointer() const;
-  /// The scalar variable or reference that it is, or null.
+  /// The scalar variable or reference at this place, or null.
   const clang::VarDecl *scalarVariable() const;
 };
 
@@ -72,16 +79,17 @@ struct Access {
   bool Writes, Atomic, Conditional;
   /// Made by a called function, through a name of its own for the variable.
   bool ByNameInCallee;
-  /// For a read of an integer or a pointer at a fixed place, its text.
-  std::string Leaf = {};
+  /// For a read of an integer or a pointer at a fixed place, the leaf that
+  /// stands for its value.
+  Formula Leaf = {};
   /// The lvalue, which may be in a called function.
   const clang::Expr *Lvalue = nullptr;
   /// The subscripts are right only if this holds.
   Test Assumed = true;
-  /// Where it stands in the loop that is analysed.
+  /// The part of the analysed loop that makes the access.
   enum Role { InBody, InBounds, InStep } Part = InBody;
 
-  /// What holds on every path.
+  /// The facts that hold on every path to the access.
   Facts facts() const { return When.common(); }
 };
 
@@ -98,7 +106,8 @@ struct AccessList {
   bool HasDirectives = false;
   /// For a loop, its index, if that could be described.
   std::optional<SymbolId> Index;
-  /// All the rest is right only if this holds, as that no index wraps around.
+  /// The list is right only if this holds; for example, that no index wraps
+  /// around.
   Test Assumed = true;
 };
 

@@ -11,10 +11,11 @@ class Aliasing {
 public:
   Aliasing(const Program &P, const clang::FunctionDecl *Function);
 
-  /// Whether the types, or the origins if they differ, keep the two apart.
+  /// Whether the two accesses cannot overlap, judging by their types, or by
+  /// their origins if those differ.
   bool areApart(const Access &A, const Access &B) const;
-  /// Whether a write through a pointer may be to a scalar variable.
-  bool mayChange(const clang::VarDecl *Scalar) const;
+  /// Whether a write through some pointer may change the variable \p Scalar.
+  bool mayWriteThroughPointer(const clang::VarDecl *Scalar) const;
 
 private:
   bool typesDiffer(const Access &A, const Access &B) const;

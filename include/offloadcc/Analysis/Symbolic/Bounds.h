@@ -14,7 +14,8 @@ struct HostRead {
   uint64_t Size;
   /// For people.
   std::string Text;
-  /// Set if it is a variable, of which the region may have the host's value.
+  /// Set if the integer is a variable, of which the region may have the host's
+  /// value.
   const clang::VarDecl *Variable;
 };
 
@@ -36,13 +37,18 @@ struct InferredSection {
   std::vector<HostRead> Reads = {};
 };
 
+struct SectionInference {
+  /// Nothing if the section is not known: copying more than the program touches
+  /// could leave the host's allocation.
+  std::optional<InferredSection> Section = {};
+  /// There is no section, and the region is past a limit of the analysis.
+  bool IsPastLimit = false;
+};
+
 /// The smallest section that holds every access that \p Region makes through
-/// \p Pointer, which is a variable or a member such as `s->p`. Nothing if that
-/// is not known: copying more than the program touches could leave the host's
-/// allocation.
-std::optional<InferredSection> inferSection(const Program &P,
-                                            const Construct &Region,
-                                            const clang::Expr *Pointer);
+/// \p Pointer, which is a variable or a member such as `s->p`.
+SectionInference inferSection(const Program &P, const Construct &Region,
+                              const clang::Expr *Pointer);
 
 } // namespace offloadcc
 

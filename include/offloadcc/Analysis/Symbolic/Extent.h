@@ -7,7 +7,7 @@
 namespace offloadcc {
 
 /// If `When` is true, the code accesses both `First` and `Last`, as `a[i]` does
-/// for `0 <= i < n`. Nothing in it varies.
+/// for `0 <= i < n`. No symbol in a span varies.
 struct Span {
   Facts When;
   Polynomial First, Last;
@@ -25,9 +25,9 @@ struct Subscript {
   Paths When;
 };
 
-/// Text for Symbols. An empty extent starts at 0.
+/// A range of subscripts. An empty one starts at 0.
 struct Extent {
-  std::string Start, Length;
+  Formula Start, Length;
   /// The same, if every loop runs.
   Polynomial UsualStart = 0, UsualLength = 0;
   /// See Span.

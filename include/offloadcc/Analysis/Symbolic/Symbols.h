@@ -1,63 +1,21 @@
-// What is known about the integers in a piece of code, and how to spell them.
+// What is known about the integers in a piece of code, and the formulas that
+// compute them.
 #ifndef OFFLOADCC_ANALYSIS_SYMBOLIC_SYMBOLS_H
 #define OFFLOADCC_ANALYSIS_SYMBOLIC_SYMBOLS_H
 
-#include "offloadcc/Analysis/Symbolic/Formula.h"
-#include "offloadcc/Support/Polynomial.h"
+#include "offloadcc/Analysis/Symbolic/Paths.h"
+#include "offloadcc/Analysis/Symbolic/Test.h"
 #include <deque>
 #include <map>
-#include <memory>
-#include <set>
+#include <variant>
+
+namespace clang {
+class FieldDecl;
+class Type;
+class VarDecl;
+} // namespace clang
 
 namespace offloadcc {
-
-/// Polynomials that are all at least zero.
-using Facts = std::set<Polynomial>;
-
-/// One way for control to arrive somewhere.
-struct Path {
-  Facts Holds;
-  /// False if the way also depends on an index in a manner that Holds misses.
-  bool Exact = true;
-  /// False if it also depends on stored data.
-  bool Certain = true;
-
-  friend auto operator<=>(const Path &, const Path &) = default;
-};
-
-/// Alternatives. None means never. Copies share them, since each access in a
-/// loop has the same.
-class Paths {
-public:
-  Paths(std::initializer_list<Path> All = {}) : Paths(std::set<Path>(All)) {}
-  explicit Paths(std::set<Path> All)
-      : Ways(std::make_shared<const std::set<Path>>(std::move(All))) {}
-
-  auto begin() const { return Ways->begin(); }
-  auto end() const { return Ways->end(); }
-  size_t size() const { return Ways->size(); }
-  bool empty() const { return Ways->empty(); }
-  /// What holds on all of them.
-  Facts common() const;
-
-  bool operator==(const Paths &Other) const {
-    return Ways == Other.Ways || *Ways == *Other.Ways;
-  }
-  std::strong_ordering operator<=>(const Paths &Other) const {
-    return Ways == Other.Ways ? std::strong_ordering::equal
-                              : *Ways <=> *Other.Ways;
-  }
-
-private:
-  std::shared_ptr<const std::set<Path>> Ways;
-};
-
-const Paths &always();
-/// The outcome of a test of stored data, and of any other that is not known.
-const Paths &perhaps();
-const Paths &inexact();
-Paths both(const Paths &First, const Paths &Second);
-Paths either(const Paths &First, const Paths &Second);
 
 struct Interval {
   int64_t Least = INT64_MIN, Greatest = INT64_MAX;
@@ -68,8 +26,8 @@ struct Interval {
 };
 
 struct Symbol {
-  /// For a value that is the same throughout the code. Empty if it varies.
-  std::string Text = {};
+  /// Computes a value that is the same throughout the code. Empty if it varies.
+  Formula Value = {};
   /// Nothing, or bounds in terms of earlier symbols.
   std::optional<Polynomial> Least = {}, Greatest = {};
   /// The bounds hold only where this is at least zero.
@@ -77,7 +35,7 @@ struct Symbol {
   /// For the index of a loop, its signed step.
   std::optional<Polynomial> Step = {};
   bool Descends = false;
-  /// For the result of `?:` and its kin.
+  /// For the result of `?:`, `min` and `max`: each value, and when it is taken.
   std::vector<std::pair<Paths, Polynomial>> Cases = {};
   /// Whether it follows from indices and counters, and not from stored data.
   bool FromIndex = true;
@@ -85,28 +43,34 @@ struct Symbol {
   Interval Range = {};
 };
 
-/// A condition that may be known already, and is otherwise left to run time.
-class Test {
-public:
-  Test(bool Known) : Possible(Known) {}
-  static Test atRunTime(std::string Text);
+/// A place that is the same throughout the code, such as `s->rows[n]`.
+struct FixedPlace {
+  Formula Base;
+  /// The index and the member of each Selector.
+  std::vector<std::pair<Polynomial, const clang::FieldDecl *>> Steps;
+  int64_t BaseClassOffset;
 
-  bool isTrue() const { return Possible && Conjuncts.empty(); }
-  bool isFalse() const { return !Possible; }
-  std::string text() const;
-  /// How many conditions are left to run time.
-  size_t size() const { return Conjuncts.size(); }
-
-  bool operator==(const Test &) const = default;
-  friend Test operator&(Test Left, const Test &Right);
-  friend Test operator|(const Test &Left, const Test &Right);
-
-private:
-  bool Possible;
-  std::vector<std::string> Conjuncts;
+  friend auto operator<=>(const FixedPlace &, const FixedPlace &) = default;
 };
 
-/// Text here is C in which `@N;` stands for the user's expression number N.
+/// The address of a fixed place, cast to another type.
+struct CastAddress {
+  FixedPlace Place;
+  const clang::Type *To;
+
+  friend auto operator<=>(const CastAddress &, const CastAddress &) = default;
+};
+
+struct ThisPointer {
+  friend auto operator<=>(ThisPointer, ThisPointer) = default;
+};
+
+/// What a leaf stands for, however the code spells it. A FixedPlace stands for
+/// the value that is stored there.
+using LeafKey =
+    std::variant<const clang::VarDecl *, ThisPointer, FixedPlace, CastAddress>;
+
+/// The table of symbols for the polynomials of one analysis.
 class Symbols {
 public:
   enum class End { Least, Greatest };
@@ -117,37 +81,41 @@ public:
   const Symbol &operator[](SymbolId Id) const { return *Table[Id]; }
   Polynomial add(Symbol New);
   Polynomial unknown(bool FromIndex);
-  /// The same text gives the same symbol.
-  Polynomial invariant(const std::string &Text, Interval Range = {});
+  /// Equal formulas give the same symbol. \p Value has IndexType.
+  Polynomial invariant(const Formula &Value, Interval Range = {});
   Polynomial quotient(const Polynomial &Dividend, const Polynomial &Divisor);
   Polynomial extreme(End Which, const Polynomial &A, const Polynomial &B);
 
-  bool varies(SymbolId Id) const { return Table[Id]->Text.empty(); }
+  bool varies(SymbolId Id) const { return Table[Id]->Value.empty(); }
   bool varies(const Polynomial &Value) const;
   bool fromIndex(const Polynomial &Value) const;
   /// The newest symbol that varies.
   std::optional<SymbolId> innermost(const Polynomial &Value) const;
 
-  /// The text for the value that \p Key identifies. It can be evaluated once
-  /// some call has given a \p Spelling.
-  std::string leaf(const std::string &Key, const clang::Expr *Spelling);
-  /// Gives a spelling to an integer that is one leaf and has none.
-  void respell(const std::string &Text, const clang::Expr *Spelling);
-  bool canEvaluate(const std::string &Text) const;
-  /// The text of each leaf in \p Text.
-  std::vector<std::string> leavesIn(const std::string &Text) const;
-  /// The expression for the first leaf in \p Text, or null.
-  const clang::Expr *spellingOf(const std::string &Text) const;
-  /// \p Value does not vary.
-  std::string text(const Polynomial &Value) const;
-  /// What must hold before \p Text is evaluated: its pointers are not null.
-  Test precondition(const std::string &Text);
-  Formula formula(const std::string &Text) const;
+  /// The leaf for \p Key. It can be evaluated once some call has given a
+  /// \p Spelling, which may be null.
+  Formula leaf(const LeafKey &Key, const clang::Expr *Spelling);
+  /// A leaf for \p E as it is written, whatever it stands for.
+  Formula leafAsWritten(const clang::Expr *E);
+  /// Gives a spelling to symbol \p Id, if it is one leaf and has none.
+  void respell(SymbolId Id, const clang::Expr *Spelling);
 
+  /// These take polynomials that do not vary.
+  Formula formula(const Polynomial &Value) const;
+  bool canEvaluate(const Polynomial &Value) const;
+  /// Compare \p Value with zero at run time, with no attempt at a proof.
+  Test testAtLeastZero(const Polynomial &Value) const;
+  Test testNegative(const Polynomial &Value) const;
+  /// What must hold before \p Formulas are evaluated: the pointers that they
+  /// follow are not null.
+  Test precondition(llvm::ArrayRef<Formula> Formulas);
+
+  /// Whether \p NonNegative is at least zero wherever \p Known holds.
   bool proves(const Polynomial &NonNegative, const Facts &Known) const;
   /// The same, from the symbols' types alone.
   bool provesByRanges(const Polynomial &NonNegative) const;
-  /// False, too, for what only tiny or negative sizes could satisfy.
+  /// True if proves() is, and otherwise a test at run time. False if there can
+  /// be no test, or if only tiny or negative sizes could pass it.
   Test require(const Polynomial &NonNegative, const Facts &Known) const;
   /// A bound of \p Value in which nothing newer than \p Keep varies. It may be
   /// loose, and holds if \p Assumed does.
@@ -168,15 +136,17 @@ public:
 private:
   std::optional<Polynomial> boundOfCases(End Which, SymbolId Id,
                                          const Facts &Known, Test &Assumed);
-  std::vector<unsigned> leavesOf(const std::string &Text) const;
+  Formula newLeaf() { return Formula::leaf(LeafCount++); }
 
   /// Most symbols are unknown values, which share a description.
   std::vector<Symbol *> Table;
   std::deque<Symbol> Described;
   Symbol OfIndex, OfData{.FromIndex = false};
-  std::map<std::string, Polynomial> ByText;
-  std::vector<const clang::Expr *> Leaves;
-  std::map<std::string, unsigned> LeafByKey;
+  std::map<Formula, Polynomial> Invariants;
+  std::map<LeafKey, Formula> Leaves;
+  /// By the expression, or by the declaration that it names.
+  std::map<const void *, Formula> LeavesAsWritten;
+  size_t LeafCount = 0;
   size_t StepsLeft = 200000;
 };
 

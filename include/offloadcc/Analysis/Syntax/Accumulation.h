@@ -17,14 +17,16 @@ enum class Regrouping {
   Never
 };
 
-/// A statement that only folds values into a scalar.
+/// A statement that only folds values into a scalar, such as `s += a[i]` or `if
+/// (x > m) m = x`.
 struct Accumulation {
   const clang::VarDecl *Variable;
   ReductionOperator Operator;
-  /// These do not mention the variable.
+  /// The values that are folded in. They do not mention the variable.
   std::vector<const clang::Expr *> Operands;
   Regrouping Freedom = Regrouping::InAnyOrder;
-  /// It uses `fmax` or `fmin`, which replace a NaN in the variable too.
+  /// The statement uses `fmax` or `fmin`, which replace a NaN in the variable
+  /// too.
   bool SkipsNaN = false;
 };
 

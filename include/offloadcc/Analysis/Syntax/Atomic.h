@@ -22,6 +22,9 @@ struct AtomicOperation {
 /// Nothing if the statement has no form that its clause allows.
 std::optional<AtomicOperation> matchAtomic(const Construct &Atomic);
 
+/// The `x` of `x += 1` under \p C. Null if that is not a valid `atomic`.
+const clang::Expr *atomicTargetOf(const Construct &C);
+
 } // namespace offloadcc
 
 #endif

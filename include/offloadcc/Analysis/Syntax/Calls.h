@@ -41,10 +41,11 @@ const clang::FunctionDecl *definitionCalled(const Program &P,
 /// destructor, a `cleanup`, or the initialiser of a static variable.
 bool runsCodeOfItsOwn(const clang::VarDecl &Variable);
 
-/// Leaves out the callee's own variables, and the object that it constructs.
+/// What a call does to memory. Leaves out the callee's own variables, and the
+/// object that it constructs.
 struct CallEffects {
   enum Reach { Nothing, ItsObject, Anything } Writes = Nothing;
-  /// Whether it reads more than its arguments, and constants.
+  /// Whether the callee reads more than its arguments, and constants.
   bool ReadsMemory = false;
   bool HasLoop = false;
 };

@@ -13,14 +13,14 @@ struct Jumps {
   const clang::Stmt *Far = nullptr;
   /// A `throw`, a computed `goto` or an `asm goto`, which may or may not leave.
   const clang::Stmt *Possible = nullptr;
-  /// Whether it has a label, or a `case` of a `switch` around it.
+  /// Whether the statement has a label, or a `case` of a `switch` around it.
   bool HasEntry = false;
 
-  /// One that certainly goes outside, or null.
+  /// A jump that certainly goes outside, or null.
   const clang::Stmt *certain() const {
     return Far ? Far : Break ? Break : Continue;
   }
-  /// For the body of a loop: one that may end the loop early, or null.
+  /// For the body of a loop: a jump that may end the loop early, or null.
   const clang::Stmt *outOfLoop() const {
     return Far ? Far : Break ? Break : Possible;
   }

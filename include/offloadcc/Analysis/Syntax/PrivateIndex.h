@@ -8,8 +8,8 @@
 namespace offloadcc {
 
 /// Whether \p Loop, which has a directive and lies in \p Region, can have an
-/// index of its own in place of the outer variable that it names. Not so if the
-/// region goes on to read that, as a search does.
+/// index of its own in place of the outer variable that it names. False if the
+/// region reads that variable after the loop, as a search does.
 bool takesOwnIndex(const Program &P, const CountedLoop &Loop,
                    const Construct &Region);
 

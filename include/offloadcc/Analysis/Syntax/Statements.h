@@ -45,11 +45,8 @@ bool mayHoldJump(const Program &P, const clang::Stmt *S);
 const Construct *loopDirectiveOf(const Program &P, const clang::Stmt *Loop,
                                  const clang::FunctionDecl *Function);
 
-/// The variables that \p Clauses of one kind start from.
+/// The variables that the clauses of one kind list, whole or as a section.
 VariableSet variablesIn(const Directive &Clauses, ClauseKind Kind);
-
-/// The `x` of an `atomic` construct, or null.
-const clang::Expr *atomicTargetOf(const Program &P, const Construct &Atomic);
 
 /// The declarations in the scopes around \p S, outermost first, without the
 /// function's parameters.

@@ -11,7 +11,7 @@ namespace offloadcc {
 /// for all the elements of an array.
 struct Subobject {
   clang::QualType Type;
-  /// What holds it. Null for the whole object.
+  /// The object that holds this one. Null for the whole object.
   const Subobject *Parent = nullptr;
   /// Both are null for an element, and for the whole object.
   const clang::FieldDecl *Field = nullptr;

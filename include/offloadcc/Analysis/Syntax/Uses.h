@@ -10,15 +10,17 @@
 namespace offloadcc {
 
 /// What happens to an object or to a part of it, in the code or in the
-/// functions that the code hands it to.
+/// functions that the code hands it to. From the weakest effect to the
+/// strongest.
 enum class Effect {
   Unevaluated,
   Read,
-  /// Its address is kept or compared, and is certainly not written through.
+  /// The object's address is kept or compared, and is certainly not written
+  /// through.
   Lend,
   Write,
-  /// Its address is taken, and may be written through. A pointer to const
-  /// counts too, as a cast undoes that.
+  /// The object's address is taken, and may be written through. A pointer to
+  /// const counts too, as a cast undoes that.
   Escape
 };
 
@@ -33,17 +35,19 @@ struct Use {
   /// For a pointer and for `this`, what happens to the target by way of this
   /// use: Write for `p[i] = 0`, and Escape for `q = p`.
   Effect OnTarget = Effect::Escape;
-  /// The member that is taken of it, if one is.
+  /// For the `s` in `s.m` or `s->m`, that expression.
   const clang::MemberExpr *Member = nullptr;
   /// An array that does not decay, as in `sizeof a` and `&a`.
   bool AsWholeArray = false;
-  /// OpenMP makes private copies of it, so it has to be a plain variable.
+  /// An OpenMP clause makes private copies, so the name must stay a plain
+  /// variable.
   bool InOpenMPClause = false;
-  /// OpenMP only says whether it is shared or private, and takes no value.
+  /// OpenMP only says whether the variable is shared or private, and takes no
+  /// value.
   bool IsOnlyListed = false;
-  /// It escapes as a pointer or reference to const.
+  /// The object escapes as a pointer or reference to const.
   bool AsConst = false;
-  /// It escapes only as the result of the function that it is in.
+  /// The object escapes only as the result of the enclosing function.
   bool IsReturned = false;
 
   bool mayWrite() const { return How >= Effect::Write; }
@@ -56,27 +60,29 @@ struct Use {
 /// A call or a construction, and its function. That is null behind a pointer.
 using CallSite = std::pair<const clang::Expr *, const clang::FunctionDecl *>;
 
+/// What one piece of code does.
 struct Uses {
   std::vector<Use> Variables, Members, This;
   llvm::DenseSet<const clang::Decl *> Declared{};
-  /// The automatic variables that it declares.
+  /// The automatic variables that the code declares.
   VariableSet Locals;
-  /// Scalars that it may write, and other variables that it assigns whole.
+  /// Scalars that the code may write, and other variables that it assigns
+  /// whole.
   VariableSet Changed;
   /// Scalars that a pointer or a reference may come to change.
   VariableSet Escaped;
   VariableSet AddressTaken;
   /// What the built-in operators assign, increment and decrement.
   std::vector<const clang::Expr *> Stores;
-  /// The classes of the lambdas that are written in it.
+  /// The classes of the lambdas that are written in the code.
   llvm::DenseSet<const clang::DeclContext *> Lambdas{};
   /// Calls, and the constructors that run.
   std::vector<CallSite> Calls;
-  /// Those that its text does not show, as in a default argument.
+  /// Calls that the text does not show, as in a default argument.
   std::vector<CallSite> HiddenCalls;
   std::vector<const clang::DeclRefExpr *> Bindings;
   std::vector<const Construct *> Constructs;
-  /// How deeply its own loops nest.
+  /// How deeply the loops nest, without those of callees.
   unsigned LoopDepth = 0;
   bool HasLoop = false, HasOpenMP = false;
   /// Through a pointer or a subscript, here or in a call. A write through a
@@ -98,7 +104,7 @@ struct Uses {
   bool takesAddress(const clang::VarDecl *Variable) const {
     return AddressTaken.contains(Variable);
   }
-  /// Whether it may do more than its own text shows.
+  /// Whether the code may do more than its own text shows.
   bool hasOpaqueCall() const { return HasUnknownCode || !CallsOnlyArithmetic; }
   void add(const Uses &More);
 };
@@ -108,8 +114,8 @@ struct Uses {
 const Uses &collectUses(const Program &P, const clang::Stmt *Code);
 Uses collectUses(const Program &P, llvm::ArrayRef<const clang::Stmt *> Code);
 
-/// Those of the body of \p Definition, and of its member initialisers. Null if
-/// the function is recursive, or lies too deep in a chain of calls.
+/// The uses in the body of \p Definition, and of its member initialisers. Null
+/// if the function is recursive, or lies too deep in a chain of calls.
 const Uses *usesOfFunction(const Program &P,
                            const clang::FunctionDecl *Definition);
 
