@@ -17,12 +17,28 @@ const ClauseRow &rowOf(ClauseKind Kind) {
   return Rows[static_cast<int>(Kind)];
 }
 
+constexpr std::pair<ReductionOperator, llvm::StringLiteral> Operators[] = {
+    {ReductionOperator::Add, "+"},    {ReductionOperator::Multiply, "*"},
+    {ReductionOperator::Max, "max"},  {ReductionOperator::Min, "min"},
+    {ReductionOperator::BitAnd, "&"}, {ReductionOperator::BitOr, "|"},
+    {ReductionOperator::BitXor, "^"}, {ReductionOperator::And, "&&"},
+    {ReductionOperator::Or, "||"}};
+
 } // namespace
 
 llvm::StringRef spelling(ReductionOperator Operator) {
-  static constexpr llvm::StringLiteral Spellings[] = {
-      "+", "*", "max", "min", "&", "|", "^", "&&", "||"};
-  return Spellings[static_cast<int>(Operator)];
+  for (auto [Each, Text] : Operators)
+    if (Each == Operator)
+      return Text;
+  llvm_unreachable("not a reduction operator");
+}
+
+std::optional<ReductionOperator>
+reductionOperatorSpelled(llvm::StringRef Text) {
+  for (auto [Operator, Each] : Operators)
+    if (Each == Text)
+      return Operator;
+  return std::nullopt;
 }
 
 bool Clause::mapsData() const { return rowOf(Kind).Maps; }

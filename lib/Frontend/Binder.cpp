@@ -1,7 +1,7 @@
 // Finds the markers in the syntax tree, and makes a Construct of each.
 #include "BareSubscripts.h"
 #include "DeclaredExtent.h"
-#include "offloadcc/Frontend/TokenRecorder.h"
+#include "offloadcc/Frontend/Reader.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -53,6 +53,7 @@ public:
 
 private:
   void bind(Operand &Unbound) const {
+    assert(Unbound.Slot < std::ssize(Values) && "the marker lacks an operand");
     if (Unbound)
       Unbound.Value = Values[Unbound.Slot];
   }
@@ -192,13 +193,12 @@ private:
   Construct &addConstruct(const Directive &D, const Expr *Operands) {
     Construct &Added = Result.Constructs.emplace_back(Construct{D});
     OperandBinder Values(Operands);
-    for (Clause &C : Added.Clauses) {
+    for (Clause &C : llvm::concat<Clause>(Added.Clauses, Added.IgnoredClauses))
       Values.bind(C);
-      for (const DataRef &Ref : C.Refs)
-        if (const VarDecl *Variable = variableOf(Ref.Base.Value);
-            Variable && C.mapsData())
-          Result.Mapped.insert(Variable);
-    }
+    for (auto [By, Ref] : Added.items())
+      if (const VarDecl *Variable = variableOf(Ref.Base.Value);
+          Variable && By.mapsData())
+        Result.Mapped.insert(Variable);
     if (D.Kind == DirectiveKind::Declare)
       Result.Declares.push_back(&Added);
     return Added;

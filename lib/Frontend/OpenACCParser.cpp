@@ -1,4 +1,4 @@
-// OpenACC's directives and clauses, with the liberties that nvc allows.
+// OpenACC's directives and clauses, with the extensions that nvc accepts.
 #include "PragmaParser.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <fmt/format.h>
@@ -98,13 +98,15 @@ constexpr ClauseRule Rules[] = {
     {"capture", CK::Capture, Shape::Nothing, on(DK::Atomic)},
 };
 
+/// The names of OpenACC 1.0 and 2.0 that later versions keep as synonyms.
 StringRef modernName(StringRef Name) {
-  if (Name == "dtype")
-    return "device_type";
-  if (Name.starts_with("pcopy") || Name == "pcreate")
-    return Name.drop_front();
-  Name.consume_front("present_or_");
-  return Name;
+  return llvm::StringSwitch<StringRef>(Name)
+      .Cases({"pcopy", "present_or_copy"}, "copy")
+      .Cases({"pcopyin", "present_or_copyin"}, "copyin")
+      .Cases({"pcopyout", "present_or_copyout"}, "copyout")
+      .Cases({"pcreate", "present_or_create"}, "create")
+      .Case("dtype", "device_type")
+      .Default(Name);
 }
 
 class OpenACCParser {
@@ -179,10 +181,12 @@ private:
       In.expect(tok::r_paren);
     } else if (Result.Kind == DK::Cache) {
       // A hint that both devices do without, so only its form is checked.
+      Clause Cache{CK::Cache, "cache", Where};
       In.expect(tok::l_paren);
-      In.acceptLabel("readonly");
-      In.dataRefList();
+      arguments(Shape::Refs, Cache);
       In.expect(tok::r_paren);
+      Cache.Range.setEnd(In.previousLocation());
+      Result.IgnoredClauses.push_back(std::move(Cache));
     }
   }
 
@@ -247,7 +251,7 @@ private:
       In.expect(tok::colon);
       [[fallthrough]];
     case Shape::Refs:
-      In.acceptLabel("readonly");
+      Parsed.ReadOnly = In.acceptLabel("readonly");
       Parsed.Zero = In.acceptLabel("zero");
       Parsed.Refs = In.dataRefList();
       return;
@@ -295,10 +299,9 @@ private:
                     "OpenACC has no '-' reduction; it is read as '+'");
       Written = "+";
     }
-    for (int Index = 0; Index <= static_cast<int>(ReductionOperator::Or);
-         ++Index)
-      if (spelling(static_cast<ReductionOperator>(Index)) == Written)
-        return static_cast<ReductionOperator>(Index);
+    if (std::optional<ReductionOperator> Known =
+            reductionOperatorSpelled(Written))
+      return *Known;
     In.fail(Where, "expected one of the operators + * max min & | ^ && ||");
     return {};
   }
@@ -326,7 +329,8 @@ private:
             {CK::GangDimension, "dim", Level.Range, {}, {In.expression()}});
       } else if (In.acceptLabel("static")) {
         // Equal loops always share out their iterations alike, as this asks.
-        sizeOrStar();
+        Result.Clauses.push_back(
+            {CK::GangStatic, "static", Level.Range, {}, {sizeOrStar()}});
       } else {
         if (!In.acceptLabel("num"))
           In.acceptLabel("length");
@@ -336,8 +340,8 @@ private:
     In.expect(tok::r_paren);
   }
 
-  /// Keeps the clauses that follow `device_type(nvidia)`, or else `*`. The CPU
-  /// device stands in for a GPU, so it takes the same ones.
+  /// Puts in force the clauses that follow `device_type(nvidia)`, or else `*`.
+  /// The CPU device stands in for a GPU, so it takes the same ones.
   void chooseDeviceClauses() {
     auto Names = [](const Clause &C, StringRef Type) {
       return C.Kind == CK::DeviceType &&
@@ -350,16 +354,25 @@ private:
     auto IsLevel = std::mem_fn(&Clause::isLevel);
     bool Named = llvm::any_of(
         Result.Clauses, [&](const Clause &C) { return Names(C, "nvidia"); });
-    std::vector<Clause> General, Specific, Others;
-    std::vector<Clause> *Group = &General;
+    std::vector<Clause> General, Specific;
+    std::vector<Clause> &Ignored = Result.IgnoredClauses, *Group = &General;
+    std::vector<std::string> DeviceTypes;
     for (Clause &C : Result.Clauses) {
-      if (C.Kind == CK::DeviceType)
-        Group = Names(C, Named ? "nvidia" : "*") ? &Specific : &Others;
+      if (C.Kind == CK::DeviceType) {
+        Group = Names(C, Named ? "nvidia" : "*") ? &Specific : &Ignored;
+        DeviceTypes = C.Words;
+      } else {
+        C.DeviceTypes = DeviceTypes;
+      }
+      if (C.Kind == CK::DeviceType || C.Kind == CK::GangStatic)
+        Ignored.push_back(std::move(C));
       else
         (C.Refs.empty() ? *Group : General).push_back(std::move(C));
     }
-    if (llvm::any_of(Specific, IsLevel))
+    if (llvm::any_of(Specific, IsLevel)) {
+      llvm::copy_if(General, std::back_inserter(Ignored), IsLevel);
       llvm::erase_if(General, IsLevel);
+    }
     llvm::append_range(General, Specific);
     Result.Clauses = std::move(General);
   }

@@ -1,6 +1,6 @@
 // The pragma handlers: each parses its line and gives Clang a marker for it.
 #include "PragmaParser.h"
-#include "offloadcc/Frontend/TokenRecorder.h"
+#include "TokenRecorder.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -28,8 +28,8 @@ private:
 class Reader : public TokenRecorder {
 public:
   Reader(Preprocessor &PP, const Options &Opts, Diagnostics &Diags,
-         Reading &Result)
-      : TokenRecorder(PP, Opts, Diags, Result),
+         Reading &Result, TokenFilters Filters)
+      : TokenRecorder(PP, Opts, Diags, Result, std::move(Filters)),
         OpenACC("acc", [this](const Token &Name) { readDirective(Name); }) {
     for (StringRef Name : {"offload", "offload_transfer", "offload_wait"})
       PP.AddPragmaHandler(new Handler(
@@ -56,7 +56,6 @@ private:
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
-    Result.UsesDeclspec |= Name.getIdentifierInfo()->isStr("__declspec");
     const SourceManager &Sources = PP.getSourceManager();
     if (Name.getIdentifierInfo()->isStr("__COUNTER__") &&
         !Sources.isInSystemHeader(Sources.getExpansionLoc(Name.getLocation())))
@@ -87,9 +86,9 @@ private:
       return;
     if (!isRecorded(Name))
       return;
-    Result.Tokens.Entries.push_back({Name, TokenLog::Role::InDirective});
+    Result.Tokens.Entries.push_back({Name, TokenLog::Role::InPragma});
     for (const Token &Part : llvm::drop_end(Line))
-      Result.Tokens.Entries.push_back({Part, TokenLog::Role::InDirective});
+      Result.Tokens.Entries.push_back({Part, TokenLog::Role::InPragma});
 
     PragmaParser Parser(Line, PP, Diags);
     if (Line.size() > MaxDirectiveTokens)
@@ -116,6 +115,7 @@ private:
     Result.Directives.push_back(std::move(Parsed));
   }
 
+  /// Reports a pragma that the TokenLog has no entry for.
   bool isRecorded(const Token &Name) {
     if (IsMicrosoftPragma)
       Diags.error(Name.getLocation(),
@@ -135,10 +135,12 @@ private:
   }
 
   void applyOptions(Directive &Parsed) const {
-    if (!Opts.Async)
+    if (!Opts.Async) {
+      llvm::append_range(Parsed.IgnoredClauses, Parsed.all(ClauseKind::Async));
       llvm::erase_if(Parsed.Clauses, [](const Clause &C) {
         return C.Kind == ClauseKind::Async;
       });
+    }
     for (Clause &C : Parsed.Clauses)
       C.Zero |= Opts.ZeroInit && Parsed.Kind != DirectiveKind::ExitData &&
                 (C.Kind == ClauseKind::Create || C.Kind == ClauseKind::CopyOut);
@@ -226,16 +228,10 @@ private:
 
 } // namespace
 
-bool sawDeviceMacro(const Preprocessor &PP) {
-  const IdentifierTable &Names = PP.getIdentifierTable();
-  return llvm::any_of(DeviceMacros, [&](StringRef Macro) {
-    return Names.find(Macro) != Names.end();
-  });
-}
-
 void startReading(Preprocessor &PP, const Options &Opts, Diagnostics &Diags,
-                  Reading &Result) {
-  PP.addPPCallbacks(std::make_unique<Reader>(PP, Opts, Diags, Result));
+                  Reading &Result, TokenFilters Filters) {
+  PP.addPPCallbacks(
+      std::make_unique<Reader>(PP, Opts, Diags, Result, std::move(Filters)));
 }
 
 } // namespace offloadcc

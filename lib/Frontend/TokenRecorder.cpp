@@ -1,6 +1,5 @@
-#include "offloadcc/Frontend/TokenRecorder.h"
+#include "TokenRecorder.h"
 #include "clang/Basic/FileManager.h"
-#include <fmt/format.h>
 
 using namespace clang;
 
@@ -59,17 +58,10 @@ private:
   Lexer Raw;
 };
 
-bool isUnrollHint(const TokenLog &Log, unsigned Index) {
-  return llvm::any_of(
-      ArrayRef<StringRef>{"unroll", "nounroll", "unroll_and_jam",
-                          "nounroll_and_jam", "GCC unroll", "GCC nounroll"},
-      [&](StringRef Name) { return Log.isPragma(Index, Name); });
-}
-
 /// Whether Clang insists that a loop comes straight after this pragma.
 bool needsLoop(const TokenLog &Log, unsigned Index) {
   if (!Log.isPragma(Index, "omp"))
-    return isUnrollHint(Log, Index) || Log.isPragma(Index, "clang loop");
+    return Log.isUnrollHint(Index) || Log.isPragma(Index, "clang loop");
   // The directive's name ends before the first clause's operands.
   SmallVector<StringRef> Words;
   llvm::SplitString(StringRef(Log.line(Index).Text).split('(').first, Words,
@@ -129,9 +121,10 @@ bool lacksNamespace(const TokenLog &Log, unsigned Index) {
 } // namespace
 
 TokenRecorder::TokenRecorder(Preprocessor &PP, const Options &Opts,
-                             Diagnostics &Diags, Reading &Result)
-    : PP(PP), Opts(Opts), Diags(Diags), Result(Result), Icc(PP, Result),
-      Attributes(PP, Result) {
+                             Diagnostics &Diags, Reading &Result,
+                             TokenFilters Filters)
+    : PP(PP), Opts(Opts), Diags(Diags), Result(Result),
+      Filters(std::move(Filters)) {
   PP.setTokenWatcher([this](const Token &Current) { onToken(Current); });
 }
 
@@ -191,7 +184,7 @@ void TokenRecorder::PragmaDirective(SourceLocation Location,
                "'offload_transfer' or 'offload_wait'");
 
   bool IsMisplacedUnroll =
-      isUnrollHint(Log, Index) &&
+      Log.isUnrollHint(Index) &&
       LineReader(Real, PP.getLangOpts()).reachesStatementPragma();
   if (!IsMisplacedUnroll &&
       (!Opts.OpenACC || !needsLoop(Log, Index) ||
@@ -262,19 +255,13 @@ void TokenRecorder::onToken(const Token &Current) {
   if (Current.is(tok::eod))
     return;
   Result.Tokens.Entries.push_back(
-      {Current, InOpenMP ? Role::InDirective : Role::Code});
-  if (isWord(Current, "_Cilk_shared") || isWord(Current, "_Cilk_offload") ||
-      isWord(Current, "_Cilk_offload_to")) {
-    Diags.error(Current.getLocation(),
-                fmt::format("'{}' is not supported", PP.getSpelling(Current)));
-    Diags.note(Current.getLocation(),
-               "use '#pragma offload' with 'in' and 'out' clauses");
-  }
+      {Current, InOpenMP ? Role::InPragma : Role::Code});
   followBraces(Current);
-  TokenFilter::Shown Shown = Attributes.follow();
-  if (TokenFilter::Shown Other = InOpenMP ? Shown : Icc.follow(atFileScope());
-      Shown.empty())
-    Shown = Other;
+  TokenFilter::Position At{atFileScope(), InOpenMP};
+  TokenFilter::Shown Shown;
+  for (TokenFilter &Filter : llvm::make_pointee_range(Filters))
+    if (TokenFilter::Shown Instead = Filter.follow(At); Shown.empty())
+      Shown = std::move(Instead);
   if (!Shown.empty())
     showParser(Current, Shown.front());
   if (Shown.size() > 1)

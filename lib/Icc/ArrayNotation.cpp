@@ -25,9 +25,9 @@ std::pair<const Expr *, const Expr *> subscriptOf(const Stmt *S) {
   return {};
 }
 
-class Lowerer : public ConstDynamicRecursiveASTVisitor {
+class NotationLowerer : public ConstDynamicRecursiveASTVisitor {
 public:
-  Lowerer(const Program &P, const ArrayNotation &Found)
+  NotationLowerer(const Program &P, const ArrayNotation &Found)
       : P(P), Log(P.Tokens), Found(Found) {}
 
   Edits run() {
@@ -407,7 +407,7 @@ private:
 } // namespace
 
 Edits lowerArrayNotation(const Program &P, const ArrayNotation &Found) {
-  return Lowerer(P, Found).run();
+  return NotationLowerer(P, Found).run();
 }
 
 } // namespace offloadcc

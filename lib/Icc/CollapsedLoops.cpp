@@ -12,9 +12,10 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-class StartHider : public ConstDynamicRecursiveASTVisitor {
+class CollapsedLoopFixer : public ConstDynamicRecursiveASTVisitor {
 public:
-  StartHider(const Program &P, Edits &Changes) : P(P), Changes(Changes) {
+  CollapsedLoopFixer(const Program &P, Edits &Changes)
+      : P(P), Changes(Changes) {
     ShouldVisitTemplateInstantiations = true;
   }
 
@@ -62,7 +63,8 @@ private:
 
 void protectCollapsedLoops(const Program &P, Edits &Changes) {
   if (P.Context.getLangOpts().OpenMP)
-    StartHider(P, Changes).TraverseDecl(P.Context.getTranslationUnitDecl());
+    CollapsedLoopFixer(P, Changes)
+        .TraverseDecl(P.Context.getTranslationUnitDecl());
 }
 
 } // namespace offloadcc

@@ -1,5 +1,4 @@
-#include "offloadcc/Icc/IccAttributes.h"
-#include "offloadcc/Frontend/TokenRecorder.h"
+#include "IccAttributes.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include <fmt/format.h>
 
@@ -11,7 +10,7 @@ static bool isMic(const Token &Candidate) {
   return isWord(Candidate, "mic") || isWord(Candidate, "MIC");
 }
 
-TokenFilter::Shown IccAttributes::follow() {
+TokenFilter::Shown IccAttributes::follow(Position) {
   if (current().is(tok::kw___attribute)) {
     Depth = 0;
     if (index() != ListEnd + 1)

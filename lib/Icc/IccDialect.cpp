@@ -1,13 +1,15 @@
-#include "offloadcc/Icc/IccDialect.h"
+#include "IccDialect.h"
 #include "offloadcc/Icc/IccBuiltins.h"
 #include "llvm/ADT/StringSwitch.h"
+#include <fmt/format.h>
 
 using namespace clang;
 
 namespace offloadcc {
 namespace {
 
-/// They only tune. lowerLoopHints() reads some of them from the TokenLog.
+/// Pragmas that only tune. lowerLoopHints() reads some of them from the
+/// TokenLog.
 constexpr llvm::StringLiteral Hints[] = {"cilk",        "distribute_point",
                                          "forceinline", "inline",
                                          "intel",       "ivdep",
@@ -31,16 +33,40 @@ StringRef keywordFor(StringRef Name) {
       .Default("");
 }
 
+std::optional<SectionCall> sectionCallNamed(StringRef Name) {
+  if (!Name.consume_front("__sec_"))
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<SectionCall>>(Name)
+      .Case("reduce_add", SectionCall::Add)
+      .Case("reduce_mul", SectionCall::Multiply)
+      .Case("reduce_and", SectionCall::And)
+      .Case("reduce_or", SectionCall::Or)
+      .Case("reduce_xor", SectionCall::Xor)
+      .Case("reduce_max", SectionCall::Max)
+      .Case("reduce_min", SectionCall::Min)
+      .Case("reduce_all_zero", SectionCall::AllZero)
+      .Case("reduce_all_nonzero", SectionCall::AllNonzero)
+      .Case("reduce_any_zero", SectionCall::AnyZero)
+      .Case("reduce_any_nonzero", SectionCall::AnyNonzero)
+      .Case("reduce_max_ind", SectionCall::MaxIndex)
+      .Case("reduce_min_ind", SectionCall::MinIndex)
+      .Case("implicit_index", SectionCall::ImplicitIndex)
+      .Default(std::nullopt);
+}
+
 } // namespace
 
-IccDialect::IccDialect(Preprocessor &PP, Reading &Result)
-    : TokenFilter(PP, Result) {
+IccDialect::IccDialect(Preprocessor &PP, Diagnostics &Diags, Reading &Result,
+                       IccExtensions &Found)
+    : IccFilter(PP, Result), Diags(Diags), Found(Found) {
   for (StringRef Name : Hints)
     PP.AddPragmaHandler(new EmptyPragmaHandler(Name));
 }
 
-TokenFilter::Shown IccDialect::follow(bool AtFileScope) {
-  return current().is(tok::identifier) ? followName(AtFileScope)
+TokenFilter::Shown IccDialect::follow(Position At) {
+  if (At.InOpenMP)
+    return {};
+  return current().is(tok::identifier) ? followName(At.AtFileScope)
                                        : followBrackets();
 }
 
@@ -58,7 +84,7 @@ TokenFilter::Shown IccDialect::followBrackets() {
   Bracket &Inner = Brackets.back();
   if (current().isOneOf(tok::r_square, tok::r_paren, tok::r_brace)) {
     if (!Inner.Section.Colons.empty())
-      Result.Notation.Sections[index()] = Inner.Section;
+      Found.Notation.Sections[index()] = Inner.Section;
     Brackets.pop_back();
     return {};
   }
@@ -93,6 +119,17 @@ bool IccDialect::isRestrictQualifier() const {
          previous().isOneOf(tok::identifier, tok::l_square);
 }
 
+/// An operator that gives the result its type takes the place of the name.
+TokenFilter::Shown IccDialect::followSectionCall(SectionCall Kind) {
+  using enum SectionCall;
+  Found.Notation.Calls[index()] = Kind;
+  if (llvm::is_contained({MaxIndex, MinIndex, ImplicitIndex}, Kind))
+    return {make(tok::l_paren), make("long"), make(tok::r_paren)};
+  bool IsTest =
+      llvm::is_contained({AllZero, AllNonzero, AnyZero, AnyNonzero}, Kind);
+  return {make(IsTest ? tok::exclaim : tok::plus)};
+}
+
 TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
   StringRef Name = current().getIdentifierInfo()->getName();
   if (Name == "restrict") {
@@ -100,24 +137,27 @@ TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
       return respell("__restrict");
     Declared.insert(Name);
   }
-  Result.UsesIccBuiltins |= Name == "offloadcc_value_of";
+  Found.UsesBuiltins |= Name == "offloadcc_value_of";
   if (!Name.starts_with('_') || Declared.contains(Name))
     return {};
 
+  if (llvm::is_contained({"_Cilk_shared", "_Cilk_offload", "_Cilk_offload_to"},
+                         Name)) {
+    Diags.error(current().getLocation(),
+                fmt::format("'{}' is not supported", Name.str()));
+    Diags.note(current().getLocation(),
+               "use '#pragma offload' with 'in' and 'out' clauses");
+  }
   if (Name == "_Cilk_sync") {
     Result.Respellings.push_back({{index(), index()}, "(void)sizeof(int)"});
     return {make(tok::l_paren), make("void"),       make(tok::r_paren),
             make("sizeof"),     make(tok::l_paren), make("int"),
             make(tok::r_paren)};
   }
-  Result.MayUseIntrinsics |= Name.starts_with("__m128");
-  if (std::optional<SectionCall> Kind = sectionCallNamed(Name)) {
-    // An operator that gives the result its type takes the name's place.
-    Result.Notation.Calls[index()] = *Kind;
-    if (*Kind >= SectionCall::MaxIndex)
-      return {make(tok::l_paren), make("long"), make(tok::r_paren)};
-    return {make(*Kind >= SectionCall::AllZero ? tok::exclaim : tok::plus)};
-  } else if (StringRef Keyword = keywordFor(Name); !Keyword.empty()) {
+  Found.MayUseIntrinsics |= Name.starts_with("__m128");
+  if (std::optional<SectionCall> Kind = sectionCallNamed(Name))
+    return followSectionCall(*Kind);
+  if (StringRef Keyword = keywordFor(Name); !Keyword.empty()) {
     if (next().isNot(tok::semi))
       return respell(Keyword.str());
     Declared.insert(Name);
@@ -126,7 +166,7 @@ TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
     if (!AtFileScope ||
         (previous().isOneOf(tok::equal, tok::r_paren) &&
          !PP.getSourceManager().isInSystemHeader(current().getLocation()))) {
-      Result.UsesIccBuiltins = true;
+      Found.UsesBuiltins = true;
       return respell("offloadcc_icc" + Name.str());
     }
     Declared.insert(Name);

@@ -1,9 +1,10 @@
-// icc compiles any intrinsic whatever the flags, and Clang only those of the
-// processor that it is told of.
-#include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Icc/Intrinsics.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -22,9 +23,9 @@ unsigned levelOf(StringRef Feature) {
              : 0;
 }
 
-class Finder : public ConstDynamicRecursiveASTVisitor {
+class IntrinsicFinder : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit Finder(const ASTContext &Context) : Context(Context) {
+  explicit IntrinsicFinder(const ASTContext &Context) : Context(Context) {
     ShouldVisitTemplateInstantiations = true;
   }
 
@@ -65,7 +66,7 @@ private:
 } // namespace
 
 ProcessorNeed findProcessorNeed(const ASTContext &Context) {
-  Finder Calls(Context);
+  IntrinsicFinder Calls(Context);
   Calls.TraverseDecl(Context.getTranslationUnitDecl());
   return Calls.Found;
 }

@@ -10,6 +10,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/CharInfo.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <fmt/format.h>
 
@@ -27,7 +28,8 @@ Hint hintOf(StringRef Pragma) {
   if (Name == "novector")
     return Hint::Scalar;
   // A vector length limits how far apart the independent iterations are.
-  if (Name == "ivdep" || (Name == "simd" && !Pragma.contains("vectorlength(")))
+  if (Name == "ivdep" ||
+      (Name == "simd" && !llvm::Regex("vectorlength[ \t]*\\(").match(Pragma)))
     return Hint::Independent;
   return Name == "vector" || Name == "simd" ? Hint::Vectorize : Hint::None;
 }
@@ -51,9 +53,9 @@ bool onlyOverlapIsInDoubt(const Program &P, const Stmt *S,
          dependsOnlyByOverlap(P, *Loop, Function);
 }
 
-class Hinter : public ConstDynamicRecursiveASTVisitor {
+class HintWriter : public ConstDynamicRecursiveASTVisitor {
 public:
-  Hinter(const Program &P, Edits &Changes) : P(P), Changes(Changes) {}
+  HintWriter(const Program &P, Edits &Changes) : P(P), Changes(Changes) {}
 
   bool TraverseLambdaExpr(const LambdaExpr *Lambda) override {
     llvm::SaveAndRestore<const FunctionDecl *> Inside(
@@ -93,7 +95,7 @@ private:
          --Index) {
       if (Log[Index].Is != TokenLog::Role::Pragma)
         continue;
-      if (StringRef(Log.line(Index).Text).contains("clang loop"))
+      if (Log.isPragma(Index, "clang loop"))
         return;
       Wanted = std::max(Wanted, hintOf(Log.line(Index).Text));
     }
@@ -126,7 +128,7 @@ void lowerLoopHints(const Program &P, Edits &Changes) {
         return P.Tokens[Line.first].Is == TokenLog::Role::Pragma &&
                hintOf(Line.second.Text) != Hint::None;
       }))
-    Hinter(P, Changes).TraverseDecl(P.Context.getTranslationUnitDecl());
+    HintWriter(P, Changes).TraverseDecl(P.Context.getTranslationUnitDecl());
 }
 
 } // namespace offloadcc

@@ -25,7 +25,7 @@ std::vector<unsigned> targetPragmas(const Program &P) {
 }
 
 /// The variables that some code can reach, by name or through its calls.
-struct Reach {
+struct ReachedVariables {
   llvm::SetVector<const VarDecl *> Named, InCallees;
   llvm::DenseSet<const VarDecl *> Written;
   /// A function of the user's whose body is in another file, or null.
@@ -36,8 +36,8 @@ struct Reach {
   }
 };
 
-Reach reachOf(const Program &P, const Stmt *Body) {
-  Reach Found;
+ReachedVariables variablesReachedBy(const Program &P, const Stmt *Body) {
+  ReachedVariables Found;
   llvm::SetVector<const Stmt *> Bodies;
   if (Body)
     Bodies.insert(Body);
@@ -69,7 +69,7 @@ Reach reachOf(const Program &P, const Stmt *Body) {
 
 struct Target {
   const OMPExecutableDirective *Pragma;
-  Reach Uses;
+  ReachedVariables Uses;
 };
 
 class TargetFinder final : public ConstDynamicRecursiveASTVisitor {
@@ -88,7 +88,8 @@ private:
     bool Runs = isOpenMPTargetExecutionDirective(Pragma->getDirectiveKind());
     if (!Runs && !isa<OMPTargetUpdateDirective>(Pragma))
       return true;
-    Reach Uses = reachOf(P, Runs ? Pragma->getRawStmt() : nullptr);
+    ReachedVariables Uses =
+        variablesReachedBy(P, Runs ? Pragma->getRawStmt() : nullptr);
     for (const OMPClause *C : Pragma->clauses())
       if (isa<OMPToClause, OMPFromClause>(C))
         for (const Stmt *Item : C->children())
@@ -104,32 +105,31 @@ private:
 };
 
 /// Data whose copy on the device may differ from the host's between directives.
-struct Kept {
+struct DeviceCopy {
   const Construct *By;
   /// False if the device only reads what it started with.
   bool Changes;
 };
 
-void addKeptData(const Construct &D, const Reach &Uses,
-                 llvm::MapVector<const VarDecl *, Kept> &Found) {
+void addDeviceCopies(const Construct &D, const ReachedVariables &Uses,
+                     llvm::MapVector<const VarDecl *, DeviceCopy> &Found) {
   auto Keep = [&](const VarDecl *Variable, bool Changes) {
     if (!Variable->getType().isConstant(Variable->getASTContext()))
-      Found.try_emplace(Variable, Kept{&D, Changes}).first->second.Changes |=
-          Changes;
+      Found.try_emplace(Variable, DeviceCopy{&D, Changes})
+          .first->second.Changes |= Changes;
   };
   llvm::DenseSet<const VarDecl *> Listed;
-  for (const Clause &C : D.Clauses)
-    for (const DataRef &Ref : C.Refs) {
-      const VarDecl *Variable = variableOf(rootOf(Ref.Base.Value));
-      if (!Variable)
-        continue;
-      Listed.insert(Variable);
-      bool Lasts = Variable->hasGlobalStorage();
-      if (C.Kind == ClauseKind::NoCopy || C.With.AllocIf || C.With.FreeIf ||
-          (Lasts && (!D.Body || C.With.Into ||
-                     (!C.copiesOut() && Uses.Written.contains(Variable)))))
-        Keep(Variable, true);
-    }
+  for (auto [C, Ref] : D.items()) {
+    const VarDecl *Variable = variableOf(rootOf(Ref.Base.Value));
+    if (!Variable)
+      continue;
+    Listed.insert(Variable);
+    bool Lasts = Variable->hasGlobalStorage();
+    if (C.Kind == ClauseKind::NoCopy || C.With.AllocIf || C.With.FreeIf ||
+        (Lasts && (!D.Body || C.With.Into ||
+                   (!C.copiesOut() && Uses.Written.contains(Variable)))))
+      Keep(Variable, true);
+  }
   for (const VarDecl *Variable : Uses.InCallees)
     if (!Listed.contains(Variable) && !Uses.Named.contains(Variable))
       Keep(Variable, Uses.Written.contains(Variable));
@@ -180,13 +180,13 @@ void lowerOpenMPTargets(const Program &P, Edits &Changes) {
 void checkOpenMPTargets(const Program &P) {
   if (P.Opts.Offload == OffloadMode::None || targetPragmas(P).empty())
     return;
-  llvm::MapVector<const VarDecl *, Kept> OnDevice;
+  llvm::MapVector<const VarDecl *, DeviceCopy> OnDevice;
   const Construct *CallsUnseen = nullptr;
   bool HasLEO = false;
   for (const Construct &D : P.Constructs)
     if (D.isLEO()) {
-      Reach Uses = reachOf(P, D.Body);
-      addKeptData(D, Uses, OnDevice);
+      ReachedVariables Uses = variablesReachedBy(P, D.Body);
+      addDeviceCopies(D, Uses, OnDevice);
       CallsUnseen = Uses.Unseen ? &D : CallsUnseen;
       HasLEO = true;
     }
@@ -196,7 +196,7 @@ void checkOpenMPTargets(const Program &P) {
   TargetFinder Targets(P);
   Targets.TraverseDecl(P.Context.getTranslationUnitDecl());
   for (const Target &Region : Targets.Found) {
-    const Reach &Uses = Region.Uses;
+    const ReachedVariables &Uses = Region.Uses;
     for (const auto &[Variable, Copy] : OnDevice) {
       std::string Name = Variable->getNameAsString();
       if (Uses.has(Variable) &&

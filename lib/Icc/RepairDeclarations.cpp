@@ -1,5 +1,5 @@
-// Mends templates and declarations.
-#include "offloadcc/Icc/Repairs.h"
+// Repairs templates and declarations.
+#include "Repairer.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
@@ -9,73 +9,73 @@ using namespace clang;
 
 namespace offloadcc {
 
-void Repairs::markTypename(Error At) { insertBefore(At.Index, "typename"); }
+void Repairer::markTypename(Error At) { insertBefore(At.Index, "typename"); }
 
 /// icc needs no `template` in `object.template get<1>()`.
-void Repairs::markTemplate(Error At) {
+void Repairer::markTemplate(Error At) {
   SmallString<128> Text;
   At.Info.FormatDiagnostic(Text);
   for (unsigned Index = At.Index;
-       Index < Log->size() && (*Log)[Index].Token.isNot(tok::semi); ++Index)
-    if ((*Log)[Index - 1].Token.isOneOf(tok::period, tok::arrow,
-                                        tok::coloncolon) &&
-        Text.str().contains("'" + Log->spelling(Index) + "'") &&
-        (*Log)[Index].Token.is(tok::identifier))
+       Index < Log.size() && Log[Index].Token.isNot(tok::semi); ++Index)
+    if (Log[Index - 1].Token.isOneOf(tok::period, tok::arrow,
+                                     tok::coloncolon) &&
+        Text.str().contains("'" + Log.spelling(Index) + "'") &&
+        Log[Index].Token.is(tok::identifier))
       return insertBefore(Index, "template");
 }
 
-void Repairs::markMemberTemplate(Error At) {
+void Repairer::markMemberTemplate(Error At) {
   if (!At.Info.getNumRanges())
     return;
-  unsigned Name = Log->indexOf(At.Info.getRange(0).getEnd());
-  if (Name + 1 < Log->size() && (*Log)[Name + 1].Token.is(tok::less) &&
-      (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
+  unsigned Name = Log.indexOf(At.Info.getRange(0).getEnd());
+  if (Name + 1 < Log.size() && Log[Name + 1].Token.is(tok::less) &&
+      Log[Name - 1].Token.isOneOf(tok::period, tok::arrow))
     insertBefore(Name, "template");
 }
 
-void Repairs::markConstexpr(Error At) {
-  if ((*Log)[At.Index - 1].Token.isOneOf(tok::kw_double, tok::kw_float,
-                                         tok::kw_const, tok::identifier))
+void Repairer::markConstexpr(Error At) {
+  if (Log[At.Index - 1].Token.isOneOf(tok::kw_double, tok::kw_float,
+                                      tok::kw_const, tok::identifier))
     insertBefore(At.Index, "constexpr");
 }
 
-void Repairs::giveMainResult(Error At) {
+void Repairer::giveMainResult(Error At) {
   if (At.Info.getID() == diag::err_missing_type_specifier) {
-    if (Log->spelling(At.Index) == "main")
+    if (Log.spelling(At.Index) == "main")
       insertBefore(At.Index, "int");
-  } else if ((*Log)[At.Index].Token.is(tok::kw_void)) {
+  } else if (Log[At.Index].Token.is(tok::kw_void)) {
     Changes.replace({At.Index, At.Index}, "int");
     say(At.Index, "'void main' is read as 'int main'");
   }
 }
 
 /// `int A::f();` inside `A`.
-void Repairs::dropQualification(Error At) {
+void Repairer::dropQualification(Error At) {
   CharSourceRange Range = At.Info.getNumFixItHints()
                               ? At.Info.getFixItHint(0).RemoveRange
                               : CharSourceRange();
   if (Range.isInvalid() || !Range.isTokenRange())
     return;
-  TokenRange Tokens = Log->rangeOf(Range.getAsRange());
+  TokenRange Tokens = Log.rangeOf(Range.getAsRange());
   Changes.replace(Tokens, "");
   say(Tokens.First,
-      fmt::format("'{}' is ignored inside its own class", Log->text(Tokens)));
+      fmt::format("'{}' is ignored inside its own class", Log.text(Tokens)));
 }
 
-void Repairs::dropRepeatedDefault(Error At) {
+void Repairer::dropRepeatedDefault(Error At) {
   if (!At.Info.getNumRanges() || At.Info.getRange(0).isInvalid())
     return;
-  TokenRange Value = Log->rangeOf(At.Info.getRange(0).getAsRange());
+  TokenRange Value = Log.rangeOf(At.Info.getRange(0).getAsRange());
   awaitNote(At, [this, Value](const Diagnostic &Note) {
     auto Words = [&](TokenRange Range) {
       return llvm::map_range(
           llvm::seq_inclusive(Range.First, Range.Last),
-          [this](unsigned Index) { return Log->spelling(Index); });
+          [this](unsigned Index) { return Log.spelling(Index); });
     };
     if (Note.getID() != diag::note_previous_definition ||
         !Note.getNumRanges() || Note.getRange(0).isInvalid() ||
         !llvm::equal(Words(Value),
-                     Words(Log->rangeOf(Note.getRange(0).getAsRange()))))
+                     Words(Log.rangeOf(Note.getRange(0).getAsRange()))))
       return false;
     Changes.replace({Value.First - 1, Value.Last}, "");
     say(Value.First, "this repeated default argument is ignored");
@@ -84,47 +84,46 @@ void Repairs::dropRepeatedDefault(Error At) {
 }
 
 /// icc takes `p = new T[n] __attribute__((aligned(64)));`, to no effect.
-void Repairs::dropLateAlignment(Error At) {
+void Repairer::dropLateAlignment(Error At) {
   unsigned First = At.Index + 1;
-  if (First >= Log->size() || (*Log)[First].Token.isNot(tok::kw___attribute) ||
-      !(*Log)[At.Index].Token.isOneOf(tok::r_square, tok::r_paren))
+  if (First >= Log.size() || Log[First].Token.isNot(tok::kw___attribute) ||
+      !Log[At.Index].Token.isOneOf(tok::r_square, tok::r_paren))
     return;
   Deferred.emplace_back([this, First] {
     // The name is the first within two parentheses, and must be the only one.
     unsigned Last = First + 1;
     bool OnlyAligns = true;
-    for (int Depth = 0; Last + 1 < Log->size(); ++Last) {
-      const Token &Part = (*Log)[Last].Token;
+    for (int Depth = 0; Last + 1 < Log.size(); ++Last) {
+      const Token &Part = Log[Last].Token;
       Depth += Part.is(tok::l_paren) - Part.is(tok::r_paren);
       if (Depth == 2 && Part.getIdentifierInfo())
         OnlyAligns &= llvm::is_contained({"align", "aligned", "__aligned__"},
-                                         Log->spelling(Last));
+                                         Log.spelling(Last));
       if (Depth <= 0)
         break;
     }
     if (!OnlyAligns)
       return Refused.push_back(
-          {Log->location(First), "an attribute cannot follow an initialiser"});
+          {Log.location(First), "an attribute cannot follow an initialiser"});
     Changes.replace({First, Last}, "");
     say(First, "an alignment after an initialiser is ignored");
   });
 }
 
 /// icc lets a local variable have the name of a template's parameter.
-void Repairs::renameLocal(Error At) {
+void Repairer::renameLocal(Error At) {
   // The scope of one that a statement's parentheses declare ends sooner.
-  const Scope *Around = Semantics->getCurScope();
-  if (!Semantics->getCurFunctionDecl() || !Around->isCompoundStmtScope())
+  const Scope *Around = Actions.getCurScope();
+  if (!Actions.getCurFunctionDecl() || !Around->isCompoundStmtScope())
     return;
   Deferred.emplace_back([this, Name = At.Index] {
-    std::string Old = Log->spelling(Name);
-    std::string New = unusedName(*Log, Old + "_local");
+    std::string Old = Log.spelling(Name);
+    std::string New = unusedName(Log, Old + "_local");
     for (unsigned Index = Name, End = endOfScope(Name, tok::eof); Index < End;
          ++Index)
-      if ((*Log)[Index].Token.is(tok::identifier) &&
-          Log->spelling(Index) == Old &&
-          !(*Log)[Index - 1].Token.isOneOf(tok::period, tok::arrow,
-                                           tok::coloncolon))
+      if (Log[Index].Token.is(tok::identifier) && Log.spelling(Index) == Old &&
+          !Log[Index - 1].Token.isOneOf(tok::period, tok::arrow,
+                                        tok::coloncolon))
         Changes.replace({Index, Index}, New);
     say(Name, fmt::format("'{}' hides the template's parameter, and is renamed "
                           "'{}'",
@@ -133,18 +132,18 @@ void Repairs::renameLocal(Error At) {
 }
 
 /// Before C++11, `using namespace` served for `template class T<int>;`.
-void Repairs::qualifyInstantiation(Error At) {
+void Repairer::qualifyInstantiation(Error At) {
   unsigned Name = At.Index;
   if (At.Info.getArgKind(1) != DiagnosticsEngine::ak_nameddecl ||
-      (*Log)[Name].Token.isNot(tok::identifier) ||
-      (*Log)[Name - 1].Token.is(tok::coloncolon))
+      Log[Name].Token.isNot(tok::identifier) ||
+      Log[Name - 1].Token.is(tok::coloncolon))
     return;
   const auto *Home = dyn_cast<NamespaceDecl>(
       llvm::bit_cast<const NamedDecl *>(At.Info.getRawArg(1)));
   if (!Home || Home->isInAnonymousNamespace() || Home->isAnonymousNamespace())
     return;
   std::string Qualified =
-      Home->getQualifiedNameAsString() + "::" + Log->spelling(Name);
+      Home->getQualifiedNameAsString() + "::" + Log.spelling(Name);
   Changes.replace({Name, Name}, Qualified);
   say(Name, fmt::format("read as '{}'", Qualified));
 }

@@ -1,5 +1,5 @@
-// Mends jumps that pass an initialiser.
-#include "offloadcc/Icc/Repairs.h"
+// Repairs jumps that pass an initialiser.
+#include "Repairer.h"
 #include "clang/AST/Expr.h"
 #include "clang/Sema/Sema.h"
 #include <fmt/format.h>
@@ -42,13 +42,13 @@ bool hidesItsOperand(const DeclStmt &Declaration, const TokenLog &Log) {
 } // namespace
 
 /// icc lets a jump pass a scalar's initialiser, as C does.
-void Repairs::jumpPastInitialisers(Error) {
+void Repairer::jumpPastInitialisers(Error) {
   if (const FunctionDecl *Function =
-          Semantics->getCurFunctionDecl(/*AllowLambda=*/true))
+          Actions.getCurFunctionDecl(/*AllowLambda=*/true))
     splitInitialisers(Function->getBody());
 }
 
-void Repairs::splitInitialisers(const Stmt *Body) {
+void Repairer::splitInitialisers(const Stmt *Body) {
   if (!Body)
     return;
   bool LabelFollows = false;
@@ -61,7 +61,7 @@ void Repairs::splitInitialisers(const Stmt *Body) {
       if (const auto *Declaration = dyn_cast<DeclStmt>(Next);
           Declaration && LabelFollows &&
           llvm::all_of(Declaration->decls(), canAssignLater) &&
-          !hidesItsOperand(*Declaration, *Log))
+          !hidesItsOperand(*Declaration, Log))
         split(*Declaration);
       LabelFollows |= IsLabelled;
     }
@@ -69,8 +69,8 @@ void Repairs::splitInitialisers(const Stmt *Body) {
     splitInitialisers(Child);
 }
 
-void Repairs::split(const DeclStmt &Declaration) {
-  unsigned End = Log->indexOf(Declaration.getEndLoc());
+void Repairer::split(const DeclStmt &Declaration) {
+  unsigned End = Log.indexOf(Declaration.getEndLoc());
   // Another jump has passed it already.
   if (Changes.at(End))
     return;
@@ -79,13 +79,13 @@ void Repairs::split(const DeclStmt &Declaration) {
     const auto *Variable = cast<VarDecl>(Each);
     if (!Variable->hasInit())
       continue;
-    TokenRange Value = Log->rangeOf(Variable->getInit()->getSourceRange());
+    TokenRange Value = Log.rangeOf(Variable->getInit()->getSourceRange());
     std::set<std::string> Macros;
-    std::string Text = renderExpression(*Log, Changes, Value, Macros);
+    std::string Text = renderExpression(Log, Changes, Value, Macros);
     Assignments += withoutMacros(
         " " + Variable->getNameAsString() + " = " + Text + ";", Macros);
     Changes.replace({Value.First - 1, Value.Last}, "");
-    say(Log->indexOf(Variable->getLocation()),
+    say(Log.indexOf(Variable->getLocation()),
         fmt::format("the initialiser of '{}' is read as an assignment, which a "
                     "jump may pass",
                     Variable->getNameAsString()));

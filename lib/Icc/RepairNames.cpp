@@ -1,5 +1,5 @@
-// Mends the use of names that nothing has declared.
-#include "offloadcc/Icc/Repairs.h"
+// Repairs the use of names that nothing has declared.
+#include "Repairer.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -29,6 +29,10 @@ StringRef headerOf(StringRef Scope, StringRef Name) {
              "<sched.h>")
       .Cases({"gettimeofday"}, "<sys/time.h>")
       .Default("");
+}
+
+std::string includeLine(StringRef Header) {
+  return "#include " + Header.str() + " /* added */";
 }
 
 /// icc knows these names with no header.
@@ -80,17 +84,10 @@ bool inherits(const CXXRecordDecl *Class, const IdentifierInfo *Name,
   });
 }
 
-bool namesInheritedMember(Sema &Semantics, const Token &Name) {
-  const auto *Method =
-      dyn_cast_or_null<CXXMethodDecl>(Semantics.getCurFunctionDecl());
-  return Method && Method->isTemplated() && Name.is(tok::identifier) &&
-         inherits(Method->getParent(), Name.getIdentifierInfo());
-}
-
 /// What makes a name in the current function a member of its class.
-std::string selfOf(Sema &Semantics) {
+std::string selfOf(Sema &Actions) {
   const auto *Method =
-      dyn_cast_or_null<CXXMethodDecl>(Semantics.getCurFunctionDecl());
+      dyn_cast_or_null<CXXMethodDecl>(Actions.getCurFunctionDecl());
   return Method && Method->isStatic()
              ? Method->getParent()->getNameAsString() + "::"
              : "this->";
@@ -98,124 +95,131 @@ std::string selfOf(Sema &Semantics) {
 
 } // namespace
 
-void Repairs::findUndeclared(Error At) {
-  // `T *restrict)` named a parameter after all. IccDialect learns from this.
-  if (Log->spelling(At.Index) == "restrict")
-    addOnce("struct offloadcc_names { int restrict; };");
-  else if (namesInheritedMember(*Semantics, (*Log)[At.Index].Token))
-    qualifyMember(At);
-  else if (!includeHeaderFor(At.Index))
-    dropHostStatement(At.Index);
+bool Repairer::isRestrict(Error At) const {
+  return Log.spelling(At.Index) == "restrict";
 }
 
-void Repairs::qualifyMember(Error At) {
-  if ((*Log)[At.Index - 1].Token.isOneOf(tok::arrow, tok::coloncolon))
+/// `T *restrict)` named a parameter after all. IccDialect learns from this.
+void Repairer::declareRestrict(Error) {
+  std::string Line = "struct offloadcc_names { int restrict; };";
+  if (!isInFile(Line))
+    Preamble.insert(Line);
+}
+
+bool Repairer::isInheritedMember(Error At) const {
+  const Token &Name = Log[At.Index].Token;
+  const auto *Method =
+      dyn_cast_or_null<CXXMethodDecl>(Actions.getCurFunctionDecl());
+  return Method && Method->isTemplated() && Name.is(tok::identifier) &&
+         inherits(Method->getParent(), Name.getIdentifierInfo());
+}
+
+void Repairer::qualifyMember(Error At) {
+  if (Log[At.Index - 1].Token.isOneOf(tok::arrow, tok::coloncolon))
     return;
-  std::string Member = selfOf(*Semantics) + Log->spelling(At.Index);
+  std::string Member = selfOf(Actions) + Log.spelling(At.Index);
   Changes.replace({At.Index, At.Index}, Member);
   say(At.Index,
       fmt::format("this member of a dependent base is read as '{}'", Member));
 }
 
-void Repairs::includeHeader(Error At) { includeHeaderFor(At.Index); }
-
-/// The C++ library's headers once included many more of each other. This is for
-/// Intel's names only: a test of whether a name is declared must fail as usual.
-bool Repairs::includeHeaderFor(unsigned Name) {
-  if (!Semantics->PP.isMacroDefined("__INTEL_COMPILER") ||
-      (*Log)[Name].Token.isNot(tok::identifier) ||
-      (*Log)[Name - 1].Token.isOneOf(tok::period, tok::arrow))
-    return false;
-  bool IsStandard = (*Log)[Name - 1].Token.is(tok::coloncolon) &&
-                    Log->spelling(Name - 2) == "std";
-  StringRef Header = intelHeaderOf(Log->spelling(Name));
-  if (Header.empty() && Semantics->getLangOpts().CPlusPlus)
-    Header = headerOf(IsStandard ? "std::" : "", Log->spelling(Name));
-  if (Header.empty())
-    return false;
-  std::string Line = "#include " + Header.str() + " /* added */";
-  if (Preamble.contains(Line))
-    return true;
-  if (!addOnce(Line))
-    return false;
-  say(Name, fmt::format("{} is included for '{}'", Header.str(),
-                        Log->spelling(Name)));
-  return true;
+/// The C++ library's headers once included many more of each other. This is
+/// only under Intel's compiler names: elsewhere, a test of whether a name is
+/// declared must fail as usual.
+StringRef Repairer::missingHeader(unsigned Name) const {
+  if (!Actions.PP.isMacroDefined("__INTEL_COMPILER") ||
+      Log[Name].Token.isNot(tok::identifier) ||
+      Log[Name - 1].Token.isOneOf(tok::period, tok::arrow))
+    return "";
+  bool IsStandard = Log[Name - 1].Token.is(tok::coloncolon) &&
+                    Log.spelling(Name - 2) == "std";
+  StringRef Header = intelHeaderOf(Log.spelling(Name));
+  if (Header.empty() && Actions.getLangOpts().CPlusPlus)
+    Header = headerOf(IsStandard ? "std::" : "", Log.spelling(Name));
+  return Header;
 }
 
-/// False if an earlier parse added \p Line, which then did not help.
-bool Repairs::addOnce(const std::string &Line) {
-  const SourceManager &Sources = Log->PP.getSourceManager();
-  if (Sources.getBufferData(Sources.getMainFileID()).contains(Line))
-    return false;
-  Preamble.insert(Line);
-  return true;
+bool Repairer::lacksHeader(Error At) const {
+  StringRef Header = missingHeader(At.Index);
+  return !Header.empty() && !isInFile(includeLine(Header));
+}
+
+void Repairer::includeHeader(Error At) {
+  StringRef Header = missingHeader(At.Index);
+  if (Preamble.insert(includeLine(Header)).second)
+    say(At.Index, fmt::format("{} is included for '{}'", Header.str(),
+                              Log.spelling(At.Index)));
+}
+
+/// True if an earlier parse added \p Line, which then did not help.
+bool Repairer::isInFile(const std::string &Line) const {
+  const SourceManager &Sources = Log.PP.getSourceManager();
+  return Sources.getBufferData(Sources.getMainFileID()).contains(Line);
 }
 
 /// Old C headers also included more of each other. Half a pointer is a crash,
 /// and an `int` read from a function that returns `double` is a wrong result.
-void Repairs::declareImplicitFunctions() {
-  for (const TokenLog::Entry &Entry : Log->Entries) {
+void Repairer::declareImplicitFunctions() {
+  for (const TokenLog::Entry &Entry : Log.Entries) {
     if (Entry.Token.isNot(tok::identifier))
       continue;
     IdentifierInfo *Name = Entry.Token.getIdentifierInfo();
     const auto *Function = dyn_cast_or_null<FunctionDecl>(
-        Semantics->findLocallyScopedExternCDecl(Name));
+        Actions.findLocallyScopedExternCDecl(Name));
     // The program may go on to declare a function of its own by that name.
     if (!Function ||
         !llvm::all_of(Function->redecls(), std::mem_fn(&Decl::isImplicit)) ||
-        Function->getReturnType() != Semantics->Context.IntTy)
+        Function->getReturnType() != Actions.Context.IntTy)
       continue;
     StringRef Result = resultOf(Name->getName());
     if (!Result.empty() && Preamble
                                .insert(fmt::format("{}({})();", Result.str(),
                                                    Name->getName().str()))
                                .second)
-      say(&Entry - Log->Entries.data(),
+      say(&Entry - Log.Entries.data(),
           fmt::format("'{}' is taken to be the library's, which returns '{}'",
                       Name->getName().str(), Result.trim().str()));
   }
 }
 
 /// icc warns when a `void` function comes after its first call.
-void Repairs::declareProcedure(Error At) {
+void Repairer::declareProcedure(Error At) {
   unsigned Name = At.Index;
-  if ((*Log)[Name].Token.isNot(tok::identifier) ||
-      (*Log)[Name - 1].Token.isNot(tok::kw_void))
+  if (Log[Name].Token.isNot(tok::identifier) ||
+      Log[Name - 1].Token.isNot(tok::kw_void))
     return;
-  const NamedDecl *Called = Semantics->findLocallyScopedExternCDecl(
-      (*Log)[Name].Token.getIdentifierInfo());
+  const NamedDecl *Called =
+      Actions.findLocallyScopedExternCDecl(Log[Name].Token.getIdentifierInfo());
   if (!Called || !Called->isImplicit())
     return;
   say(Name, fmt::format("'{}' is taken to be declared before its first call",
-                        Log->spelling(Name)));
-  Preamble.insert(
-      fmt::format("{}void {}();",
-                  (*Log)[Name - 2].Token.is(tok::kw_static) ? "static " : "",
-                  Log->spelling(Name)));
+                        Log.spelling(Name)));
+  Preamble.insert(fmt::format(
+      "{}void {}();", Log[Name - 2].Token.is(tok::kw_static) ? "static " : "",
+      Log.spelling(Name)));
 }
 
 /// icc does not look up names in a template that the card never runs, so what
 /// it has under `__MIC__` may have rotted. Reaching it is an error at the link.
-void Repairs::dropHostStatement(unsigned Name) {
-  const FunctionDecl *Function = Semantics->getCurFunctionDecl();
+void Repairer::dropHostStatement(Error At) {
+  unsigned Name = At.Index;
+  const FunctionDecl *Function = Actions.getCurFunctionDecl();
   if (!Function || !Function->isTemplated() ||
-      !Semantics->PP.isMacroDefined("OFFLOADCC_DEVICE_PASS"))
+      !Actions.PP.isMacroDefined("OFFLOADCC_DEVICE_PASS"))
     return;
-  unsigned Start = Log->indexOf(Function->getLocation()), First = Name;
+  unsigned Start = Log.indexOf(Function->getLocation()), First = Name;
   for (unsigned Index = Start; Index < Name; ++Index)
-    if ((*Log)[Index].Is == TokenLog::Role::Pragma &&
-        StringRef(Log->line(Index).Text).starts_with("offload"))
+    if (Log[Index].Is == TokenLog::Role::Pragma &&
+        StringRef(Log.line(Index).Text).starts_with("offload"))
       return;
-  while (
-      (*Log)[First - 1].Is == TokenLog::Role::Code && First > Start &&
-      !(*Log)[First - 1].Token.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
+  while (Log[First - 1].Is == TokenLog::Role::Code && First > Start &&
+         !Log[First - 1].Token.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
     --First;
-  if (!Semantics->getCurScope()->isCompoundStmtScope() || First == Start ||
-      !(*Log)[First].Token.isOneOf(tok::identifier, tok::star))
+  if (!Actions.getCurScope()->isCompoundStmtScope() || First == Start ||
+      !Log[First].Token.isOneOf(tok::identifier, tok::star))
     return;
   PresumedLoc Place =
-      Log->PP.getSourceManager().getPresumedLoc(Log->location(Name));
+      Log.PP.getSourceManager().getPresumedLoc(Log.location(Name));
   std::string Call = fmt::format(
       "{{ extern void offloadcc_undeclared_{0}() "
       "__attribute__((__error__({1}))); "
@@ -223,7 +227,7 @@ void Repairs::dropHostStatement(unsigned Name) {
       Name,
       stringLiteral(fmt::format("{}:{}: use of undeclared identifier '{}'",
                                 Place.getFilename(), Place.getLine(),
-                                Log->spelling(Name))));
+                                Log.spelling(Name))));
   Deferred.emplace_back([this, First, Call] {
     Changes.replace({First, endOfScope(First, tok::semi)}, Call);
   });

@@ -1,5 +1,5 @@
-// Mends conversions and comparisons of pointers.
-#include "offloadcc/Icc/Repairs.h"
+// Repairs conversions and comparisons of pointers.
+#include "Repairer.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Sema/Sema.h"
 #include <fmt/format.h>
@@ -18,7 +18,7 @@ static QualType typeArgument(const Diagnostic &Info, unsigned Index) {
 }
 
 /// `&(std::ostringstream() << value)` was an `ostream *` in old libraries.
-void Repairs::addressStream(Error At) {
+void Repairer::addressStream(Error At) {
   QualType Type = typeArgument(At.Info, 0);
   const CXXRecordDecl *Class =
       Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
@@ -26,51 +26,50 @@ void Repairs::addressStream(Error At) {
       !Class->getName().ends_with("stringstream") || !At.Info.getNumRanges())
     return;
   Changes.surround(
-      Log->rangeOf(At.Info.getRange(0).getAsRange()),
+      Log.rangeOf(At.Info.getRange(0).getAsRange()),
       "const_cast<std::ostream &>(static_cast<const std::ostream &>(", "))");
   say(At.Index, "this temporary stream is read as a 'std::ostream &'");
 }
 
 /// In C++98, which was icc's default, these are null pointers.
-void Repairs::spellNull(unsigned Index) {
-  if (Index >= Log->size() ||
-      !llvm::is_contained({"false", "'\\0'"}, Log->spelling(Index)))
+void Repairer::spellNull(unsigned Index) {
+  if (Index >= Log.size() ||
+      !llvm::is_contained({"false", "'\\0'"}, Log.spelling(Index)))
     return;
   Changes.replace({Index, Index}, "0");
-  say(Index, fmt::format("{} is read as a null pointer", Log->spelling(Index)));
+  say(Index, fmt::format("{} is read as a null pointer", Log.spelling(Index)));
 }
 
-void Repairs::compareWithCharacter(Error At) { spellNull(At.Index + 1); }
+void Repairer::compareWithCharacter(Error At) { spellNull(At.Index + 1); }
 
-void Repairs::compareWithNull(Error At) {
-  const Token &Written = (*Log)[At.Index].Token;
+void Repairer::compareWithNull(Error At) {
+  const Token &Written = Log[At.Index].Token;
   if (!Written.isOneOf(tok::greater, tok::lessequal) ||
-      Log->spelling(At.Index + 1) != "0" || At.Info.getNumRanges() < 2)
+      Log.spelling(At.Index + 1) != "0" || At.Info.getNumRanges() < 2)
     return;
   const char *Test = Written.is(tok::greater) ? "!=" : "==";
   if (Changes.at(At.Index))
     return;
   Changes.replace({At.Index, At.Index}, Test);
   // `==` binds less tightly than `>`.
-  Changes.surround(Log->rangeOf({At.Info.getRange(0).getBegin(),
-                                 At.Info.getRange(1).getEnd()}),
+  Changes.surround(Log.rangeOf({At.Info.getRange(0).getBegin(),
+                                At.Info.getRange(1).getEnd()}),
                    "(", ")");
   say(At.Index, fmt::format("for a pointer, '{} 0' is read as '{} 0'",
-                            Log->spelling(At.Index), Test));
+                            Log.spelling(At.Index), Test));
 }
 
 /// To Clang's C++, the two types in `T (*a)[n] = (T (*)[n])p` differ.
-void Repairs::convertInitialiser(Error At) {
+void Repairer::convertInitialiser(Error At) {
   QualType To = typeArgument(At.Info, 1), From = typeArgument(At.Info, 3);
   if (To.isNull() || !To->isPointerType())
     return;
   spellNull(At.Index);
   unsigned Name = At.Index;
   if (From.isNull() || !To->isVariablyModifiedType() ||
-      !From->isVariablyModifiedType() ||
-      (*Log)[Name].Token.isNot(tok::identifier))
+      !From->isVariablyModifiedType() || Log[Name].Token.isNot(tok::identifier))
     return;
-  const ASTContext &Context = Semantics->Context;
+  const ASTContext &Context = Actions.Context;
   auto RowOf = [&](QualType Rows) {
     const ArrayType *Array = Context.getAsArrayType(Rows);
     return Array ? Array->getElementType() : Rows->getPointeeType();
@@ -85,29 +84,28 @@ void Repairs::convertInitialiser(Error At) {
       !To.isAtLeastAsQualifiedAs(From, Context))
     return;
   unsigned Equal = Name;
-  while (Equal + 2 < Log->size() &&
-         !(*Log)[Equal].Token.isOneOf(tok::equal, tok::semi))
+  while (Equal + 2 < Log.size() &&
+         !Log[Equal].Token.isOneOf(tok::equal, tok::semi))
     ++Equal;
-  if ((*Log)[Equal].Token.isNot(tok::equal) ||
-      (*Log)[Equal + 2].Token.is(tok::kw_typeof))
+  if (Log[Equal].Token.isNot(tok::equal) ||
+      Log[Equal + 2].Token.is(tok::kw_typeof))
     return;
-  Changes.replace({Equal, Equal},
-                  "= (__typeof__(" + Log->spelling(Name) + "))");
+  Changes.replace({Equal, Equal}, "= (__typeof__(" + Log.spelling(Name) + "))");
   say(Name, fmt::format("the initialiser is cast to the type of '{}', as in C",
-                        Log->spelling(Name)));
+                        Log.spelling(Name)));
 }
 
 /// A function cannot be const, so a cast from `const void *` loses nothing.
-void Repairs::castToFunction(Error At) {
+void Repairer::castToFunction(Error At) {
   QualType Target = typeArgument(At.Info, 2);
   if (Target.isNull() || !Target->isFunctionPointerType() ||
-      (*Log)[At.Index].Token.isNot(tok::kw_reinterpret_cast))
+      Log[At.Index].Token.isNot(tok::kw_reinterpret_cast))
     return;
-  unsigned Close = Log->indexOf(At.Info.getRange(0).getEnd()), Open = Close;
+  unsigned Close = Log.indexOf(At.Info.getRange(0).getEnd()), Open = Close;
   for (int Depth = 1; Depth && --Open > At.Index;)
-    Depth += (*Log)[Open].Token.is(tok::r_paren) -
-             (*Log)[Open].Token.is(tok::l_paren);
-  if (Open <= At.Index || (*Log)[Close].Token.isNot(tok::r_paren))
+    Depth +=
+        Log[Open].Token.is(tok::r_paren) - Log[Open].Token.is(tok::l_paren);
+  if (Open <= At.Index || Log[Close].Token.isNot(tok::r_paren))
     return;
   Changes.surround({Open, Close}, "((void *)", ")");
   say(At.Index, "'const' is dropped in this cast to a function pointer");

@@ -114,7 +114,7 @@ private:
   }
 
   SourceLocation endOf(unsigned Index) const {
-    while (Log[Index].Is == Role::InDirective)
+    while (Log[Index].Is == Role::InPragma)
       --Index;
     SourceLocation Location = Log.location(Index);
     if (Location.isFileID())
@@ -185,7 +185,7 @@ private:
   /// The entries that come from the same piece of source text as \p Index.
   TokenRange unitAt(unsigned Index) const {
     unsigned Last = Index;
-    while (Last + 1 < Log.size() && (Log[Last + 1].Is == Role::InDirective ||
+    while (Last + 1 < Log.size() && (Log[Last + 1].Is == Role::InPragma ||
                                      (Log.location(Last + 1).isMacroID() &&
                                       beginOf(Last + 1) == beginOf(Index))))
       ++Last;

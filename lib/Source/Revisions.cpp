@@ -27,6 +27,7 @@ void Revisions::add(const TokenLog &Tokens, const Edits &Changes,
 }
 
 Revisions::Place Revisions::originOf(unsigned Offset, unsigned Length) const {
+  assert(!empty() && Offset <= latest()->getBufferSize());
   Place Found{"", Offset, true};
   for (const Revision &Each : llvm::reverse(All)) {
     auto After = Each.Stretches.upper_bound(Found.Offset);

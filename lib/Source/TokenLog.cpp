@@ -22,6 +22,13 @@ bool TokenLog::isPragma(unsigned Index, StringRef Name) const {
   return true;
 }
 
+bool TokenLog::isUnrollHint(unsigned Index) const {
+  return llvm::any_of(ArrayRef<StringRef>{"unroll", "nounroll",
+                                          "unroll_and_jam", "nounroll_and_jam",
+                                          "GCC unroll", "GCC nounroll"},
+                      [&](StringRef Name) { return isPragma(Index, Name); });
+}
+
 TokenLog::Setting TokenLog::settingAt(unsigned Index) const {
   static constexpr std::pair<llvm::StringLiteral, Setting> Table[] = {
       {"push_macro", Setting::Macro},
@@ -85,7 +92,7 @@ TokenRange TokenLog::statement(const Stmt *S) const {
     S = Inner;
   unsigned Last = indexOf(S->getEndLoc());
   if (Entries[Last].Is != Role::Code) {
-    while (Entries[Last].Is == Role::InDirective)
+    while (Entries[Last].Is == Role::InPragma)
       --Last;
     return {First, pragma(Last).Last};
   }
@@ -100,7 +107,7 @@ TokenRange TokenLog::statement(const Stmt *S) const {
 
 TokenRange TokenLog::pragma(unsigned Index) const {
   unsigned Last = Index;
-  while (Last + 1 < size() && Entries[Last + 1].Is == Role::InDirective)
+  while (Last + 1 < size() && Entries[Last + 1].Is == Role::InPragma)
     ++Last;
   return {Index, Last};
 }

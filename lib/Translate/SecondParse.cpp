@@ -1,5 +1,5 @@
 #include "SecondParse.h"
-#include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Icc/DeviceMacros.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"

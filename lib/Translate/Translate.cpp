@@ -1,6 +1,9 @@
 #include "offloadcc/Translate/Translate.h"
 #include "SecondParse.h"
 #include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Icc/DeviceMacros.h"
+#include "offloadcc/Icc/Extensions.h"
+#include "offloadcc/Icc/Intrinsics.h"
 #include "offloadcc/Icc/Lowering.h"
 #include "offloadcc/Icc/Repairs.h"
 #include "offloadcc/Lint/Lint.h"
@@ -66,7 +69,7 @@ private:
   struct Consumer : SemaConsumer {
     explicit Consumer(Parse &Owner) : Owner(Owner) {}
     void InitializeSema(Sema &Actions) override {
-      if (Owner.Texts.size() < MaxRepairRounds)
+      if (Owner.MayRepair)
         Owner.Mended->watch(Actions, Owner.Read->Tokens);
     }
     bool HandleTopLevelDecl(DeclGroupRef) override {
@@ -86,7 +89,10 @@ private:
                                                  StringRef) override {
     Diags.emplace(Compiler.getDiagnostics(), Opts);
     Read.emplace(Compiler.getPreprocessor());
-    startReading(Compiler.getPreprocessor(), Opts, *Diags, *Read);
+    Icc = {};
+    startReading(
+        Compiler.getPreprocessor(), Opts, *Diags, *Read,
+        createIccFilters(Compiler.getPreprocessor(), *Diags, *Read, Icc));
     if (mayHaveDevicePass() &&
         (!Opts.DeviceArguments.empty() ||
          looksDeviceDependent(Compiler.getPreprocessor())))
@@ -116,18 +122,22 @@ private:
   bool ForDevice;
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
+  IccExtensions Icc;
   std::optional<Repairs> Mended;
   /// Whether the latest text has loops in place of array notation.
   bool HasGeneratedLoops = false;
+  bool MayRepair = true;
 };
 
 bool Parse::run() {
-  for (;;) {
-    size_t Before = Texts.size();
+  // After the last repair, one round may rename and one may make loops.
+  for (size_t Round = 0; Round <= MaxRepairRounds + 2; ++Round) {
+    MayRepair = Round < MaxRepairRounds;
     bool Passed = parse();
-    if (Texts.size() == Before)
+    if (Texts.size() == Round)
       return Passed;
   }
+  llvm::reportFatalInternalError("each revision of the file needs another");
 }
 
 bool Parse::parse() {
@@ -167,13 +177,13 @@ bool Parse::parse() {
 
 /// Returns whether the file needed a revision that is not a repair.
 bool Parse::revise(const Program &P) {
-  bool HasNotation = !Read->Notation.empty();
+  bool HasNotation = !Icc.Notation.empty();
   unsigned Before = Diags->errorCount();
   Edits Changes;
   if (!HasGeneratedLoops && (HasNotation || !Read->Directives.empty()))
     Changes = renameReservedNames(P);
   if (Changes.empty() && HasNotation) {
-    Changes = lowerArrayNotation(P, Read->Notation);
+    Changes = lowerArrayNotation(P, Icc.Notation);
     HasGeneratedLoops = true;
   }
   if (!Changes.empty() && !Diags->failed())
@@ -263,7 +273,7 @@ void Parse::lower(const Program &P, ProgramPlan &Plan) {
   Interfaces = std::move(Done.Interfaces);
   const Edits &Changes = Done.Changes;
   if (Diags->failed() || !checkIncludedFiles(Changes) ||
-      (Changes.empty() && !Result.HasDeviceCode && !Read->UsesDeclspec &&
+      (Changes.empty() && !Result.HasDeviceCode && !Icc.UsesDeclspec &&
        Texts.empty()))
     return;
   Result.HostSource = prelude(Done) + renderFile(P.Tokens, Changes);
@@ -283,7 +293,7 @@ bool Parse::wantsDevicePass() const {
 }
 
 void Parse::chooseProcessor(const ASTContext &Context) {
-  if (!Read->MayUseIntrinsics)
+  if (!Icc.MayUseIntrinsics)
     return;
   ProcessorNeed Need = findProcessorNeed(Context);
   Result.HostLevel = Need.Level;
@@ -335,7 +345,7 @@ std::string Parse::prelude(const Lowered &Done) const {
   std::string Text;
   for (const std::string &Macro : predefinedMacros(Opts))
     Text += definition(Macro);
-  if (Read->UsesDeclspec)
+  if (Icc.UsesDeclspec)
     Text += definition(DeclspecMacro);
   for (StringRef Name : ProcessorMacros)
     if (Result.HostLevel &&
@@ -348,8 +358,7 @@ std::string Parse::prelude(const Lowered &Done) const {
     if (StringRef Name = StringRef(Macro).split('=').first.split('(').first;
         !IsUndef && !Name.starts_with("_") && Name.upper() != Name)
       Theirs.insert(Name.str());
-  std::string Ours =
-      Read->UsesIccBuiltins ? "#include <offloadcc/icc.h>\n" : "";
+  std::string Ours = Icc.UsesBuiltins ? "#include <offloadcc/icc.h>\n" : "";
   Ours += "#include <offloadcc/kernel.h>\n" + Done.Prelude;
   return Text + withoutMacros(Ours, Theirs);
 }

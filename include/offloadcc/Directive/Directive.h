@@ -56,10 +56,11 @@ enum class ReductionOperator {
 
 /// As a reduction clause spells it.
 llvm::StringRef spelling(ReductionOperator Operator);
+std::optional<ReductionOperator> reductionOperatorSpelled(llvm::StringRef Text);
 
 /// An expression in a directive, or the lack of one.
 struct Operand {
-  /// Its place among the expressions that Clang parsed for the directive.
+  /// The place among the expressions that Clang parsed for the directive.
   int Slot = -1;
   /// Set in a Construct's copy of the directive, without implicit casts.
   const clang::Expr *Value = nullptr;
@@ -102,13 +103,15 @@ struct Clause {
   std::string Name;
   clang::SourceRange Range;
   std::vector<DataRef> Refs = {};
-  /// A `*` in `tile` is an absent operand.
+  /// A `*` in `tile` or `gang(static:)` is an absent operand.
   std::vector<Operand> Arguments = {};
   /// The names in `bind` and `device_type`.
   std::vector<std::string> Words = {};
+  /// The names in the `device_type` clause that this one follows, if any.
+  std::vector<std::string> DeviceTypes = {};
   ReductionOperator Operator = ReductionOperator::Add;
-  /// `zero:` in a data clause, and `force:` in `collapse`.
-  bool Zero = false, Force = false;
+  /// `zero:` and `readonly:` in a data clause, and `force:` in `collapse`.
+  bool Zero = false, ReadOnly = false, Force = false;
   Modifiers With = {};
 
   /// The columns of Clauses.def, which explains them.
@@ -129,29 +132,34 @@ struct ClauseItem {
 
 struct Directive {
   DirectiveKind Kind;
-  /// `loop`, `parallel loop` and their kin.
+  /// True of `loop`, and of a combined directive such as `parallel loop`.
   bool HasLoop = false;
   /// As written: `parallel loop`, `offload_transfer`.
   std::string Name;
-  /// The name's first word.
+  /// Where the pragma's first word is.
   clang::SourceLocation Location;
   /// The pragma's entry in the TokenLog. Copies of a directive share it.
   unsigned Token = 0;
+  /// The clauses that are in force. The functions below look only at these.
   std::vector<Clause> Clauses;
+  /// The rest of what was written: `device_type` with the clauses for other
+  /// devices and those that it overrides, the hints `cache` and
+  /// `gang(static:)`, and `async` under `-acc=sync`.
+  std::vector<Clause> IgnoredClauses;
   /// The name in `routine(name)`.
   std::string RoutineName;
 
   bool isLEO() const;
-  /// Whether its statement runs on the device.
+  /// Whether the statement under the directive runs on the device.
   bool isCompute() const;
   bool takesStatement() const;
 
   /// What all the clauses list, private data included, in order.
   std::vector<ClauseItem> items() const;
-  /// The last such clause, or null.
+  /// The last clause of that kind, or null.
   const Clause *find(ClauseKind Wanted) const;
   bool has(ClauseKind Wanted) const { return find(Wanted); }
-  /// The first argument of such a clause, or null.
+  /// The first argument of that clause, or null.
   const clang::Expr *argument(ClauseKind Wanted) const;
   auto all(ClauseKind Wanted) const {
     return llvm::make_filter_range(

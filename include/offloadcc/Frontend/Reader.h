@@ -8,9 +8,13 @@
 #define OFFLOADCC_FRONTEND_READER_H
 
 #include "offloadcc/Directive/Program.h"
-#include "offloadcc/Icc/ArrayNotation.h"
+#include "offloadcc/Frontend/TokenFilter.h"
 
 namespace offloadcc {
+
+/// The annotation that marks a declaration for the device. A TokenFilter shows
+/// it to the parser in place of `target(mic)`.
+constexpr llvm::StringLiteral MarkAnnotation = "offloadcc.mic";
 
 /// Tokens that other compilers need spelled differently.
 struct Respelling {
@@ -31,36 +35,15 @@ struct Reading {
   std::vector<TokenRange> MarkedRanges;
   /// Whether there is a `target(mic)` attribute or an `offload_attribute`.
   bool HasMarks = false;
-  bool UsesDeclspec = false;
-  /// Whether the rewritten source needs offloadcc/icc.h.
-  bool UsesIccBuiltins = false;
-  bool MayUseIntrinsics = false;
-  ArrayNotation Notation;
 };
-
-/// The macros that only the device's pass defines.
-constexpr llvm::StringLiteral DeviceMacros[] = {"__MIC__", "__KNC__",
-                                                "__TARGET_ARCH_MIC"};
-
-/// Whether \p PP has met the name of one of DeviceMacros. A test of one may
-/// hide in any macro.
-bool sawDeviceMacro(const clang::Preprocessor &PP);
 
 /// Call before parsing. \p Result must outlive the parser.
 void startReading(clang::Preprocessor &PP, const Options &Opts,
-                  Diagnostics &Diags, Reading &Result);
+                  Diagnostics &Diags, Reading &Result,
+                  TokenFilters Filters = {});
 
 /// Ties what was read to the finished syntax tree.
 void bindDirectives(const Reading &Read, Program &Result);
-
-/// The x86-64 level, from 2 to 4, that a file's intrinsics need beyond what its
-/// flags give. 0 if there is none.
-struct ProcessorNeed {
-  unsigned Level = 0;
-  clang::SourceLocation Call = {};
-};
-
-ProcessorNeed findProcessorNeed(const clang::ASTContext &Context);
 
 } // namespace offloadcc
 

@@ -1,63 +1,33 @@
-// What it takes to show the parser other tokens than those that were written.
+// Lets an extension to C show the parser other tokens than were written.
 #ifndef OFFLOADCC_FRONTEND_TOKENFILTER_H
 #define OFFLOADCC_FRONTEND_TOKENFILTER_H
 
-#include "offloadcc/Frontend/Reader.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/Token.h"
+#include "llvm/ADT/SmallVector.h"
+#include <memory>
+#include <vector>
 
 namespace offloadcc {
 
-inline bool isWord(const clang::Token &Candidate, llvm::StringRef Word) {
-  return Candidate.is(clang::tok::identifier) &&
-         Candidate.getIdentifierInfo()->getName() == Word;
-}
-
-/// Looks at the last entry of the TokenLog.
 class TokenFilter {
 public:
-  /// What the parser should see in that entry's place. None leaves it.
   using Shown = llvm::SmallVector<clang::Token, 1>;
+  struct Position {
+    /// Outside every function and class.
+    bool AtFileScope;
+    /// In an OpenMP pragma.
+    bool InOpenMP;
+  };
 
-  TokenFilter(clang::Preprocessor &PP, Reading &Result)
-      : PP(PP), Result(Result) {}
+  virtual ~TokenFilter() = default;
 
-protected:
-  unsigned index() const { return Result.Tokens.size() - 1; }
-  const clang::Token &current() const { return Result.Tokens[index()].Token; }
-  const clang::Token &previous() const {
-    return Result.Tokens[index() ? index() - 1 : 0].Token;
-  }
-
-  /// A token written after this one, before macro expansion.
-  clang::Token next(unsigned Steps = 1) const {
-    const clang::SourceManager &Sources = PP.getSourceManager();
-    std::optional<clang::Token> Found = current();
-    for (; Steps && Found; --Steps)
-      Found = clang::Lexer::findNextToken(
-          Sources.getSpellingLoc(Found->getLocation()), Sources,
-          PP.getLangOpts());
-    return Found.value_or(make(clang::tok::eof));
-  }
-
-  clang::Token make(clang::tok::TokenKind Kind) const {
-    clang::Token Made;
-    Made.startToken();
-    Made.setKind(Kind);
-    Made.setLocation(current().getLocation());
-    Made.setLength(current().getLength());
-    return Made;
-  }
-
-  clang::Token make(llvm::StringRef Word) const {
-    clang::IdentifierInfo *Name = PP.getIdentifierInfo(Word);
-    clang::Token Made = make(Name->getTokenID());
-    Made.setIdentifierInfo(Name);
-    return Made;
-  }
-
-  clang::Preprocessor &PP;
-  Reading &Result;
+  /// Called for each token, when it is the last entry of the TokenLog. Returns
+  /// what the parser should see in its place, or nothing to leave it as it is.
+  virtual Shown follow(Position At) = 0;
 };
+
+/// Each filter follows every token. The first one that replaces a token wins.
+using TokenFilters = std::vector<std::unique_ptr<TokenFilter>>;
 
 } // namespace offloadcc
 

@@ -3,9 +3,7 @@
 #define OFFLOADCC_ICC_ARRAYNOTATION_H
 
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringSwitch.h"
 #include <map>
-#include <optional>
 
 namespace offloadcc {
 
@@ -15,6 +13,7 @@ struct ArraySection {
   llvm::SmallVector<unsigned, 2> Colons = {};
 };
 
+/// `__sec_reduce_add` and the other built-in functions of the notation.
 enum class SectionCall {
   // These have the type of an element.
   Add,
@@ -34,27 +33,6 @@ enum class SectionCall {
   MinIndex,
   ImplicitIndex
 };
-
-inline std::optional<SectionCall> sectionCallNamed(llvm::StringRef Name) {
-  if (!Name.consume_front("__sec_"))
-    return std::nullopt;
-  return llvm::StringSwitch<std::optional<SectionCall>>(Name)
-      .Case("reduce_add", SectionCall::Add)
-      .Case("reduce_mul", SectionCall::Multiply)
-      .Case("reduce_and", SectionCall::And)
-      .Case("reduce_or", SectionCall::Or)
-      .Case("reduce_xor", SectionCall::Xor)
-      .Case("reduce_max", SectionCall::Max)
-      .Case("reduce_min", SectionCall::Min)
-      .Case("reduce_all_zero", SectionCall::AllZero)
-      .Case("reduce_all_nonzero", SectionCall::AllNonzero)
-      .Case("reduce_any_zero", SectionCall::AnyZero)
-      .Case("reduce_any_nonzero", SectionCall::AnyNonzero)
-      .Case("reduce_max_ind", SectionCall::MaxIndex)
-      .Case("reduce_min_ind", SectionCall::MinIndex)
-      .Case("implicit_index", SectionCall::ImplicitIndex)
-      .Default(std::nullopt);
-}
 
 struct ArrayNotation {
   /// By the closing bracket.

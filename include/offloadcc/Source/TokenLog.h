@@ -31,8 +31,9 @@ public:
     Code,
     /// Any `#pragma` or `_Pragma`.
     Pragma,
-    /// A macro-expanded token of the directive before it.
-    InDirective,
+    /// A macro-expanded token of the Pragma before it. Only the pragmas that
+    /// are parsed have these.
+    InPragma,
     Include,
     /// The end of the file that an Include entered.
     EndOfInclude,
@@ -59,7 +60,7 @@ public:
   enum class Setting { None, Macro, Packing, FloatingPoint };
 
   struct MacroChange {
-    /// The index of the entry after it.
+    /// The index of the entry after the change.
     unsigned Next;
     const clang::IdentifierInfo *Name;
   };
@@ -84,8 +85,11 @@ public:
   const Line &line(unsigned Index) const { return Lines.find(Index)->second; }
 
   Setting settingAt(unsigned Index) const;
-  /// Whether the entry is a pragma whose text starts with the word \p Name.
+  /// Whether the entry is a pragma whose text starts with the words of \p Name,
+  /// such as "omp simd".
   bool isPragma(unsigned Index, llvm::StringRef Name) const;
+  /// Whether the entry is `#pragma unroll`, `#pragma nounroll` or the like.
+  bool isUnrollHint(unsigned Index) const;
 
   /// The entry at \p Location, or the last one before it.
   unsigned indexOf(clang::SourceLocation Location) const;
@@ -94,7 +98,7 @@ public:
   }
   /// A whole statement, with its pragmas and its semicolon.
   TokenRange statement(const clang::Stmt *S) const;
-  /// The pragma at \p Index and the directive's tokens after it.
+  /// The pragma at \p Index and the InPragma entries after it.
   TokenRange pragma(unsigned Index) const;
   /// The first Code entry after \p Index.
   unsigned nextCode(unsigned Index) const;

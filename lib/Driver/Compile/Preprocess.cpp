@@ -1,7 +1,7 @@
 #include "Preprocess.h"
 #include "ClangRun.h"
 #include "DirectiveDetector.h"
-#include "offloadcc/Frontend/Reader.h"
+#include "offloadcc/Icc/DeviceMacros.h"
 #include "offloadcc/Translate/Translate.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/Pragma.h"

@@ -3,19 +3,14 @@
 #define OFFLOADCC_FRONTEND_TOKENRECORDER_H
 
 #include "offloadcc/Frontend/Reader.h"
-#include "offloadcc/Icc/IccAttributes.h"
-#include "offloadcc/Icc/IccDialect.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace offloadcc {
 
-/// What a `target(mic)` attribute is shown to the parser as an annotation of.
-constexpr llvm::StringLiteral MarkAnnotation = "offloadcc.mic";
-
 class TokenRecorder : public clang::PPCallbacks {
 public:
   TokenRecorder(clang::Preprocessor &PP, const Options &Opts,
-                Diagnostics &Diags, Reading &Result);
+                Diagnostics &Diags, Reading &Result, TokenFilters Filters);
 
   /// Whether the next token lies outside every function and class.
   bool atFileScope() const { return !llvm::is_contained(Braces, Brace::Other); }
@@ -65,8 +60,7 @@ private:
   void showParser(const clang::Token &Current, clang::Token Instead);
   bool followsLoopDirective() const;
 
-  IccDialect Icc;
-  IccAttributes Attributes;
+  TokenFilters Filters;
   std::vector<Brace> Braces;
   /// The Include entries of the files being read, innermost last.
   std::vector<unsigned> OpenIncludes;

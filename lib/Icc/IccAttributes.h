@@ -3,15 +3,15 @@
 #ifndef OFFLOADCC_ICC_ICCATTRIBUTES_H
 #define OFFLOADCC_ICC_ICCATTRIBUTES_H
 
-#include "offloadcc/Frontend/TokenFilter.h"
+#include "IccFilter.h"
 
 namespace offloadcc {
 
-class IccAttributes : TokenFilter {
+class IccAttributes : public IccFilter {
 public:
-  using TokenFilter::TokenFilter;
+  using IccFilter::IccFilter;
 
-  Shown follow();
+  Shown follow(Position) override;
 
 private:
   Shown followName();

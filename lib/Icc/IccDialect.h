@@ -2,16 +2,17 @@
 #ifndef OFFLOADCC_ICC_ICCDIALECT_H
 #define OFFLOADCC_ICC_ICCDIALECT_H
 
-#include "offloadcc/Frontend/TokenFilter.h"
+#include "IccFilter.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace offloadcc {
 
-class IccDialect : TokenFilter {
+class IccDialect : public IccFilter {
 public:
-  IccDialect(clang::Preprocessor &PP, Reading &Result);
+  IccDialect(clang::Preprocessor &PP, Diagnostics &Diags, Reading &Result,
+             IccExtensions &Found);
 
-  Shown follow(bool AtFileScope);
+  Shown follow(Position At) override;
 
 private:
   struct Bracket {
@@ -23,9 +24,12 @@ private:
 
   Shown followBrackets();
   Shown followName(bool AtFileScope);
+  Shown followSectionCall(SectionCall Kind);
   Shown respell(const std::string &Word);
   bool isRestrictQualifier() const;
 
+  Diagnostics &Diags;
+  IccExtensions &Found;
   std::vector<Bracket> Brackets;
   /// The names of icc's that the program declares for itself.
   llvm::StringSet<> Declared;
