@@ -1,17 +1,17 @@
 #include "InferredBounds.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace offloadcc {
 
-/// Whether generated code keeps a bound, or an estimate of work, in the
-/// variable called \p Name.
-static bool isBound(StringRef Name) {
-  static const Regex Names(
-      "^offloadcc_(first|count|row|loop_[0-9]+_trips)[0-9]*$");
-  return Name.starts_with("offloadcc_") && Names.match(Name);
+/// Whether \p Variable, which may be null, is an offloadcc_inferred.
+static bool isBound(const DILocalVariable *Variable) {
+  const auto *Constant =
+      Variable ? dyn_cast_or_null<DIDerivedType>(Variable->getType()) : nullptr;
+  return Constant && Constant->getBaseType() &&
+         Constant->getBaseType()->getName() == "offloadcc_inferred";
 }
 
 static unsigned lineOf(const Instruction &Step) {
@@ -27,7 +27,7 @@ check::findInferredBounds(const Function &F, const SourceNames &Names) {
     for (const Instruction &Step : Block) {
       Run.push_back(&Step);
       const auto *Store = dyn_cast<StoreInst>(&Step);
-      if (Store && isBound(Names.variableName(Store->getPointerOperand())))
+      if (Store && isBound(Names.variableAt(Store->getPointerOperand())))
         for (const Instruction *Each : Run)
           if (lineOf(*Each) == lineOf(*Store))
             Found.insert(Each);

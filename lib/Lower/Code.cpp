@@ -1,27 +1,32 @@
 #include "Code.h"
 #include "Formulas.h"
+#include "offloadcc/Lower/Layout.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
 namespace offloadcc {
 
-/// The words that \p Macro, one of kernel.h's, brings with it.
-static ArrayRef<StringRef> wordsBehind(StringRef Macro) {
-  static constexpr StringRef Value[] = {"address", "bytes"},
-                             Kernel[] = {"annotate"},
-                             Hint[] = {"assume_safety", "enable",
-                                       "pipeline_initiation_interval",
-                                       "vectorize"};
-  if (Macro == "OFFLOADCC_VALUE")
-    return Value;
-  if (Macro == "OFFLOADCC_KERNEL")
-    return Kernel;
-  if (Macro.ends_with("_INDEPENDENT") || Macro == "OFFLOADCC_VECTORIZE")
-    return Hint;
-  return {};
+/// The words that \p Macro, one of our headers', brings with it.
+static SmallVector<StringRef> wordsBehind(StringRef Macro) {
+  StringRef Words =
+      llvm::StringSwitch<StringRef>(Macro)
+          .Case("OFFLOADCC_VALUE", "address bytes")
+          .Case("OFFLOADCC_KERNEL", "annotate")
+          .Cases({"OFFLOADCC_INDEPENDENT", "OFFLOADCC_OUTER_INDEPENDENT",
+                  "OFFLOADCC_VECTORIZE"},
+                 "assume_safety enable pipeline_initiation_interval vectorize")
+          .Case("OFFLOADCC_OBJECT", "text data element_size")
+          .Case("OFFLOADCC_ELEMENTS", "text data element_size pitch dims rank")
+          .Case("OFFLOADCC_REACH", "flags name data")
+          .Case("OFFLOADCC_SYNCHRONOUS", "queue wait_device")
+          .Default("");
+  SmallVector<StringRef> Found;
+  llvm::SplitString(Words, Found);
+  return Found;
 }
 
 /// The words of \p Text that are macros somewhere in the user's program.
@@ -59,13 +64,36 @@ void Code::verbatim(const std::string &More) {
 }
 
 void Code::addLine(const std::string &Line) {
-  Depth -= Line.starts_with('}');
-  if (!P.Opts.Readable)
-    Text += ' ';
-  else if (!empty() || Line != "{")
-    Text += '\n' + std::string(2 * std::max(Depth, 0), ' ');
-  Text += Line;
-  Depth += Line.ends_with('{');
+  Text += generatedLine(P.Opts, Line);
+}
+
+std::string Code::numbered(const std::string &Name) {
+  unsigned Times = ++TimesGiven[Name];
+  return Name + (Times > 1 ? std::to_string(Times) : "") + Suffix;
+}
+
+std::string Code::fresh(StringRef Role) {
+  assert(!Role.contains('_'));
+  return numbered("offloadcc_" + Role.str());
+}
+
+std::string Code::fresh(StringRef Name, StringRef Role) {
+  return numbered(derivedName(Name, Role));
+}
+
+std::string derivedName(StringRef Name, StringRef Role) {
+  assert(!Name.empty() && llvm::isAlpha(Role.front()) && !Role.contains('_'));
+  return fmt::format("offloadcc_{}_{}", Name.str(), Role.str());
+}
+
+std::string shortNameOf(const Expr *Data) {
+  Data = Data->IgnoreParenCasts();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Data))
+    return shortNameOf(Element->getBase());
+  const ValueDecl *Named = variableOf(Data);
+  if (const auto *Member = dyn_cast<MemberExpr>(Data))
+    Named = Member->getMemberDecl();
+  return Named && Named->getIdentifier() ? Named->getName().str() : "data";
 }
 
 std::string Code::spell(TokenRange Tokens) {
@@ -75,6 +103,11 @@ std::string Code::spell(TokenRange Tokens) {
   return renderExpression(P.Tokens, Changes ? *Changes : None, Tokens, Macros);
 }
 
+/// Whether a comma in \p Text may lie outside parentheses, as in `f<1, 2>()`.
+static bool maySplitMacroArgument(StringRef Text) {
+  return Text.contains(',') && Text.find_first_of("<[{") != StringRef::npos;
+}
+
 std::string Code::spell(const Expr *E) {
   const Expr *Bare = E->IgnoreImpCasts();
   if (isa<CXXThisExpr>(Bare))
@@ -82,7 +115,8 @@ std::string Code::spell(const Expr *E) {
   std::string Spelled = spell(P.Tokens.rangeOf(E->getSourceRange()));
   return isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, CallExpr, ParenExpr,
              IntegerLiteral>(Bare) &&
-                 !isa<CXXOperatorCallExpr>(Bare)
+                 !isa<CXXOperatorCallExpr>(Bare) &&
+                 (isa<ParenExpr>(Bare) || !maySplitMacroArgument(Spelled))
              ? Spelled
              : '(' + Spelled + ')';
 }
@@ -102,6 +136,12 @@ std::string Code::index(const Expr *E, StringRef Default) {
   if (!E)
     return Default.str();
   return (isa<IntegerLiteral>(E->IgnoreImpCasts()) ? "" : "(offloadcc_index)") +
+         spell(E);
+}
+
+std::string Code::integer(const Expr *E) {
+  return (isa<IntegerLiteral>(E) && E->getType() == P.Context.IntTy ? ""
+                                                                    : "(int)") +
          spell(E);
 }
 

@@ -4,6 +4,7 @@
 
 #include "offloadcc/Analysis/Symbolic/Formula.h"
 #include "offloadcc/Lower/Lower.h"
+#include "llvm/ADT/StringMap.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -32,45 +33,44 @@ public:
   std::string spell(const Formula &F);
   /// \p E as an offloadcc_index, or \p Default if it is null.
   std::string index(const clang::Expr *E, llvm::StringRef Default = "0");
+  /// \p E as an `int`.
+  std::string integer(const clang::Expr *E);
 
-  /// A name that this object has not given before. Unlike a kernel's name, it
-  /// never ends with an underscore and a number.
-  std::string fresh(llvm::StringRef Stem) {
-    return fmt::format("offloadcc_{}{}{}{}", Stem.str(), Names++,
-                       Suffix.empty() ? "" : "_", Suffix);
-  }
+  /// A name that this object has not given before: `offloadcc_items`, and then
+  /// `offloadcc_items2`. \p Role is one word that no header of ours has taken.
+  std::string fresh(llvm::StringRef Role);
+  /// The same for a derivedName().
+  std::string fresh(llvm::StringRef Name, llvm::StringRef Role);
+  /// For code inside the scope of \p Outer, which must not hide its names.
+  void avoidNamesOf(const Code &Outer) { TimesGiven = Outer.TimesGiven; }
 
   bool empty() const { return Earlier.empty() && Text.empty(); }
   std::string str() const;
 
   const Program &P;
-  /// Keeps apart the names of two objects whose code shares a scope. Ends with
-  /// an underscore.
+  /// Ends each fresh name, to keep apart two objects whose code shares a scope.
   std::string Suffix;
 
 private:
   void addLine(const std::string &Line);
+  std::string numbered(const std::string &Name);
 
   const Edits *Changes;
   /// All up to the last verbatim text, and the lines since.
   std::string Earlier, Text;
-  int Depth = 1;
-  unsigned Names = 0;
+  llvm::StringMap<unsigned> TimesGiven;
 };
 
-/// The user's \p Name as a part of a generated one: `i` for `i`, and `4nest`
-/// for `nest`. No two names, and no word of ours, give the same text.
-inline std::string namePart(llvm::StringRef Name) {
-  return (Name.size() > 1 ? std::to_string(Name.size()) : "") + Name.str();
-}
+/// Names something that belongs to the user's variable \p Name: for `i` and
+/// `first`, `offloadcc_i_first`. \p Role has no underscore, and ends no other
+/// name of ours, so no two results are alike.
+std::string derivedName(llvm::StringRef Name, llvm::StringRef Role);
+
+/// The last name in \p Data, for derivedName(): `p` for `s->p[i]`.
+std::string shortNameOf(const clang::Expr *Data);
 
 /// The most negative number has no literal, and comes as a subtraction.
 std::string integerLiteral(const llvm::APSInt &Value);
-
-/// `A | B`, or `0`.
-inline std::string joinFlags(const std::vector<std::string> &Flags) {
-  return Flags.empty() ? "0" : fmt::format("{}", fmt::join(Flags, " | "));
-}
 
 } // namespace offloadcc
 

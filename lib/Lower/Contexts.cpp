@@ -52,7 +52,7 @@ private:
     if (Alias.empty() && Variable->getType()->isVariablyModifiedType()) {
       Alias = S.typeOf({Variable});
     } else if (Alias.empty()) {
-      Alias = S.Types.fresh("declared");
+      Alias = S.Types.fresh(Variable->getName(), "declared");
       S.Types.line("typedef __decltype({}) {};", S.Types.spell(Name), Alias);
     }
     Changes.replace({Name.First - 2, Name.Last + 1}, Alias);

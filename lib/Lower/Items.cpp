@@ -22,11 +22,19 @@ std::string extentOf(const std::string &Object, QualType Type) {
 
 } // namespace
 
-std::string dimensionText(const std::string &Start, const std::string &Length,
-                          const std::string &Stride, const std::string &Pitch,
-                          const std::string &Extent) {
-  return fmt::format("{{{}, {}, {}, {}, {}}}", Start, Length, Stride, Pitch,
-                     Extent);
+std::string DimensionText::initializer() const {
+  if (Stride != "1" || Pitch != fmt::format("sizeof({}[0])", Base))
+    return record({{"start", Start},
+                   {"length", Length},
+                   {"stride", Stride},
+                   {"pitch", Pitch},
+                   {"extent", Extent}});
+  if (Extent == "-1")
+    return fmt::format("OFFLOADCC_SECTION({}, {}, {})", Base, Start, Length);
+  if (Start == "0" && Length == Extent)
+    return fmt::format("OFFLOADCC_WHOLE_ARRAY({})", Base);
+  return fmt::format("OFFLOADCC_ARRAY_SECTION({}, {}, {})", Base, Start,
+                     Length);
 }
 
 bool mayBeConstant(const Expr *Data) {
@@ -62,10 +70,34 @@ std::vector<std::string> implicitFlags(const ImplicitItem &Item) {
 }
 
 std::string RefText::initializer(Code &Host) const {
-  return fmt::format("{{{}, (void *){}, {}, {}, {}, {}}}", stringLiteral(Text),
-                     Data, ElementSize,
-                     declareList(Host, "offloadcc_dim", "section", Dimensions),
-                     Pointer, Variable);
+  List Dims;
+  if (!Dimensions.empty())
+    Dims =
+        declareList(Host, "offloadcc_dim", Host.fresh(Name, "dims"),
+                    llvm::to_vector_of<std::string>(llvm::map_range(
+                        Dimensions, std::mem_fn(&DimensionText::initializer))));
+  std::string Spelling = stringLiteral(Text);
+  std::vector<Field> Fields;
+  if (!Dimensions.empty() && ElementSize == Dimensions.back().Pitch)
+    Fields = {{"", fmt::format("OFFLOADCC_ELEMENTS({}, {}, {})", Spelling, Data,
+                               Dims.Name)}};
+  else if (Dimensions.empty() && Data == '&' + Name &&
+           ElementSize == fmt::format("sizeof({})", Name))
+    Fields = {{"", fmt::format("OFFLOADCC_OBJECT({}, {})", Spelling, Name)}};
+  else
+    Fields = {{"text", Spelling},
+              {"data", asPointer(Data)},
+              {"element_size", ElementSize},
+              {"dims", Dims.Name},
+              {"rank", Dims.Count}};
+  Fields.insert(Fields.end(), {{"pointer", Pointer}, {"variable", Variable}});
+  return record(Fields);
+}
+
+std::string RefText::declare(Code &Host) const {
+  std::string Value = initializer(Host), Ref = Host.fresh(Name, "ref");
+  Host.line("const offloadcc_ref {} = {};", Ref, Value);
+  return Ref;
 }
 
 std::string RefWriter::addressOf(const Expr *Pointer) {
@@ -75,27 +107,27 @@ std::string RefWriter::addressOf(const Expr *Pointer) {
              : "0";
 }
 
-RefText RefWriter::whole(const std::string &Object, QualType Type,
-                         const std::string &Text) const {
+RefText RefWriter::whole(const std::string &Name, const std::string &Object,
+                         QualType Type, const std::string &Text) const {
   if (!Type->isArrayType())
-    return {Text, guarded("&" + Object), sizeOf(Object, Type)};
+    return {Name, Text, guarded("&" + Object), sizeOf(Object, Type)};
   std::string Size = sizeOf(Object + "[0]", elementOf(Type));
   std::string Extent = extentOf(Object, Type);
-  return {
-      Text,
-      guarded(Object),
-      Size,
-      {dimensionText("0", Extent == "-1" ? "0" : Extent, "1", Size, Extent)}};
+  return {Name,
+          Text,
+          guarded(Object),
+          Size,
+          {{Object, "0", Extent == "-1" ? "0" : Extent, Size, "1", Extent}}};
 }
 
 RefText RefWriter::describe(const DataRef &Ref) {
   const Expr *Base = Ref.Base.Value;
-  std::string Object = Host.spell(Base);
+  std::string Name = shortNameOf(Base), Object = Host.spell(Base);
   QualType Type = Base->getType();
   if (Ref.Dimensions.empty())
-    return whole(Object, Type, Ref.Text);
+    return whole(Name, Object, Type, Ref.Text);
 
-  RefText Result{Ref.Text, guarded(Object), "", {}, addressOf(Base)};
+  RefText Result{Name, Ref.Text, guarded(Object), "", {}, addressOf(Base)};
   for (const Dimension &Dim : Ref.Dimensions) {
     std::string Start = guarded(Host.index(Dim.Start.Value));
     std::string Stride = guarded(Host.index(Dim.Stride.Value, "1"));
@@ -103,7 +135,7 @@ RefText RefWriter::describe(const DataRef &Ref) {
     std::string Length = guarded(Host.index(Dim.Length.Value, "1"));
     if (!Dim.Length && !Dim.IsIndex && Extent != "-1") {
       if (Dim.Start) {
-        std::string Once = Host.fresh("start");
+        std::string Once = Host.fresh(Name, "origin");
         Host.line("const offloadcc_index {} = {};", Once, Start);
         Start = Once;
       }
@@ -111,11 +143,11 @@ RefText RefWriter::describe(const DataRef &Ref) {
                                         Extent, Start, Stride)
                           : fmt::format("{} - {}", Extent, Start);
     }
-    Object += "[0]";
     Type = elementOf(Type);
-    Result.ElementSize = sizeOf(Object, Type);
+    Result.ElementSize = sizeOf(Object + "[0]", Type);
     Result.Dimensions.push_back(
-        dimensionText(Start, Length, Stride, Result.ElementSize, Extent));
+        {Object, Start, Length, Result.ElementSize, Stride, Extent});
+    Object += "[0]";
   }
   return Result;
 }
@@ -130,10 +162,11 @@ RefText RefWriter::elements(const Expr *Base, const std::string &Text,
   std::string Size = sizeOf(Element, Type), Extent = "-1";
   if (extentOf(Object, Base->getType()) != "-1")
     Extent = fmt::format("(offloadcc_index)(sizeof({}) / {})", Object, Size);
-  return {Text,
+  return {shortNameOf(Base),
+          Text,
           guarded(Object),
           Size,
-          {dimensionText("0", guarded(Length), "1", Size, Extent)},
+          {{Object, "0", guarded(Length), Size, "1", Extent}},
           addressOf(Base)};
 }
 
@@ -145,15 +178,15 @@ RefText RefWriter::describe(const MemberPlace &Place, const Expr *Root) const {
     Address = fmt::format("offloadcc_load_address({}) + {}", Address, Offset);
   Address = guarded("(void *)(" + Address + ")");
   if (Place.Size)
-    return {Place.Text, Address, std::to_string(Place.Size)};
-  RefText Result{Place.Text, "0", "0", {}, Address};
+    return {shortNameOf(Root), Place.Text, Address, std::to_string(Place.Size)};
+  RefText Result{shortNameOf(Root), Place.Text, "0", "0", {}, Address};
   if (Place.ElementSize) {
     Result.Data = guarded(Host.spell(Root));
     Result.ElementSize = std::to_string(Place.ElementSize);
   }
   if (Place.Count > 1)
-    Result.Dimensions = {dimensionText("0", std::to_string(Place.Count), "1",
-                                       std::to_string(Place.Pitch), "-1")};
+    Result.Dimensions = {
+        {"", "0", std::to_string(Place.Count), std::to_string(Place.Pitch)}};
   return Result;
 }
 
@@ -162,37 +195,27 @@ RefText RefWriter::describe(const ImplicitItem &Item) {
     return describe(*Item.Member, Item.Expression);
   std::string Text = nameOf(Host.P, Item);
   if (Item.namesOnlyPointer())
-    return {Text, "0", "0", {}, addressOf(Item.Expression)};
+    return {shortNameOf(Item.Expression), Text, "0", "0", {},
+            addressOf(Item.Expression)};
   if (Item.Expression && isDataPointer(Item.Expression->getType()) &&
       !Item.AsValue)
     return elements(Item.Expression, Text, "1");
   if (!Item.Variable)
-    return whole(Host.spell(Item.Expression), Item.Expression->getType(), Text);
-  return whole(hostName(Host, Item.Variable, Item.Expression),
+    return whole(shortNameOf(Item.Expression), Host.spell(Item.Expression),
+                 Item.Expression->getType(), Text);
+  return whole(Item.Variable->getNameAsString(),
+               hostName(Host, Item.Variable, Item.Expression),
                objectType(Item.Variable), Text);
 }
 
 std::string itemText(const std::vector<std::string> &Flags,
                      const std::string &Ref, const std::string &Into,
                      const std::string &Alloc, const std::string &Align) {
-  return fmt::format("{{{}, {}, {}, {}, {}}}", joinFlags(Flags), Ref, Into,
-                     Alloc, Align);
-}
-
-std::string declareList(Code &Host, StringRef Type, StringRef Stem,
-                        const std::vector<std::string> &Elements) {
-  if (Elements.empty())
-    return "0, 0";
-  std::string Name = Host.fresh(Stem);
-  if (Elements.size() == 1) {
-    Host.line("const {} {}[] = {{{}}};", Type.str(), Name, Elements.front());
-  } else {
-    Host.line("const {} {}[] = {{", Type.str(), Name);
-    for (const std::string &Element : Elements)
-      Host.line("{},", Element);
-    Host.line("}};");
-  }
-  return fmt::format("{}, {}", Name, Elements.size());
+  return record({{"flags", joinFlags(Flags)},
+                 {"ref", Ref},
+                 {"into", Into},
+                 {"alloc", Alloc},
+                 {"align", Align}});
 }
 
 std::string hostName(Code &Host, const VarDecl *Variable, const Expr *Sample) {

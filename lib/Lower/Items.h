@@ -6,14 +6,28 @@
 
 namespace offloadcc {
 
+/// The fields of an offloadcc_dim, as text.
+struct DimensionText {
+  /// The array or pointer that is subscripted. Empty if Pitch is a number.
+  std::string Base;
+  std::string Start, Length, Pitch;
+  std::string Stride = "1", Extent = "-1";
+
+  std::string initializer() const;
+};
+
 /// The fields of an offloadcc_ref, as text.
 struct RefText {
+  /// The user's name, for the variables that describe the data.
+  std::string Name;
   std::string Text, Data, ElementSize;
-  std::vector<std::string> Dimensions = {};
+  std::vector<DimensionText> Dimensions = {};
   std::string Pointer = "0", Variable = "0";
 
   /// Declares the dimensions in \p Host, and returns the initialiser.
   std::string initializer(Code &Host) const;
+  /// Declares the offloadcc_ref in \p Host, and returns its name.
+  std::string declare(Code &Host) const;
 };
 
 class RefWriter {
@@ -37,19 +51,14 @@ public:
   }
 
 private:
-  RefText whole(const std::string &Object, clang::QualType Type,
-                const std::string &Text) const;
+  RefText whole(const std::string &Name, const std::string &Object,
+                clang::QualType Type, const std::string &Text) const;
   RefText describe(const MemberPlace &Place, const clang::Expr *Root) const;
   std::string addressOf(const clang::Expr *Pointer);
 
   Code &Host;
   std::string Guard;
 };
-
-/// The initialiser of an offloadcc_dim.
-std::string dimensionText(const std::string &Start, const std::string &Length,
-                          const std::string &Stride, const std::string &Pitch,
-                          const std::string &Extent);
 
 /// Whether what \p Data is, or points at, may lie in read-only memory.
 bool mayBeConstant(const clang::Expr *Data);
@@ -63,9 +72,10 @@ std::string itemText(const std::vector<std::string> &Flags,
                      const std::string &Alloc = "0",
                      const std::string &Align = "0");
 
-/// Declares an array of \p Type. Returns `name, count`, or `0, 0` for none.
-std::string declareList(Code &Host, llvm::StringRef Type, llvm::StringRef Stem,
-                        const std::vector<std::string> &Elements);
+/// Declares the array of offloadcc_item with these initialisers.
+inline List declareItems(Code &Host, const std::vector<std::string> &Items) {
+  return declareList(Host, "offloadcc_item", Host.fresh("items"), Items);
+}
 
 /// How the host names a variable that a region uses as \p Sample, which may be
 /// null.

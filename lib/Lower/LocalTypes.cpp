@@ -218,7 +218,7 @@ void LocalTypes::defineEnum(const EnumDecl *Enum, const std::string &Name,
   for (const EnumConstantDecl *Value : Enum->enumerators())
     Values.push_back(fmt::format("{} = {}",
                                  keepsName(Value) ? Value->getName().str()
-                                                  : Aliases.fresh("value"),
+                                                  : Aliases.fresh("enumerator"),
                                  integerLiteral(Value->getInitVal())));
   QualType Integer = Enum->getIntegerType().getCanonicalType();
   std::string Attributes = attributesOf(Enum);

@@ -70,22 +70,22 @@ private:
     Close.line("offloadcc_barrier();");
   }
 
-  std::string suffix(size_t Depth) const {
+  LoopNames names(size_t Depth) const {
     const VarDecl *Index = Loop.Nest[Depth].Index;
     bool Repeats = llvm::any_of(
         ArrayRef(Loop.Nest).take_front(Depth), [&](const CountedLoop &Outer) {
           return Outer.Index->getName() == Index->getName();
         });
-    return namePart(Index->getName()) + (Repeats ? std::to_string(Depth) : "");
+    return {Index->getNameAsString(), Repeats ? std::to_string(Depth) : ""};
   }
 
   /// Declares `offloadcc_i_index`, the type of the index `i`.
-  std::string indexType(size_t Depth) {
+  void declareIndexType(size_t Depth) {
     const CountedLoop &Counted = Loop.Nest[Depth];
-    std::string Name = fmt::format("offloadcc_{}_index", suffix(Depth));
+    std::string Name = names(Depth).of("index");
     if (!isa<DeclStmt>(Counted.For->getInit())) {
       Open.line("typedef {} {};", S.typeOf({Counted.Index}), Name);
-      return Name;
+      return;
     }
     // The user's own declaration says it best, `auto` and all.
     TokenRange Declaration =
@@ -93,29 +93,31 @@ private:
     unsigned Variable = Tokens.indexOf(Counted.Index->getLocation());
     std::string Type = Open.spell(TokenRange{Declaration.First, Variable - 1});
     if (Counted.Index->getType()->getContainedAutoType()) {
-      Open.line("{} {}_sample = {};", Type, Name, Open.spell(Counted.First));
-      Type = fmt::format("__typeof__({}_sample)", Name);
+      std::string Sample = names(Depth).of("sample");
+      Open.line("{} {} = {};", Type, Sample, Open.spell(Counted.First));
+      Type = fmt::format("__typeof__({})", Sample);
     }
     Open.line("typedef {} {};", Type, Name);
-    return Name;
   }
 
   /// The index of a loop of the nest, in trip number \p Iteration.
   std::string indexAt(size_t Depth, const std::string &Iteration) const {
     const CountedLoop &Counted = Loop.Nest[Depth];
-    bool MayOverflow =
-        Counted.Step && objectType(Counted.Index)->isIntegerType();
-    return fmt::format(
-        fmt::runtime(MayOverflow
-                         ? "OFFLOADCC_INDEX(offloadcc_{0}_index, "
-                           "offloadcc_{0}_first, {1}, offloadcc_{0}_step)"
-                         : "(offloadcc_{0}_index)(offloadcc_{0}_first + {1} * "
-                           "offloadcc_{0}_step)"),
-        suffix(Depth), Iteration);
+    LoopNames Names = names(Depth);
+    if (Counted.Step && objectType(Counted.Index)->isIntegerType())
+      return fmt::format("OFFLOADCC_INDEX({}, {}, {}, {})", Names.of("index"),
+                         Names.of("first"), Iteration, Names.of("step"));
+    return fmt::format("({})({} + {})", Names.of("index"), Names.of("first"),
+                       timesStep(Depth, Iteration));
+  }
+
+  std::string timesStep(size_t Depth, const std::string &Trips) const {
+    std::string Step = stepName(Loop.Nest[Depth], names(Depth));
+    return Step == "1" ? Trips : fmt::format("({} * {})", Trips, Step);
   }
 
   void declareIndex(size_t Depth, const std::string &Iteration) {
-    Open.line("offloadcc_{}_index {} = {};", suffix(Depth),
+    Open.line("{} {} = {};", names(Depth).of("index"),
               S.nameOf({Loop.Nest[Depth].Index}), indexAt(Depth, Iteration));
   }
 
@@ -124,13 +126,12 @@ private:
     size_t Last = Loop.Nest.size() - 1;
     const CountedLoop &Counted = Loop.Nest[Last];
     std::string Name = S.nameOf({Counted.Index}),
-                Step = fmt::format("({}.stride * offloadcc_{}_step)", Mine,
-                                   suffix(Last));
+                Step = timesStep(Last, Mine + ".stride");
     if (!objectType(Counted.Index)->isIntegerType())
       return Name + " += " + Step;
     // Adding in the index's own type tells the optimiser that it does not wrap.
     // Many long steps at once may not fit that type.
-    std::string Type = fmt::format("(offloadcc_{}_index)", suffix(Last));
+    std::string Type = '(' + names(Last).of("index") + ')';
     if (!Counted.Step)
       return Name + " += " + Type + Step;
     if (indexMayWrap(S.P.Context, Counted))
@@ -159,15 +160,12 @@ private:
   /// Opens the loop over the rows of a collapsed nest.
   void takeRows(ArrayRef<std::string> Trips, const std::string &Row) {
     size_t Last = Trips.size() - 1;
-    auto Trip = [&](size_t Depth) {
-      return fmt::format("offloadcc_{}_trip", suffix(Depth));
-    };
+    auto Trip = [&](size_t Depth) { return names(Depth).of("trip"); };
     Open.line("int offloadcc_follows = 0;");
     for (size_t Depth = 0; Depth < Last; ++Depth)
       Open.line("offloadcc_index {} = 0;", Trip(Depth));
-    Open.line(
-        "while (offloadcc_nest_share.next < offloadcc_nest_share.end) {{");
-    Open.line("offloadcc_share {} = offloadcc_take_row(&offloadcc_nest_share, "
+    Open.line("while (offloadcc_nest.next < offloadcc_nest.end) {{");
+    Open.line("offloadcc_share {} = offloadcc_take_row(&offloadcc_nest, "
               "{}, offloadcc_follows, &{});",
               Row, Trips[Last], Trip(0));
     std::string Carries = "offloadcc_follows";
@@ -186,19 +184,21 @@ private:
   void share() {
     bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
     SmallVector<std::string> Trips;
-    for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth)
-      Trips.push_back(declareTrips(Open, Loop.Nest[Depth], indexType(Depth),
-                                   suffix(Depth), IsTiled && Depth == 0));
+    for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth) {
+      declareIndexType(Depth);
+      declareTrips(Open, Loop.Nest[Depth], names(Depth), IsTiled && Depth == 0);
+      Trips.push_back(names(Depth).of("trips"));
+    }
     std::string Total =
         fmt::format("{}, {}", fmt::join(Trips, " * "), levelsText(Loop.Levels));
     size_t Last = Loop.Nest.size() - 1;
-    std::string Mine = fmt::format("offloadcc_{}_share", suffix(Last));
-    std::string All = Last ? "offloadcc_nest_share" : Mine;
+    std::string Mine = names(Last).of("share");
+    std::string All = Last ? "offloadcc_nest" : Mine;
     const CountedLoop &Innermost = Loop.Nest[Last];
     std::string Condition = condition(IsTiled);
     if (Loop.BoundMayChange) {
       // The one thread that runs it then tests the bound after each trip.
-      std::string Flag = fmt::format("offloadcc_{}_is_shared", suffix(Last));
+      std::string Flag = names(Last).of("shared");
       Open.line("const int {} = {};", Flag, std::exchange(Condition, Flag));
       Total = fmt::format("{0} ? {1} : {1} > 0, {2}", Flag, Trips[Last],
                           levelsText(Loop.Levels));
@@ -276,10 +276,16 @@ void lowerLoops(Scope &S) {
                   S.K.Region->isCompute());
   for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
     LoopWriter(S, Loop).run();
-  for (const Stmt *Alone : S.K.Delegated)
-    S.L.Out.Changes.surround(S.P.Tokens.statement(Alone),
-                             "{ if (offloadcc_acts_for_gang()) { ",
-                             " } offloadcc_barrier(); }");
+  for (const Stmt *Alone : S.K.Delegated) {
+    Code Open(S.P), Close(S.P);
+    Open.line("{{");
+    Open.line("if (offloadcc_acts_for_gang()) {{");
+    Close.line("}}");
+    Close.line("offloadcc_barrier();");
+    Close.line("}}");
+    S.L.Out.Changes.surround(S.P.Tokens.statement(Alone), Open.str() + ' ',
+                             Close.str());
+  }
 }
 
 } // namespace offloadcc

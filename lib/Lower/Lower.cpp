@@ -14,14 +14,19 @@ static TokenRange rangeOf(const Program &P, const Construct &D) {
 
 TokenRange Lowering::range() const { return rangeOf(P, D); }
 
+void Lowering::closeBlock() const {
+  Code Close(P);
+  Close.line("}}");
+  Out.Changes.surround(range(), "", Close.str());
+}
+
 std::string Lowering::site(Code &Host) const {
   PresumedLoc Place =
       P.Context.getSourceManager().getPresumedLoc(P.Tokens.location(D.Token));
-  std::string Site = Host.fresh("site");
-  Host.line(
-      "static const offloadcc_site {} = {{OFFLOADCC_ABI_VERSION, {}, {}, {}}};",
-      Site, Place.getLine(), stringLiteral(Place.getFilename()),
-      D.Function ? "__func__" : "\"\"");
+  std::string Site = Host.fresh("here");
+  Host.line("static const offloadcc_site {} = OFFLOADCC_SITE({}, {}, {});",
+            Site, stringLiteral(Place.getFilename()), Place.getLine(),
+            D.Function ? "__func__" : "\"\"");
   return "&" + Site;
 }
 
@@ -48,18 +53,21 @@ public:
     if (Tests.markCount())
       Result.Prelude += "#include <offloadcc/variants.h>\n";
     if (P.Opts.Managed)
-      Result.Prelude +=
-          "__attribute__((constructor)) static void offloadcc_manage(void) {\n"
-          "  static const offloadcc_site site = {OFFLOADCC_ABI_VERSION, 0, "
-          "\"\", \"\"};\n"
-          "  const offloadcc_acc_directive none = {&site, OFFLOADCC_MANAGED, "
-          "0, 0, "
-          "OFFLOADCC_NO_QUEUE, 0, 0, -1};\n"
-          "  offloadcc_acc_declare(&none);\n}\n";
+      Result.Prelude += announceManagedMemory();
     return std::move(Result);
   }
 
 private:
+  static std::string announceManagedMemory() {
+    return "__attribute__((constructor)) static void offloadcc_manage(void) {\n"
+           "  static const offloadcc_site site = OFFLOADCC_SITE(\"\", 0, "
+           "\"\");\n"
+           "  const offloadcc_acc_directive none = {\n"
+           "      .site = &site, .flags = OFFLOADCC_MANAGED, "
+           "OFFLOADCC_SYNCHRONOUS};\n"
+           "  offloadcc_acc_declare(&none);\n}\n";
+  }
+
   bool isInOneFile(const Lowering &L) const {
     auto FileOf = [&](unsigned Index) {
       return Sources.getFileID(
@@ -127,7 +135,7 @@ private:
       return;
     }
     Changes.assign(Range, Out->Changes);
-    Result.Prelude += Out->Prototypes;
+    Result.Prelude.insert(0, Out->Prototypes);
     if (!D.Function)
       return;
     const Stmt *Body = D.Function->getBody();

@@ -82,7 +82,7 @@ private:
     outline(L, K, L.Name, Host);
     Host.line("offloadcc_leo_offload(&{}, &offloadcc_launch_);", directive());
     Host.line("}}");
-    L.Out.Changes.replace(K.Tokens, "");
+    L.Out.Changes.replaceMoved(K.Tokens, "");
     L.atPragma(Host);
   }
 
@@ -102,20 +102,22 @@ private:
     }
     if (Storage == "GLOBAL")
       L.Out.Globals.push_back(Variable);
-    std::string Name = Host.fresh("variable");
+    std::string Text = Variable ? Variable->getNameAsString() : "this";
+    std::string Name = Host.fresh(Text, "variable");
+    bool HasSize = !Variable || !objectType(Variable)->isIncompleteType();
     Host.line(
-        "const offloadcc_variable {} = {{{}, (void *)&{}, {}, OFFLOADCC_{}}};",
-        Name, stringLiteral(Variable ? Variable->getNameAsString() : "this"),
-        Object,
-        Variable && objectType(Variable)->isIncompleteType()
-            ? "0"
-            : fmt::format("sizeof({})", Object),
-        Storage);
+        "const offloadcc_variable {} = {};", Name,
+        HasSize && Text == Object
+            ? fmt::format("OFFLOADCC_VARIABLE(OFFLOADCC_{}, {})", Storage, Text)
+            : record({{"name", stringLiteral(Text)},
+                      {"address", "(void *)&" + Object},
+                      {"size", HasSize ? "sizeof(" + Object + ")" : "0"},
+                      {"storage", "OFFLOADCC_" + Storage}}));
     return Known = "&" + Name;
   }
 
   /// Says where in the user's variables \p Ref starts from.
-  std::string place(RefText Ref, const Expr *Base) {
+  RefText place(RefText Ref, const Expr *Base) {
     if (const Expr *Root = rootOf(Base))
       Ref.Variable = variable(variableOf(Root), Root);
     const Expr *Pointer = Ref.Pointer != "0" ? nullptr
@@ -126,7 +128,7 @@ private:
       Ref.Pointer = "(void *)&offloadcc_this";
     else if (Pointer && Pointer->isLValue())
       Ref.Pointer = "(void *)&" + Host.spell(Pointer);
-    return Ref.initializer(Host);
+    return Ref;
   }
 
   /// The runtime translates a value that equals a marked function's address,
@@ -173,13 +175,13 @@ private:
     RefText Ref = RefWriter(Host, Guard).describe(Item);
     if (!Item.Expression)
       Ref.Variable = variable(Item.Variable, nullptr);
-    Items.push_back(itemText(Flags, Item.Expression
-                                        ? place(Ref, Item.Expression)
-                                        : Ref.initializer(Host)));
+    else
+      Ref = place(Ref, Item.Expression);
+    Items.push_back(itemText(Flags, Ref.initializer(Host)));
   }
 
   /// \p Length is the clause's, as a variable or a number, or empty.
-  std::string ref(const DataRef &Ref, const std::string &Length) {
+  RefText ref(const DataRef &Ref, const std::string &Length) {
     RefWriter Refs(Host, Guard);
     const Expr *Base = Ref.Base.Value;
     QualType Type = Base->getType();
@@ -194,25 +196,21 @@ private:
     // `in(p[4] : length(n))` starts at p[4].
     if (!Length.empty() && Ref.Dimensions.size() == 1 &&
         Ref.Dimensions[0].IsIndex)
-      Described.Dimensions = {fmt::format(
-          "{{{}, {}, 1, {}, -1}}", Host.index(Ref.Dimensions[0].Start.Value),
-          Length, Described.ElementSize)};
+      Described.Dimensions = {{Host.spell(Base),
+                               Host.index(Ref.Dimensions[0].Start.Value),
+                               Length, Described.ElementSize}};
     return place(Described, Base);
   }
 
   std::string otherRef(const std::optional<DataRef> &Ref,
                        const std::string &Length) {
-    return Ref ? declareRef(ref(*Ref, Length)) : "0";
-  }
-
-  std::string declareRef(const std::string &Initializer) {
-    std::string Name = Host.fresh("ref");
-    Host.line("const offloadcc_ref {} = {};", Name, Initializer);
-    return "&" + Name;
+    return Ref ? "&" + ref(*Ref, Length).declare(Host) : "0";
   }
 
   /// A modifier covers every variable of its clause, but is evaluated once.
   std::string once(StringRef Stem, StringRef Type, const std::string &Value) {
+    if (llvm::all_of(Value, llvm::isDigit))
+      return Value;
     std::string Name = Host.fresh(Stem);
     Host.line("const {} {} = {};", Type.str(), Name,
               RefWriter(Host, Guard).guarded(Value));
@@ -257,18 +255,17 @@ private:
     return std::to_string(Bytes > MallocAlign ? Bytes : 0);
   }
 
-  std::string rowRef(const DataRef &Table, ArrayRef<DataRef> Extent) {
-    std::string Pointer = atRow(Table), Size = "sizeof(*" + Pointer + ")";
+  RefText rowRef(const DataRef &Table, ArrayRef<DataRef> Extent) {
+    std::string Pointer = atRow(Table), Size = "sizeof(" + Pointer + "[0])";
     const Expr *Root = rootOf(Table.Base.Value);
-    return RefText{
-        Table.Text,
-        Pointer,
-        Size,
-        {fmt::format("{{(offloadcc_index){}, (offloadcc_index){}, 1, {}, -1}}",
-                     operand(Extent[0]), operand(Extent[1]), Size)},
-        "(void *)&" + Pointer,
-        Root ? variable(variableOf(Root), Root) : "0"}
-        .initializer(Host);
+    return {shortNameOf(Table.Base.Value),
+            Table.Text,
+            Pointer,
+            Size,
+            {{Pointer, "(offloadcc_index)" + operand(Extent[0]),
+              "(offloadcc_index)" + operand(Extent[1]), Size}},
+            "(void *)&" + Pointer,
+            Root ? variable(variableOf(Root), Root) : "0"};
   }
 
   /// Each pointer in \p Ref is an item. The device's array of them is one too,
@@ -294,9 +291,10 @@ private:
               Row, Source);
     std::string Flags = joinFlags(flagsOf(C));
     auto Other = [&](const DataRef &Table, ArrayRef<DataRef> Extent) {
-      return declareRef(rowRef(Table, Extent));
+      return "&" + rowRef(Table, Extent).declare(Host);
     };
-    std::string Main = rowRef(Ref, With.Extent), Into = "0", Alloc = "0";
+    std::string Main = rowRef(Ref, With.Extent).initializer(Host), Into = "0",
+                Alloc = "0";
     if (With.Into)
       Into = Other(*With.Into,
                    With.IntoExtent.empty() ? With.Extent : With.IntoExtent);
@@ -318,15 +316,14 @@ private:
 
   void append(const std::vector<std::string> &More) {
     Host.line("offloadcc_append_items(&{}, {});", RowList,
-              declareList(Host, "offloadcc_item", "items", More));
+              declareItems(Host, More).arguments());
   }
 
-  /// Returns `items, count`.
-  std::string declareItems() {
+  List declareAllItems() {
     if (RowList.empty())
-      return declareList(Host, "offloadcc_item", "items", Items);
+      return declareItems(Host, Items);
     append(Items);
-    return fmt::format("{0}.items, {0}.item_count", RowList);
+    return {RowList + ".items", RowList + ".item_count"};
   }
 
   std::vector<std::string> flagsOf(const Clause &C) {
@@ -341,12 +338,15 @@ private:
     for (auto [Condition, Name] :
          {std::pair{&C.With.AllocIf, "OFFLOADCC_ALLOC"},
           {&C.With.FreeIf, "OFFLOADCC_FREE"}})
-      if (*Condition)
-        Flags.push_back(
-            once("flag", "unsigned",
-                 fmt::format("({} ? {} : 0U)", operand(**Condition), Name)));
-      else if (C.Kind != CK::NoCopy)
+      if (!*Condition) {
+        if (C.Kind != CK::NoCopy)
+          Flags.emplace_back(Name);
+      } else if (std::string Value = operand(**Condition); Value == "1") {
         Flags.emplace_back(Name);
+      } else if (Value != "0") {
+        Flags.push_back(once("flag", "unsigned",
+                             fmt::format("({} ? {} : 0U)", Value, Name)));
+      }
     return Flags;
   }
 
@@ -394,7 +394,8 @@ private:
         std::string Count = countsScalars(C.With.Length.Value, Type)
                                 ? inRows(Ref.Base.Value, Length)
                                 : Length;
-        std::string Main = ref(Ref, Count), Into = otherRef(C.With.Into, Count);
+        std::string Main = ref(Ref, Count).initializer(Host),
+                    Into = otherRef(C.With.Into, Count);
         const DataRef &OnDevice =
             C.With.Into && C.copiesIn() ? *C.With.Into : Ref;
         Items.push_back(
@@ -420,17 +421,22 @@ private:
         Waits.push_back(Host.index(Tag.Value));
     const Expr *Device = D.argument(CK::Target),
                *Status = D.argument(CK::Status);
-    std::string Name = Host.fresh("directive"), Site = L.site(Host);
-    std::string ItemList = declareItems();
-    std::string WaitList = declareList(Host, "offloadcc_index", "waits", Waits);
-    Host.line("const offloadcc_leo_directive {} = {{{}, {}, offloadcc_frame_, "
-              "{}, {}, "
-              "{}, {}, {}, {}}};",
-              Name, Site, joinFlags(Flags),
-              Device ? "(int)" + Host.spell(Device) : "-1", ItemList,
-              Status ? "&" + Host.spell(Status) : "0",
-              Host.index(D.argument(CK::Signal)),
-              Host.index(D.argument(CK::Stream)), WaitList);
+    std::string Site = L.site(Host), Name = Host.fresh("directive");
+    List ItemList = declareAllItems();
+    List WaitList =
+        declareList(Host, "offloadcc_index", Host.fresh("waits"), Waits);
+    Host.line("const offloadcc_leo_directive {} = {};", Name,
+              record({{"site", Site},
+                      {"flags", joinFlags(Flags)},
+                      {"frame", "offloadcc_frame_"},
+                      {"device", Device ? Host.integer(Device) : "-1"},
+                      {"items", ItemList.Name},
+                      {"item_count", ItemList.Count},
+                      {"status", Status ? "&" + Host.spell(Status) : "0"},
+                      {"signal", Host.index(D.argument(CK::Signal))},
+                      {"stream", Host.index(D.argument(CK::Stream))},
+                      {"waits", WaitList.Name},
+                      {"wait_count", WaitList.Count}}));
     return Name;
   }
 

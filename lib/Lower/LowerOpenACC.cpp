@@ -62,12 +62,13 @@ private:
             LangOptions::StrictFlexArraysLevelKind::OneZeroOrIncomplete,
             /*IgnoreTemplateOrMacroSubstitution=*/true))
       return "0";
-    std::string Name = Host.fresh("struct");
-    Host.line(
-        "const offloadcc_variable {} = {{\"\", {}, 0, 0}};", Name,
-        RefWriter(Host, Guard)
-            .guarded(fmt::format("(void *){}{}", Member->isArrow() ? "" : "&",
-                                 Host.spell(Member->getBase()))));
+    std::string Name = Host.fresh(shortNameOf(Data), "container");
+    std::string Address =
+        fmt::format("(void *){}{}", Member->isArrow() ? "" : "&",
+                    Host.spell(Member->getBase()));
+    Host.line("const offloadcc_variable {} = {};", Name,
+              record({{"name", "\"\""},
+                      {"address", RefWriter(Host, Guard).guarded(Address)}}));
     return "&" + Name;
   }
 
@@ -136,20 +137,30 @@ private:
       for (const Operand &Queue : Wait.Arguments)
         Waits.push_back(number(Queue.Value, ""));
     }
-    std::string Name = Host.fresh("directive"), Site = L.site(Host);
-    std::string ItemList = declareList(Host, "offloadcc_item", "items", Items);
-    std::string WaitList = declareList(Host, "int", "waits", Waits);
-    Host.line("const offloadcc_acc_directive {} = {{{}, {}, {}, {}, {}, {}}};",
-              Name, Site, joinFlags(Flags), ItemList,
-              number(D.argument(CK::Async), D.has(CK::Async)
-                                                ? "OFFLOADCC_DEFAULT_QUEUE"
-                                                : "OFFLOADCC_NO_QUEUE"),
-              WaitList, number(D.argument(CK::WaitDevice), "-1"));
+    std::string Site = L.site(Host), Name = Host.fresh("directive");
+    List ItemList = declareItems(Host, Items);
+    List WaitList = declareList(Host, "int", Host.fresh("waits"), Waits);
+    std::vector<Field> Fields = {{"site", Site},
+                                 {"flags", joinFlags(Flags)},
+                                 {"items", ItemList.Name},
+                                 {"item_count", ItemList.Count}};
+    if (!D.has(CK::Async) && Waits.empty() && !D.has(CK::WaitDevice))
+      Fields.push_back({"", "OFFLOADCC_SYNCHRONOUS"});
+    else
+      Fields.insert(
+          Fields.end(),
+          {{"queue", number(D.argument(CK::Async),
+                            D.has(CK::Async) ? "OFFLOADCC_DEFAULT_QUEUE"
+                                             : "OFFLOADCC_NO_QUEUE")},
+           {"waits", WaitList.Name},
+           {"wait_count", WaitList.Count},
+           {"wait_device", number(D.argument(CK::WaitDevice), "-1")}});
+    Host.line("const offloadcc_acc_directive {} = {};", Name, record(Fields));
     return Name;
   }
 
   std::string number(const Expr *E, const char *Default) {
-    return E ? "(int)" + Host.spell(E) : Default;
+    return E ? Host.integer(E) : Default;
   }
 
   void beginData(const std::string &Directive) {
@@ -161,7 +172,7 @@ private:
 
   void closeConstruct() {
     L.atPragma(Host);
-    L.Out.Changes.surround(L.range(), "", " }");
+    L.closeBlock();
   }
 
   void data() {
@@ -182,11 +193,11 @@ private:
     const Kernel &K = Plan.Kernels.front();
     llvm::append_range(Items, outline(L, K, L.Name, Host));
     Data.addItems(Host, K.Items, Items);
-    std::string Reaches = Data.declareReaches(Host, K);
+    std::string Reaches = Data.declareReaches(Host, K).arguments();
     Host.line("offloadcc_acc_compute_in(&{}, &offloadcc_launch_, {});",
               directive(Items), Reaches);
     Host.line("}}");
-    L.Out.Changes.replace(K.Tokens, "");
+    L.Out.Changes.replaceMoved(K.Tokens, "");
     L.atPragma(Host);
   }
 
@@ -201,7 +212,7 @@ private:
     beginData(Region);
     for (const auto &[Number, K] : llvm::enumerate(Plan.Kernels)) {
       Code Launch(P);
-      Launch.Suffix = "of_kernel_";
+      Launch.avoidNamesOf(Host);
       Launch.verbatim(lineMark(P.Tokens, D.Location));
       Launch.line("{{");
       std::vector<std::string> Items =
@@ -210,25 +221,29 @@ private:
           !Items.empty() ||
           llvm::any_of(K.Items, std::mem_fn(&ImplicitItem::Out));
       Data.addItems(Launch, K.Items, Items);
-      std::string ItemList =
-          declareList(Launch, "offloadcc_item", "items", Items);
+      List ItemList = declareItems(Launch, Items);
+      Launch.line("const offloadcc_acc_directive offloadcc_step = {};",
+                  record({{"site", Region + ".site"},
+                          {"flags", Region + ".flags & ~OFFLOADCC_WAIT_ALL"},
+                          {"items", ItemList.Name},
+                          {"item_count", ItemList.Count},
+                          {"queue", Region + ".queue"},
+                          {"wait_device", "-1"}}));
       Launch.line(
-          "const offloadcc_acc_directive offloadcc_part = {{{0}.site, "
-          "{0}.flags & ~OFFLOADCC_WAIT_ALL, {1}, {0}.queue, 0, 0, -1}};",
-          Region, ItemList);
-      Launch.line(
-          "offloadcc_acc_compute_in(&offloadcc_part, &offloadcc_launch_, {});",
-          Data.declareReaches(Launch, K));
+          "offloadcc_acc_compute_in(&offloadcc_step, &offloadcc_launch_, {});",
+          Data.declareReaches(Launch, K).arguments());
       // The host's part of the region, or the next kernel, may read them.
       if (ReturnsScalars && D.has(CK::Async)) {
-        Launch.line(
-            "const offloadcc_acc_directive offloadcc_wait = {{{0}.site, 0, "
-            "0, 0, OFFLOADCC_NO_QUEUE, &{0}.queue, 1, -1}};",
-            Region);
+        Launch.line("const offloadcc_acc_directive offloadcc_wait = {};",
+                    record({{"site", Region + ".site"},
+                            {"queue", "OFFLOADCC_NO_QUEUE"},
+                            {"waits", '&' + Region + ".queue"},
+                            {"wait_count", "1"},
+                            {"wait_device", "-1"}}));
         Launch.line("offloadcc_acc_wait(&offloadcc_wait);");
       }
       Launch.line("}}");
-      L.Out.Changes.replace(K.Tokens, Launch.str());
+      L.Out.Changes.replaceMoved(K.Tokens, Launch.str());
     }
     hideHostIndices(L);
     closeConstruct();
@@ -237,7 +252,12 @@ private:
   /// The variable that holds the device's address for item \p Number of the
   /// `host_data` construct \p Holder.
   static std::string deviceAddress(const Construct &Holder, size_t Number) {
-    return fmt::format("offloadcc_device{}_at{}", Number, Holder.Token);
+    std::string Name = shortNameOf(Holder.items()[Number].Ref.Base.Value);
+    // The number sets it apart from those of the constructs around this one.
+    for (const Construct *Outer = Holder.Parent; Outer; Outer = Outer->Parent)
+      if (Outer->Kind == DK::HostData)
+        Number += Outer->items().size();
+    return derivedName(Name, fmt::format("mapped{}", Number));
   }
 
   /// That variable, if \p Holder is a `host_data` that lists \p Data.
@@ -267,23 +287,21 @@ private:
     for (const Listing &Item : listingsCovering(P, D, Base))
       if (!Item.Ref->Dimensions.empty())
         Listed.push_back(Item.Ref);
-    std::vector<std::string> Flags = {"OFFLOADCC_REACH_WRITES"}, Records;
-    std::string Range = "0, 0, 0";
+    ReachText Text{{"OFFLOADCC_REACH_WRITES"}, P.text(Base), Pointer};
     if (!Ref.Dimensions.empty() && Ref.Dimensions.front().Start &&
         !Base->getType()->getPointeeOrArrayElementType()->isIncompleteType()) {
-      Flags.emplace_back("OFFLOADCC_REACH_TOUCHED");
-      Range =
-          fmt::format("{}, 1, sizeof({}[0])",
-                      RefWriter(Host, Guard)
-                          .guarded(Host.index(Ref.Dimensions[0].Start.Value)),
-                      Object);
+      Text.Flags.emplace_back("OFFLOADCC_REACH_TOUCHED");
+      Text.Start = RefWriter(Host, Guard)
+                       .guarded(Host.index(Ref.Dimensions[0].Start.Value));
+      Text.Length = "1";
+      Text.Pitch = fmt::format("sizeof({}[0])", Object);
     }
-    addReaches(Records, Flags,
-               fmt::format("{}, (void *){}, 0, 0, {}",
-                           stringLiteral(P.text(Base)), Pointer, Range),
-               Listed);
+    std::vector<std::string> Records;
+    Text.addRecords(Records, Listed);
     std::string Reaches =
-        declareList(Host, "offloadcc_reach", "reaches", Records);
+        declareList(Host, "offloadcc_reach",
+                    Host.fresh(shortNameOf(Base), "reaches"), Records)
+            .arguments();
     Host.line("__typeof__({1}) {0} = "
               "(__typeof__({1}))offloadcc_acc_use_device_in(&{2}, {3});",
               Address, Pointer, Directive, Reaches);
@@ -328,7 +346,7 @@ private:
 
   void declare() {
     if (D.Function) {
-      Host.Suffix = L.Name.substr(L.Name.rfind('_') + 1) + '_';
+      Host.Suffix = "_at" + L.Name.substr(L.Name.rfind('_') + 1);
       Host.line(";");
       beginData(directive(clauseItems()));
       return L.atPragma(Host);

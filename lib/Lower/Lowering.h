@@ -2,7 +2,7 @@
 #ifndef OFFLOADCC_LOWER_LOWERING_H
 #define OFFLOADCC_LOWER_LOWERING_H
 
-#include "Code.h"
+#include "Records.h"
 #include "offloadcc/Plan/Plan.h"
 
 namespace offloadcc {
@@ -37,6 +37,8 @@ struct Lowering {
   void atPragma(const Code &Statements) const {
     Out.Changes.surround(P.Tokens.pragma(D.Token), "", Statements.str());
   }
+  /// Closes, after the directive's statement, a block that atPragma() opened.
+  void closeBlock() const;
   /// Declares the directive's offloadcc_site, and returns its address.
   std::string site(Code &Host) const;
 };

@@ -5,6 +5,7 @@
 #include "Items.h"
 #include "Scope.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
+#include "offloadcc/Lower/Layout.h"
 
 using namespace clang;
 
@@ -48,43 +49,63 @@ public:
     for (const Capture &C : K.Captures)
       capture(C);
 
-    // A private copy may hide a variable that is captured too.
     Code Inner(P, &Changes), InnerClose(P, &Changes), Combine(P, &Changes);
     std::vector<std::string> Items = declareReductions(S, Inner, Combine);
-    Inner.line("{{");
-    for (const Private &Data : K.Privates)
-      declarePrivate(S, Data, Inner, InnerClose);
-    for (const Private &Data :
-         ArrayRef(K.Reductions).take_front(K.ReducedThroughout))
-      useReduction(S, Data, Inner, InnerClose);
-    InnerClose.line("}}");
+    declarePrivates(Inner, InnerClose);
 
-    std::string Here = lineMark(P.Tokens, K.Region->Location);
+    // A variable may have the name of a type that is declared again.
+    Code Begin(P), End(P);
+    if (S.declaresUsersNames()) {
+      Begin.line("{{");
+      End.line("}}");
+    }
+    End.line("}}");
     unsigned Destination =
         S.IsCxx ? K.Region->Token
                 : P.Tokens.indexOf(K.Region->Function->getBody()->getEndLoc());
-    std::string Body = "{" + floatingPointPragmas(P, K) + S.typeDeclarations() +
-                       " {" + Open.str() + Inner.str() +
-                       renderMoved(P.Tokens, Changes, K.Tokens, Destination) +
-                       Here + InnerClose.str() + Combine.str() + Close.str() +
-                       (P.Opts.Readable ? "\n}}" : " }}");
-    std::string Signature = fmt::format(
-        "OFFLOADCC_KERNEL static void {}(const offloadcc_arg *offloadcc_args)",
-        S.IsCxx ? "offloadcc_run" : Name);
-    if (S.IsCxx) {
-      Host.line("struct {} {{ {} ", Name, Signature);
-      Host.verbatim(Body + " };");
-    } else {
-      Code Definition(P);
-      Definition.line("{} ", Signature);
-      L.Out.Prototypes += Here + Signature + ";\n";
-      L.Out.Functions += Here + Definition.str() + Body + '\n';
-    }
+    define(Name, floatingPointPragmas(P, K) + S.typeDeclarations() +
+                     Begin.str() + Open.str() + Inner.str() +
+                     renderMoved(P.Tokens, Changes, K.Tokens, Destination) +
+                     lineMark(P.Tokens, K.Region->Location) + InnerClose.str() +
+                     Combine.str() + Close.str() + End.str());
     declareLaunch(S.IsCxx ? Name + "::offloadcc_run" : Name);
     return Items;
   }
 
 private:
+  void declarePrivates(Code &Before, Code &After) {
+    if (K.Privates.empty() && !K.ReducedThroughout)
+      return;
+    // A private copy may hide a variable that is captured too.
+    Before.line("{{");
+    for (const Private &Data : K.Privates)
+      declarePrivate(S, Data, Before, After);
+    for (const Private &Data :
+         ArrayRef(K.Reductions).take_front(K.ReducedThroughout))
+      useReduction(S, Data, Before, After);
+    After.line("}}");
+  }
+
+  /// \p Body follows the function's opening brace, and has the closing one.
+  void define(const std::string &Name, const std::string &Body) {
+    std::string Signature = fmt::format(
+        "OFFLOADCC_KERNEL static void {}(const offloadcc_arg *offloadcc_args)",
+        S.IsCxx ? "offloadcc_run" : Name);
+    if (S.IsCxx) {
+      Host.line("struct {} {{", Name);
+      Host.line("{} {{", Signature);
+      Host.verbatim(Body);
+      Host.line("}};");
+      return;
+    }
+    std::string Here = lineMark(P.Tokens, K.Region->Location);
+    Code Definition(P);
+    Definition.line("");
+    Definition.line("{} {{", Signature);
+    L.Out.Prototypes += Here + generatedLine(P.Opts, Signature + ';') + '\n';
+    L.Out.Functions += Here + Definition.str() + Body + '\n';
+  }
+
   TokenRange rangeOf(const Use &U) const {
     return P.Tokens.rangeOf(U.Where->getSourceRange());
   }
@@ -130,6 +151,7 @@ private:
                              ? cast<CallExpr>(Call)->getArg(0)
                              : cast<CallExpr>(Call)->getCallee();
     const std::string &Name = Bind->Words.front();
+    S.HasUsersNames = true;
     if (!S.IsCxx && !P.Context.getTranslationUnitDecl()
                          ->lookup(&P.Context.Idents.get(Name))
                          .isSingleResult())
@@ -170,7 +192,7 @@ private:
     std::string Name = S.nameOf(Data), Type = S.typeOf(Data);
     if (C.Form == Capture::Constant) {
       const char *Qualifier = C.Variable->isConstexpr() ? "constexpr " : "";
-      std::string Value = Open.fresh("constant");
+      std::string Value = derivedName(Name, "constant");
       Open.line("{}{} {} = {};", Qualifier, Type, Value, Name);
       Open.line("{}{} {} = {};", Qualifier, Type, Name, Value);
       return;
@@ -206,22 +228,33 @@ private:
                  Address);
   }
 
+  std::string gangCounts() {
+    ArrayRef<const Expr *> Given = K.Shape.Gangs;
+    while (!Given.empty() && !Given.back())
+      Given = Given.drop_back();
+    std::vector<std::string> Counts;
+    for (const Expr *Count : Given)
+      Counts.push_back(Host.index(Count));
+    return Counts.empty() ? "" : fmt::format("{{{}}}", fmt::join(Counts, ", "));
+  }
+
   void declareLaunch(const std::string &Function) {
-    std::string Captures = S.declareArguments(), Work = "0, 0";
-    if (K.Work) {
-      SmallVector<std::string> Trips;
+    List Arguments = S.declareArguments();
+    std::vector<std::string> Trips;
+    if (K.Work)
       for (const CountedLoop &Counted : K.Work->Nest)
-        Trips.push_back(
-            estimateTrips(Host, Counted, fmt::format("loop_{}", Trips.size())));
-      Work = fmt::format("{}, {}", fmt::join(Trips, " * "), K.Work->Cost);
-    }
-    Host.line("const offloadcc_launch offloadcc_launch_ = {{{}, {}, {}, "
-              "{{{}, {}, {}}}, {}, {}, {}, {}}};",
-              Function, Captures, levelsText(K.Levels & ~(Gang2 | Gang3)),
-              Host.index(K.Shape.Gangs[0]), Host.index(K.Shape.Gangs[1]),
-              Host.index(K.Shape.Gangs[2]), Host.index(K.Shape.Workers),
-              Host.index(K.Shape.Lanes), Work,
-              S.Pipeline.empty() ? "0" : S.Pipeline);
+        Trips.push_back(estimateTrips(Host, Counted));
+    Host.line("const offloadcc_launch offloadcc_launch_ = {};",
+              record({{"kernel", Function},
+                      {"captures", Arguments.Name},
+                      {"capture_count", Arguments.Count},
+                      {"levels", levelsText(K.Levels & ~(Gang2 | Gang3))},
+                      {"gangs", gangCounts()},
+                      {"workers", Host.index(K.Shape.Workers)},
+                      {"lanes", Host.index(K.Shape.Lanes)},
+                      {"iterations", llvm::join(Trips, " * ")},
+                      {"cost", K.Work ? std::to_string(K.Work->Cost) : ""},
+                      {"pipeline", S.Pipeline}}));
   }
 
   const Lowering &L;

@@ -57,7 +57,7 @@ Bounds boundsOf(Scope &S, const Private &Data, Code &Open) {
     if (auto Value = E->getIntegerConstantExpr(S.P.Context);
         Value && S.L.Allowed.UseTypes)
       return std::pair(llvm::toString(*Value, 10), llvm::toString(*Value, 10));
-    std::string Name = S.Host.fresh("bound");
+    std::string Name = S.Host.fresh(shortNameOf(Data.Ref->Base.Value), "limit");
     S.Host.line("const offloadcc_index {} = {};", Name, S.Host.index(E));
     return std::pair(
         fmt::format("OFFLOADCC_VALUE(offloadcc_index, {})",
@@ -106,7 +106,7 @@ std::string operatorName(const Reduction &Data) {
 using PathVisitor = llvm::function_ref<void(const std::string &)>;
 
 void repeat(Code &Into, const std::string &Count, PathVisitor Body) {
-  std::string Index = Into.fresh("element");
+  std::string Index = Into.fresh("each");
   Into.line("{{");
   Into.line("offloadcc_index {};", Index);
   Into.line("for ({0} = 0; {0} < {1}; ++{0}) {{", Index, Count);
@@ -152,8 +152,12 @@ void forEachNumber(Code &Into, QualType Type, const std::string &Object,
   });
 }
 
+std::string nameFor(Scope &S, const Private &Data, StringRef Role) {
+  return derivedName(S.nameOf(Data), Role);
+}
+
 std::string partialName(Scope &S, const Private &Data) {
-  return fmt::format("offloadcc_partial_{}", namePart(S.nameOf(Data)));
+  return nameFor(S, Data, "partial");
 }
 
 /// A partial result is an array of rows, with one row for a scalar.
@@ -165,20 +169,28 @@ void forEachNumber(Scope &S, Code &Into, const Private &Data,
   QualType Row = Data.type()->isPointerType()
                      ? Data.type()->getPointeeType()
                      : Data.type()->getAsArrayTypeUnsafe()->getElementType();
-  repeat(Into, Partial + "_rows", [&](const std::string &Subscript) {
+  repeat(Into, nameFor(S, Data, "rows"), [&](const std::string &Subscript) {
     forEachNumber(Into, Row, Partial, Subscript, Visit);
   });
+}
+
+std::string partialSize(Scope &S, const Private &Data) {
+  std::string Partial = partialName(S, Data);
+  return Data.isArray()
+             ? fmt::format("{} * sizeof *{}", nameFor(S, Data, "rows"), Partial)
+             : "sizeof " + Partial;
 }
 
 void startReduction(Scope &S, const Reduction &Data, const Rows &Part,
                     Code &Open) {
   std::string Partial = partialName(S, Data);
   if (Data.isArray()) {
-    Open.line("const offloadcc_index {0}_start = {1}, {0}_rows = {2};", Partial,
-              Part.Start, Part.Count);
-    Open.line(
-        "{1} *{0} = ({1} *)offloadcc_private_alloc({0}_rows * sizeof *{0});",
-        Partial, rowType(S, Data));
+    Open.line("const offloadcc_index {} = {};", nameFor(S, Data, "offset"),
+              Part.Start);
+    Open.line("const offloadcc_index {} = {};", nameFor(S, Data, "rows"),
+              Part.Count);
+    Open.line("{1} *{0} = ({1} *)offloadcc_private_alloc({2});", Partial,
+              rowType(S, Data), partialSize(S, Data));
   } else {
     Open.line("{} {}[1];", S.typeOf(Data), Partial);
   }
@@ -200,19 +212,13 @@ void continueSum(Scope &S, const Reduction &Data, const std::string &Result,
   Open.line("}}");
 }
 
-std::string partialSize(Scope &S, const Private &Data) {
-  return fmt::format(
-      fmt::runtime(Data.isArray() ? "{0}_rows * sizeof *{0}" : "sizeof {0}"),
-      partialName(S, Data));
-}
-
 /// Declares the copy with the original's value, and stores it there again if it
 /// has changed.
 void declareWrittenBack(Scope &S, const Private &Data, Code &Open,
                         Code &Close) {
   std::string Type = S.typeOf(Data), Name = S.nameOf(Data);
-  std::string Original = "offloadcc_original_" + namePart(Name),
-              Before = "offloadcc_before_" + namePart(Name);
+  std::string Original = derivedName(Name, "original"),
+              Before = derivedName(Name, "before");
   bool IsPointer =
       !S.IsCxx && llvm::any_of(S.K.Captures, [&](const Capture &C) {
         return C.Variable == Data.Variable && C.Form == Capture::InPlace;
@@ -249,11 +255,12 @@ void construct(Scope &S, const Private &Data, const std::string &Block,
   }
   if (!S.IsCxx || (S.L.Allowed.UseTypes && Element.isTrivialType(S.P.Context)))
     return;
-  Open.line("const offloadcc_size {}_count = offloadcc_construct("
-            "(__typeof__({}) *){}, {});",
-            Block, Object, Block, Size);
-  Close.line("offloadcc_destroy((__typeof__({1}) *){0}, {0}_count);", Block,
-             Object);
+  std::string Count = nameFor(S, Data, "objects");
+  Open.line("const offloadcc_size {} = offloadcc_construct((__typeof__({}) "
+            "*){}, {});",
+            Count, Object, Block, Size);
+  Close.line("offloadcc_destroy((__typeof__({}) *){}, {});", Object, Block,
+             Count);
 }
 
 } // namespace
@@ -279,7 +286,7 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
               S.IsCxx && Whole.isConstant(S.P.Context) ? " = {}" : "");
   } else {
     // A whole array is private even when the clause lists a part of it.
-    std::string Block = "offloadcc_block_" + namePart(Name);
+    std::string Block = derivedName(Name, "block");
     std::string Bytes =
         Whole->isArrayType() ? fmt::format("sizeof({})", Type) : Size;
     Open.line("void *{} = offloadcc_private_alloc({});", Block, Bytes);
@@ -311,8 +318,8 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
         Data.Ref ? Data.Ref->Text : Data.Variable->getNameAsString();
     auto [Address, Size] = hostBytes(S, Data, Listed.OnHost);
     RefWriter Refs(S.Host);
-    RefText Ref =
-        Data.Ref ? Refs.describe(*Data.Ref) : RefText{Text, Address, Size};
+    RefText Ref = Data.Ref ? Refs.describe(*Data.Ref)
+                           : RefText{Text, Text, Address, Size};
     Items.push_back(
         itemText({"OFFLOADCC_IMPLICIT", "OFFLOADCC_IN", "OFFLOADCC_OUT"},
                  Ref.initializer(S.Host)));
@@ -321,19 +328,20 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
                                     Text, Address, Size);
     if (Data.IsOnlyAddedTo)
       continueSum(S, Data, Result, Open);
-    Close.line(
-        "__typeof__(&{0}[0]) {0}_gangs = (__typeof__(&{0}[0])){1}.address, "
-        "{0}_result = (__typeof__(&{0}[0])){2}.address;",
-        Partial, S.argument(Partial, "BY_SCRATCH", Text, "0", Size), Result);
+    std::string Gangs = nameFor(S, Data, "gangs");
+    for (const auto &[Name, Slot] :
+         {std::pair(Gangs, S.argument(Partial, "BY_SCRATCH", Text, "0", Size)),
+          std::pair(nameFor(S, Data, "result"), Result)})
+      Close.line("__typeof__(&{0}[0]) {1} = (__typeof__(&{0}[0])){2}.address;",
+                 Partial, Name, Slot);
     forEachNumber(S, Close, Data, [&](const std::string &Path) {
       Close.line("OFFLOADCC_REDUCE_LANES({}, {});", operatorName(Data),
                  Partial + Path);
     });
     Close.line("if (offloadcc_rank(OFFLOADCC_LANES) == 0)");
-    Close.line("  __builtin_memcpy((char *){0}_gangs + "
-               "offloadcc_rank(OFFLOADCC_GANGS) * {1}, "
-               "(void *){0}, {1});",
-               Partial, partialSize(S, Data));
+    Close.line("__builtin_memcpy((char *){2} + "
+               "offloadcc_rank(OFFLOADCC_GANGS) * {1}, (void *){0}, {1});",
+               Partial, partialSize(S, Data), Gangs);
     if (Data.isArray())
       Close.line("offloadcc_private_free({});", Partial);
   }
@@ -342,9 +350,9 @@ std::vector<std::string> declareReductions(Scope &S, Code &Open, Code &Close) {
   Close.line("if (offloadcc_gang_is_last()) {{");
   for (const Reduction &Data : S.K.Reductions)
     forEachNumber(S, Close, Data, [&](const std::string &Path) {
-      Close.line(
-          "OFFLOADCC_REDUCE_GANGS({0}, {1}_result{2}, {1}_gangs{2}, {3});",
-          operatorName(Data), partialName(S, Data), Path, partialSize(S, Data));
+      Close.line("OFFLOADCC_REDUCE_GANGS({}, {}, {}, {});", operatorName(Data),
+                 nameFor(S, Data, "result") + Path,
+                 nameFor(S, Data, "gangs") + Path, partialSize(S, Data));
     });
   Close.line("}}");
   return Items;
@@ -354,14 +362,16 @@ void reduceAcrossLanes(Scope &S, const Reduction &Data, Code &Open,
                        Code &Close) {
   std::string Name = S.nameOf(Data), Operator = operatorName(Data);
   Open.line("if (offloadcc_rank(OFFLOADCC_LANES))");
-  Open.line("  {0} = {1}_IDENTITY(__typeof__({0}));", Name, Operator);
+  Open.line("{0} = {1}_IDENTITY(__typeof__({0}));", Name, Operator);
   Close.line("OFFLOADCC_REDUCE_LANES({}, {});", Operator, Name);
 }
 
 void useReduction(Scope &S, const Private &Data, Code &Open, Code &Close) {
   std::string Partial = partialName(S, Data);
   if (Data.isArray())
-    return S.declareView(Open, Data, fmt::format("({0} - {0}_start)", Partial));
+    return S.declareView(
+        Open, Data,
+        fmt::format("({} - {})", Partial, nameFor(S, Data, "offset")));
   Open.line("{} {} = {}[0];", S.typeOf(Data), S.nameOf(Data), Partial);
   Close.line("{}[0] = {};", Partial, S.nameOf(Data));
 }

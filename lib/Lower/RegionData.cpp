@@ -16,34 +16,42 @@ RegionData::RegionData(const Lowering &L, const RegionPlan &Plan, Code &Start,
         evaluate(Start, Known.Data, *Known.Touched, {});
 }
 
+std::string RegionData::declareBound(Code &Into, const Expr *Data,
+                                     StringRef Role,
+                                     const std::string &Value) const {
+  if (llvm::all_of(Value, llvm::isDigit))
+    return Value;
+  std::string Name = Into.fresh(shortNameOf(Data), Role);
+  Into.line("const offloadcc_inferred {} = {};", Name,
+            RefWriter(Into, Guard).guarded(Value));
+  return Name;
+}
+
 void RegionData::evaluate(Code &Into, const Expr *Data,
                           const InferredSection &Section,
                           ArrayRef<HostRead> Shared) {
   RefWriter Refs(Into, Guard);
-  // --check knows a bound's variable by its stem, and lets its reads pass.
-  auto Declare = [&](StringRef Stem, const std::string &Value) {
-    std::string Name = Into.fresh(Stem);
-    Into.line("const offloadcc_index {} = {};", Name, Refs.guarded(Value));
-    return Name;
-  };
   std::string Start =
-      Declare("first", "(offloadcc_index)(" + Into.spell(Section.Start) + ")");
-  std::string Length = "(offloadcc_index)(" + Into.spell(Section.Length) + ")";
+      declareBound(Into, Data, "from", Into.spell(Section.Start));
+  std::string Length = Into.spell(Section.Length);
   if (!Shared.empty()) {
     std::vector<std::string> Reads;
     for (const HostRead &Read : Shared)
-      Reads.push_back(fmt::format(
-          "{{{}, {}, {}, 0}}", stringLiteral(Read.Text),
-          Refs.guarded("(void *)(" + Into.spell(Read.Address) + ")"),
-          Read.Size));
+      Reads.push_back(
+          record({{"name", stringLiteral(Read.Text)},
+                  {"address",
+                   Refs.guarded("(void *)(" + Into.spell(Read.Address) + ")")},
+                  {"size", std::to_string(Read.Size)}}));
     std::string Site = L.site(Into), Pointer = Into.spell(Data);
     Length = fmt::format(
         "offloadcc_acc_check_length({}, {}, (void *){}, {}, {}, "
         "sizeof({}[0]), {})",
         Site, stringLiteral(L.P.text(Data)), Pointer, Start, Length, Pointer,
-        declareList(Into, "offloadcc_variable", "bounds", Reads));
+        declareList(Into, "offloadcc_variable",
+                    Into.fresh(shortNameOf(Data), "inputs"), Reads)
+            .arguments());
   }
-  Sections.push_back({Data, Start, Declare("count", Length)});
+  Sections.push_back({Data, Start, declareBound(Into, Data, "count", Length)});
 }
 
 const RegionData::Bounds *RegionData::boundsOf(const Expr *Data) const {
@@ -60,20 +68,17 @@ RefText RegionData::section(Code &Into, const ImplicitItem &Item) const {
   RefText Result =
       Refs.elements(Item.Expression, L.P.text(Item.Expression), "0");
   Result.ElementSize = fmt::format("sizeof({}[0])", Data);
-  Result.Dimensions = {
-      dimensionText(Known.Start, Known.Length, "1", Result.ElementSize, "-1")};
+  Result.Dimensions = {{Data, Known.Start, Known.Length, Result.ElementSize}};
   if (Item.Section->RowLength.empty())
     return Result;
-  auto Value = [&](const Formula &Bound) {
-    std::string Name = Into.fresh("row");
-    Into.line("const offloadcc_index {} = {};", Name,
-              Refs.guarded("(offloadcc_index)(" + Into.spell(Bound) + ")"));
-    return Name;
-  };
   Result.ElementSize = fmt::format("sizeof({}[0][0])", Data);
-  std::string Start = Value(Item.Section->RowStart);
-  Result.Dimensions.push_back(dimensionText(
-      Start, Value(Item.Section->RowLength), "1", Result.ElementSize, "-1"));
+  Result.Dimensions.push_back(
+      {Data + "[0]",
+       declareBound(Into, Item.Expression, "from",
+                    Into.spell(Item.Section->RowStart)),
+       declareBound(Into, Item.Expression, "count",
+                    Into.spell(Item.Section->RowLength)),
+       Result.ElementSize});
   return Result;
 }
 
@@ -97,13 +102,8 @@ std::string RegionData::item(Code &Into, const ImplicitItem &Item) const {
     Flag(Item.Section->MayOvershoot, "MAY_OVERSHOOT");
     return itemText(Flags, section(Into, Item).initializer(Into));
   }
-  std::string Touched = "0";
-  if (Item.Section) {
-    Touched = Into.fresh("touched");
-    Into.line("const offloadcc_ref {} = {};", Touched,
-              section(Into, Item).initializer(Into));
-    Touched.insert(0, "&");
-  }
+  std::string Touched =
+      Item.Section ? "&" + section(Into, Item).declare(Into) : "0";
   return itemText(Flags, Refs.describe(Item).initializer(Into), "0", Touched);
 }
 
@@ -113,13 +113,13 @@ void RegionData::addItems(Code &Into, ArrayRef<ImplicitItem> Implicit,
     Items.push_back(item(Into, Item));
 }
 
-std::string RegionData::declareReaches(Code &Into, const Kernel &K) const {
+List RegionData::declareReaches(Code &Into, const Kernel &K) const {
   std::vector<std::string> Records;
   for (const Reach &Known : K.Reaches) {
-    std::vector<std::string> Flags;
+    ReachText Text;
     auto Flag = [&](bool Wanted, const char *Name) {
       if (Wanted)
-        Flags.push_back(fmt::format("OFFLOADCC_REACH_{}", Name));
+        Text.Flags.push_back(fmt::format("OFFLOADCC_REACH_{}", Name));
     };
     QualType Type = Known.Data->getType();
     const VarDecl *Variable = variableOf(Known.Data);
@@ -132,42 +132,48 @@ std::string RegionData::declareReaches(Code &Into, const Kernel &K) const {
     Flag(Known.IsOpenEnded, "OPEN_ENDED");
     Flag(Known.KeepsDeviceValue, "DEVICE_VALUE");
 
-    std::string Object = Into.spell(Known.Data), Size = "0", Range = "0, 0, 0";
+    std::string Object = Into.spell(Known.Data);
     if (Type->isPointerType() && Type->getPointeeType()->isRecordType() &&
         !Type->getPointeeType()->isIncompleteType())
-      Size = fmt::format("sizeof(*{})", Object);
+      Text.Size = fmt::format("sizeof(*{})", Object);
     if (Known.Touched) {
       const Bounds &Found = *boundsOf(Known.Data);
       Flag(true, "TOUCHED");
       Flag(Known.Touched->MayOvershoot, "MAY_OVERSHOOT");
-      Range = fmt::format("{}, {}, sizeof({}[0])", Found.Start, Found.Length,
-                          Object);
-    } else if (Known.IsOneObject && Size != "0") {
+      Text.Start = Found.Start;
+      Text.Length = Found.Length;
+      Text.Pitch = fmt::format("sizeof({}[0])", Object);
+    } else if (Known.IsOneObject && Text.Size != "0") {
       Flag(true, "TOUCHED");
-      Range = "0, 1, " + Size;
+      Text.Length = "1";
+      Text.Pitch = Text.Size;
     }
-    bool IsAddress = Type->isPointerType() || Type->isArrayType();
-    std::string Address =
-        IsMember ? "0, " + RefWriter(Into, Guard).guarded("(void *)&" + Object)
-                 : fmt::format("(void *){}{}, 0", IsAddress ? "" : "&", Object);
-    addReaches(Records, Flags,
-               fmt::format("{}, {}, {}, {}",
-                           stringLiteral(Variable ? Variable->getNameAsString()
-                                                  : L.P.text(Known.Data)),
-                           Address, Size, Range),
-               Known.Listed, Known.SameSizeClasses);
+    Text.Name = Variable ? Variable->getNameAsString() : L.P.text(Known.Data);
+    Text.Data = IsMember                                       ? "0"
+                : Type->isPointerType() || Type->isArrayType() ? Object
+                                                               : '&' + Object;
+    if (IsMember)
+      Text.Pointer = RefWriter(Into, Guard).guarded("(void *)&" + Object);
+    Text.Classes = Known.SameSizeClasses;
+    Text.addRecords(Records, Known.Listed);
   }
-  return declareList(Into, "offloadcc_reach", "reaches", Records);
+  return declareList(Into, "offloadcc_reach", Into.fresh("reaches"), Records);
 }
 
-void addReaches(std::vector<std::string> &Records,
-                std::vector<std::string> Flags, const std::string &Fields,
-                ArrayRef<const DataRef *> Listed, const std::string &Classes) {
+void ReachText::addRecords(std::vector<std::string> &Records,
+                           ArrayRef<const DataRef *> Listed) const {
+  std::string How = joinFlags(Flags);
   auto Add = [&](const std::string &Clause) {
-    Records.push_back(
-        fmt::format("{{{}, {}, {}, {}}}", joinFlags(Flags), Fields, Clause,
-                    Classes.empty() ? "0" : stringLiteral(Classes)));
-    Flags = {"OFFLOADCC_REACH_AGAIN"};
+    Records.push_back(record(
+        {{"", fmt::format("OFFLOADCC_REACH({}, {}, {})", stringLiteral(Name),
+                          Data, std::exchange(How, "OFFLOADCC_REACH_AGAIN"))},
+         {"pointer", Pointer},
+         {"size", Size},
+         {"start", Start},
+         {"length", Length},
+         {"pitch", Pitch},
+         {"clause", Clause},
+         {"classes", Classes.empty() ? "0" : stringLiteral(Classes)}}));
   };
   if (Listed.empty())
     Add("0");

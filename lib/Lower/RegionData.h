@@ -16,11 +16,10 @@ public:
 
   void addItems(Code &Into, llvm::ArrayRef<ImplicitItem> Implicit,
                 std::vector<std::string> &Items) const;
-  /// Returns `reaches, count`.
-  std::string declareReaches(Code &Into, const Kernel &K) const;
+  List declareReaches(Code &Into, const Kernel &K) const;
 
 private:
-  /// The variables that hold a section's bounds.
+  /// A section's bounds, as numbers or variables.
   struct Bounds {
     const clang::Expr *Data;
     std::string Start, Length;
@@ -29,6 +28,11 @@ private:
   void evaluate(Code &Into, const clang::Expr *Data,
                 const InferredSection &Section,
                 llvm::ArrayRef<HostRead> Shared);
+  /// Returns \p Value if it is a number, and otherwise a variable that holds
+  /// it.
+  std::string declareBound(Code &Into, const clang::Expr *Data,
+                           llvm::StringRef Role,
+                           const std::string &Value) const;
   const Bounds *boundsOf(const clang::Expr *Data) const;
   std::string item(Code &Into, const ImplicitItem &Item) const;
   RefText section(Code &Into, const ImplicitItem &Item) const;
@@ -38,12 +42,18 @@ private:
   std::vector<Bounds> Sections;
 };
 
-/// Adds the offloadcc_reach records of one pointer or object: one for each of
-/// \p Listed, and at least one. \p Fields are those from `name` to `pitch`.
-void addReaches(std::vector<std::string> &Records,
-                std::vector<std::string> Flags, const std::string &Fields,
-                llvm::ArrayRef<const DataRef *> Listed,
-                const std::string &Classes = "");
+/// The fields of an offloadcc_reach, as text.
+struct ReachText {
+  std::vector<std::string> Flags;
+  std::string Name, Data;
+  std::string Pointer = "0", Size = "0";
+  std::string Start = "0", Length = "0", Pitch = "0";
+  std::string Classes = {};
+
+  /// Adds a record for each of \p Listed, and at least one.
+  void addRecords(std::vector<std::string> &Records,
+                  llvm::ArrayRef<const DataRef *> Listed) const;
+};
 
 } // namespace offloadcc
 

@@ -34,17 +34,29 @@ std::string Scope::argument(const std::string &Key, StringRef Kind,
     Keys.push_back(Key);
     Arguments.emplace_back();
   }
-  Arguments[Slot] = fmt::format("{{OFFLOADCC_{}, {}, (void *){}, {}}}",
-                                Kind.str(), stringLiteral(Text), Address, Size);
+  std::string Enumerator = "OFFLOADCC_" + Kind.str();
+  if (Address == '&' + Text && Size == "sizeof(" + Text + ")" &&
+      isValidAsciiIdentifier(Text))
+    Arguments[Slot] =
+        fmt::format("OFFLOADCC_CAPTURE({}, {})", Enumerator, Text);
+  else if (Kind == spelling(CaptureKind::Pointer) && Address == Text &&
+           Size == "0")
+    Arguments[Slot] = fmt::format("OFFLOADCC_CAPTURE_POINTER({})", Text);
+  else
+    Arguments[Slot] = record({{"kind", Enumerator},
+                              {"name", stringLiteral(Text)},
+                              {"host", asPointer(Address)},
+                              {"size", Size}});
   return fmt::format("offloadcc_args[{}]", Slot);
 }
 
-std::string Scope::declareArguments() {
+List Scope::declareArguments() {
   for (const auto &[Key, Argument] : llvm::zip(Keys, Arguments))
     if (Argument.empty())
       reportDeviceOnlyData(P, *K.Region, Key);
   L.Out.Arguments = Keys;
-  return declareList(Host, "offloadcc_capture", "captures", Arguments);
+  return declareList(Host, "offloadcc_capture", Host.fresh("captures"),
+                     Arguments);
 }
 
 const Expr *Scope::sampleOf(const Private &Data) const {
@@ -55,16 +67,13 @@ std::string Scope::nameOf(const Private &Data) const {
   if (!Data.Variable) {
     auto First = llvm::find_if(K.Used.Members,
                                [&](const Use &U) { return Data.isNamedBy(U); });
-    return fmt::format("offloadcc_member{}_{}_", First - K.Used.Members.begin(),
-                       cast<MemberExpr>(Data.Ref->Base.Value)
-                           ->getMemberDecl()
-                           ->getName()
-                           .str());
+    return derivedName(shortNameOf(Data.Ref->Base.Value),
+                       fmt::format("member{}", First - K.Used.Members.begin()));
   }
   std::string Name = Data.Variable->getNameAsString();
   Naming Known = Namings.lookup(Data.Variable);
   return IsCxx && Known.IsQualified
-             ? fmt::format("offloadcc_global{}_{}_", Known.FirstUse, Name)
+             ? derivedName(Name, fmt::format("global{}", Known.FirstUse))
              : Name;
 }
 
@@ -102,7 +111,7 @@ std::string Scope::typeOf(const Private &Data) {
   if (IsCxx ? isValidAsciiIdentifier(Written)
             : holdsOnlyKeywords(Written, P.Context))
     return Known = Written;
-  Known = fmt::format("offloadcc_{}_type", namePart(Name));
+  Known = derivedName(Name, "type");
   Types.line("typedef __typeof__({}) {};", Written, Known);
   return Known;
 }
@@ -120,8 +129,7 @@ void Scope::declareView(Code &Into, const Private &Data,
   else if (IsCxx)
     Into.line("{0} &{1} = *({0} *){2};", Type, Name, Address);
   else
-    Into.line("__typeof__(&(*({0} *)0)[0]) {1} = (void *){2};", Type, Name,
-              Address);
+    Into.line("OFFLOADCC_DECAYED({0}) {1} = (void *){2};", Type, Name, Address);
 }
 
 /// \p Sample is an expression of \p Type that the host can measure.
@@ -168,6 +176,7 @@ void Scope::redeclareLocalNames() {
   for (const NamedDecl *D : Named) {
     std::string Name = D->getNameAsString();
     const auto *Alias = dyn_cast<TypedefNameDecl>(D);
+    HasUsersNames |= Alias || D->isLocalExternDecl();
     if (Alias && Alias->getUnderlyingType()->isVariablyModifiedType())
       Types.line("typedef {};", declarator(Alias->getUnderlyingType(), Name,
                                            "(*(" + Name + " *)0)"));

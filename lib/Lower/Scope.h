@@ -17,8 +17,8 @@ public:
                        const std::string &Text, const std::string &Address,
                        const std::string &Size);
   size_t argumentCount() const { return Keys.size(); }
-  /// Declares the arguments in Host, and returns `name, count`.
-  std::string declareArguments();
+  /// Declares the arguments in Host.
+  List declareArguments();
 
   /// What the kernel calls the data. Qualified names and members get new ones.
   std::string nameOf(const Private &Data) const;
@@ -43,6 +43,11 @@ public:
     return Locals.declarations() + Types.str();
   }
 
+  /// Whether those have a name of the user's, which a variable may have too.
+  bool declaresUsersNames() const {
+    return HasUsersNames || !Locals.declarations().empty();
+  }
+
   const Lowering &L;
   const Program &P;
   const Kernel &K;
@@ -50,6 +55,7 @@ public:
   Code &Host;
   /// The start of the kernel, before any of the user's variables is declared.
   Code Types;
+  bool HasUsersNames = false;
   /// The address of the launch's offloadcc_pipeline, if it has one.
   std::string Pipeline;
 
@@ -108,15 +114,27 @@ std::pair<std::string, std::string> tileClip(const CountedLoop &Loop,
 /// Rewrites the kernel's loops and atomics.
 void lowerLoops(Scope &S);
 
-/// The number of times that \p Loop runs. Declares its `first` and `step`, with
-/// \p Suffix, on the way.
-std::string declareTrips(Code &Into, const CountedLoop &Loop,
-                         const std::string &IndexType,
-                         const std::string &Suffix, bool IsTiled);
+/// The generated variables of one loop: `offloadcc_i_first` and its kin.
+struct LoopNames {
+  std::string Index;
+  /// Sets apart two loops of a nest whose indices have the same name.
+  std::string Number = {};
 
-/// About the same, for the host to choose a number of threads by.
-std::string estimateTrips(Code &Into, const CountedLoop &Loop,
-                          const std::string &Suffix);
+  std::string of(llvm::StringRef Role) const {
+    return derivedName(Index, Role.str() + Number);
+  }
+};
+
+/// Declares the `first`, `bound`, `step` and `trips` of \p Loop, whose `index`
+/// type has been declared. There is no `step` for a plain `++`.
+void declareTrips(Code &Into, const CountedLoop &Loop, const LoopNames &Names,
+                  bool IsTiled);
+
+/// `1`, or the variable that holds the step.
+std::string stepName(const CountedLoop &Loop, const LoopNames &Names);
+
+/// Declares about how often \p Loop runs, and returns the variable.
+std::string estimateTrips(Code &Into, const CountedLoop &Loop);
 
 /// `OFFLOADCC_GANG | OFFLOADCC_VECTOR`.
 std::string levelsText(unsigned Levels);

@@ -36,20 +36,24 @@ void lowerTiling(Scope &S) {
   std::vector<std::string> Footprints;
   for (const Footprint &Each : Found->Footprints) {
     std::string Data = Host.spell(Each.Data);
-    Footprints.push_back(
-        Each.Step.empty()
-            ? fmt::format("{{(const void *){}, 0, 0, 0, 0}}", Data)
-            : fmt::format("{{(const void *){0}, sizeof *{0}, {1}, {2}, {3}}}",
-                          Data, Host.spell(Each.First), Host.spell(Each.Last),
-                          Host.spell(Each.Step)));
+    std::vector<Field> Fields = {{"data", "(const void *)" + Data}};
+    if (!Each.Step.empty())
+      Fields.insert(Fields.end(), {{"pitch", "sizeof *" + Data},
+                                   {"first", Host.spell(Each.First)},
+                                   {"last", Host.spell(Each.Last)},
+                                   {"step", Host.spell(Each.Step)}});
+    Footprints.push_back(record(Fields));
   }
   size_t Slot = passTileBounds(S);
-  std::string List =
-      declareList(Host, "offloadcc_footprint", "footprints", Footprints);
-  Host.line(
-      "const offloadcc_pipeline offloadcc_pipeline_ = {{{}, {}{}, {}, {}}};",
-      Host.index(Loop.First), Host.index(Loop.Bound),
-      Loop.Comparison == BO_LE ? " + 1" : "", List, Slot);
+  List All = declareList(Host, "offloadcc_footprint", Host.fresh("footprints"),
+                         Footprints);
+  Host.line("const offloadcc_pipeline offloadcc_pipeline_ = {};",
+            record({{"begin", Host.index(Loop.First)},
+                    {"end", Host.index(Loop.Bound) +
+                                (Loop.Comparison == BO_LE ? " + 1" : "")},
+                    {"footprints", All.Name},
+                    {"footprint_count", All.Count},
+                    {"slot", std::to_string(Slot)}}));
   S.Pipeline = "&offloadcc_pipeline_";
   if (!Found->Condition.empty())
     S.Pipeline =
@@ -66,17 +70,15 @@ void lowerTiling(Scope &S) {
 
 std::pair<std::string, std::string> tileClip(const CountedLoop &Loop,
                                              const Expr *Limit) {
-  bool IsFirst = Limit == Loop.First;
-  return {fmt::format("({})offloadcc_{}((offloadcc_index)(",
+  return {fmt::format("OFFLOADCC_TILE_{}({}, ",
+                      Limit == Loop.First        ? "BEGIN"
+                      : Loop.Comparison == BO_LE ? "LAST"
+                                                 : "END",
                       Limit->getType()
                           .getCanonicalType()
                           .getUnqualifiedType()
-                          .getAsString(),
-                      IsFirst ? "greatest" : "least"),
-          fmt::format("), offloadcc_tile_{})", IsFirst ? "begin"
-                                               : Loop.Comparison == BO_LE
-                                                   ? "end - 1"
-                                                   : "end")};
+                          .getAsString()),
+          ")"};
 }
 
 } // namespace offloadcc

@@ -22,6 +22,8 @@ std::string stepOf(Code &Into, const CountedLoop &Loop) {
 /// signed number.
 std::string tripsOver(const CountedLoop &Loop, const std::string &Distance,
                       const std::string &Step) {
+  if (Step == "1" && Loop.Comparison == BO_LT)
+    return Distance;
   std::string Short = Loop.Comparison == BO_NE ? " - " + Step
                       : !isStrict(Loop)        ? ""
                       : rises(Loop)            ? " - 1"
@@ -31,11 +33,14 @@ std::string tripsOver(const CountedLoop &Loop, const std::string &Distance,
 
 } // namespace
 
-std::string estimateTrips(Code &Into, const CountedLoop &Loop,
-                          const std::string &Suffix) {
-  std::string Name = fmt::format("offloadcc_{}_trips", Suffix);
+std::string stepName(const CountedLoop &Loop, const LoopNames &Names) {
+  return Loop.Step || Loop.Subtracts ? Names.of("step") : "1";
+}
+
+std::string estimateTrips(Code &Into, const CountedLoop &Loop) {
+  std::string Name = Into.fresh(Loop.Index->getName(), "estimate");
   Into.line(
-      "const offloadcc_index {} = offloadcc_greatest({}, 0);", Name,
+      "const offloadcc_inferred {} = offloadcc_greatest({}, 0);", Name,
       tripsOver(Loop,
                 fmt::format("(offloadcc_index)OFFLOADCC_DISTANCE({}, {})",
                             Into.index(Loop.First), Into.index(Loop.Bound)),
@@ -43,9 +48,8 @@ std::string estimateTrips(Code &Into, const CountedLoop &Loop,
   return Name;
 }
 
-std::string declareTrips(Code &Into, const CountedLoop &Loop,
-                         const std::string &IndexType,
-                         const std::string &Suffix, bool IsTiled) {
+void declareTrips(Code &Into, const CountedLoop &Loop, const LoopNames &Names,
+                  bool IsTiled) {
   auto Spell = [&](const Expr *E) {
     if (!IsTiled)
       return Into.spell(E);
@@ -53,9 +57,9 @@ std::string declareTrips(Code &Into, const CountedLoop &Loop,
     return Before + Into.spell(E) + After;
   };
   const ASTContext &Context = Into.P.Context;
-  std::string Prefix = "offloadcc_" + Suffix;
-  std::string First = Prefix + "_first", Bound = Prefix + "_bound",
-              Step = Prefix + "_step", Trips = Prefix + "_trips";
+  std::string IndexType = Names.of("index"), First = Names.of("first"),
+              Bound = Names.of("bound"), Step = stepName(Loop, Names),
+              Trips = Names.of("trips");
   QualType Type = objectType(Loop.Index), Compared = Loop.Bound->getType();
   bool MayWrap = indexMayWrap(Context, Loop);
   // An index that wraps sees only the low bits of a step or a distance.
@@ -71,8 +75,9 @@ std::string declareTrips(Code &Into, const CountedLoop &Loop,
                 ? ""
                 : " + 0",
             Bound);
-  Into.line("const offloadcc_index {} = {};", Step,
-            Narrowed(stepOf(Into, Loop)));
+  if (Step != "1")
+    Into.line("const offloadcc_index {} = {};", Step,
+              Narrowed(stepOf(Into, Loop)));
 
   auto Passes = [&](const std::string &Index) {
     return fmt::format("{} {} {}", Index,
@@ -96,16 +101,19 @@ std::string declareTrips(Code &Into, const CountedLoop &Loop,
         Narrowed(fmt::format("(offloadcc_index)OFFLOADCC_DISTANCE({}, {})",
                              First, Bound)),
         Step);
+  else if (Step == "1" && Loop.Comparison == BO_LT)
+    Count = fmt::format("(offloadcc_index)OFFLOADCC_DISTANCE({}, {})", First,
+                        Bound);
   else
     Count =
-        fmt::format("offloadcc_steps(OFFLOADCC_DISTANCE({}, {}){}, {}"
-                    "(offloadcc_size){})",
+        fmt::format("offloadcc_steps(OFFLOADCC_DISTANCE({}, {}){}, {}{})",
                     rises(Loop) ? First : Bound, rises(Loop) ? Bound : First,
-                    isStrict(Loop) ? " - 1" : "", rises(Loop) ? "" : "-", Step);
+                    isStrict(Loop) ? " - 1" : "",
+                    rises(Loop) ? "" : "-(offloadcc_size)", Step);
   Into.line("{}offloadcc_index {} = {} ? {} : 0;", MayWrap ? "" : "const ",
             Trips, Passes(First), Count);
   if (!MayWrap)
-    return Trips;
+    return;
 
   // The count is right if the last trip passes the test, and the next fails.
   auto PassesAt = [&](const std::string &Trip) {
@@ -114,8 +122,7 @@ std::string declareTrips(Code &Into, const CountedLoop &Loop,
   };
   Into.line("if ({0} < 0 || {1} || ({0} && !({2})))", Trips, PassesAt(Trips),
             PassesAt(Trips + " - 1"));
-  Into.line("  for ({0} = 0; {1};) ++{0};", Trips, PassesAt(Trips));
-  return Trips;
+  Into.line("for ({0} = 0; {1};) ++{0};", Trips, PassesAt(Trips));
 }
 
 } // namespace offloadcc

@@ -53,17 +53,19 @@ std::optional<Output> Variants::chosen(const Program &P,
     std::optional<std::string> Condition = condition(Each, Tests);
     if (!Condition)
       return std::nullopt;
-    Choice.line("{}{{", IsLast ? "" : "if constexpr (" + *Condition + ") ");
+    Choice.line("{}{}{{", &Each == &All.front() ? "" : "else ",
+                IsLast ? "" : "if constexpr (" + *Condition + ") ");
     Choice.verbatim(
         renderMoved(P.Tokens, Each.Out.Changes, Range, Range.First) +
         lineMark(P.Tokens, P.Tokens.location(Range.First)));
-    Choice.line("}} {}", IsLast ? "}" : "else");
+    Choice.line("}}");
     Result.NeedsThis |= Each.Out.NeedsThis;
     if (&Each != &All.front())
       Result.Prototypes += Each.Out.Prototypes;
   }
+  Choice.line("}}");
   Result.Prototypes += "#include <offloadcc/variants.h>\n";
-  Result.Changes.replace(Range, Choice.str());
+  Result.Changes.replaceMoved(Range, Choice.str());
   return Result;
 }
 

@@ -7,6 +7,11 @@ void Edits::replace(TokenRange Range, std::string Text) {
   ByEntry[Range.First] = {"", "", std::move(Text), Range.Last};
 }
 
+void Edits::replaceMoved(TokenRange Range, std::string Text) {
+  replace(Range, std::move(Text));
+  ByEntry[Range.First].IsMoved = true;
+}
+
 void Edits::surround(TokenRange Range, const std::string &Before,
                      const std::string &After) {
   if (!Before.empty())

@@ -58,6 +58,8 @@ public:
     Stale = true;
     for (unsigned Index = Range.First; Index <= Range.Last;)
       Index = entry(Index, Range.Last);
+    if (Log.location(Range.Last).isFileID())
+      copyUpTo(endOfLineComment(Range.Last));
     // What is left after expansion is no macro, whatever its name is elsewhere.
     llvm::DenseSet<const IdentifierInfo *> Left;
     for (unsigned Index = Range.First; ExpandAll && Index <= Range.Last;
@@ -125,6 +127,23 @@ private:
         Lexer::MeasureTokenLength(Last, Sources, Log.PP.getLangOpts()));
   }
 
+  /// The end of the comment that ends the line after the entry, or else of the
+  /// entry itself.
+  SourceLocation endOfLineComment(unsigned Index) const {
+    SourceLocation End = endOf(Index);
+    auto [File, Offset] = Sources.getDecomposedLoc(End);
+    StringRef Rest = Sources.getBufferData(File)
+                         .drop_front(Offset)
+                         .take_until(isVerticalWhitespace)
+                         .rtrim();
+    StringRef Comment = Rest.ltrim();
+    bool IsWhole = Comment.starts_with("//") ? !Comment.ends_with('\\')
+                                             : Comment.consume_front("/*") &&
+                                                   Comment.consume_back("*/") &&
+                                                   !Comment.contains("*/");
+    return IsWhole ? End.getLocWithOffset(Rest.size()) : End;
+  }
+
   StringRef between(SourceLocation Begin, SourceLocation End) const {
     if (End <= Begin || !Sources.isWrittenInSameFile(Begin, End))
       return "";
@@ -156,6 +175,11 @@ private:
       return;
     Out.erase(StringRef(Out).rtrim(" \t\n").size());
     write(lineMark(Log, Cursor));
+    // A line keeps its indent, though an edit has come between.
+    auto [File, Offset] = Sources.getDecomposedLoc(Cursor);
+    StringRef Before = Sources.getBufferData(File).take_front(Offset);
+    if (StringRef Rest = Before.rtrim(" \t"); Rest.ends_with('\n'))
+      write(Before.drop_front(Rest.size()));
   }
 
   void copyUpTo(SourceLocation End) {
@@ -236,7 +260,15 @@ private:
       std::string Text = renderExpression(Log, {}, {Index, Index}, Macros);
       add(withoutMacros(Text, Macros));
     }
-    if (const Edits::Edit *End = Changes.at(Last))
+    const Edits::Edit *End = Changes.at(Last);
+    if (Change && Change->IsMoved && Log.location(Last).isFileID()) {
+      skipTo(endOfLineComment(Last));
+    } else if (End && End->After.starts_with('\n') &&
+               Log[Last].Is == Role::Code && Log.location(Last).isFileID()) {
+      skipTo(endOf(Last));
+      copyUpTo(endOfLineComment(Last));
+    }
+    if (End)
       add(End->After);
     // The rest of a macro is written from where the macro starts.
     if (Last + 1 < Log.size() && Log.location(Last + 1).isMacroID() &&

@@ -7,6 +7,7 @@
 #include "offloadcc/Icc/Lowering.h"
 #include "offloadcc/Icc/Repairs.h"
 #include "offloadcc/Lint/Lint.h"
+#include "offloadcc/Lower/Layout.h"
 #include "offloadcc/Lower/Lower.h"
 #include "offloadcc/Lower/ReservedNames.h"
 #include "offloadcc/Plan/Validate.h"
@@ -278,7 +279,8 @@ void Parse::lower(const Program &P, ProgramPlan &Plan) {
     return;
   Result.HostSource = prelude(Done) + renderFile(P.Tokens, Changes);
   if (Opts.Readable)
-    Result.HostSource += shareCalleeGlobals(P);
+    Result.HostSource =
+        layOut(Result.HostSource + shareCalleeGlobals(P), P.Tokens.PP);
   listDeviceSymbols(P, Done);
 }
 
@@ -319,7 +321,7 @@ Edits Parse::respell() const {
     std::string Text = Read->Tokens.text({Range.First + 1, Range.Last});
     for (size_t At; (At = Text.find("*/")) != std::string::npos;)
       Text.insert(At + 1, " ");
-    Changes.replace(Range, "/* " + Text + " */");
+    Changes.replace(Range, generatedLine(Opts, "/* " + Text + " */"));
   }
   return Changes;
 }

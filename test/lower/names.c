@@ -7,7 +7,7 @@
 static struct {
   int N;
 } Grid = {4};
-static int N = 1000, offloadcc_items0 = 2;
+static int N = 1000, offloadcc_items = 2;
 #ifdef EXPORTED
 // CHECK: names.c:[[#@LINE+1]]:5: error: 'offloadcc_items1' has the prefix
 int offloadcc_items1;
@@ -21,6 +21,17 @@ int offloadcc_items1;
 #define cleanup 6
 #define enable 7
 #define queue 8
+#define text 9
+#define data 10
+#define element_size 11
+#define pitch 12
+#define dims 13
+#define rank 14
+#define flags 15
+#define name 16
+#define wait_device 17
+#define items 18
+#define length 19
 
 static void macros(void) {
   Type Values[8], Sum = 0;
@@ -62,12 +73,17 @@ static void variables(void) {
   for (int block = 0; block < 4; ++block)
     for (int nest = 0; nest < 4; ++nest) {
       Cells[block][nest] = run(offloadcc_args) + offloadcc_index + OFFLOADCC_IN;
-      sums[1] += offloadcc_items0;
+      sums[1] += offloadcc_items;
       sums_rows += 1;
       sums_result += 3;
     }
   assert(Cells[3][3] == 1111 && sums[1] == 32);
   assert(sums_rows == 16 && sums_result == 48);
+  int on[2] = {1, 2}, tile = 0, *here = on;
+#pragma acc parallel loop copy(here[0 : 2]) reduction(+ : tile) if (on[0])
+  for (int nest = 0; nest < 2; ++nest)
+    tile += here[nest];
+  assert(tile == 3);
   int offloadcc_frame_ = 1;
 #pragma offload target(mic) inout(offloadcc_frame_)
   offloadcc_frame_ = run(offloadcc_frame_);

@@ -4,23 +4,23 @@
 void elsewhere(double *row);
 
 void estimates(double *a, int n) {
-  // CHECK: offloadcc_launch_ = {{.*}}_trips, {{[0-9]}}, {{[^,]*}}};
+  // CHECK: {{[.]cost = [0-9][,}]}}
 #pragma acc parallel loop present(a)
   for (int i = 0; i < n; i++)
     a[i] += 1;
 
-  // CHECK: offloadcc_launch_ = {{.*}}_trips, {{[0-9][0-9]}}, {{[^,]*}}};
+  // CHECK: {{[.]cost = [0-9][0-9][,}]}}
 #pragma acc parallel loop present(a)
   for (int i = 0; i < n; i++)
     for (int k = 0; k < 8; k++)
       a[i] += k;
 
-  // CHECK: offloadcc_launch_ = {{.*}}_trips, {{[0-9]{5,}[,]}}
+  // CHECK: {{[.]cost = [0-9]{5,}[,}]}}
 #pragma acc parallel loop present(a)
   for (int i = 0; i < 2; i++)
     elsewhere(a + i * n);
 
-  // CHECK: offloadcc_launch_ = {{.*}}_trips, {{[0-9]{5,}[,]}}
+  // CHECK: {{[.]cost = [0-9]{5,}[,}]}}
 #pragma offload target(mic) inout(a : length(2 * n))
 #pragma omp parallel for
   for (int i = 0; i < 2; i++)
@@ -29,7 +29,8 @@ void estimates(double *a, int n) {
       a[i * n + j] += 1;
 
   // The device's n need not be the host's.
-  // CHECK: offloadcc_launch_ = {{.*}}, 0, 0, {{[^,]*}}};
+  // CHECK: {{^ *}}/* offload target(mic) nocopy
+  // CHECK-NOT: {{[.]iteration[s]|[.]cost = [0-9]}}
 #pragma offload target(mic) nocopy(a, n)
 #pragma omp parallel for
   for (int i = 0; i < n; i++)

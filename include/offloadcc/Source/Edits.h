@@ -21,12 +21,16 @@ public:
     std::optional<std::string> Instead;
     /// The last entry that Instead stands for.
     unsigned Last = 0;
+    /// Whether renderMoved() writes what Instead stands for elsewhere.
+    bool IsMoved = false;
 
     bool operator==(const Edit &) const = default;
   };
 
   /// Drops the edits already in \p Range.
   void replace(TokenRange Range, std::string Text);
+  /// The same for statements that have moved, with the comment after them.
+  void replaceMoved(TokenRange Range, std::string Text);
   void surround(TokenRange Range, const std::string &Before,
                 const std::string &After);
 
@@ -60,7 +64,7 @@ std::string renderFile(const TokenLog &Tokens, const Edits &Changes,
 
 /// Statements that are to be put at entry \p Destination. They leave their
 /// preprocessor directives behind, and keep the macros and the packing that
-/// they had.
+/// they had. The result may end in a comment, so a new line must follow.
 std::string renderMoved(const TokenLog &Tokens, const Edits &Changes,
                         TokenRange Range, unsigned Destination);
 

@@ -3,7 +3,7 @@
 #ifndef OFFLOADCC_KERNEL_H
 #define OFFLOADCC_KERNEL_H
 
-#include "abi.h"
+#include "records.h"
 
 #ifdef __clang__
 #define OFFLOADCC_KERNEL __attribute__((annotate("offloadcc.kernel")))
@@ -34,9 +34,8 @@
 #define OFFLOADCC_VALUE(type, arg)                                             \
   (*(type *)(sizeof(type) <= sizeof(arg) ? (void *)(arg).bytes : (arg).address))
 
-#define OFFLOADCC_EXTENT(array)                                                \
-  ((offloadcc_index)(sizeof((array)[0]) ? sizeof(array) / sizeof((array)[0])   \
-                                        : 0))
+/* What an array of this type decays to. */
+#define OFFLOADCC_DECAYED(type) __typeof__(&(*(type *)0)[0])
 
 /* Has the type of object, without its qualifiers. */
 #ifdef __cplusplus
@@ -291,6 +290,17 @@ OFFLOADCC_HELPER offloadcc_index offloadcc_greatest(offloadcc_index a,
                                                     offloadcc_index b) {
   return a < b ? b : a;
 }
+
+/* A loop's first index, the bound of its < and the bound of its <=, kept within
+ * the tile that the kernel has been given. */
+#define OFFLOADCC_TILE_BEGIN(type, ...)                                        \
+  ((type)offloadcc_greatest((offloadcc_index)(__VA_ARGS__),                    \
+                            offloadcc_tile_begin))
+#define OFFLOADCC_TILE_END(type, ...)                                          \
+  ((type)offloadcc_least((offloadcc_index)(__VA_ARGS__), offloadcc_tile_end))
+#define OFFLOADCC_TILE_LAST(type, ...)                                         \
+  ((type)offloadcc_least((offloadcc_index)(__VA_ARGS__),                       \
+                         offloadcc_tile_end - 1))
 
 /* Whether count pointers, from table[first], are in order up or down and at
  * least width bytes apart. */
