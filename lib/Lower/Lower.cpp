@@ -51,9 +51,9 @@ public:
       for (const std::string &Text : llvm::reverse(Kernels))
         Changes.surround({Brace, Brace}, "", Text);
     if (Tests.markCount())
-      Result.Prelude += "#include <offloadcc/variants.h>\n";
+      Result.Declarations += "#include <offloadcc/variants.h>\n";
     if (P.Opts.Managed)
-      Result.Prelude += announceManagedMemory();
+      Result.Declarations += announceManagedMemory();
     return std::move(Result);
   }
 
@@ -135,7 +135,7 @@ private:
       return;
     }
     Changes.assign(Range, Out->Changes);
-    Result.Prelude.insert(0, Out->Prototypes);
+    Result.Declarations.insert(0, Out->Prototypes);
     if (!D.Function)
       return;
     const Stmt *Body = D.Function->getBody();

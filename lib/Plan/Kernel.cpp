@@ -7,13 +7,6 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-const Stmt *withoutBraces(const Stmt *S) {
-  const auto *Block = dyn_cast<CompoundStmt>(S);
-  return Block && Block->size() == 1 && !isa<DeclStmt>(Block->body_front())
-             ? withoutBraces(Block->body_front())
-             : S;
-}
-
 bool discardsBranches(const Stmt *S) {
   const auto *If = dyn_cast_or_null<IfStmt>(S);
   return (If && If->isConstexpr()) ||
@@ -194,6 +187,13 @@ std::vector<const Expr *> plannedMembers(const Program &P, const Kernel &K) {
             }));
   });
   return Members;
+}
+
+const Stmt *withoutBraces(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 && !isa<DeclStmt>(Block->body_front())
+             ? withoutBraces(Block->body_front())
+             : S;
 }
 
 const Stmt *onlyStatement(const Program &P, const Stmt *S) {

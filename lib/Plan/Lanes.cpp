@@ -20,7 +20,7 @@ constexpr int64_t FewestTrips = 16;
 constexpr int64_t LargestReducedArray = 16 << 10;
 
 /// One way for the lanes to run a statement.
-struct Choice {
+struct LanePlan {
   std::vector<LoopPlan *> Shared = {};
   std::vector<const Stmt *> Delegated = {};
   /// The parallel loops around the first shared one, innermost first.
@@ -28,7 +28,7 @@ struct Choice {
   /// Whether a lane may come to use shared data that another has written.
   bool NeedsBarriers = false;
 
-  void add(const Choice &Next) {
+  void add(const LanePlan &Next) {
     if (Shared.empty())
       Around = Next.Around;
     llvm::append_range(Shared, Next.Shared);
@@ -57,7 +57,7 @@ public:
                      llvm::any_of(GangLoops, [&](const LoopPlan &Loop) {
                        return !Effects.canShare(Loop);
                      });
-    std::optional<Choice> Best = planAll(K.Statements);
+    std::optional<LanePlan> Best = planAll(K.Statements);
     if (Best && !Best->Shared.empty())
       commit(*Best);
   }
@@ -92,10 +92,10 @@ private:
     return Value ? Value->tryExtValue() : std::nullopt;
   }
 
-  std::optional<Choice> planAll(ArrayRef<const Stmt *> Statements) {
-    Choice All;
+  std::optional<LanePlan> planAll(ArrayRef<const Stmt *> Statements) {
+    LanePlan All;
     for (const Stmt *S : Statements) {
-      std::optional<Choice> Next = S ? plan(S) : Choice();
+      std::optional<LanePlan> Next = S ? plan(S) : LanePlan();
       if (!Next)
         return std::nullopt;
       All.add(*Next);
@@ -103,32 +103,32 @@ private:
     return All;
   }
 
-  std::optional<Choice> plan(const Stmt *S) {
+  std::optional<LanePlan> plan(const Stmt *S) {
     LoopPlan *Loop = parallelLoopAt(S);
     if (Loop && !collectUses(P, Loop->Nest.back().For->getBody()).HasLoop &&
         canTakeLanes(*Loop))
-      return Choice{{Loop}};
-    std::optional<Choice> Inside = planParts(P.unwrap(S), Loop);
+      return LanePlan{{Loop}};
+    std::optional<LanePlan> Inside = planParts(P.unwrap(S), Loop);
     bool HasLanes = Inside && !Inside->Shared.empty();
     if (Loop && canTakeLanes(*Loop) && (!HasLanes || isBetter(*Loop, *Inside)))
-      return Choice{{Loop}};
+      return LanePlan{{Loop}};
     if (HasLanes)
       return Inside;
-    if (std::optional<Choice> Repeated = repeat(S))
+    if (std::optional<LanePlan> Repeated = repeat(S))
       return Repeated;
     if (Effects.canDelegate(S))
-      return Choice{.Delegated = {S}, .NeedsBarriers = true};
+      return LanePlan{.Delegated = {S}, .NeedsBarriers = true};
     return Inside;
   }
 
-  std::optional<Choice> repeat(const Stmt *S) const {
+  std::optional<LanePlan> repeat(const Stmt *S) const {
     if (S && !Effects.canRepeat(S))
       return std::nullopt;
-    return Choice{.NeedsBarriers = S && Effects.readsShared(S)};
+    return LanePlan{.NeedsBarriers = S && Effects.readsShared(S)};
   }
 
   /// Plans the statements under \p S, whose own expressions every lane runs.
-  std::optional<Choice> planParts(const Stmt *S, LoopPlan *Loop) {
+  std::optional<LanePlan> planParts(const Stmt *S, LoopPlan *Loop) {
     SmallVector<const Stmt *> Heads, Parts;
     if (Loop) {
       for (const CountedLoop &Counted : Loop->Nest)
@@ -154,7 +154,7 @@ private:
       return std::nullopt;
     }
 
-    std::optional<Choice> All = planAll(Parts);
+    std::optional<LanePlan> All = planAll(Parts);
     if (!All ||
         !llvm::all_of(Heads, [&](const Stmt *Head) { return repeat(Head); }))
       return std::nullopt;
@@ -181,11 +181,11 @@ private:
     for (LoopPlan &Loop : K.Loops)
       if (Loop.Loop == S)
         return Loop.Nest.empty() ? nullptr : &Loop;
-    return isa<ForStmt>(S) ? discover(S) : nullptr;
+    return isa<ForStmt>(S) ? addUnmarkedLoop(S) : nullptr;
   }
 
   /// A loop with no directive, inside one that has, if it is provably parallel.
-  LoopPlan *discover(const Stmt *S) {
+  LoopPlan *addUnmarkedLoop(const Stmt *S) {
     TokenRange Text = P.Tokens.statement(S);
     auto Holds = [&](const LoopPlan &Loop) {
       return P.Tokens.statement(Loop.Loop).contains(Text.First);
@@ -216,7 +216,7 @@ private:
           return Effects.isPerLaneIn(Variable, S);
         }))
       return nullptr;
-    return &Discovered.emplace_back(
+    return &UnmarkedLoops.emplace_back(
         LoopPlan{.Loop = S, .Nest = {*Counted}, .Condition = Found.Condition});
   }
 
@@ -235,23 +235,25 @@ private:
 
   bool canTakeLanes(const LoopPlan &Loop) const {
     // Sharing a loop rewrites its head, which would part it from its pragmas.
-    bool IsAdorned = llvm::any_of(Loop.Nest, [&](const CountedLoop &Counted) {
-      return isa_and_nonnull<AttributedStmt>(
-          P.parent(Counted.For, K.Region->Function));
-    });
+    bool HasAttributes =
+        llvm::any_of(Loop.Nest, [&](const CountedLoop &Counted) {
+          return isa_and_nonnull<AttributedStmt>(
+              P.parent(Counted.For, K.Region->Function));
+        });
     bool HoldsGangLoop = llvm::any_of(K.Loops, [&](const LoopPlan &Inner) {
       return Inner.Levels && &Inner != &Loop &&
              P.Tokens.statement(Loop.Loop).contains(
                  P.Tokens.statement(Inner.Loop).First);
     });
-    bool IsWanted = Loop.Levels ||
-                    (Allowed.UseTypes && !IsAdorned && !Loop.BoundMayChange &&
-                     (asksFor(Loop, ClauseKind::Vector) || !isShort(Loop)));
+    bool IsWanted =
+        Loop.Levels ||
+        (Allowed.UseTypes && !HasAttributes && !Loop.BoundMayChange &&
+         (asksFor(Loop, ClauseKind::Vector) || !isShort(Loop)));
     return IsWanted && !HoldsGangLoop && !(Loop.Levels && GangLoopsMatch) &&
            Effects.canShare(Loop);
   }
 
-  bool isBetter(const LoopPlan &Outer, const Choice &Inside) const {
+  bool isBetter(const LoopPlan &Outer, const LanePlan &Inside) const {
     auto IsAskedFor = [](const LoopPlan *Loop) {
       return asksFor(*Loop, ClauseKind::Vector);
     };
@@ -271,7 +273,7 @@ private:
 
   /// Lanes that never wait for each other can also split the loops around
   /// theirs, so that a gang takes a tile of the data and not a row.
-  bool canTile(const Choice &Chosen) const {
+  bool canTile(const LanePlan &Chosen) const {
     if (Chosen.NeedsBarriers || GangLoopsMatch || Chosen.Around.empty() ||
         K.Levels != Gang || Chosen.Around.back()->Levels != Gang)
       return false;
@@ -283,7 +285,7 @@ private:
         });
   }
 
-  void commit(const Choice &Chosen) {
+  void commit(const LanePlan &Chosen) {
     llvm::MapVector<LoopPlan *, unsigned> Added;
     if (canTile(Chosen)) {
       LoopPlan *Second = Chosen.Around.size() > 1 ? Chosen.Around.end()[-2]
@@ -309,7 +311,7 @@ private:
               return Data.Variable == Counted.Index;
             }))
           Loop->Privates.push_back({Counted.Index});
-      if (llvm::any_of(Discovered,
+      if (llvm::any_of(UnmarkedLoops,
                        [&](const LoopPlan &Each) { return &Each == Loop; }))
         K.Loops.push_back(*Loop);
     }
@@ -319,7 +321,7 @@ private:
   Kernel &K;
   PlanOptions Allowed;
   LaneEffects Effects;
-  std::deque<LoopPlan> Discovered;
+  std::deque<LoopPlan> UnmarkedLoops;
   /// Whether a gang may carry private data from one gang loop to another, which
   /// must then give it the same iterations.
   bool GangLoopsMatch = false;

@@ -41,7 +41,9 @@ void findHostIndices(const Program &P, const Construct &Region,
 /// Whether the kernel cannot tell what the sum \p Data starts from.
 bool isOnlyAddedTo(const Program &P, const Kernel &K, const Reduction &Data);
 
-/// \p S without its directives, and without braces that hold one statement.
+/// \p S without the braces around a lone statement.
+const clang::Stmt *withoutBraces(const clang::Stmt *S);
+/// The same, and without directives.
 const clang::Stmt *onlyStatement(const Program &P, const clang::Stmt *S);
 
 /// A kernel with its statements and uses, and nothing decided.

@@ -1,9 +1,7 @@
 // Decides which loops run in parallel, on which gangs, with what private data.
-#include "Obstacles.h"
 #include "Planning.h"
 #include "Scheduling.h"
 #include "offloadcc/Analysis/Symbolic/Dependence.h"
-#include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
 #include "offloadcc/Analysis/Syntax/PrivateIndex.h"
 #include <fmt/format.h>
@@ -56,59 +54,6 @@ bool routineNeedsOneGang(const Program &P, const Stmt *S, bool InRoutine,
   return llvm::any_of(S->children(), [&](const Stmt *Child) {
     return routineNeedsOneGang(P, Child, InRoutine, Depth);
   });
-}
-
-/// Whether a loop may be shared out, and why not.
-struct Verdict {
-  std::optional<CountedLoop> Counted;
-  std::string Obstacle;
-  Formula Condition = {};
-  /// Whether the user said that it may.
-  bool Promised = false;
-  bool BoundMayChange = false;
-};
-
-Verdict judge(const Program &P, const Stmt *Loop, const Construct *Written,
-              const Construct &Region, PlanOptions Allowed) {
-  Verdict Result{matchCountedLoop(Loop), ""};
-  if (Region.Kind == DirectiveKind::Serial ||
-      (Written && Written->has(CK::Seq)))
-    return {Result.Counted, "it is sequential as written"};
-  Result.Promised =
-      Written && !Written->has(CK::Auto) &&
-      (Region.Kind != DirectiveKind::Kernels || Written->has(CK::Independent));
-  if (!Result.Counted) {
-    Result.Obstacle = "its trip count is not known on entry; write it as 'for "
-                      "(i = first; i < bound; i += step)'";
-  } else if (Jumps Leaving = jumpsOf(P, Result.Counted->For->getBody());
-             Leaving.Far || Leaving.Break) {
-    Result.Obstacle = "its body can leave it early";
-  } else if (const Uses &Body = collectUses(P, Result.Counted->For->getBody());
-             llvm::any_of(Body.of(Result.Counted->Index), [](const Use &U) {
-               return U.How == Effect::Write;
-             })) {
-    Result.Obstacle = fmt::format("its body writes the index '{}'",
-                                  Result.Counted->Index->getNameAsString());
-  } else if (Result.Promised) {
-    if (Allowed.UseTypes)
-      Result.Obstacle = findCertainRace(P, *Result.Counted, *Written, Region);
-  } else if (!Allowed.AutoParallel || !P.Opts.Optimise ||
-             (!P.Opts.AutoParallel && !Written)) {
-    Result.Obstacle = "it is not declared 'independent'";
-  } else if (!Written && !isa<DeclStmt>(Result.Counted->For->getInit()) &&
-             isLiveAfter(P, Result.Counted->Index, Loop, Region.Function)) {
-    Result.Obstacle = fmt::format(
-        "its index '{}' may be read afterwards; add '#pragma acc loop'",
-        Result.Counted->Index->getNameAsString());
-  } else {
-    const Independence &Found =
-        analyseDependences(P, *Result.Counted, Region.Function);
-    if (Found.Obstacle)
-      Result.Obstacle = explain(P, *Found.Obstacle);
-    Result.Condition = Found.Condition;
-    Result.BoundMayChange = Found.BoundMayChange;
-  }
-  return Result;
 }
 
 class Scheduler {
@@ -164,21 +109,23 @@ private:
   void describe(LoopPlan &Loop) {
     if (Loop.Written)
       listClauses(Loop, *Loop.Written);
-    Verdict Found = judge(P, Loop.Loop, Loop.Written, Region, Allowed);
+    LoopDecision Found =
+        decideLoop(P, Loop.Loop, Loop.Written, Region, Allowed);
     if (Found.Obstacle.empty()) {
       if (InKernels && !Region.HasLoop)
         listClauses(Loop, Region);
-      Found.Obstacle = shareScalars(Loop, *Found.Counted, Found.Promised);
+      Found.Obstacle =
+          shareScalars(Loop, *Found.Counted, Found.IsDeclaredParallel);
     }
     if (Found.Obstacle.empty()) {
       Loop.Nest = {*Found.Counted};
       Loop.Condition = Found.Condition;
       Loop.BoundMayChange = Found.BoundMayChange;
-      collapse(Loop, Found.Promised);
+      collapse(Loop, Found.IsDeclaredParallel);
       return;
     }
     inform(Loop, "Loop runs sequentially: " + Found.Obstacle);
-    if (Found.Promised && P.Opts.Optimise)
+    if (Found.IsDeclaredParallel && P.Opts.Optimise)
       P.Diags.warn(Warning::SequentialLoop, Loop.Loop->getBeginLoc(),
                    "this loop runs sequentially: " + Found.Obstacle);
   }
@@ -202,7 +149,7 @@ private:
   /// Finds the scalars that no clause lists and that need one. Returns what
   /// stands in the way, if anything does.
   std::string shareScalars(LoopPlan &Loop, const CountedLoop &Counted,
-                           bool Promised) {
+                           bool IsDeclaredParallel) {
     const LoopScalars &Scalars = classifyScalars(P, Counted, Region.Function);
     const Uses &Body = collectUses(P, Counted.For->getBody());
     auto Any = [&](const VarDecl *Variable, bool (*Test)(const Use &)) {
@@ -225,7 +172,8 @@ private:
     for (const ScalarReduction &Found : Scalars.Reductions) {
       Loop.Reductions.push_back(
           {{Found.Variable}, Found.Operator, Found.SkipsNaN});
-      Loop.NeedsOrder |= !Promised && Found.Freedom == Regrouping::InOrder;
+      Loop.NeedsOrder |=
+          !IsDeclaredParallel && Found.Freedom == Regrouping::InOrder;
     }
     return P.Opts.Optimise || Scalars.Reductions.empty()
                ? ""
@@ -248,7 +196,7 @@ private:
 
   /// Joins as many of the loops as can be. The rest run inside, in order, which
   /// gives the same result.
-  void collapse(LoopPlan &Loop, bool Promised) {
+  void collapse(LoopPlan &Loop, bool IsDeclaredParallel) {
     if (!Loop.Written || !Loop.Condition.empty())
       return;
     const Clause *Tile = Loop.Written->find(CK::Tile);
@@ -257,10 +205,8 @@ private:
         constantOr(P, Loop.Written->argument(CK::Collapse), 1));
     const Uses &Whole = collectUses(P, Loop.Loop);
     while (Loop.Nest.size() < Wanted) {
-      const Stmt *Inner = Loop.Nest.back().For->getBody();
-      while (isa<CompoundStmt>(Inner) && cast<CompoundStmt>(Inner)->size() == 1)
-        Inner = cast<CompoundStmt>(Inner)->body_front();
-      Verdict Found = judge(P, Inner, Loop.Written, Region, Allowed);
+      const Stmt *Inner = withoutBraces(Loop.Nest.back().For->getBody());
+      LoopDecision Found = decideLoop(P, Inner, Loop.Written, Region, Allowed);
       if (!Found.Obstacle.empty() || !Found.Condition.empty())
         return;
       Uses Header = collectUses(
@@ -272,7 +218,7 @@ private:
                                 }) ||
                    Whole.Declared.contains(U.Variable);
           })) {
-        if (Promised)
+        if (IsDeclaredParallel)
           P.Diags.warn(Warning::Dialect, Inner->getBeginLoc(),
                        "this loop is not collapsed, as its bounds change with "
                        "the loops around it");
@@ -475,22 +421,6 @@ bool isSharedByGangs(const Program &P, const Kernel &K,
 
 void scheduleLoops(const Program &P, Kernel &K, PlanOptions Allowed) {
   Scheduler(P, K, Allowed).run();
-}
-
-bool canRunInParallel(const Program &P, const Stmt *Loop,
-                      const Construct &Region, PlanOptions Allowed) {
-  const Construct *Written =
-      Region.HasLoop && Loop == Region.Body ? &Region : P.constructAt(Loop);
-  if (Written && !Written->HasLoop)
-    return false;
-  Loop = P.unwrap(Loop);
-  if (!isa<ForStmt>(Loop))
-    return false;
-  std::string Obstacle = judge(P, Loop, Written, Region, Allowed).Obstacle;
-  if (!Obstacle.empty())
-    P.Diags.inform(Region.Function->getNameAsString(), Loop->getBeginLoc(),
-                   "Loop runs sequentially: " + Obstacle);
-  return Obstacle.empty();
 }
 
 Kernel planOrphanedLoop(const Program &P, const Construct &Loop,

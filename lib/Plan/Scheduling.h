@@ -11,6 +11,22 @@ template <class List> bool lists(const List &Items, const Private &Data) {
       Items, [&](const Private &Listed) { return Listed.isSameAs(Data); });
 }
 
+/// Whether a loop may be shared out, and why not.
+struct LoopDecision {
+  std::optional<CountedLoop> Counted;
+  /// For people. Empty if the loop may.
+  std::string Obstacle;
+  /// See Independence::Condition.
+  Formula Condition = {};
+  bool IsDeclaredParallel = false;
+  bool BoundMayChange = false;
+};
+
+/// \p Written is the `loop` directive on \p Loop, or null.
+LoopDecision decideLoop(const Program &P, const clang::Stmt *Loop,
+                        const Construct *Written, const Construct &Region,
+                        PlanOptions Allowed);
+
 /// Whether all the gangs of \p K would have one copy of \p Variable between
 /// them.
 bool isSharedByGangs(const Program &P, const Kernel &K,

@@ -117,12 +117,16 @@ private:
          Label; Label = Label->getNextSwitchCase())
       if (isa<CaseStmt>(Label))
         error(Label->getBeginLoc(), "cannot jump into '{}'", D.Name);
+    if (!jumpsOf(P, D.Body).HasEntry)
+      return;
     TokenRange Range = P.Tokens.statement(D.Body);
-    for (const Decl *Local : D.Function->decls())
-      if (const auto *Label = dyn_cast<LabelDecl>(Local);
-          Label && Label->getStmt() &&
-          Range.contains(P.Tokens.indexOf(Label->getStmt()->getBeginLoc())))
-        validateGotos(D.Function->getBody(), Label);
+    auto IsInside = [&](const Stmt *S) {
+      return Range.contains(P.Tokens.indexOf(S->getBeginLoc()));
+    };
+    for (const Stmt *S : statementsIn(P, D.Function->getBody()))
+      if (const auto *Goto = dyn_cast<GotoStmt>(S);
+          Goto && !IsInside(Goto) && IsInside(Goto->getLabel()->getStmt()))
+        error(Goto->getSourceRange(), "cannot jump into '{}'", D.Name);
   }
 
   /// What a kernel could not be made of.
@@ -160,16 +164,6 @@ private:
     if (Type && !deviceTypeNumber(Type->Words.front()))
       error(Type->Range, "unknown device type '{}'; use 'nvidia' or 'host'",
             Type->Words.front());
-  }
-
-  void validateGotos(const Stmt *S, const LabelDecl *Inside) const {
-    if (!S || S == D.Marker)
-      return;
-    if (const auto *Goto = dyn_cast<GotoStmt>(S);
-        Goto && Goto->getLabel() == Inside)
-      error(Goto->getSourceRange(), "cannot jump into '{}'", D.Name);
-    for (const Stmt *Child : S->children())
-      validateGotos(Child, Inside);
   }
 
   /// A class may convert to a number.
@@ -322,6 +316,20 @@ private:
 };
 
 } // namespace
+
+void validateBinding(const Program &P, const std::deque<Directive> &Read) {
+  llvm::DenseSet<SourceLocation> Bound;
+  for (const Construct &D : P.Constructs)
+    Bound.insert(D.Location);
+  for (const auto &[Marker, Instance] : P.Markers)
+    Bound.insert(Marker->getBeginLoc());
+  for (const Directive &D : Read)
+    if (!Bound.contains(D.Location) && D.Kind != DirectiveKind::Routine &&
+        D.Kind != DirectiveKind::Cache)
+      P.Diags.error(D.Location, fmt::format("'{}' cannot be used here; put it "
+                                            "in the body of a function",
+                                            D.Name));
+}
 
 bool validate(const Program &P) {
   unsigned Before = P.Diags.errorCount();

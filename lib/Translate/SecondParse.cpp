@@ -9,10 +9,10 @@ using namespace clang;
 
 namespace offloadcc {
 
-SecondParse::~SecondParse() { settle(Verdict::Abandoned); }
+SecondParse::~SecondParse() { decide(Demand::Abandoned); }
 
 void SecondParse::startEarly() {
-  if (Thread.joinable() || Fate != Verdict::Pending)
+  if (Thread.joinable() || State != Demand::Pending)
     return;
   Thread = llvm::thread(std::optional<unsigned>(DesiredStackSize), [this] {
     noteBottomOfStack();
@@ -20,11 +20,11 @@ void SecondParse::startEarly() {
   });
 }
 
-bool SecondParse::await() { return settle(Verdict::Wanted) ? Passed : Parse(); }
+bool SecondParse::await() { return decide(Demand::Wanted) ? Passed : Parse(); }
 
-bool SecondParse::settle(Verdict Outcome) {
-  Fate = Outcome;
-  Fate.notify_one();
+bool SecondParse::decide(Demand Final) {
+  State = Final;
+  State.notify_one();
   if (!Thread.joinable())
     return false;
   Thread.join();
@@ -38,7 +38,7 @@ void SecondParse::HandleDiagnostic(DiagnosticsEngine::Level Level,
     Showing = Level >= DiagnosticsEngine::Error;
   if (!Showing)
     return;
-  Fate.wait(Verdict::Pending);
+  State.wait(Demand::Pending);
   if (!isAbandoned())
     Host.HandleDiagnostic(Level, Info);
 }

@@ -22,19 +22,19 @@ public:
   /// Shows the parse's errors, and returns whether it passed.
   bool await();
   /// Whether the host has ended without asking for the result.
-  bool isAbandoned() const { return Fate == Verdict::Abandoned; }
+  bool isAbandoned() const { return State == Demand::Abandoned; }
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
 private:
-  enum class Verdict { Pending, Wanted, Abandoned };
+  enum class Demand { Pending, Wanted, Abandoned };
   /// Returns whether there was a thread to wait for.
-  bool settle(Verdict Outcome);
+  bool decide(Demand Final);
 
   clang::DiagnosticConsumer &Host;
   std::function<bool()> Parse;
-  std::atomic<Verdict> Fate = Verdict::Pending;
+  std::atomic<Demand> State = Demand::Pending;
   llvm::thread Thread;
   bool Passed = false, Showing = false;
 };

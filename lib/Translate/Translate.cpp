@@ -1,22 +1,25 @@
+// The order of the stages: read, revise, bind, validate, lint, plan and lower.
 #include "offloadcc/Translate/Translate.h"
+#include "DeviceSymbols.h"
+#include "Invocations.h"
 #include "SecondParse.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "offloadcc/Icc/DeviceMacros.h"
 #include "offloadcc/Icc/Extensions.h"
 #include "offloadcc/Icc/Intrinsics.h"
 #include "offloadcc/Icc/Lowering.h"
+#include "offloadcc/Icc/Prelude.h"
 #include "offloadcc/Icc/Repairs.h"
 #include "offloadcc/Lint/Lint.h"
 #include "offloadcc/Lower/Layout.h"
 #include "offloadcc/Lower/Lower.h"
+#include "offloadcc/Lower/Pragmas.h"
 #include "offloadcc/Lower/ReservedNames.h"
 #include "offloadcc/Plan/Validate.h"
-#include "clang/AST/Mangle.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/SemaConsumer.h"
-#include "llvm/ADT/StringSet.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -24,54 +27,33 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-/// icc takes `__declspec` on Linux too.
-constexpr StringRef DeclspecMacro =
-    "__declspec(...)=__attribute__((__VA_ARGS__))";
-
-/// Raising the processor must not change which branches are compiled.
-constexpr StringRef ProcessorMacros[] = {
-    "__SSE3__",     "__SSSE3__",    "__SSE4_1__",   "__SSE4_2__",
-    "__POPCNT__",   "__AVX__",      "__AVX2__",     "__FMA__",
-    "__BMI__",      "__BMI2__",     "__F16C__",     "__AVX512F__",
-    "__AVX512BW__", "__AVX512CD__", "__AVX512DQ__", "__AVX512VL__"};
-
-std::string definition(StringRef Macro) {
-  auto [Name, Value] = Macro.split('=');
-  return fmt::format("#ifndef {}\n#define {} {}\n#endif\n",
-                     Name.split('(').first.str(), Name.str(), Value.str());
-}
-
 /// A repair may bring an error to light that needs another. Past this many
 /// revisions, the errors stand.
 constexpr size_t MaxRepairRounds = 16;
 
-bool wantsPortableBranches(const CompilerInvocation &Invocation) {
-  return llvm::is_contained(Invocation.getPreprocessorOpts().Macros,
-                            std::pair<std::string, bool>("__MIC__", true));
-}
-
 /// One parse of the file, for the host or for the device.
 class Parse : public ASTFrontendAction {
 public:
-  /// The host's pass is given the \p Device's, which \p Second runs.
+  /// The host's parse is given the \p Device's, which \p Second runs.
   Parse(const CompilerInvocation &Original, const Options &Opts,
         DiagnosticConsumer &Messages, SecondParse &Second, Parse *Device)
-      : Original(Original), Opts(Opts), Messages(Texts, Messages),
+      : Original(Original), Opts(Opts), Messages(Revised, Messages),
         Second(Second), Device(Device), ForDevice(!Device) {}
 
   bool run();
 
   Translation Result;
   KernelInterfaces Interfaces;
-  /// Whether only messages and Interfaces are wanted, about the user's code.
-  bool Skims = false;
+  /// For the device's parse in a lint, which gives only errors and Interfaces.
+  /// It skips the bodies of the system headers' functions.
+  bool IsForLint = false;
 
 private:
   struct Consumer : SemaConsumer {
     explicit Consumer(Parse &Owner) : Owner(Owner) {}
     void InitializeSema(Sema &Actions) override {
       if (Owner.MayRepair)
-        Owner.Mended->watch(Actions, Owner.Read->Tokens);
+        Owner.Repairer->watch(Actions, Owner.Read->Tokens);
     }
     bool HandleTopLevelDecl(DeclGroupRef) override {
       return !Owner.Second.isAbandoned();
@@ -94,7 +76,7 @@ private:
     startReading(
         Compiler.getPreprocessor(), Opts, *Diags, *Read,
         createIccFilters(Compiler.getPreprocessor(), *Diags, *Read, Icc));
-    if (mayHaveDevicePass() &&
+    if (mayHaveDeviceParse() &&
         (!Opts.DeviceArguments.empty() ||
          looksDeviceDependent(Compiler.getPreprocessor())))
       Second.startEarly();
@@ -103,20 +85,15 @@ private:
 
   bool parse();
   bool revise(const Program &P);
-  void checkAllBound(const Program &P);
   void finish(ASTContext &Context);
   void lower(const Program &P, ProgramPlan &Plan);
-  bool mayHaveDevicePass() const;
-  bool wantsDevicePass() const;
+  bool mayHaveDeviceParse() const;
+  bool wantsDeviceParse() const;
   void chooseProcessor(const ASTContext &Context);
-  Edits respell() const;
-  bool checkIncludedFiles(const Edits &Changes);
-  std::string prelude(const Lowered &Done) const;
-  void listDeviceSymbols(const Program &P, const Lowered &Done);
 
   const CompilerInvocation &Original;
   const Options &Opts;
-  Revisions Texts;
+  Revisions Revised;
   RevisionMessages Messages;
   SecondParse &Second;
   Parse *Device;
@@ -124,7 +101,7 @@ private:
   std::optional<Diagnostics> Diags;
   std::optional<Reading> Read;
   IccExtensions Icc;
-  std::optional<Repairs> Mended;
+  std::optional<Repairs> Repairer;
   /// Whether the latest text has loops in place of array notation.
   bool HasGeneratedLoops = false;
   bool MayRepair = true;
@@ -135,7 +112,7 @@ bool Parse::run() {
   for (size_t Round = 0; Round <= MaxRepairRounds + 2; ++Round) {
     MayRepair = Round < MaxRepairRounds;
     bool Passed = parse();
-    if (Texts.size() == Round)
+    if (Revised.size() == Round)
       return Passed;
   }
   llvm::reportFatalInternalError("each revision of the file needs another");
@@ -143,34 +120,28 @@ bool Parse::run() {
 
 bool Parse::parse() {
   auto Invocation = std::make_shared<CompilerInvocation>(Original);
+  acceptVendorCode(*Invocation);
   PreprocessorOptions &Macros = Invocation->getPreprocessorOpts();
-  Macros.Includes.insert(Macros.Includes.begin(), "offloadcc/icc.h");
-  std::vector<std::string> &Warnings = Invocation->getDiagnosticOpts().Warnings;
-  if (!llvm::is_contained(Warnings, "error"))
-    for (const char *Name : LenientWarnings)
-      Warnings.insert(Warnings.begin(), fmt::format("no-error={}", Name));
-  if (!Texts.empty()) {
+  if (!Revised.empty()) {
     Macros.addRemappedFile(Original.getFrontendOpts().Inputs.front().getFile(),
-                           Texts.latest());
+                           Revised.latest());
     Macros.RetainRemappedFileBuffers = true;
   }
   // The parse before has given Clang's warnings, about the user's own text.
   if (HasGeneratedLoops)
-    Warnings = {"no-everything"};
+    Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
   Messages.startParse();
-  if (!Invocation->getLangOpts().DeclSpecKeyword)
-    Macros.addMacroDef(DeclspecMacro);
   if (ForDevice) {
     addDeviceOptions(*Invocation, Opts);
     Invocation->getDiagnosticOpts().IgnoreWarnings = true;
     Invocation->getHeaderSearchOpts().Verbose = false;
-    Invocation->getFrontendOpts().SkipFunctionBodies = Skims;
+    Invocation->getFrontendOpts().SkipFunctionBodies = IsForLint;
   }
   // Stops ExecuteAction from printing a count of the messages.
   Invocation->getDiagnosticOpts().ShowCarets = false;
   CompilerInstance Compiler(Invocation);
   Compiler.createVirtualFileSystem();
-  Compiler.createDiagnostics(&Mended.emplace(Messages),
+  Compiler.createDiagnostics(&Repairer.emplace(Messages),
                              /*ShouldOwnClient=*/false);
   Compiler.ExecuteAction(*this);
   return Diags && !Diags->failed();
@@ -188,27 +159,12 @@ bool Parse::revise(const Program &P) {
     HasGeneratedLoops = true;
   }
   if (!Changes.empty() && !Diags->failed())
-    Texts.add(P.Tokens, Changes);
+    Revised.add(P.Tokens, Changes);
   return HasNotation || !Changes.empty() || Diags->errorCount() != Before;
 }
 
-/// A directive that no walk of the tree has reached would be dropped.
-void Parse::checkAllBound(const Program &P) {
-  llvm::DenseSet<SourceLocation> Bound;
-  for (const Construct &D : P.Constructs)
-    Bound.insert(D.Location);
-  for (const auto &[Marker, Instance] : P.Markers)
-    Bound.insert(Marker->getBeginLoc());
-  for (const Directive &D : Read->Directives)
-    if (!Skims && !Bound.contains(D.Location) &&
-        D.Kind != DirectiveKind::Routine && D.Kind != DirectiveKind::Cache)
-      Diags->error(D.Location, fmt::format("'{}' cannot be used here; put it "
-                                           "in the body of a function",
-                                           D.Name));
-}
-
 void Parse::finish(ASTContext &Context) {
-  if (Mended->conclude(*Diags, Texts))
+  if (Repairer->conclude(*Diags, Revised))
     return;
   // After an error of Clang's, the tree has holes.
   if (Context.getDiagnostics().getNumErrors() > Diags->errorCount())
@@ -216,8 +172,8 @@ void Parse::finish(ASTContext &Context) {
   Program P{Context, Read->Tokens, Opts, *Diags};
   P.StrictAliasing = !Original.getCodeGenOpts().RelaxedAliasing;
   P.HasDevicePass =
-      ForDevice || (mayHaveDevicePass() && (!Opts.DeviceArguments.empty() ||
-                                            sawDeviceMacro(Read->Tokens.PP)));
+      ForDevice || (mayHaveDeviceParse() && (!Opts.DeviceArguments.empty() ||
+                                             sawDeviceMacro(Read->Tokens.PP)));
   Result.HasDeviceCode =
       !Read->Directives.empty() || Read->HasMarks || Opts.MarkEverything;
   if (revise(P))
@@ -225,7 +181,8 @@ void Parse::finish(ASTContext &Context) {
   unsigned Before = Diags->errorCount();
   if (Result.HasDeviceCode) {
     bindDirectives(*Read, P);
-    checkAllBound(P);
+    if (!IsForLint)
+      validateBinding(P, Read->Directives);
   }
   bool AreAllBound = Diags->errorCount() == Before;
   if (!validate(P) || !AreAllBound)
@@ -237,7 +194,7 @@ void Parse::finish(ASTContext &Context) {
   }
 
   KernelInterfaces Theirs;
-  if (wantsDevicePass()) {
+  if (wantsDeviceParse()) {
     if (!Second.await())
       return Diags->fail();
     Result.DeviceSource = std::move(Device->Result.HostSource);
@@ -250,7 +207,7 @@ void Parse::finish(ASTContext &Context) {
 
   ProgramPlan Plan = planProgram(P, Theirs);
   lintPlans(P, Plan);
-  if (Opts.LintOnly || Skims || Diags->failed())
+  if (Opts.LintOnly || IsForLint || Diags->failed())
     Interfaces = interfacesOf(P, Plan);
   else
     lower(P, Plan);
@@ -258,7 +215,7 @@ void Parse::finish(ASTContext &Context) {
 }
 
 void Parse::lower(const Program &P, ProgramPlan &Plan) {
-  Edits Given = respell();
+  Edits Given = removeDirectives(P, *Read);
   lowerLoopHints(P, Given);
   if (Result.HasDeviceCode)
     protectCollapsedLoops(P, Given);
@@ -273,24 +230,27 @@ void Parse::lower(const Program &P, ProgramPlan &Plan) {
   }
   Interfaces = std::move(Done.Interfaces);
   const Edits &Changes = Done.Changes;
-  if (Diags->failed() || !checkIncludedFiles(Changes) ||
+  if (Diags->failed() || !canApply(P, Changes) ||
       (Changes.empty() && !Result.HasDeviceCode && !Icc.UsesDeclspec &&
-       Texts.empty()))
+       Revised.empty()))
     return;
-  Result.HostSource = prelude(Done) + renderFile(P.Tokens, Changes);
+  Prelude Start{predefinedMacros(Opts)};
+  addIccPrelude(Start, Icc, Result.HostLevel != 0, P.Tokens.PP);
+  Result.HostSource = Start.text(P.Tokens.PP, Done.Declarations) +
+                      renderFile(P.Tokens, Changes);
   if (Opts.Readable)
     Result.HostSource =
         layOut(Result.HostSource + shareCalleeGlobals(P), P.Tokens.PP);
-  listDeviceSymbols(P, Done);
+  listDeviceSymbols(P, Done.Globals.getArrayRef(), Result);
 }
 
-bool Parse::mayHaveDevicePass() const {
+bool Parse::mayHaveDeviceParse() const {
   return !ForDevice && Opts.Offload != OffloadMode::None &&
          (!Opts.DeviceArguments.empty() || !wantsPortableBranches(Original));
 }
 
-bool Parse::wantsDevicePass() const {
-  return mayHaveDevicePass() && Result.HasDeviceCode && !Diags->failed() &&
+bool Parse::wantsDeviceParse() const {
+  return mayHaveDeviceParse() && Result.HasDeviceCode && !Diags->failed() &&
          (!Opts.DeviceArguments.empty() || sawDeviceMacro(Read->Tokens.PP));
 }
 
@@ -306,124 +266,7 @@ void Parse::chooseProcessor(const ASTContext &Context) {
                             Need.Level));
 }
 
-/// Each pragma becomes a comment, and each mark goes.
-Edits Parse::respell() const {
-  Edits Changes;
-  // Moved text would count in another order, so these are written expanded.
-  for (unsigned Index : Read->Counters)
-    if (!Read->Directives.empty() && Read->Tokens.location(Index).isMacroID() &&
-        Read->Tokens[Index].Is == TokenLog::Role::Code)
-      Changes.replace({Index, Index}, Read->Tokens.spelling(Index));
-  for (const Respelling &Change : Read->Respellings)
-    Changes.replace(Change.Tokens, Change.Text);
-  for (const Directive &D : Read->Directives) {
-    TokenRange Range = Read->Tokens.pragma(D.Token);
-    std::string Text = Read->Tokens.text({Range.First + 1, Range.Last});
-    for (size_t At; (At = Text.find("*/")) != std::string::npos;)
-      Text.insert(At + 1, " ");
-    Changes.replace(Range, generatedLine(Opts, "/* " + Text + " */"));
-  }
-  return Changes;
-}
-
-/// The compiler reads a file given with `-include` as it stands.
-bool Parse::checkIncludedFiles(const Edits &Changes) {
-  const TokenLog &Log = Read->Tokens;
-  const SourceManager &Sources = Log.PP.getSourceManager();
-  for (unsigned Index = 0; Log[Index].Is == TokenLog::Role::Include &&
-                           !Sources.isWrittenInMainFile(Log.location(Index));
-       Index = Log.line(Index).Last + 1)
-    for (unsigned Inner = Index; Inner <= Log.line(Index).Last; ++Inner)
-      if (Changes.at(Inner) && Log[Inner].Is != TokenLog::Role::Pragma) {
-        Diags->error(Log.location(Inner),
-                     "a file named by '-include', or precompiled, cannot hold "
-                     "this; '#include' it in the source instead");
-        return false;
-      }
-  return true;
-}
-
-std::string Parse::prelude(const Lowered &Done) const {
-  std::string Text;
-  for (const std::string &Macro : predefinedMacros(Opts))
-    Text += definition(Macro);
-  if (Icc.UsesDeclspec)
-    Text += definition(DeclspecMacro);
-  for (StringRef Name : ProcessorMacros)
-    if (Result.HostLevel &&
-        !Read->Tokens.PP.getIdentifierInfo(Name)->hasMacroDefinition())
-      Text += fmt::format("#undef {}\n", Name.str());
-  // The user's -Dcount=10 must not reach our header's own `count`.
-  std::set<std::string> Theirs;
-  for (const auto &[Macro, IsUndef] :
-       Read->Tokens.PP.getPreprocessorOpts().Macros)
-    if (StringRef Name = StringRef(Macro).split('=').first.split('(').first;
-        !IsUndef && !Name.starts_with("_") && Name.upper() != Name)
-      Theirs.insert(Name.str());
-  std::string Ours = Icc.UsesBuiltins ? "#include <offloadcc/icc.h>\n" : "";
-  Ours += "#include <offloadcc/kernel.h>\n" + Done.Prelude;
-  return Text + withoutMacros(Ours, Theirs);
-}
-
-void Parse::listDeviceSymbols(const Program &P, const Lowered &Done) {
-  ASTNameGenerator Linkage(P.Context);
-  llvm::StringSet<> Listed;
-  Listed.insert_range(Result.DeviceGlobals);
-  auto Add = [&](const ValueDecl *D) {
-    const auto *Variable = dyn_cast<VarDecl>(D);
-    if (Variable ? Variable->isStaticLocal() || Variable->hasLocalStorage() ||
-                       Variable->getTLSKind()
-                 : isa<CXXMethodDecl, CXXDeductionGuideDecl>(D))
-      return;
-    std::vector<std::string> &List =
-        Variable ? Result.DeviceGlobals : Result.DeviceFunctions;
-    if (std::string Name = Linkage.getName(D);
-        !Name.empty() && Listed.insert(Name).second)
-      List.push_back(Name);
-  };
-  llvm::for_each(P.Marked, Add);
-  for (const ValueDecl *D : P.Marked)
-    if (!isa<CXXDeductionGuideDecl>(D))
-      llvm::append_range(Result.MarkedSymbols,
-                         isa<CXXConstructorDecl, CXXDestructorDecl>(D)
-                             ? Linkage.getAllManglings(D)
-                             : std::vector{Linkage.getName(D)});
-  // A region may be given a pointer to one.
-  for (const auto &[Routine, Marking] : P.Routines)
-    if (!Routine->isTemplated() && Routine->isDefined())
-      Add(Routine);
-  llvm::for_each(P.Mapped, Add);
-  llvm::for_each(Done.Globals, Add);
-}
-
 } // namespace
-
-std::vector<std::string> predefinedMacros(const Options &Opts) {
-  std::vector<std::string> Macros;
-  if (Opts.OpenACC)
-    Macros.emplace_back("_OPENACC=202211");
-  if (Opts.Offload != OffloadMode::None)
-    Macros.emplace_back("__INTEL_OFFLOAD=1");
-  return Macros;
-}
-
-void addDeviceOptions(CompilerInvocation &Invocation, const Options &Opts) {
-  PreprocessorOptions &Macros = Invocation.getPreprocessorOpts();
-  if (!wantsPortableBranches(Invocation)) {
-    for (StringRef Name : DeviceMacros)
-      Macros.addMacroDef(Name);
-    Macros.addMacroDef("OFFLOADCC_DEVICE_PASS");
-  }
-  for (StringRef Word : Opts.DeviceArguments)
-    if (Word.consume_front("-D"))
-      Macros.addMacroDef(Word);
-    else if (Word.consume_front("-U"))
-      Macros.addMacroUndef(Word);
-    else if (Word.consume_front("-I"))
-      Invocation.getHeaderSearchOpts().AddPath(Word, frontend::Angled,
-                                               /*IsFramework=*/false,
-                                               /*IgnoreSysRoot=*/true);
-}
 
 std::optional<Translation> translate(const CompilerInvocation &Original,
                                      const Options &Opts,
@@ -435,7 +278,7 @@ std::optional<Translation> translate(const CompilerInvocation &Original,
   std::optional<Parse> Device;
   SecondParse Second(Diagnostics, [&] { return Device->run(); });
   Device.emplace(Original, Quiet, Second, Second, /*Device=*/nullptr);
-  Device->Skims = Opts.LintOnly;
+  Device->IsForLint = Opts.LintOnly;
   Parse Host(Original, Opts, Diagnostics, Second, &*Device);
   if (!Host.run())
     return std::nullopt;

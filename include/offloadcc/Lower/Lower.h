@@ -10,7 +10,7 @@ namespace offloadcc {
 struct Lowered {
   Edits Changes;
   /// Goes before the user's first line.
-  std::string Prelude = {};
+  std::string Declarations = {};
   KernelInterfaces Interfaces = {};
   /// The globals that LEO regions name.
   llvm::SetVector<const clang::VarDecl *> Globals = {};
