@@ -25,7 +25,7 @@ for name, path in [
     ("%offloadcc", f"{build}/bin/offloadcc"),
     ("%{build}", build),
     ("%{source}", source),
-    ("%{include}", f"{source}/runtime/include"),
+    ("%{include}", f"{build}/lib/offloadcc/include"),
     ("%{lib}", f"{build}/lib"),
 ]:
     config.substitutions.append((name, shlex.quote(path)))

@@ -31,8 +31,19 @@ foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++
 endforeach()
 configure_file(offloadcc/mpiicc ${prefix}/${private}/bin/mpiicc COPYONLY)
 file(CREATE_LINK mpiicc ${prefix}/${private}/bin/mpiicpc SYMBOLIC)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${prefix}/${private}/include
-  SYMBOLIC)
+
+# Programs find the runtime's headers and Intel's in one folder.
+file(REMOVE_RECURSE ${prefix}/${private}/include)
+foreach(folder IN ITEMS include intel)
+  set(root ${PROJECT_SOURCE_DIR}/runtime/${folder})
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.h)
+  foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${prefix}/${private}/include/${parent})
+    file(CREATE_LINK ${root}/${header} ${prefix}/${private}/include/${header} SYMBOLIC)
+  endforeach()
+  install(DIRECTORY ${root}/ DESTINATION ${private}/include)
+endforeach()
 
 foreach(name IN ITEMS openacc-config.cmake openacc-config-version.cmake)
   configure_file(cmake/${name} ${prefix}/${private}/${name} COPYONLY)
@@ -48,7 +59,6 @@ install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker
 install(FILES ${prefix}/bin/offloadc++ DESTINATION bin)
 install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private}
   USE_SOURCE_PERMISSIONS)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include DESTINATION ${private})
 install(DIRECTORY ${prefix}/${package} DESTINATION lib/cmake)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/offloadcc.1 DESTINATION share/man/man1)
 file(CREATE_LINK offloadcc.1 ${CMAKE_CURRENT_BINARY_DIR}/offloadc++.1 SYMBOLIC)

@@ -3,7 +3,7 @@
 #include "core/Platform.h"
 #include "leo/Operation.h"
 #include "leo/Streams.h"
-#include "offload.h"
+#include "intel/offload.h"
 
 using namespace offloadcc::rt;
 

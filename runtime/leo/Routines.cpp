@@ -4,7 +4,7 @@
 #include "cpu/OpenMp.h"
 #include "leo/LeoDevice.h"
 #include "leo/Report.h"
-#include "offload.h"
+#include "intel/offload.h"
 
 using namespace offloadcc::rt;
 

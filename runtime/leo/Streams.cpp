@@ -1,7 +1,7 @@
 #include "leo/Streams.h"
 #include "core/Error.h"
 #include "cpu/OpenMp.h"
-#include "offload.h"
+#include "intel/offload.h"
 
 namespace offloadcc::rt {
 namespace {

@@ -1,4 +1,4 @@
 offloadcc_unit_test(PragmaFuzzTest SOURCES PragmaFuzzTest.cpp
   LIBRARIES offloadccTranslate)
 target_compile_definitions(PragmaFuzzTest PRIVATE
-  RUNTIME_INCLUDE="${PROJECT_SOURCE_DIR}/runtime/include")
+  RUNTIME_INCLUDE="${PROJECT_BINARY_DIR}/lib/offloadcc/include")

@@ -1,5 +1,5 @@
 #include "Directives.h"
-#include "offload.h"
+#include "intel/offload.h"
 
 namespace offloadcc::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "Directives.h"
 #include "core/Trace.h"
-#include "offload.h"
+#include "intel/offload.h"
 #include "openacc.h"
 #include <fstream>
 #include <unistd.h>
