@@ -3,7 +3,7 @@
 # inlined across files.
 function(offloadcc_runtime_objects name)
   set(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
-  file(GLOB sources CONFIGURE_DEPENDS ${root}/*.cpp ${root}/*/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${root}/*/*.cpp)
   add_library(${name} OBJECT ${sources})
   target_include_directories(${name} PUBLIC ${root} ${root}/include)
   target_compile_definitions(${name} PRIVATE

@@ -1,6 +1,6 @@
 #include "acc/AccDevice.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 
 namespace offloadcc::rt {
 namespace {
@@ -70,9 +70,14 @@ AccDevice::Access::Access(AccDevice &Owner, const Queue &On,
   Guard = std::unique_lock(Owner.DataLock);
   if (Owner.DeclarationsApplied != DeclarationCount)
     Owner.applyDeclarations();
-  while (Data.isClaimed(Items) ||
-         (!Items.empty() && Data.isUsedByOtherThreads() &&
-          Data.mustWaitFor(Items))) {
+  if (Data.isUsedByOtherThreads())
+    waitForOtherThreads(Items);
+}
+
+[[gnu::noinline]] void
+AccDevice::Access::waitForOtherThreads(std::span<const offloadcc_item> Items) {
+  while (Data.isReserved(Items) ||
+         (!Items.empty() && Data.mustWaitFor(Items))) {
     Guard.unlock();
     std::this_thread::sleep_for(std::chrono::microseconds(20));
     Guard.lock();
@@ -82,7 +87,7 @@ AccDevice::Access::Access(AccDevice &Owner, const Queue &On,
 void AccDevice::applyDeclarations() {
   std::scoped_lock Guard(declarations().Lock);
   for (const Declaration &Each : declarations().All) {
-    // A library may go before any device is there to hear of it.
+    // The library may have been unloaded before any device was opened.
     if (Each.Serial <= DeclarationsApplied ||
         loadedObjectAt(addressOf(Each.Site)).empty())
       continue;

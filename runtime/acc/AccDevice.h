@@ -22,6 +22,8 @@ public:
     DataEnvironment &operator*() const { return Data; }
 
   private:
+    void waitForOtherThreads(std::span<const offloadcc_item> Items);
+
     std::unique_lock<std::mutex> Guard;
     DataEnvironment &Data;
     const Queue &On;

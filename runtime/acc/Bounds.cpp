@@ -33,7 +33,7 @@ offloadcc_acc_check_length(const offloadcc_site *Site, const char *Name,
                            void *Data, offloadcc_index Start,
                            offloadcc_index Length, offloadcc_size Pitch,
                            const offloadcc_variable *Bounds, int BoundCount) {
-  SiteScope InDirective(checked(Site));
+  SiteScope InDirective(requireAbiVersion(Site));
   AccDevice &Target = currentDevice();
   if (Target.isHost() || !Data)
     return Length;
@@ -72,7 +72,7 @@ offloadcc_acc_check_length(const offloadcc_site *Site, const char *Name,
 void offloadcc_acc_check_scalar(const offloadcc_acc_directive *Directive,
                                 const char *Name, void *Host,
                                 offloadcc_size Size, int IsWritten) {
-  SiteScope InDirective(checked(Directive->site));
+  SiteScope InDirective(requireAbiVersion(Directive->site));
   AccDevice &Target = currentDevice();
   if (Target.isHost() || Directive->flags & OFFLOADCC_ON_HOST)
     return;

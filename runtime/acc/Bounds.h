@@ -11,7 +11,7 @@ namespace offloadcc::rt {
 /// found absent. The construct's own clauses may yet map that data.
 class UnboundedPointers {
 public:
-  /// \p Error is for the case that they do not.
+  /// \p Error is the message to give if \p Pointer stays absent.
   static void add(Address Pointer, std::string Error);
 
   /// The construct's items have been entered.

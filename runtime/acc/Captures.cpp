@@ -16,10 +16,10 @@ void CaptureLocator::bind(const offloadcc_launch &Request,
       locate(Capture);
   for (Binding &Each : Bindings)
     if (Each.IsOnlyCompared)
-      settleCompared(Each);
+      bindCompared(Each);
   locateMembers();
-  if (NeedsAssembly)
-    assemble();
+  if (NeedsGathering)
+    gather();
 
   const Binding *Next = Bindings.data();
   Call.bind([&](const offloadcc_capture &Capture) -> Address {
@@ -63,9 +63,9 @@ ReachGroup CaptureLocator::reachOf(const char *Name, Address Host) const {
   return {};
 }
 
-void CaptureLocator::settle(Binding &Each, Reached To) {
+void CaptureLocator::bindTo(Binding &Each, Reached To) {
   Each.To = To;
-  NeedsAssembly |= To.IsScattered;
+  NeedsGathering |= To.IsScattered;
   if (!To.Mapped) {
     Each.OnDevice = Each.MayBeDevicePointer || Present.isUsableAsItIs(Each.Host)
                         ? Each.Host
@@ -87,6 +87,8 @@ void CaptureLocator::locatePointer(Address Host, const char *Name) {
     Each.MayBeDevicePointer = Flags & OFFLOADCC_REACH_DEVICE_VALUE;
     if (Each.IsOnlyCompared)
       return;
+    if (Reached To = reachOwnPiece(Data, Known.front()); To.Mapped)
+      return bindTo(Each, To);
     Reached To = reachThrough(Present, Data, Known);
     // A callee may be given the end of a range.
     if (!To.Mapped && !hasRange(Known.front()) &&
@@ -94,7 +96,7 @@ void CaptureLocator::locatePointer(Address Host, const char *Name) {
       if (Mapping *Ending = Present.table().holding(Host - 1);
           Ending && !Ending->IsInferred)
         To = Reached::allOf(Ending);
-    return settle(Each, To);
+    return bindTo(Each, To);
   }
 
   const Piece *Named = nullptr;
@@ -104,20 +106,20 @@ void CaptureLocator::locatePointer(Address Host, const char *Name) {
     // Such as 'this', when clauses name only some of its members.
     if (Item.IsOneElement && Item.Bytes.span().Begin == Host &&
         !Item.isWhollyMapped())
-      return settle(Each, reachObject(Present, Item.Bytes.span(), nullptr));
+      return bindTo(Each, reachObject(Present, Item.Bytes.span(), nullptr));
     if (!Named || Named->has(OFFLOADCC_IMPLICIT))
       Named = &Item;
   }
   if (Mapping *Found =
           Named ? Named->Mapped : Present.table().reachedThrough(Host))
-    return settle(Each, Reached::allOf(Found));
+    return bindTo(Each, Reached::allOf(Found));
   std::optional<Address> Found = Present.translate(Host);
   Each.OnDevice = Found ? *Found : poison(Host, Name);
 }
 
 /// A pointer that is only compared moves with the data that it is compared
 /// with, even if it is that data's end and other data starts there.
-void CaptureLocator::settleCompared(Binding &Each) {
+void CaptureLocator::bindCompared(Binding &Each) {
   Each.MayWrite = false;
   const Binding *Peer = nullptr;
   for (const Binding &Other : Bindings) {
@@ -129,11 +131,11 @@ void CaptureLocator::settleCompared(Binding &Each) {
       Peer = &Other;
   }
   if (Peer)
-    return settle(Each, Peer->To);
+    return bindTo(Each, Peer->To);
   Mapping *Holder = Present.table().holding(Each.Host);
   if (!Holder && Each.Host)
     Holder = Present.table().holding(Each.Host - 1);
-  settle(Each, Reached::allOf(Holder));
+  bindTo(Each, Reached::allOf(Holder));
 }
 
 void CaptureLocator::locateObject(const offloadcc_capture &Capture) {
@@ -159,7 +161,7 @@ void CaptureLocator::locateObject(const offloadcc_capture &Capture) {
            return Other.Mapped && Other.Mapped->Host.overlaps(Object) &&
                   Other.Mapped->Offset != Item.Mapped->Offset;
          })))
-      return settle(Each, {Item.Mapped, Object.clippedTo(Item.Mapped->Host)});
+      return bindTo(Each, {Item.Mapped, Object.clippedTo(Item.Mapped->Host)});
     if (IsThisArray)
       Known.flags |= OFFLOADCC_REACH_ARRAY;
   }
@@ -170,20 +172,17 @@ void CaptureLocator::locateObject(const offloadcc_capture &Capture) {
           ? Reached::allOf(Present.table().reachedThrough(Object.Begin))
           : reachObject(Present, Object, &Known);
   if (Capture.kind == OFFLOADCC_BY_READ && !IsMemoryManaged && Object.Begin &&
-      (!To.Mapped || Present.mayVanish(*To.Mapped, Data)))
+      (!To.Mapped || Present.mayEndEarly(*To.Mapped, Data)))
     Each.OnDevice = Call.copyOf(Capture);
   else
-    settle(Each, To);
+    bindTo(Each, To);
 }
 
 void CaptureLocator::locateMembers() {
-  for (ReachGroup Rest = Reaches; !Rest.empty();) {
-    ReachGroup Member = firstGroup(Rest);
-    Rest = Rest.subspan(Member.size());
-    if (Member.front().pointer)
-      locateMember(Member);
-  }
-  if (!NeedsAssembly && !Present.table().hasOffsetSections())
+  for (const offloadcc_reach &Each : Reaches)
+    if (Each.pointer && !(Each.flags & OFFLOADCC_REACH_AGAIN))
+      locateMember(firstGroup(Reaches.subspan(&Each - Reaches.data())));
+  if (!NeedsGathering && !Present.table().hasOffsetSections())
     return;
   // Of the members that only callees follow, nothing more is known.
   for (const Piece &Each : Data) {
@@ -203,7 +202,7 @@ void CaptureLocator::locateMembers() {
     Member.pointer = pointerTo(Each.Pointer);
     if (Named != Data.end())
       Member.clause = Named->Text;
-    else if (const Listing *Outer = Present.findListing(Each.Pointer))
+    else if (const ActiveClause *Outer = Present.findActiveClause(Each.Pointer))
       Member.clause = Outer->Text;
     locateMember({&Member, 1});
   }
@@ -215,7 +214,7 @@ void CaptureLocator::locateMember(ReachGroup Member) {
   const Mapping *Holder = Present.table().holding(Slot);
   if (!Holder || Known.flags & OFFLOADCC_REACH_COMPARED)
     return;
-  // The device's member goes its own way once the host has changed its own.
+  // Once the host has changed its member, that says nothing of the device's.
   auto Attached = Holder->Pointers.find(Slot);
   Address Host = loadPointer(Slot);
   if (Attached == Holder->Pointers.end() || Attached->second.HostValue != Host)
@@ -231,55 +230,57 @@ void CaptureLocator::locateMember(ReachGroup Member) {
   Binding &Each = Bindings.emplace_back(Host, Known.name);
   Each.Slot = Slot;
   Each.MayWrite = Known.flags & OFFLOADCC_REACH_WRITES;
-  settle(Each, To);
-  Each.IsMisdirected = Each.OnDevice != Attached->second.DeviceValue;
-  NeedsAssembly |= Each.IsMisdirected;
+  bindTo(Each, To);
+  Each.PointsElsewhere = Each.OnDevice != Attached->second.DeviceValue;
+  NeedsGathering |= Each.PointsElsewhere;
 }
 
-Assembly *CaptureLocator::assemblyOf(Range Bytes) {
-  auto Found = std::ranges::find_if(Assemblies, [&](const Assembly &Each) {
+GatheredCopy *CaptureLocator::gatheredCopyOf(Range Bytes) {
+  auto Found = std::ranges::find_if(Gathered, [&](const GatheredCopy &Each) {
     return Each.Host.overlaps(Bytes);
   });
-  return Found == Assemblies.end() ? nullptr : &*Found;
+  return Found == Gathered.end() ? nullptr : &*Found;
 }
 
-/// All the kernel's ways to some bytes must lead to one copy of them, so an
-/// assembly takes in whatever overlaps it.
-void CaptureLocator::assemble() {
+/// Every pointer of the kernel to some bytes must lead to one copy of them, so
+/// a gathered copy grows to include each binding that overlaps it.
+void CaptureLocator::gather() {
   bool HasGrown = true;
   auto Include = [&](Range Bytes, const char *Name) {
-    if (Assembly *Old = assemblyOf(Bytes); Old && Old->Host.contains(Bytes))
+    if (GatheredCopy *Old = gatheredCopyOf(Bytes);
+        Old && Old->Host.contains(Bytes))
       return;
-    while (Assembly *Old = assemblyOf(Bytes)) {
+    while (GatheredCopy *Old = gatheredCopyOf(Bytes)) {
       Bytes = Bytes.joinedWith(Old->Host);
-      Assemblies.erase(Assemblies.begin() + (Old - Assemblies.data()));
+      Gathered.erase(Gathered.begin() + (Old - Gathered.data()));
     }
-    Assemblies.emplace_back(Bytes, Name);
+    Gathered.emplace_back(Bytes, Name);
     HasGrown = true;
   };
   auto IsMoved = [&](const Binding &Each) {
-    return Each.To.Mapped && (Each.To.IsScattered || assemblyOf(Each.To.Bytes));
+    return Each.To.Mapped &&
+           (Each.To.IsScattered || gatheredCopyOf(Each.To.Bytes));
   };
   while (std::exchange(HasGrown, false)) {
     for (const Binding &Each : Bindings) {
       if (IsMoved(Each))
         Include(Each.To.Bytes, Each.Name);
       // Other launches may be following the mapping's own copy of the member.
-      if (Each.Slot && (IsMoved(Each) || Each.IsMisdirected))
+      if (Each.Slot && (IsMoved(Each) || Each.PointsElsewhere))
         Include(Range::of(Each.Slot, sizeof(void *)), Each.Name);
     }
   }
 
   for (const Binding &Each : Bindings)
     if (IsMoved(Each))
-      assemblyOf(Each.To.Bytes)->MayBeWritten |= Each.MayWrite;
-  for (Assembly &Each : Assemblies)
+      gatheredCopyOf(Each.To.Bytes)->MayBeWritten |= Each.MayWrite;
+  for (GatheredCopy &Each : Gathered)
     Each.gather(Present, Call, On);
   for (Binding &Each : Bindings) {
     if (IsMoved(Each))
-      Each.OnDevice = assemblyOf(Each.To.Bytes)->translate(Each.Host);
-    if (Each.Slot && (IsMoved(Each) || Each.IsMisdirected))
-      assemblyOf(Range::of(Each.Slot, sizeof(void *)))
+      Each.OnDevice = gatheredCopyOf(Each.To.Bytes)->translate(Each.Host);
+    if (Each.Slot && (IsMoved(Each) || Each.PointsElsewhere))
+      gatheredCopyOf(Range::of(Each.Slot, sizeof(void *)))
           ->setPointer(On, Each.Slot, Each.OnDevice);
   }
 }

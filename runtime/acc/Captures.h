@@ -3,7 +3,7 @@
 #ifndef OFFLOADCC_RUNTIME_ACC_CAPTURES_H
 #define OFFLOADCC_RUNTIME_ACC_CAPTURES_H
 
-#include "acc/Assembly.h"
+#include "acc/GatheredCopy.h"
 #include "acc/Reach.h"
 
 namespace offloadcc::rt {
@@ -23,16 +23,16 @@ public:
 
   /// Whether the data environment must stay locked until afterLaunch().
   bool needsLock() const {
-    return std::ranges::any_of(Assemblies, [](const Assembly &Each) {
+    return std::ranges::any_of(Gathered, [](const GatheredCopy &Each) {
       return Each.MayBeWritten && !Each.IsShared;
     });
   }
   void beforeLaunch() {
-    for (Assembly &Each : Assemblies)
+    for (GatheredCopy &Each : Gathered)
       Each.beforeLaunch(On);
   }
   void afterLaunch() const {
-    for (const Assembly &Each : Assemblies)
+    for (const GatheredCopy &Each : Gathered)
       Each.afterLaunch(On);
   }
 
@@ -53,7 +53,7 @@ private:
     /// For a member pointer, its own address.
     Address Slot = 0;
     /// The device's copy of that member leads to another section.
-    bool IsMisdirected = false;
+    bool PointsElsewhere = false;
   };
   /// A pointer variable that the kernel has in memory.
   struct Variable {
@@ -67,10 +67,10 @@ private:
   void locateObject(const offloadcc_capture &Capture);
   void locateMembers();
   void locateMember(ReachGroup Member);
-  void settle(Binding &Each, Reached To);
-  void settleCompared(Binding &Each);
-  void assemble();
-  Assembly *assemblyOf(Range Bytes);
+  void bindTo(Binding &Each, Reached To);
+  void bindCompared(Binding &Each);
+  void gather();
+  GatheredCopy *gatheredCopyOf(Range Bytes);
   Address currentValue(const offloadcc_capture &Capture);
   Address copyClosure(const offloadcc_capture &Capture);
   Address copyPointer(const offloadcc_capture &Capture, Address Value);
@@ -82,8 +82,8 @@ private:
   ReachGroup Reaches;
   /// The captures' in order, and then the members'.
   SmallVector<Binding, 12> Bindings;
-  bool NeedsAssembly = false;
-  std::vector<Assembly> Assemblies;
+  bool NeedsGathering = false;
+  std::vector<GatheredCopy> Gathered;
   std::vector<Variable> Variables;
 };
 

@@ -2,7 +2,7 @@
 #include "acc/Overshoot.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Transfer.h"
 #include <utility>
 
@@ -36,7 +36,7 @@ void DataEnvironment::reportAmbiguous(const char *Name, const Mapping &One,
 }
 
 /// A pointer with no length must stand for one mapping.
-void DataEnvironment::checkOneSection(const Piece &Each) {
+void DataEnvironment::requireOneSection(const Piece &Each) {
   const Mapping *First = nullptr;
   Table.forEachMadeThrough(Each.Data, [&](const Mapping &Next) {
     if (First && !Next.IsImplicit)
@@ -49,7 +49,7 @@ void DataEnvironment::checkOneSection(const Piece &Each) {
 Mapping *DataEnvironment::findForImplicit(const Piece &Each) {
   Range Span = Each.Bytes.span();
   std::vector<Mapping *> Parts = Table.allOverlapping(Span);
-  // A kernel has one address for a pointer. An object is assembled for it.
+  // A kernel has one address for a pointer. An object's parts are gathered.
   if (!Each.ArraySize && !Each.IsOneElement && !areAdjacentOnDevice(Parts))
     reportPartial(Each.Text, Span);
   Mapping *Reached = Table.reachedThrough(Each.Data);
@@ -60,7 +60,7 @@ Mapping *DataEnvironment::findForImplicit(const Piece &Each) {
 
 /// Cuts a piece that is partly present at the ends of its mappings. It keeps
 /// the first of those, and the other parts, present or not, are appended.
-Mapping *DataEnvironment::complete(Pieces &Data, std::size_t Index) {
+Mapping *DataEnvironment::splitPartlyPresent(Pieces &Data, std::size_t Index) {
   Piece Rest = Data[Index];
   Range Span = Rest.Bytes.span();
   std::vector<Mapping *> Parts = Table.allOverlapping(Span);
@@ -116,15 +116,15 @@ Mapping *DataEnvironment::find(Pieces &Data, std::size_t Index) {
   if (!First)
     return nullptr;
   if (const offloadcc_ref *Touched = std::exchange(Each.Touched, nullptr);
-      Touched && firstPart(*Touched).Bytes.span().overlaps(Span)) {
-    Each.Bytes = Section(firstPart(*Touched).Bytes.span().clippedTo(Span));
+      Touched && Part(*Touched).Bytes.span().overlaps(Span)) {
+    Each.Bytes = Section(Part(*Touched).Bytes.span().clippedTo(Span));
     return find(Data, Index);
   }
   if (Each.has(OFFLOADCC_EXACT) && !Each.IsSpine && !Each.IsRow)
-    return complete(Data, Index);
+    return splitPartlyPresent(Data, Index);
 
   std::vector<Mapping *> Parts = Table.allOverlapping(Span);
-  if (!Each.Bytes.isContiguous() || !tile(Parts, Span) ||
+  if (!Each.Bytes.isContiguous() || !coversWithoutGaps(Parts, Span) ||
       !areAdjacentOnDevice(Parts))
     reportPartial(Each.Text, Span);
   Piece Rest = Each;
@@ -173,14 +173,14 @@ bool DataEnvironment::keepsAllRows(const offloadcc_ref &Jagged) {
   // Another thread's construct may end at any time.
   if (check::IsOn || isUsedByOtherThreads())
     return false;
-  Section Spine = firstPart(Jagged).Bytes;
+  Section Spine = Part(Jagged).Bytes;
   Range Slots = Spine.span();
   const Mapping *Holder = Table.holding(Slots.Begin);
   if (!Holder || Spine.empty() || !Spine.isContiguous())
     return false;
 
   // The rows all have one shape.
-  Part Sample = firstPart(rowAt(Jagged, Slots.Begin));
+  Part Sample(rowAt(Jagged, Slots.Begin));
   if (Sample.Bytes.empty())
     return false;
   auto Known = Holder->Pointers.find(Slots.Begin);
@@ -204,20 +204,20 @@ bool DataEnvironment::keepsAllRows(const offloadcc_ref &Jagged) {
 void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
   if (Kind == Lifetime::Structured) {
     std::thread::id Caller = std::this_thread::get_id();
-    OnlyHolder =
-        OnlyHolder.value_or(Caller) == Caller ? Caller : std::thread::id();
+    OnlyThread =
+        OnlyThread.value_or(Caller) == Caller ? Caller : std::thread::id();
   }
   findOrCreate(Data, 0);
-  findOrCreate(Data, OFFLOADCC_IMPLICIT);
-  bool MayOvershoot = false;
+  if (Data.anyHas(OFFLOADCC_IMPLICIT))
+    findOrCreate(Data, OFFLOADCC_IMPLICIT);
+  bool MayOvershoot = Data.anyHas(OFFLOADCC_MAY_OVERSHOOT);
   for (Piece &Each : Data) {
-    MayOvershoot |= Each.has(OFFLOADCC_MAY_OVERSHOOT);
     Each.IsNew = Each.isWhollyMapped() && !Each.Mapped->isReferenced();
     if (Each.IsNew && Each.has(OFFLOADCC_ZERO) && !Each.Mapped->IsConstant)
       On.Work.zero(Each.Bytes.movedBy(Each.Mapped->Offset).span());
   }
   if (MayOvershoot && Kind == Lifetime::Structured)
-    claimOvershoot(Data);
+    reserveOvershoot(Data);
   for (Piece &Each : Data) {
     if (!Each.Mapped)
       continue;
@@ -232,34 +232,40 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
     else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))
       check::skippedCopy(*Each.Mapped, Direction::ToDevice);
   }
-  for (Piece &Each : Data)
-    if (Each.IsNew && Each.has(OFFLOADCC_MAY_OVERSHOOT) &&
-        Each.has(OFFLOADCC_OUT) && !Each.IsOneElement)
-      saveDeviceBytes(On, Each);
+  if (MayOvershoot)
+    for (Piece &Each : Data)
+      if (Each.IsNew && Each.has(OFFLOADCC_MAY_OVERSHOOT) &&
+          Each.has(OFFLOADCC_OUT) && !Each.IsOneElement)
+        saveDeviceBytes(On, Each);
   {
     PointerWriter Writer(On.Work);
     for (Piece &Each : Data)
-      if (Each.Pointer && !Each.has(OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED))
+      if (Each.Pointer && !Each.has(OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED) &&
+          Table.mayHold(Each.Pointer))
         attach(On, Writer, Each);
   }
-  for (const Piece &Each : Data)
-    if (Each.Pointer && Each.has(OFFLOADCC_FOLLOWED))
-      follow(On, Each);
+  if (Data.anyHas(OFFLOADCC_FOLLOWED))
+    for (const Piece &Each : Data)
+      if (Each.Pointer && Each.has(OFFLOADCC_FOLLOWED))
+        follow(On, Each);
 }
 
 void DataEnvironment::leave(const Queue &On, Pieces &Data) {
-  for (Piece &Each : Data)
-    if (Each.Mapped)
-      --Each.Mapped->Structured;
-  if (Claimed && Claimed->Construct == &Data)
-    Claimed.reset();
+  for (Piece &Each : Data) {
+    if (!Each.Mapped)
+      continue;
+    assert(Each.Mapped->Structured && "enter() took a reference");
+    --Each.Mapped->Structured;
+  }
+  if (Reserved && Reserved->Construct == &Data)
+    Reserved.reset();
   finishExit(On, Data, 0);
 }
 
 void DataEnvironment::exitData(const Queue &On, Pieces &Data, unsigned Flags) {
   for (std::size_t I = 0; I < Data.size(); ++I) {
     if (Data[I].has(OFFLOADCC_BARE_POINTER))
-      checkOneSection(Data[I]);
+      requireOneSection(Data[I]);
     Mapping *Found = find(Data, I);
     Data[I].Mapped = Found;
     Data[I].IsAttached = Data[I].Pointer != 0;
@@ -325,7 +331,7 @@ void DataEnvironment::update(const Queue &On, Pieces &Data, unsigned Flags) {
         download(On, Mapped, Bytes, Each.Text);
     };
     if (Each.has(OFFLOADCC_BARE_POINTER)) {
-      checkOneSection(Each);
+      requireOneSection(Each);
       if (const Mapping *Reached = Table.reachedThrough(Each.Data))
         Each.Bytes = Section(Reached->Host);
     }
@@ -338,7 +344,7 @@ void DataEnvironment::update(const Queue &On, Pieces &Data, unsigned Flags) {
       for (std::size_t I = 0; I < Each.Bytes.runCount(); ++I) {
         Range Run = Each.Bytes.run(I);
         std::vector<Mapping *> Parts = Table.allOverlapping(Run);
-        if (!tile(Parts, Run))
+        if (!coversWithoutGaps(Parts, Run))
           reportPartial(Each.Text, Span);
         for (Mapping *Part : Parts)
           Move(*Part, Section(Run.clippedTo(Part->Host)));

@@ -18,14 +18,14 @@ enum class Lifetime { Structured, Dynamic };
 inline std::atomic<bool> IsMemoryManaged = false;
 
 /// A section that a data construct in progress lists.
-struct Listing {
+struct ActiveClause {
   const Pieces *Construct;
-  /// As in its piece.
+  /// Piece::Data and Piece::Pointer.
   Address Data, Pointer;
   const char *Text;
   Mapping *Mapped;
   std::thread::id Thread;
-  /// That of the latest mapping when the construct began.
+  /// MappingTable::lastSerial() when the construct began.
   std::uint64_t Serial;
 };
 
@@ -42,29 +42,30 @@ public:
   /// Undoes a structured enter(). Only a mapping that goes is copied from.
   void leave(const Queue &On, Pieces &Data);
   /// These two go around the body of a data construct.
-  void addListings(const Pieces &Data);
-  void removeListings(const Pieces &Data);
-  std::span<const Listing> listings() const { return Listings; }
-  /// The innermost with this data and text: the calling thread's if it has one.
-  const Listing *findListing(Address Data, const char *Text) const;
+  void addActiveClauses(const Pieces &Data);
+  void removeActiveClauses(const Pieces &Data);
+  std::span<const ActiveClause> activeClauses() const { return ActiveClauses; }
+  /// The innermost clause with this data and text. The calling thread's come
+  /// first; null if those of two other threads disagree.
+  const ActiveClause *findActiveClause(Address Data, const char *Text) const;
   /// The same, for a section of the member pointer at \p Slot.
-  const Listing *findListing(Address Slot) const;
+  const ActiveClause *findActiveClause(Address Slot) const;
 
   /// Whether another thread has begun a construct on this device.
   bool isUsedByOtherThreads() const {
-    return OnlyHolder && OnlyHolder != std::this_thread::get_id();
+    return OnlyThread && OnlyThread != std::this_thread::get_id();
   }
   /// Whether another thread's region has an implicit copy of data in \p Items
   /// that the two cannot share. That copy ends with its region.
   bool mustWaitFor(std::span<const offloadcc_item> Items);
-  /// Whether another thread has a claim that \p Items may run into. With no
-  /// items, any claim counts.
-  bool isClaimed(std::span<const offloadcc_item> Items) const {
-    return Claimed && overlapsClaim(Items);
+  /// Whether another thread has a reservation that \p Items may run into. With
+  /// no items, any reservation counts.
+  bool isReserved(std::span<const offloadcc_item> Items) const {
+    return Reserved && overlapsReservation(Items);
   }
   /// Whether \p Existing is an implicit copy that may end at any time, since
   /// \p Own has no hold on it.
-  bool mayVanish(const Mapping &Existing, const Pieces &Own) const;
+  bool mayEndEarly(const Mapping &Existing, const Pieces &Own) const;
 
   /// \p Flags are offloadcc_acc_flags, as in update().
   void exitData(const Queue &On, Pieces &Data, unsigned Flags);
@@ -75,8 +76,8 @@ public:
   void declare(Range Host, const char *Name, std::span<const std::byte> Value);
   void mapData(Range Host, Address OnDevice);
   void unmapData(Address Host);
-  /// Drops the mappings for which \p IsDoomed is true, and copies nothing.
-  void discard(const std::function<bool(const Mapping &)> &IsDoomed);
+  /// Drops the mappings for which \p ShouldDrop is true, and copies nothing.
+  void discard(const std::function<bool(const Mapping &)> &ShouldDrop);
 
   /// What device code gets for a host pointer's value, or nothing if that is
   /// not present. Null and device addresses stay.
@@ -107,19 +108,19 @@ public:
 private:
   /// A section that overshoots maps its neighbours' bytes, and takes references
   /// to their mappings. Other threads must see neither, so they wait for the
-  /// end of its construct. The claim's own thread never waits.
-  struct Claim {
+  /// end of its construct. The reservation's own thread never waits.
+  struct Reservation {
     const Pieces *Construct;
     std::thread::id Thread;
     std::vector<Range> Bytes;
   };
 
-  void claimOvershoot(const Pieces &Data);
-  bool overlapsClaim(std::span<const offloadcc_item> Items) const;
+  void reserveOvershoot(const Pieces &Data);
+  bool overlapsReservation(std::span<const offloadcc_item> Items) const;
   Mapping *find(Pieces &Data, std::size_t Index);
   Mapping *findForImplicit(const Piece &Each);
-  Mapping *complete(Pieces &Data, std::size_t Index);
-  void checkOneSection(const Piece &Each);
+  Mapping *splitPartlyPresent(Pieces &Data, std::size_t Index);
+  void requireOneSection(const Piece &Each);
   bool holdsImplicitCopies() const;
   void findOrCreate(Pieces &Data, unsigned Implicit);
   void create(std::span<Piece *> Absent);
@@ -127,18 +128,18 @@ private:
   bool placeInImage(Mapping &New);
   void attach(const Queue &On, PointerWriter &Writer, Piece &Each);
   void follow(const Queue &On, const Piece &Each);
-  void awaitFollowers(const Queue &On, const Mapping &Holder);
+  void awaitPointerUsers(const Queue &On, const Mapping &Holder);
   void detach(PointerWriter &Writer, const Piece &Each, unsigned Flags);
   void finishExit(const Queue &On, Pieces &Data, unsigned Flags);
   void destroy(Mapping &Old);
 
   Context &Target;
   MappingTable Table;
-  /// The thread that has taken all the structured references, if one has.
-  std::optional<std::thread::id> OnlyHolder;
+  /// The one thread that has begun constructs, or a null id if several have.
+  std::optional<std::thread::id> OnlyThread;
   /// Outermost first.
-  std::vector<Listing> Listings;
-  std::optional<Claim> Claimed;
+  std::vector<ActiveClause> ActiveClauses;
+  std::optional<Reservation> Reserved;
 };
 
 } // namespace offloadcc::rt

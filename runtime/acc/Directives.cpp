@@ -5,6 +5,7 @@
 #include "core/Error.h"
 #include "core/Monitor.h"
 #include "core/Tiling.h"
+#include "platform/HostLaunch.h"
 #include <utility>
 
 using namespace offloadcc::rt;
@@ -22,7 +23,7 @@ namespace {
 class Prologue : SiteScope {
 public:
   explicit Prologue(const offloadcc_acc_directive &Directive)
-      : SiteScope(checked(Directive.site)), Target(currentDevice()),
+      : SiteScope(requireAbiVersion(Directive.site)), Target(currentDevice()),
         On(Target.queue(Directive.queue)),
         MovesData(!Target.isHost() && !(Directive.flags & OFFLOADCC_ON_HOST)) {
     if (Directive.flags & OFFLOADCC_MANAGED && !IsMemoryManaged)
@@ -78,14 +79,14 @@ offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
   UnboundedPointers Unbounded;
   if (!Start.MovesData)
     return nullptr;
-  announce({Action::EnterData, Start.On});
+  logActivity({Action::EnterData, Start.On});
   auto *Region = new offloadcc_data_region{Directive->site, Start.Target,
                                            Start.On, Pieces(*Directive)};
   auto Present = Start.Target.data(
       Start.On, std::span(Directive->items, Directive->item_count));
   Present->enter(Start.On, Region->Data, Lifetime::Structured);
   Unbounded.require(*Present);
-  Present->addListings(Region->Data);
+  Present->addActiveClauses(Region->Data);
   return Region;
 }
 
@@ -94,9 +95,9 @@ void offloadcc_acc_end_data(offloadcc_data_region **Handle) {
   if (!Region)
     return;
   SiteScope InDirective(Region->Site);
-  announce({Action::ExitData, Region->On});
+  logActivity({Action::ExitData, Region->On});
   auto Present = Region->Target.data(Region->On);
-  Present->removeListings(Region->Data);
+  Present->removeActiveClauses(Region->Data);
   Present->leave(Region->On, Region->Data);
 }
 
@@ -111,7 +112,7 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
   Prologue Start(*Directive);
   UnboundedPointers Unbounded;
   const Queue &On = Start.On;
-  announce({Action::EnterCompute, On});
+  logActivity({Action::EnterCompute, On});
   if (!Start.MovesData) {
     if (On.IsAsync)
       On.Work.synchronize();
@@ -157,7 +158,7 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
     Present.emplace(Start.Target, On);
   if (SetsPointers)
     Locator.returnPointers();
-  if (Data.AssignsMembers)
+  if (Data.anyHas(OFFLOADCC_ASSIGNED))
     (*Present)->collectMembers(On, Data);
   (*Present)->leave(On, Data);
   Present.reset();
@@ -167,7 +168,7 @@ void offloadcc_acc_enter_data(const offloadcc_acc_directive *Directive) {
   Prologue Start(*Directive);
   if (!Start.MovesData)
     return;
-  announce({Action::EnterData, Start.On});
+  logActivity({Action::EnterData, Start.On});
   Pieces Data(*Directive);
   Start.Target
       .data(Start.On, std::span(Directive->items, Directive->item_count))
@@ -178,7 +179,7 @@ void offloadcc_acc_exit_data(const offloadcc_acc_directive *Directive) {
   Prologue Start(*Directive);
   if (!Start.MovesData)
     return;
-  announce({Action::ExitData, Start.On});
+  logActivity({Action::ExitData, Start.On});
   Pieces Data(*Directive);
   Start.Target.data(Start.On)->exitData(Start.On, Data, Directive->flags);
 }
@@ -187,7 +188,7 @@ void offloadcc_acc_update(const offloadcc_acc_directive *Directive) {
   Prologue Start(*Directive);
   if (!Start.MovesData)
     return;
-  announce({Action::Update, Start.On});
+  logActivity({Action::Update, Start.On});
   Pieces Data(*Directive);
   Start.Target
       .data(Start.On, std::span(Directive->items, Directive->item_count))
@@ -200,7 +201,7 @@ void offloadcc_acc_wait(const offloadcc_acc_directive *Directive) {
 }
 
 void offloadcc_acc_declare(const offloadcc_acc_directive *Directive) {
-  SiteScope InDirective(checked(Directive->site));
+  SiteScope InDirective(requireAbiVersion(Directive->site));
   if (Directive->flags & OFFLOADCC_MANAGED)
     IsMemoryManaged = true;
   // An image may run the same constructors as the host.
@@ -252,7 +253,7 @@ void offloadcc_acc_init(const offloadcc_site *Site, int Type,
 
 void offloadcc_acc_shutdown(const offloadcc_site *Site, int Type,
                             const int *Number) {
-  SiteScope InDirective(checked(Site));
+  SiteScope InDirective(requireAbiVersion(Site));
   if (Number)
     return deviceOfType(typeOrCurrent(Type), *Number).shutDown();
   for (AccDevice *Each : devicesOfType(typeOrCurrent(Type)))
@@ -261,12 +262,12 @@ void offloadcc_acc_shutdown(const offloadcc_site *Site, int Type,
 
 void offloadcc_acc_set_device(const offloadcc_site *Site, int Type,
                               const int *Number) {
-  SiteScope InDirective(checked(Site));
+  SiteScope InDirective(requireAbiVersion(Site));
   selectDevice(typeOrCurrent(Type),
                Number ? std::optional(*Number) : std::nullopt);
 }
 
 void offloadcc_acc_set_default_async(const offloadcc_site *Site, int Id) {
-  SiteScope InDirective(checked(Site));
+  SiteScope InDirective(requireAbiVersion(Site));
   setDefaultQueue(Id);
 }

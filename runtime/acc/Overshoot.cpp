@@ -1,7 +1,7 @@
 #include "acc/Overshoot.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Monitor.h"
-#include "core/TransferOrder.h"
+#include "core/QueuedWrites.h"
 
 namespace offloadcc::rt {
 
@@ -34,7 +34,7 @@ static void storeChanged(Range Host, const std::byte *Old,
 void downloadChanged(const Queue &On, const Piece &Each) {
   Range Host = Each.Bytes.span();
   Address OnDevice = Each.Mapped->translate(Host.Begin);
-  Observation Timed({Action::Download, On, Each.Text, Host.size()});
+  TimedActivity Timed({Action::Download, On, Each.Text, Host.size()});
   auto Now = std::make_shared_for_overwrite<std::byte[]>(Host.size());
   On.Work.copy(Direction::ToHost,
                {addressOf(Now.get()), OnDevice, Host.size()});

@@ -12,11 +12,35 @@ inline bool isSameText(const char *A, const char *B) {
   return A == B || std::strcmp(A, B) == 0;
 }
 
+/// An item with one of these flags has no data of its own.
+inline constexpr unsigned NamesOnlyPointers =
+    OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED;
+
 struct Piece : Part {
+  /// For a routine's arguments, or for a pointer alone.
+  Piece(Address Data, Address Pointer, Range Bytes, const char *Text,
+        unsigned Flags)
+      : Part(Data, Pointer, Bytes), Text(Text), Flags(Flags) {}
+
+  /// \p Source is a Part of \p Item, or a reference to make one from. A section
+  /// is large, so the second form saves much of a launch's time.
+  template <typename PartOrRef>
+  Piece(const offloadcc_item &Item, const PartOrRef &Source)
+      : Part(Source), Text(Item.ref.text), Flags(Item.flags),
+        IsOneElement(Bytes.span().size() == Item.ref.element_size),
+        Touched(Item.alloc), ElementSize(Item.ref.element_size) {
+    const offloadcc_ref &Ref = Item.ref;
+    if (Ref.rank > 0 && Ref.dims->extent > 0 && !IsRow)
+      ArraySize = Ref.dims->extent * Ref.dims->pitch;
+    if (Ref.variable && Ref.rank > 0 && !Ref.pointer)
+      Container = addressOf(Ref.variable->address);
+  }
+
   const char *Text;
   /// Of offloadcc_item_flags.
   unsigned Flags;
-  /// Of the array that Data starts; 0 behind a pointer, or for a non-array.
+  /// The size of the array that starts at Data; 0 behind a pointer, or for a
+  /// non-array.
   std::size_t ArraySize = 0;
   bool IsOneElement = false;
 
@@ -27,7 +51,8 @@ struct Piece : Part {
   bool IsAttached = false;
   /// See clipToObject().
   bool IsClipped = false;
-  /// The item's own, or null. Valid only during its directive.
+  /// The part that the region may touch (see OFFLOADCC_EXACT), or null. Valid
+  /// only during the directive.
   const offloadcc_ref *Touched = nullptr;
   /// The struct whose flexible array member this is, the data of the piece that
   /// this was cut from, or 0.
@@ -51,53 +76,45 @@ public:
   /// Of a jagged array for which \p SkipsRows is true, takes only the spine.
   template <typename Predicate>
   Pieces(std::span<const offloadcc_item> Items, Predicate SkipsRows) {
-    for (const offloadcc_item &Item : Items)
-      add(Item, flatRank(Item.ref) < Item.ref.rank && SkipsRows(Item.ref));
+    for (const offloadcc_item &Item : Items) {
+      AllFlags |= Item.flags;
+      if (Item.flags & NamesOnlyPointers)
+        addPointers(Item);
+      else if (isJagged(Item.ref) && !SkipsRows(Item.ref))
+        addRows(Item);
+      else
+        emplace_back(Item, Item.ref);
+    }
   }
   explicit Pieces(const offloadcc_acc_directive &Directive)
       : Pieces(std::span(Directive.items, Directive.item_count),
                [](const offloadcc_ref &) { return false; }) {}
 
   /// For a routine's arguments.
-  Pieces(Range Bytes, unsigned Flags, const void *Pointer = nullptr) {
-    push_back({{Bytes.Begin, addressOf(Pointer),
-                Section(Bytes.Begin ? Bytes : Range())},
-               "the data",
-               Flags});
+  Pieces(Range Bytes, unsigned Flags, const void *Pointer = nullptr)
+      : AllFlags(Flags) {
+    emplace_back(Bytes.Begin, addressOf(Pointer), Bytes.Begin ? Bytes : Range(),
+                 "the data", Flags);
   }
 
-  /// Whether any has OFFLOADCC_ASSIGNED.
-  bool AssignsMembers = false;
+  /// Whether any piece has one of the flags in \p Mask.
+  bool anyHas(unsigned Mask) const { return AllFlags & Mask; }
 
 private:
-  void add(const offloadcc_item &Item, bool SkipsRows) {
-    const offloadcc_ref &Ref = Item.ref;
-    AssignsMembers |= (Item.flags & OFFLOADCC_ASSIGNED) != 0;
-    if (Item.flags &
-        (OFFLOADCC_ATTACH | OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED))
-      return forEachPointer(Item, [&](Address Slot) {
-        push_back({{0, Slot, Section(Range())}, Ref.text, Item.flags});
-        if (Item.flags & OFFLOADCC_FOLLOWED) {
-          back().Data = addressOf(Ref.data);
-          back().ElementSize = Ref.element_size;
-        }
-      });
-    std::size_t ArraySize = Ref.rank > 0 && Ref.dims->extent > 0
-                                ? Ref.dims->extent * Ref.dims->pitch
-                                : 0;
-    auto Add = [&](const Part &Each) {
-      push_back({Each, Ref.text, Item.flags, Each.IsRow ? 0 : ArraySize,
-                 Each.Bytes.span().size() == Ref.element_size});
-      back().Touched = Item.alloc;
-      back().ElementSize = Ref.element_size;
-      if (Ref.variable && Ref.rank > 0 && !Ref.pointer)
-        back().Container = addressOf(Ref.variable->address);
-    };
-    if (SkipsRows)
-      Add(firstPart(Ref));
-    else
-      forEachPart(Ref, Add);
+  void addPointers(const offloadcc_item &Item) {
+    forEachPointer(Item, [&](Address Slot) {
+      Piece &New = emplace_back(0, Slot, Range(), Item.ref.text, Item.flags);
+      if (Item.flags & OFFLOADCC_FOLLOWED) {
+        New.Data = addressOf(Item.ref.data);
+        New.ElementSize = Item.ref.element_size;
+      }
+    });
   }
+  void addRows(const offloadcc_item &Item) {
+    forEachPart(Item.ref, [&](const Part &Each) { emplace_back(Item, Each); });
+  }
+
+  unsigned AllFlags = 0;
 };
 
 } // namespace offloadcc::rt

@@ -1,6 +1,6 @@
 // Translates pointers, and sets those that lie in present data.
 #include "acc/DataEnvironment.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
 
@@ -33,7 +33,7 @@ std::optional<Address> DataEnvironment::translateFunction(Address Pointer) {
     return Function;
   // The CPU device can run the host's build, unless that would miss the
   // device's copy of a global.
-  if (Target.device().info().Kind != DeviceKind::Cpu)
+  if (!Target.device().info().RunsHostCode)
     return std::nullopt;
   Range Program = loadedObjectAt(Pointer);
   if (!Program.empty() && std::ranges::any_of(Table.allOverlapping(Program),
@@ -64,7 +64,8 @@ Address DataEnvironment::translateBack(Address Pointer) {
 
 /// Queues that work on different sections of one member take turns, since the
 /// device has only one copy of it.
-void DataEnvironment::awaitFollowers(const Queue &On, const Mapping &Holder) {
+void DataEnvironment::awaitPointerUsers(const Queue &On,
+                                        const Mapping &Holder) {
   if (Holder.QueuesMayUse && Holder.HasMovedPointer)
     await(On, Target.pendingWork());
 }
@@ -98,7 +99,7 @@ void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
     return;
   }
   Holder->HasMovedPointer |= IsOtherSection;
-  awaitFollowers(On, *Holder);
+  awaitPointerUsers(On, *Holder);
   Known = {HostValue, *Value, 1};
   Writer.set(Holder->translate(Each.Pointer), *Value);
 }
@@ -135,7 +136,7 @@ void DataEnvironment::follow(const Queue &On, const Piece &Each) {
   if (Value && *Value != HostValue &&
       (Known == Holder->Pointers.end() ||
        (!Known->second.Count && Known->second.DeviceValue != *Value)))
-    awaitFollowers(On, *Holder);
+    awaitPointerUsers(On, *Holder);
   redirectUnattached(On.Work, *Holder, Each.Pointer,
                      Value ? *Value : poison(HostValue, Each.Text));
 }

@@ -5,12 +5,8 @@ namespace offloadcc::rt {
 
 using Candidates = SmallVector<Mapping *, 4>;
 
-static Range touchedBy(const offloadcc_reach &Known) {
-  return Range::of(addressOf(Known.data) + Known.start * Known.pitch,
-                   Known.length * Known.pitch);
-}
-
 static Range hullOf(std::span<Mapping *const> Parts) {
+  assert(!Parts.empty());
   Range Hull = Parts.front()->Host;
   for (const Mapping *Each : Parts)
     Hull = Hull.joinedWith(Each->Host);
@@ -56,6 +52,7 @@ static Reached reachOpenEnded(DataEnvironment &Present, Range Object,
 
 Reached reachObject(DataEnvironment &Present, Range Object,
                     const offloadcc_reach *Known) {
+  assert(!Object.empty());
   unsigned Flags = Known ? Known->flags : 0;
   if (Flags & OFFLOADCC_REACH_OPEN_ENDED)
     return reachOpenEnded(Present, Object, *Known);
@@ -72,8 +69,8 @@ Reached reachObject(DataEnvironment &Present, Range Object,
   if (Flags & OFFLOADCC_REACH_ARRAY)
     Object = Object.clippedTo(hullOf(Parts));
   return {First, Object,
-          !areAdjacentOnDevice(Parts) ||
-              !(Flags & OFFLOADCC_REACH_ARRAY || tile(Parts, Object))};
+          !areAdjacentOnDevice(Parts) || !(Flags & OFFLOADCC_REACH_ARRAY ||
+                                           coversWithoutGaps(Parts, Object))};
 }
 
 /// Drops the parts that belong to other objects: those that neither the pointer
@@ -111,8 +108,8 @@ static Reached reachTouched(DataEnvironment &Present,
 }
 
 /// Adds the mappings of the clauses that the pointer stands under.
-static void addListed(DataEnvironment &Present, const Pieces &Own,
-                      ReachGroup Pointer, Candidates &Found) {
+static void addClauseMappings(DataEnvironment &Present, const Pieces &Own,
+                              ReachGroup Pointer, Candidates &Found) {
   for (const offloadcc_reach &Known : Pointer) {
     if (!Known.clause)
       continue;
@@ -123,10 +120,11 @@ static void addListed(DataEnvironment &Present, const Pieces &Own,
     });
     if (Here != Own.end()) {
       Found.push_back(Here->Mapped);
-    } else if (const Listing *Outer =
-                   Present.findListing(Value, Known.clause)) {
+    } else if (const ActiveClause *Outer =
+                   Present.findActiveClause(Value, Known.clause)) {
       Found.push_back(Outer->Mapped);
-      // What the thread has mapped since, it may well have mapped for this.
+      // An 'enter data' inside the construct may have mapped another section
+      // for this region.
       Present.table().forEachMadeThrough(Value, [&](Mapping &Later) {
         if (Later.Serial > Outer->Serial && Later.Dynamic &&
             Later.Maker == std::this_thread::get_id())
@@ -138,8 +136,8 @@ static void addListed(DataEnvironment &Present, const Pieces &Own,
 
 /// Adds the mappings that a pointer in no clause may stand for. Returns whether
 /// a construct in progress lists a section of a pointer with its value.
-static bool addUnlisted(DataEnvironment &Present, const Pieces &Own,
-                        Address Value, Candidates &Found) {
+static bool addOtherMappings(DataEnvironment &Present, const Pieces &Own,
+                             Address Value, Candidates &Found) {
   // A closure's copy of a pointer stands under the region's own clause for it.
   for (const Piece &Each : Own)
     if (Each.Data == Value && Each.Mapped && !Each.IsRow &&
@@ -154,7 +152,7 @@ static bool addUnlisted(DataEnvironment &Present, const Pieces &Own,
   };
   Present.table().forEachMadeThrough(Value, Add);
   bool IsListed = false;
-  for (const Listing &Each : Present.listings()) {
+  for (const ActiveClause &Each : Present.activeClauses()) {
     if (Each.Data != Value || Each.Thread != std::this_thread::get_id())
       continue;
     Add(*Each.Mapped);
@@ -167,10 +165,11 @@ static bool addUnlisted(DataEnvironment &Present, const Pieces &Own,
   auto IsAnotherThreads = [&](const Mapping *Each) {
     return !Each->Dynamic && !Each->IsPermanent &&
            Each->Maker != std::this_thread::get_id() &&
-           std::ranges::none_of(Present.listings(), [&](const Listing &Open) {
-             return Open.Mapped == Each &&
-                    Open.Thread == std::this_thread::get_id();
-           });
+           std::ranges::none_of(
+               Present.activeClauses(), [&](const ActiveClause &Open) {
+                 return Open.Mapped == Each &&
+                        Open.Thread == std::this_thread::get_id();
+               });
   };
   if (Found.size() > 1 && !std::ranges::all_of(Found, IsAnotherThreads))
     std::erase_if(Found, IsAnotherThreads);
@@ -190,14 +189,14 @@ Reached reachThrough(DataEnvironment &Present, const Pieces &Own,
     return reachTouched(Present, Known);
 
   Candidates Found;
-  addListed(Present, Own, Pointer, Found);
+  addClauseMappings(Present, Own, Pointer, Found);
   if (Found.empty()) {
     // Clauses may name only some members of the struct that it points at.
     if (Mapping *Part =
             Object.empty() ? nullptr : Present.table().overlapping(Object);
         Part && !Part->Host.contains(Object))
       return reachObject(Present, Object, nullptr);
-    bool IsListed = addUnlisted(Present, Own, Value, Found);
+    bool IsListed = addOtherMappings(Present, Own, Value, Found);
     const Mapping *Named = nullptr;
     for (const Mapping *Each : Found) {
       if (IsListed || Each->IsImplicit)

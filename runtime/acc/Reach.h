@@ -16,7 +16,8 @@ struct Reached {
   Mapping *Mapped = nullptr;
   /// The host bytes that the kernel may touch.
   Range Bytes{};
-  /// Those lie apart on the device, and Mapped holds only some of them.
+  /// Bytes lies in several places on the device, and Mapped holds only one
+  /// part.
   bool IsScattered = false;
 
   static Reached allOf(Mapping *One) {
@@ -26,6 +27,28 @@ struct Reached {
 
 inline bool hasRange(const offloadcc_reach &Known) {
   return Known.flags & OFFLOADCC_REACH_TOUCHED && Known.length > 0;
+}
+
+inline Range touchedBy(const offloadcc_reach &Known) {
+  return Range::of(addressOf(Known.data) + Known.start * Known.pitch,
+                   Known.length * Known.pitch);
+}
+
+/// What reachThrough() gives, without a look-up, in the usual case that one of
+/// the region's own mappings holds all that the pointer touches. Otherwise
+/// empty.
+inline Reached reachOwnPiece(const Pieces &Own, const offloadcc_reach &Known) {
+  if (!Known.data || !hasRange(Known) ||
+      Known.flags & OFFLOADCC_REACH_OPEN_ENDED)
+    return {};
+  Range Touched = touchedBy(Known);
+  // Among more pieces than this, a look-up is quicker.
+  constexpr std::size_t MaxPieces = 16;
+  if (Own.size() <= MaxPieces && !Touched.empty())
+    for (const Piece &Each : Own)
+      if (Each.Mapped && Each.Mapped->Host.contains(Touched))
+        return {Each.Mapped, Touched};
+  return {};
 }
 
 /// The group that \p All starts with.

@@ -1,7 +1,7 @@
 #include "acc/Selection.h"
 #include "core/Environment.h"
 #include "core/Error.h"
-#include "core/Platform.h"
+#include "platform/Platform.h"
 #include <unistd.h>
 
 namespace offloadcc::rt {
@@ -44,8 +44,7 @@ std::span<AccDevice *const> accelerators() {
 acc_device_t acceleratorType() {
   if (accelerators().empty())
     return acc_device_host;
-  return accelerators().front()->context().device().info().Kind ==
-                 DeviceKind::Cuda
+  return kindOf(accelerators().front()->context()) == DeviceKind::Cuda
              ? acc_device_nvidia
              : acc_device_cpu;
 }
@@ -135,7 +134,7 @@ AccDevice &currentDevice() {
 }
 
 acc_device_t currentType() {
-  switch (currentChoice().Device->context().device().info().Kind) {
+  switch (kindOf(currentChoice().Device->context())) {
   case DeviceKind::Host:
     return acc_device_host;
   case DeviceKind::Cpu:

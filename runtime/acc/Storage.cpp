@@ -157,9 +157,9 @@ void DataEnvironment::destroy(Mapping &Old) {
 }
 
 void DataEnvironment::discard(
-    const std::function<bool(const Mapping &)> &IsDoomed) {
+    const std::function<bool(const Mapping &)> &ShouldDrop) {
   for (Mapping *Each : Table.all())
-    if (IsDoomed(*Each))
+    if (ShouldDrop(*Each))
       destroy(*Each);
 }
 

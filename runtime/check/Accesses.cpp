@@ -1,7 +1,7 @@
 // The quick tests that every load and store goes through.
 #include "acc/DataEnvironment.h"
+#include "check/Diagnose.h"
 #include "check/Hooks.h"
-#include "check/Report.h"
 #include "check/Shadow.h"
 #include "core/Error.h"
 #include "core/Poison.h"
@@ -16,8 +16,10 @@ bool writes(const offloadcc_access_site &Site) {
 }
 
 /// The bits that call for a closer look.
-template <Side By> std::uint8_t alarming(const offloadcc_access_site &Site) {
-  std::uint8_t Bits = SuspectBit | ArrivingBit | (writes(Site) ? SharedBit : 0);
+template <Side By>
+std::uint8_t slowPathBits(const offloadcc_access_site &Site) {
+  std::uint8_t Bits =
+      SuspectBit | DownloadingBit | (writes(Site) ? SharedBit : 0);
   if (By == Side::Device && !IsMemoryManaged.load(std::memory_order_relaxed))
     Bits |= HostBit | HeapBit;
   return Bits;
@@ -38,8 +40,8 @@ inline bool has(Address At, std::size_t Size, std::uint8_t Bits) {
 
 template <Side By>
 void access(Address At, std::size_t Size, offloadcc_access_site &Site) {
-  if (has(At, Size, alarming<By>(Site))) [[unlikely]]
-    examine(By, Range::of(At, Size), Site);
+  if (has(At, Size, slowPathBits<By>(Site))) [[unlikely]]
+    diagnoseAccess(By, Range::of(At, Size), Site);
 }
 
 void notePoll(Address At, std::size_t Size) {
@@ -69,20 +71,20 @@ bool allPieces(const offloadcc_sweep &Sweep, std::size_t Trips,
 
 template <Side By>
 void loop(std::span<const offloadcc_sweep> Sweeps, std::size_t Trips) {
-  auto IsQuiet = [&](const offloadcc_sweep &Sweep) {
-    std::uint8_t Bits = alarming<By>(*Sweep.site);
+  auto IsPlain = [&](const offloadcc_sweep &Sweep) {
+    std::uint8_t Bits = slowPathBits<By>(*Sweep.site);
     return allPieces(Sweep, Trips, [Bits](Address At, std::size_t Size) {
       return !has(At, Size, Bits);
     });
   };
-  bool ReadsAreQuiet =
+  bool ReadsArePlain =
       std::ranges::all_of(Sweeps, [&](const offloadcc_sweep &Sweep) {
         return Sweep.site->flags &
                    (OFFLOADCC_ACCESS_WRITES | OFFLOADCC_ACCESS_REPORTED) ||
-               IsQuiet(Sweep);
+               IsPlain(Sweep);
       });
   // A suspect read may follow a write of the same bytes, so order matters.
-  if (!ReadsAreQuiet) {
+  if (!ReadsArePlain) {
     for (std::size_t Trip = 0; Trip < Trips; ++Trip)
       for (const offloadcc_sweep &Sweep : Sweeps)
         access<By>(addressOf(Sweep.first) + Trip * Sweep.stride, Sweep.size,

@@ -3,8 +3,8 @@
 #ifndef OFFLOADCC_RUNTIME_CHECK_HOOKS_H
 #define OFFLOADCC_RUNTIME_CHECK_HOOKS_H
 
+#include "core/Context.h"
 #include "core/Mapping.h"
-#include "core/Pool.h"
 #include <atomic>
 
 namespace offloadcc::rt::check {
@@ -15,22 +15,17 @@ inline bool IsOn = false;
 /// Set for good once a queued region has been left to wait for the host.
 inline std::atomic<bool> HasStopped = false;
 
-/// Whether queued work has finished when the call that gives it returns.
-inline bool runsAtOnce() { return IsOn && !HasStopped; }
-
 /// Set whenever device code polls a value and finds it unchanged.
 inline std::atomic<bool> IsPolling = false;
 
-/// The next three are called only when IsOn.
+/// The next two are called only when IsOn.
 ///
 /// Makes \p Real finish each operation before the call returns, so that the
 /// checker sees them in one order, while it still seems asynchronous.
 std::unique_ptr<Device> watch(std::unique_ptr<Device> Real);
 
-/// A zeroed block between two guard zones.
-Pool::Allocation allocate(Pool &Memory, std::size_t Size);
-/// Keeps a block from allocate() out of use for a while. False for any other.
-bool release(Range Block);
+/// Gives zeroed blocks between two guard zones, and delays their reuse.
+BlockAllocator &guardedAllocator();
 
 void recordMapped(const Mapping &New);
 void recordInitialised(const Mapping &Global);

@@ -1,6 +1,6 @@
 // Guard zones around device blocks, and the lifetimes of the host's objects.
 #include "check/Hooks.h"
-#include "check/Ledger.h"
+#include "check/Tracker.h"
 #include <unordered_map>
 
 namespace offloadcc::rt::check {
@@ -17,7 +17,7 @@ struct Guarded {
 };
 
 struct Blocks {
-  std::mutex Lock; // Guards what follows. Taken before the ledger's.
+  std::mutex Lock; // Guards what follows. Taken before the tracker's.
   std::unordered_map<Address, Guarded> OnDevice;
   std::deque<Guarded> Quarantine;
   std::size_t QuarantinedBytes = 0;
@@ -34,9 +34,9 @@ void shrinkQuarantine(Blocks &All, std::size_t Limit, std::size_t Spared) {
     Guarded Oldest = All.Quarantine.front();
     All.Quarantine.pop_front();
     All.QuarantinedBytes -= Oldest.Whole.size();
-    std::scoped_lock Guard(ledger().Lock);
-    for (const auto &Old : ledger().EndedOnDevice.overlapping(Oldest.Whole))
-      ledger().EndedOnDevice.remove(*Old);
+    std::scoped_lock Guard(tracker().Lock);
+    for (const auto &Old : tracker().EndedOnDevice.overlapping(Oldest.Whole))
+      tracker().EndedOnDevice.remove(*Old);
     shadow::clear(Oldest.Whole);
     Oldest.Owner->release(Oldest.Whole);
   }
@@ -45,13 +45,23 @@ void shrinkQuarantine(Blocks &All, std::size_t Limit, std::size_t Spared) {
 void forget(Range Bytes) {
   if (!(shadow::unionOf(Bytes) & HostBit))
     return shadow::clear(Bytes);
-  std::scoped_lock Guard(ledger().Lock);
-  ledger().forget(Bytes);
+  std::scoped_lock Guard(tracker().Lock);
+  tracker().forget(Bytes);
 }
+
+class GuardedAllocator : public BlockAllocator {
+  Pool::Allocation allocate(Pool &Memory, std::size_t Size) override;
+  void release(Range Block) override;
+};
 
 } // namespace
 
-Pool::Allocation allocate(Pool &Memory, std::size_t Size) {
+BlockAllocator &guardedAllocator() {
+  static auto &Allocator = *new GuardedAllocator;
+  return Allocator;
+}
+
+Pool::Allocation GuardedAllocator::allocate(Pool &Memory, std::size_t Size) {
   // Whole pages, where the block may have been aligned to them.
   std::size_t Guard = std::clamp(Size, MinGuard, MaxGuard);
   Guard = alignUp(Guard, Guard < 4096 ? Device::BlockAlignment : 4096);
@@ -74,18 +84,16 @@ Pool::Allocation allocate(Pool &Memory, std::size_t Size) {
   return {Block};
 }
 
-bool release(Range Block) {
+void GuardedAllocator::release(Range Block) {
   Blocks &All = blocks();
   std::scoped_lock Locked(All.Lock);
   auto Found = All.OnDevice.extract(Block.Begin);
-  if (!Found)
-    return false;
+  assert(Found && "a block is released once");
   shadow::set(Block, DeviceFreed);
   All.Quarantine.push_back(Found.mapped());
   All.QuarantinedBytes += Found.mapped().Whole.size();
   // The latest few stay whatever their size.
   shrinkQuarantine(All, QuarantineLimit, 2);
-  return true;
 }
 
 extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
@@ -113,11 +121,11 @@ extern "C" void offloadcc_check_freed(const void *Block) {
   // Someone else allocated it, so only its mappings tell how long it is.
   if (!(shadow::get(addressOf(Block)) & HostBit))
     return;
-  Ledger &Book = ledger();
-  std::scoped_lock Guard(Book.Lock);
-  for (const RegionIndex *Index : {&Book.LiveOnHost, &Book.EndedOnHost})
+  Tracker &Tracked = tracker();
+  std::scoped_lock Guard(Tracked.Lock);
+  for (const MappingIndex *Index : {&Tracked.LiveOnHost, &Tracked.EndedOnHost})
     for (const auto &One : Index->overlapping(Range::of(Block, 1)))
-      Book.forget(One->Host);
+      Tracked.forget(One->Host);
 }
 
 extern "C" void offloadcc_check_forget(const void *At, size_t Size) {
@@ -128,8 +136,8 @@ extern "C" void offloadcc_check_lend(const void *At, const void *IsChecked) {
   if (IsChecked ||
       !(shadow::get(addressOf(At)) & (SuspectBit | SharedBit | DeviceBit)))
     return;
-  std::shared_lock Guard(ledger().Lock);
-  ledger().lent(addressOf(At));
+  std::shared_lock Guard(tracker().Lock);
+  tracker().passedToLibrary(addressOf(At));
 }
 
 } // namespace offloadcc::rt::check

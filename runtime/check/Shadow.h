@@ -8,7 +8,7 @@
 
 namespace offloadcc::rt::check {
 
-/// Whether an access needs more than a glance is a test of the Bits.
+/// A test of the Bits decides whether an access takes the slow path.
 enum State : std::uint8_t {
   Untracked = 0,
 
@@ -22,7 +22,7 @@ enum State : std::uint8_t {
   /// A write makes the other side's copy stale.
   SharedBit = 0x08,
   /// A copy that nobody has waited for fills it. Stands beside a host state.
-  ArrivingBit = 0x04,
+  DownloadingBit = 0x04,
   /// With DeviceBit: a write is a fault too.
   ForbiddenBit = 0x02,
 
@@ -49,7 +49,7 @@ enum State : std::uint8_t {
 
 /// \p Bits without those that stand beside a state.
 inline State plain(std::uint8_t Bits) {
-  return State(Bits & ~(HeapBit | ArrivingBit));
+  return State(Bits & ~(HeapBit | DownloadingBit));
 }
 
 namespace shadow {
@@ -92,10 +92,10 @@ template <typename Function> void update(Range Bytes, Function Change) {
   }
 }
 
-/// Leaves HeapBit and ArrivingBit as they are.
+/// Leaves HeapBit and DownloadingBit as they are.
 inline void set(Range Bytes, State New) {
   update(Bytes, [New](std::uint8_t Old) {
-    return New | (Old & (HeapBit | ArrivingBit));
+    return New | (Old & (HeapBit | DownloadingBit));
   });
 }
 

@@ -3,7 +3,7 @@
 // A queued region that waits for the host cannot end at once. From then on the
 // queues are real, and nothing more is checked.
 #include "check/Hooks.h"
-#include "check/Ledger.h"
+#include "check/Tracker.h"
 #include "core/Error.h"
 #include <ctime>
 #include <future>
@@ -19,43 +19,44 @@ void join(Progress &Into, const Progress &Other) {
     Into[Queue] = std::max(Into[Queue], Ticket);
 }
 
-bool covers(const Progress &Reached, const Arrival &Copy) {
+bool covers(const Progress &Reached, const PendingDownload &Copy) {
   auto Found = Reached.find(Copy.Queue);
   return Found != Reached.end() && Copy.Ticket <= Found->second;
 }
 
 void waitedFor(const Progress &Reached) {
-  std::scoped_lock Guard(ledger().Lock);
-  std::erase_if(ledger().Arrivals, [&](const Arrival &Copy) {
+  std::scoped_lock Guard(tracker().Lock);
+  std::erase_if(tracker().Downloads, [&](const PendingDownload &Copy) {
     if (!covers(Reached, Copy))
       return false;
     for (Range Host : Copy.Host)
-      shadow::update(Host, [](std::uint8_t Old) { return Old & ~ArrivingBit; });
+      shadow::update(Host,
+                     [](std::uint8_t Old) { return Old & ~DownloadingBit; });
     return true;
   });
 }
 
 /// A routine that asks, such as acc_async_test, tells the program, and that is
 /// as good as a wait. The runtime's own questions are not.
-bool seemsDone(const Progress &Reached) {
+bool isKnownDone(const Progress &Reached) {
   if (ThisThread.Site && !ThisThread.Site->file)
     waitedFor(Reached);
-  std::shared_lock Guard(ledger().Lock);
-  return std::ranges::none_of(ledger().Arrivals, [&](const Arrival &Copy) {
-    return covers(Reached, Copy);
-  });
+  std::shared_lock Guard(tracker().Lock);
+  return std::ranges::none_of(
+      tracker().Downloads,
+      [&](const PendingDownload &Copy) { return covers(Reached, Copy); });
 }
 
 struct WatchedEvent : Event {
   explicit WatchedEvent(Progress Reached) : Reached(std::move(Reached)) {}
-  bool isDone() override { return seemsDone(Reached); }
+  bool isDone() override { return isKnownDone(Reached); }
   void wait() override { waitedFor(Reached); }
 
   Progress Reached;
 };
 
 /// False if the work of \p Queued spends a second polling or blocked.
-bool finishesAlone(Stream &Queued) {
+bool finishesWithoutHost(Stream &Queued) {
   auto End = std::make_shared<std::promise<void>>();
   std::future<void> Ended = End->get_future();
   Queued.call([End] { End->set_value(); });
@@ -101,7 +102,7 @@ public:
     auto *Watched = dynamic_cast<WatchedEvent *>(Point.get());
     if (!Watched || !Queued)
       return real().await(std::move(Point));
-    std::scoped_lock Guard(ledger().Lock);
+    std::scoped_lock Guard(tracker().Lock);
     join(Reached, Watched->Reached);
   }
   void synchronize() override {
@@ -110,23 +111,24 @@ public:
       waitedFor(progress());
   }
   bool isIdle() override {
-    return HasStopped ? real().isIdle() : seemsDone(progress());
+    return HasStopped ? real().isIdle() : isKnownDone(progress());
   }
+  bool runsAtOnce() const override { return !HasStopped; }
 
 private:
   Stream &real() const { return Queued && HasStopped ? *Queued : Direct; }
   Progress progress() const {
-    std::shared_lock Guard(ledger().Lock);
+    std::shared_lock Guard(tracker().Lock);
     return Reached;
   }
   static void filled(Range Device, bool IsPointer) {
-    std::scoped_lock Guard(ledger().Lock);
-    ledger().filled(Device, IsPointer);
+    std::scoped_lock Guard(tracker().Lock);
+    tracker().filled(Device, IsPointer);
   }
 
   Stream &Direct;
   std::unique_ptr<Stream> Queued;
-  /// Guarded by the ledger's lock.
+  /// Guarded by the tracker's lock.
   Progress Reached;
 };
 
@@ -134,7 +136,7 @@ void WatchedStream::launch(const Launch &Kernel) {
   if (!Queued || HasStopped)
     return real().launch(Kernel);
   Queued->launch(Kernel);
-  if (finishesAlone(*Queued) || HasStopped.exchange(true))
+  if (finishesWithoutHost(*Queued) || HasStopped.exchange(true))
     return;
   std::fflush(stdout);
   fmt::print(stderr,
@@ -156,27 +158,28 @@ void WatchedStream::copy(Direction Way, const Box &Bytes) {
                             Row * Bytes.FromRowPitch,
                         Bytes.Width));
   };
-  Ledger &Book = ledger();
+  Tracker &Tracked = tracker();
   if (Queued && Way == Direction::ToHost) {
-    std::scoped_lock Guard(Book.Lock);
-    Arrival Copy{this, ++Reached[this], {}, describe(ThisThread.Site), {}};
-    Book.LiveOnDevice.forEach(Range::of(Bytes.From, 1), [&](const auto &One) {
-      Copy.Mapped = One->Made;
-    });
+    std::scoped_lock Guard(Tracked.Lock);
+    PendingDownload Copy{
+        this, ++Reached[this], {}, describe(ThisThread.Site), {}};
+    Tracked.LiveOnDevice.forEach(
+        Range::of(Bytes.From, 1),
+        [&](const auto &One) { Copy.Mapped = One->Made; });
     // Reading a byte that the copy leaves as it is does no harm.
     ForEachRow([&](Range To, Range From) {
       const auto *Old = static_cast<const char *>(pointerTo(To.Begin));
       const auto *New = static_cast<const char *>(pointerTo(From.Begin));
       shadow::update(To, [&](std::uint8_t Bits) {
-        return *Old++ == *New++ ? Bits : Bits | ArrivingBit;
+        return *Old++ == *New++ ? Bits : Bits | DownloadingBit;
       });
       Copy.Host.push_back(To);
     });
-    Book.Arrivals.push_back(std::move(Copy));
+    Tracked.Downloads.push_back(std::move(Copy));
   }
   Direct.copy(Way, Bytes);
-  std::scoped_lock Guard(Book.Lock);
-  ForEachRow([&](Range To, Range From) { Book.copied(Way, To, From); });
+  std::scoped_lock Guard(Tracked.Lock);
+  ForEachRow([&](Range To, Range From) { Tracked.copied(Way, To, From); });
 }
 
 class WatchedDevice : public Device {
@@ -219,11 +222,10 @@ private:
 } // namespace
 
 std::unique_ptr<Device> watch(std::unique_ptr<Device> Real) {
-  if (Real->info().Kind == DeviceKind::Cuda)
+  if (!Real->info().RunsHostCode)
     fatal("a program with code built by --check cannot use a GPU{}",
           note("set OFFLOADCC_DEVICE=cpu"));
-  if (Real->info().Kind == DeviceKind::Host)
-    return Real;
+  assert(!Real->info().IsHost);
   return std::make_unique<WatchedDevice>(std::move(Real));
 }
 

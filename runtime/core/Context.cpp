@@ -1,20 +1,17 @@
 #include "core/Context.h"
-#include "check/Hooks.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Monitor.h"
 
 namespace offloadcc::rt {
 
-static std::string nameOf(DeviceKind Kind, int Number) {
-  if (Kind == DeviceKind::Host)
-    return "the host";
-  return fmt::format("{} device {}", Kind == DeviceKind::Cpu ? "cpu" : "cuda",
-                     Number);
+static std::string nameOf(const DeviceInfo &Info, int Number) {
+  return Info.IsHost ? "the host"
+                     : fmt::format("{} device {}", Info.Label, Number);
 }
 
 void await(const Queue &On, const Events &Awaited) {
-  Observation Timed({Action::Wait, On});
+  TimedActivity Timed({Action::Wait, On});
   for (const auto &Point : Awaited) {
     if (On.IsAsync)
       On.Work.await(Point);
@@ -23,12 +20,11 @@ void await(const Queue &On, const Events &Awaited) {
   }
 }
 
-Context::Context(std::unique_ptr<Device> TheBackend, int Number)
-    : Backend(check::IsOn ? check::watch(std::move(TheBackend))
-                          : std::move(TheBackend)),
-      Number(Number), IsHost(Backend->info().Kind == DeviceKind::Host),
-      Name(nameOf(Backend->info().Kind, Number)), Memory(*Backend),
-      Images(*Backend),
+Context::Context(std::unique_ptr<Device> TheBackend, int Number,
+                 BlockAllocator *Allocator)
+    : Backend(std::move(TheBackend)), Allocator(Allocator), Number(Number),
+      IsHost(Backend->info().IsHost), Name(nameOf(Backend->info(), Number)),
+      Memory(*Backend), Images(*Backend),
       Direct{*this, Backend->directStream(), "synchronous", false} {}
 
 Queue &Context::createQueue(std::string QueueName) {
@@ -61,11 +57,10 @@ void Context::synchronize() {
 }
 
 Pool::Allocation Context::tryAllocate(std::size_t Size, const char *Variable) {
-  Pool::Allocation Result = check::IsOn && !IsHost
-                                ? check::allocate(Memory, Size)
-                                : Memory.allocate(Size);
+  Pool::Allocation Result =
+      Allocator ? Allocator->allocate(Memory, Size) : Memory.allocate(Size);
   if (!Result.Block.empty())
-    announce({Action::Allocate, Direct, Variable, Result.Block.size()});
+    logActivity({Action::Allocate, Direct, Variable, Result.Block.size()});
   return Result;
 }
 
@@ -82,10 +77,19 @@ void Context::reportOutOfMemory(std::size_t Size, const char *Variable) {
 }
 
 void Context::release(Range Block, const char *Variable) {
-  announce({Action::Release, Direct, Variable, Block.size()});
+  logActivity({Action::Release, Direct, Variable, Block.size()});
   Direct.finish();
-  if (!check::IsOn || !check::release(Block))
+  if (Allocator)
+    Allocator->release(Block);
+  else
     Memory.release(Block, pendingWork());
+}
+
+void Context::releaseUnused(Range Block) {
+  if (Allocator)
+    Allocator->release(Block);
+  else
+    Memory.release(Block);
 }
 
 bool Context::isDeviceAddress(Address At) {

@@ -1,7 +1,7 @@
 // One device with its pool, images and queues, shared by both dialects.
 //
-// Locks are taken in this order: a dialect's, the context's, the images', the
-// pool's. A stream's tasks take only the images'.
+// Lock order: a dialect's lock, then those of Context, LoadedImages and Pool.
+// A task that a stream runs may take only the lock of LoadedImages.
 #ifndef OFFLOADCC_RUNTIME_CORE_CONTEXT_H
 #define OFFLOADCC_RUNTIME_CORE_CONTEXT_H
 
@@ -20,6 +20,9 @@ struct Queue {
   std::string Name;
   bool IsAsync;
 
+  /// Whether an operation may still be running after its call returns.
+  bool defersWork() const { return IsAsync && !Work.runsAtOnce(); }
+
   /// Ends a directive: waits for its work unless it is asynchronous.
   void finish() const {
     if (!IsAsync)
@@ -30,9 +33,20 @@ struct Queue {
 /// Makes the later work of \p On follow \p Awaited.
 void await(const Queue &On, const Events &Awaited);
 
+/// Stands between a context and its pool for the blocks that hold the program's
+/// data, for example to put guard zones around them.
+class BlockAllocator {
+public:
+  virtual ~BlockAllocator() = default;
+  virtual Pool::Allocation allocate(Pool &Memory, std::size_t Size) = 0;
+  virtual void release(Range Block) = 0;
+};
+
 class Context {
 public:
-  Context(std::unique_ptr<Device> Backend, int Number);
+  /// With no \p Allocator, blocks come straight from the pool.
+  Context(std::unique_ptr<Device> Backend, int Number,
+          BlockAllocator *Allocator = nullptr);
 
   Device &device() { return *Backend; }
   int number() const { return Number; }
@@ -47,7 +61,7 @@ public:
   Queue &createQueue(std::string QueueName);
   /// The queues that pipelined regions share.
   Queue &tileQueue(std::size_t Index);
-  /// The ends of the queues that have work.
+  /// An event for the end of each queue that has unfinished work.
   Events pendingWork();
   void synchronize();
 
@@ -58,6 +72,8 @@ public:
   /// \p Block is reused only after the work that is queued now, since a kernel
   /// may reach it through a pointer that no clause names.
   void release(Range Block, const char *Variable);
+  /// For a block that no queued work can reach.
+  void releaseUnused(Range Block);
   bool isDeviceAddress(Address At);
 
   /// \p Listener is given the host addresses of each library that goes away.
@@ -66,6 +82,7 @@ public:
 
 private:
   std::unique_ptr<Device> Backend;
+  BlockAllocator *Allocator;
   int Number;
   bool IsHost;
   std::string Name;

@@ -37,10 +37,18 @@ struct LaunchShape {
   offloadcc_index Workers = 1, Lanes = 1;
   /// The kernel's OpenMP loop is to run on one thread, since it is short or is
   /// a tile among others.
-  bool IsTeamless = false;
+  bool UsesOneThread = false;
 
   offloadcc_index gangCount() const { return Gangs[0] * Gangs[1] * Gangs[2]; }
 };
+
+struct Launch;
+
+/// Sets up a host thread as a dialect's regions expect, and calls \p Body on
+/// it.
+/// \p Device is the number of the device that runs \p Kernel.
+using RegionWrapper = void (*)(const Launch &Kernel, int Device,
+                               const std::function<void()> &Body);
 
 struct Launch {
   /// From Image::find or Device::kernelWithoutImage.
@@ -49,6 +57,8 @@ struct Launch {
   LaunchShape Shape;
   Dialect Source;
   const offloadcc_site *Site;
+  /// May be null. Only a device that runs kernels on host threads calls it.
+  RegionWrapper Wrapper = nullptr;
 };
 
 /// A point in a stream.
@@ -59,8 +69,8 @@ public:
   virtual void wait() = 0;
 };
 
-/// Runs operations in order. Each may finish after its call returns, and keeps
-/// nothing from its arguments but the memory that a Box names.
+/// Runs operations in order. An operation may finish after its call returns.
+/// Only the memory that a Box names must stay valid until then.
 class Stream {
 public:
   virtual ~Stream() = default;
@@ -81,8 +91,12 @@ public:
   virtual void await(std::shared_ptr<Event> Point) = 0;
   virtual void synchronize() = 0;
   virtual bool isIdle() = 0;
+  /// Whether each operation has taken effect when its call returns, even on
+  /// an asynchronous queue. Only a device whose memory the host can read says
+  /// so.
+  virtual bool runsAtOnce() const { return false; }
 
-  /// For acc_get_cuda_stream and acc_set_cuda_stream.
+  /// The vendor driver's stream, which a program may share with a library.
   virtual void *nativeHandle() { return nullptr; }
   virtual void adoptNativeHandle(void *) {}
 };
@@ -100,23 +114,26 @@ public:
 
   virtual ~Image() = default;
   virtual Symbol find(const offloadcc_entry &Entry) = 0;
-  /// Passes each host address by which the image uses another module's symbol
-  /// through the function.
+  /// Replaces each host address that the image imports from another module with
+  /// the function's result for that address.
   virtual void bindImports(const std::function<Address(Address)> &) {}
   /// Runs the initialisers of its globals. Called once, after bindImports().
   virtual void construct() {}
 };
 
-enum class DeviceKind { Host, Cpu, Cuda };
-
 struct DeviceInfo {
-  DeviceKind Kind;
+  /// The back end's name in messages, as in "cpu device 0".
+  std::string Label;
   std::string Name, Vendor, Driver;
   std::size_t Memory;
   /// Whether kernels can follow host pointers, as -gpu=managed needs.
   bool ReachesHostMemory;
   /// Blocks of at least this size come from allocate() filled with zeros.
   std::size_t ZeroedBlockSize = SIZE_MAX;
+  /// Whether it can run the host's build of a function.
+  bool RunsHostCode = false;
+  /// Whether it is the host itself, which has no copies of data.
+  bool IsHost = false;
 };
 
 class Device {
@@ -143,12 +160,22 @@ public:
   virtual LaunchShape chooseShape(Address Kernel,
                                   const offloadcc_launch &Request) = 0;
 
-  /// For synchronous directives, each of which ends with synchronize(). All
-  /// host threads use it, and none should wait for another's work.
+  /// The stream for synchronous directives, which end with synchronize(). Host
+  /// threads share it, but a thread should wait only for its own work.
   virtual Stream &directStream() = 0;
   virtual std::unique_ptr<Stream> createStream() = 0;
 
-  /// Makes the CUDA context the calling thread's, and returns it.
+  /// How many host threads run its kernels; 0 if it has processors of its own.
+  virtual int hostThreadCount() { return 0; }
+  /// Calls \p Body on those threads, once with each index below \p Count.
+  virtual void runOnHostThreads(int Count,
+                                const std::function<void(int)> &Body) {
+    for (int Index = 0; Index < Count; ++Index)
+      Body(Index);
+  }
+
+  /// Makes the vendor driver's context current on the calling thread, and
+  /// returns it.
   virtual void *nativeContext() { return nullptr; }
 };
 

@@ -36,7 +36,7 @@ fatal(fmt::format_string<Ts...> Format, Ts &&...Args) {
 }
 
 /// Refuses code built for another version of abi.h.
-inline const offloadcc_site *checked(const offloadcc_site *Site) {
+inline const offloadcc_site *requireAbiVersion(const offloadcc_site *Site) {
   if (Site->abi_version != OFFLOADCC_ABI_VERSION)
     fatal("this program was built for runtime interface {}, but the library "
           "has {}; rebuild it",

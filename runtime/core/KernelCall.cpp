@@ -1,11 +1,10 @@
 #include "core/KernelCall.h"
 #include "core/Error.h"
 #include "core/Monitor.h"
-#include "core/Platform.h"
 
 namespace offloadcc::rt {
 
-static void checkSizes(const offloadcc_launch &Request) {
+static void validateSizes(const offloadcc_launch &Request) {
   constexpr offloadcc_index MaxGangs = INT32_MAX;
   offloadcc_index Total = 1;
   for (offloadcc_index Count : Request.gangs) {
@@ -21,10 +20,10 @@ static void checkSizes(const offloadcc_launch &Request) {
 }
 
 KernelCall::KernelCall(const Queue &On, const offloadcc_launch &Request,
-                       Dialect Source)
-    : On(On), Request(Request), Source(Source),
+                       Dialect Source, RegionWrapper Wrapper)
+    : On(On), Request(Request), Source(Source), Wrapper(Wrapper),
       Kernel(On.Owner.images().kernel(Request.kernel)) {
-  checkSizes(Request);
+  validateSizes(Request);
   Shape = On.Owner.device().chooseShape(Kernel.Handle, Request);
 }
 
@@ -84,27 +83,8 @@ bool KernelCall::bindUnmapped(const offloadcc_capture &Capture,
 }
 
 void KernelCall::launch() {
-  Observation Timed({Action::Launch, On, "", 0, Shape});
+  TimedActivity Timed({Action::Launch, On, "", 0, Shape});
   On.Work.launch(request());
-}
-
-void runOnHost(const offloadcc_launch &Request, Dialect Source) {
-  KernelCall Call(hostContext().direct(), Request, Source);
-  Call.bind([&](const offloadcc_capture &Capture) {
-    if (Capture.kind == OFFLOADCC_BY_FUNCTION)
-      return loadPointer(addressOf(Capture.host));
-    if (Capture.kind == OFFLOADCC_BY_CURRENT_VALUE)
-      return Call.valueOf(Capture);
-    return Capture.kind == OFFLOADCC_BY_CLOSURE ? Call.copyOf(Capture)
-                                                : addressOf(Capture.host);
-  });
-  Call.launch();
-}
-
-void runInPlace(const offloadcc_launch &Request, Dialect Source) {
-  offloadcc_launch OneGang = Request;
-  std::ranges::fill(OneGang.gangs, 1);
-  runOnHost(OneGang, Source);
 }
 
 } // namespace offloadcc::rt

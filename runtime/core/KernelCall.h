@@ -10,7 +10,8 @@ namespace offloadcc::rt {
 
 class KernelCall {
 public:
-  KernelCall(const Queue &On, const offloadcc_launch &Request, Dialect Source);
+  KernelCall(const Queue &On, const offloadcc_launch &Request, Dialect Source,
+             RegionWrapper Wrapper = nullptr);
   KernelCall(const KernelCall &) = delete;
   /// Releases the temporaries. A synchronous queue has been finished by then.
   ~KernelCall();
@@ -42,7 +43,7 @@ public:
   Address valueOf(const offloadcc_capture &Capture);
 
   Launch request() const {
-    return {Kernel.Handle, Args, Shape, Source, ThisThread.Site};
+    return {Kernel.Handle, Args, Shape, Source, ThisThread.Site, Wrapper};
   }
   void launch();
 
@@ -52,17 +53,12 @@ private:
   const Queue &On;
   const offloadcc_launch &Request;
   Dialect Source;
+  RegionWrapper Wrapper;
   LoadedImages::Kernel Kernel;
   LaunchShape Shape;
   SmallVector<offloadcc_arg, 32> Args;
   SmallVector<Range, 8> Temporaries;
 };
-
-/// Runs a region on the calling thread, as one gang, on the host's variables.
-void runInPlace(const offloadcc_launch &Request, Dialect Source);
-
-/// Like runInPlace, but with the gangs that the request allows.
-void runOnHost(const offloadcc_launch &Request, Dialect Source);
 
 } // namespace offloadcc::rt
 

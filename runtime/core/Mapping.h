@@ -11,7 +11,7 @@
 
 namespace offloadcc::rt {
 
-/// A pointer whose device copy differs from the host's. Copies go around it.
+/// A pointer whose device copy differs from the host's. Transfers skip it.
 struct Attachment {
   Address HostValue, DeviceValue;
   /// OpenACC's attachment counter. 0 for one that no clause asked for.
@@ -24,9 +24,10 @@ struct Mapping {
   Range Host;
   /// Added to a host address, modulo 2^64, it gives the device's.
   Address Offset = 0;
-  /// In LEO, the regions that are running on it, and the count of alloc_if.
+  /// OpenACC's two reference counts. In LEO, Structured counts the regions that
+  /// are using the mapping, and Dynamic each alloc_if(1) not yet freed.
   unsigned Structured = 0, Dynamic = 0;
-  /// It stays when the counts reach 0.
+  /// The mapping stays when both counts reach 0.
   bool IsPermanent = false;
   /// The device's copy is read-only, and already equal to the host's.
   bool IsConstant = false;
@@ -37,7 +38,7 @@ struct Mapping {
   bool IsImplicit = false;
   /// Only items with OFFLOADCC_INFERRED have named it.
   bool IsInferred = false;
-  /// Host may take in memory that is not the program's data.
+  /// Host may run past the end of the program's object.
   bool MayOvershoot = false;
   /// A clause or a region mapped one object, by the size of its type.
   bool IsOneElement = false;
@@ -50,9 +51,9 @@ struct Mapping {
   Range Block{};
   /// Held by each of the mappings that share Block, when there are several.
   std::shared_ptr<void> Sharers{};
-  /// The pointer value through which it was made.
+  /// The value of the pointer that the clause named: `p` for `p[5:10]`.
   Address Origin = 0;
-  /// That of the section that made it.
+  /// The size of an element of the section that made the mapping.
   std::size_t ElementSize = 1;
   std::uint64_t Serial = 0;
   std::thread::id Maker{};

@@ -57,9 +57,11 @@ std::uint32_t MappingTable::takeSlot() {
 }
 
 Mapping &MappingTable::add(Mapping New) {
+  assert(!New.Host.empty() && !overlapping(New.Host));
   std::uint32_t Index = takeSlot();
   Mapping &Added = slot(Index) = std::move(New);
   Ranges[Index] = Added.Host;
+  HighestEnd = std::max(HighestEnd, Added.Host.End);
   Added.Serial = ++NextSerial;
   ByBegin.emplace(Added.Host.Begin, Index);
   if (Added.Origin && !Added.Host.contains(Added.Origin))
@@ -77,9 +79,11 @@ Mapping &MappingTable::add(Mapping New) {
 }
 
 void MappingTable::remove(Mapping &Old) {
+  assert(holding(Old.Host.Begin) == &Old);
   Vacant.push_back(ByBegin.extract(Old.Host.Begin).mapped());
   Ranges[Vacant.back()] = {};
   ByOrigin.erase({Old.Origin, Old.Serial});
+  HighestEnd = ByBegin.empty() ? 0 : Ranges[ByBegin.rbegin()->second].End;
   Old = {};
 }
 
@@ -93,8 +97,7 @@ void MappingTable::remember(Address At, std::uint32_t Index) {
 }
 
 std::uint32_t MappingTable::search(Address At) {
-  // Most misses are for pointers on the stack, above everything mapped.
-  if (ByBegin.empty() || At >= Ranges[ByBegin.rbegin()->second].End)
+  if (!mayHold(At))
     return 0;
   auto After = ByBegin.upper_bound(At);
   if (After == ByBegin.begin())

@@ -21,6 +21,9 @@ public:
   Mapping &add(Mapping New);
   void remove(Mapping &Old);
 
+  /// False for most pointers on the stack, which lies above everything mapped.
+  bool mayHold(Address At) const { return At < HighestEnd; }
+
   Mapping *holding(Address At) {
     std::uint32_t Index = indexOf(At);
     return Index ? &slot(Index) : nullptr;
@@ -55,7 +58,7 @@ public:
   }
   /// False if each mapping holds the pointer that it was made through.
   bool hasOffsetSections() const { return !ByOrigin.empty(); }
-  /// That of the mapping that was added last.
+  /// The serial number of the mapping that was added last.
   std::uint64_t lastSerial() const { return NextSerial; }
 
   std::vector<Mapping *> all() { return allOverlapping({0, UINTPTR_MAX}); }
@@ -91,9 +94,11 @@ private:
   Mapping *startingIn(Range Bytes);
 
   std::map<Address, std::uint32_t> ByBegin;
-  /// Those that do not hold their origin, by origin and serial number.
+  /// The mappings that do not hold their origin, as for `p[5:10]`, by origin
+  /// and serial number.
   std::map<std::pair<Address, std::uint64_t>, Mapping *> ByOrigin;
-  /// They never shrink, so a stale hint leads to an empty or reused mapping.
+  /// The slabs never shrink, so a stale hint leads to an empty or reused
+  /// mapping.
   std::array<Mapping *, 32> Slabs{};
   /// Each slot's Host again, packed so that far more of them stay in the cache.
   Range *Ranges;
@@ -102,11 +107,12 @@ private:
   /// A cache that grows with the table, so that a lookup seldom walks the tree.
   std::span<HintSet> Hints;
   int HintShift = 0;
+  Address HighestEnd = 0;
   std::uint64_t NextSerial = 0;
 };
 
 /// Whether \p Parts, in order, cover \p Bytes with no gap.
-inline bool tile(std::span<Mapping *const> Parts, Range Bytes) {
+inline bool coversWithoutGaps(std::span<Mapping *const> Parts, Range Bytes) {
   for (const Mapping *Each : Parts)
     if (Each->Host.contains(Bytes.Begin))
       Bytes.Begin = Each->Host.End;
@@ -120,9 +126,9 @@ inline bool areAdjacentOnDevice(std::span<Mapping *const> Parts) {
   });
 }
 
-/// The pointer at \p Slot is in the element of \p Size bytes at \p Array.
-/// Visits it in each element that \p Holder has, if that is known to be such an
-/// array.
+/// \p Slot is the address of a member `s[0].p`, where `s` is at \p Array and
+/// has elements of \p Size bytes. Visits the address of each `s[i].p` in \p
+/// Holder. Visits only \p Slot if \p Holder is not known to be such an array.
 template <typename Visitor>
 void forEachElementSlot(const Mapping &Holder, Address Array, std::size_t Size,
                         Address Slot, Visitor &&Visit) {

@@ -1,7 +1,7 @@
 #include "core/Modules.h"
 #include "core/Environment.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include <dlfcn.h>
 #include <utility>
 
@@ -29,7 +29,7 @@ const char *fileHolding(const void *At) {
 }
 
 /// An image cannot be bound again, since its definitions have been inlined.
-void checkDefinitions(const offloadcc_module &Module) {
+void rejectOverrides(const offloadcc_module &Module) {
   Range Library = loadedObjectAt(addressOf(&Module));
   for (const offloadcc_entry &Entry :
        std::span(Module.entries_begin, Module.entries_end))
@@ -102,7 +102,7 @@ void LoadedImages::loadNewModules() {
       continue;
     Loaded.emplace_back(Module, Owner.load(*Module));
     if (Loaded.back().second)
-      checkDefinitions(*Module);
+      rejectOverrides(*Module);
     index(*Module, Loaded.back().second.get());
   }
   indexHostGlobals();
@@ -130,7 +130,7 @@ void LoadedImages::loadNewModules() {
 }
 
 void LoadedImages::indexHostGlobals() {
-  if (Owner.info().Kind != DeviceKind::Cpu)
+  if (!Owner.info().RunsHostCode || Owner.info().IsHost)
     return;
   std::scoped_lock Guard(registry().Lock);
   for (const auto &[Name, Bytes] : registry().HostGlobals) {

@@ -73,14 +73,14 @@ void notify(const Record &Event) {
   if (!(TheMonitor->NotifyMask & Words.NotifyBit))
     return;
   Context &Target = Event.Where->Owner;
-  DeviceKind Kind = Target.device().info().Kind;
-  std::string Line = fmt::format(
-      "{} {} {}  file={} function={} line={} device={} threadid={}", Words.Verb,
-      Kind == DeviceKind::Cuda  ? "CUDA"
-      : Kind == DeviceKind::Cpu ? "CPU"
-                                : "host",
-      Words.Noun, Event.File, Event.Function, Event.Line, Target.number(),
-      Event.HostThread);
+  std::string Label = Target.device().info().Label;
+  if (!Target.isHost())
+    for (char &Letter : Label)
+      Letter = std::toupper(Letter);
+  std::string Line =
+      fmt::format("{} {} {}  file={} function={} line={} device={} threadid={}",
+                  Words.Verb, Label, Words.Noun, Event.File, Event.Function,
+                  Event.Line, Target.number(), Event.HostThread);
   if (Event.Where->IsAsync)
     Line += fmt::format(" queue={}", Event.Where->Name);
   const LaunchShape &Shape = Event.Shape;
@@ -130,7 +130,7 @@ Monitor *createMonitor() {
 
 /// Runs after the destructors of everything that uses this library.
 [[gnu::destructor]] void printTiming() {
-  if (!IsMonitoring || isStranded())
+  if (!IsMonitoring || isBrokenByFork())
     return;
   std::scoped_lock Guard(TheMonitor->Lock);
   if (TheMonitor->Timing) {
@@ -148,13 +148,13 @@ void startMonitor() {
   }();
 }
 
-void announceNow(const Activity &Event) {
+void logActivityNow(const Activity &Event) {
   Record Done = recordOf(Event);
   notify(Done);
   keep(Done, false);
 }
 
-void Observation::begin(const Activity &Event) {
+void TimedActivity::begin(const Activity &Event) {
   Record Started = recordOf(Event);
   notify(Started);
   if (!TheMonitor->Timing && !TheMonitor->Timeline)
@@ -163,7 +163,7 @@ void Observation::begin(const Activity &Event) {
   Event.Where.Work.call([Timed = Result] { Timed->Start = Clock::now(); });
 }
 
-void Observation::end() {
+void TimedActivity::end() {
   Result->Where->Work.call([Timed = Result] {
     Timed->End = Clock::now();
     keep(*Timed, true);

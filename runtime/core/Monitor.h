@@ -52,23 +52,23 @@ void startMonitor();
 
 inline std::atomic<bool> IsMonitoring = false;
 
-void announceNow(const Activity &Event);
+void logActivityNow(const Activity &Event);
 
 /// For an activity that takes no time on a stream.
-inline void announce(const Activity &Event) {
+inline void logActivity(const Activity &Event) {
   if (IsMonitoring.load(std::memory_order_acquire))
-    announceNow(Event);
+    logActivityNow(Event);
 }
 
 /// Times the work that is given to the activity's queue within its scope.
-class Observation {
+class TimedActivity {
 public:
-  explicit Observation(const Activity &Event) {
+  explicit TimedActivity(const Activity &Event) {
     if (IsMonitoring.load(std::memory_order_acquire))
       begin(Event);
   }
-  Observation(const Observation &) = delete;
-  ~Observation() {
+  TimedActivity(const TimedActivity &) = delete;
+  ~TimedActivity() {
     if (Result)
       end();
   }

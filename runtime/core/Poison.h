@@ -1,5 +1,5 @@
-// Keeps kernels from following host pointers, which would otherwise work on the
-// CPU device and fail on a GPU.
+// Keeps kernels from following host pointers, which would otherwise work on a
+// device in the host's process and fail on any other.
 #ifndef OFFLOADCC_RUNTIME_CORE_POISON_H
 #define OFFLOADCC_RUNTIME_CORE_POISON_H
 
@@ -17,7 +17,7 @@ inline bool isPoisoned(Address Value) {
 }
 
 /// Records a pointer that a kernel made, as with malloc, and that the host has.
-/// The CPU device shares the host's heap, so the address does not show it.
+/// A device may share the host's heap, so the address alone does not show this.
 void rememberDevicePointer(Address Value);
 bool cameFromDevice(Address Value);
 

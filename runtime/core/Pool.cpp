@@ -48,10 +48,11 @@ Pool::Allocation Pool::allocate(std::size_t Size) {
 
 void Pool::release(Range Block, Events LastUses) {
   // A function that returns frees its LEO locals, outside any directive.
-  if (isStranded())
+  if (isBrokenByFork())
     return;
   RuntimeScope MayLock;
   std::scoped_lock Guard(Lock);
+  assert(Held.contains(Block.Begin) && Block.size() <= UsedBytes);
   UsedBytes -= Block.size();
   if (LastUses.empty())
     return makeIdle(Block);

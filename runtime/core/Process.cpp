@@ -5,11 +5,11 @@
 
 namespace offloadcc::rt {
 
-static std::atomic<const char *> WhyChildrenAreStranded = nullptr;
+static std::atomic<const char *> WhyForkBreaks = nullptr;
 
-void strandChildren(const char *Why) { WhyChildrenAreStranded = Why; }
+void breakOnFork(const char *Why) { WhyForkBreaks = Why; }
 
-void RuntimeScope::enrol() {
+void RuntimeScope::registerThread() {
   static const pthread_key_t Owner = [] {
     pthread_key_t Key;
     pthread_key_create(
@@ -37,15 +37,15 @@ bool RuntimeScope::isOnOtherThreads() {
 [[gnu::constructor]] static void watchForForks() {
   pthread_atfork(nullptr, nullptr, [] {
     if (RuntimeScope::isOnOtherThreads())
-      WhyStranded = "another thread was in a directive";
-    if (const char *Why = WhyChildrenAreStranded)
-      WhyStranded = Why;
+      WhyBrokenByFork = "another thread was in a directive";
+    if (const char *Why = WhyForkBreaks)
+      WhyBrokenByFork = Why;
   });
 }
 
-void reportStranded() {
+void reportBrokenByFork() {
   fatal("this process cannot use a device, since it was forked while {}{}",
-        WhyStranded.load(),
+        WhyBrokenByFork.load(),
         note("fork before the first directive, or call exec in the child"));
 }
 

@@ -1,5 +1,4 @@
-// What the runtime owes to the process that it is a guest in: fork, signals and
-// the thread sanitizer.
+// Support for fork, signals and the thread sanitizer in the user's process.
 #ifndef OFFLOADCC_RUNTIME_CORE_PROCESS_H
 #define OFFLOADCC_RUNTIME_CORE_PROCESS_H
 
@@ -13,28 +12,30 @@ extern "C" [[gnu::weak]] void __tsan_release(void *);
 namespace offloadcc::rt {
 
 /// The sanitizer sees the runtime's locks, but not its atomics. What a thread
-/// does before tellRelease(Key) precedes what follows a later tellAcquire(Key).
-inline void tellRelease(const void *Key) {
+/// does before tsanRelease(Key) precedes what follows a later tsanAcquire(Key).
+inline void tsanRelease(const void *Key) {
   if (__tsan_release)
     __tsan_release(const_cast<void *>(Key));
 }
-inline void tellAcquire(const void *Key) {
+inline void tsanAcquire(const void *Key) {
   if (__tsan_acquire)
     __tsan_acquire(const_cast<void *>(Key));
 }
 
 /// A child of fork has only the thread that forked. If another was at work in
 /// the runtime, its locks stay locked and its results never come. Such a child
-/// is stranded: a directive is an error there, and its exit touches no device.
+/// is broken: a directive is an error there, and its exit touches no device.
 /// This completes "the process was forked while ...", or is null.
-inline std::atomic<const char *> WhyStranded = nullptr;
+inline std::atomic<const char *> WhyBrokenByFork = nullptr;
 
-inline bool isStranded() { return WhyStranded.load(std::memory_order_relaxed); }
+inline bool isBrokenByFork() {
+  return WhyBrokenByFork.load(std::memory_order_relaxed);
+}
 
-[[noreturn]] void reportStranded();
+[[noreturn]] void reportBrokenByFork();
 
-/// Strands every later child.
-void strandChildren(const char *Why);
+/// Marks every later child of fork as broken, for the reason \p Why.
+void breakOnFork(const char *Why);
 
 /// Marks the calling thread as one that may hold the runtime's locks. Scopes
 /// nest.
@@ -42,13 +43,13 @@ class RuntimeScope {
 public:
   RuntimeScope() {
     if (!Own)
-      enrol();
+      registerThread();
     Own->Depth.store(depth() + 1, std::memory_order_relaxed);
-    tellAcquire(&Newest);
+    tsanAcquire(&Newest);
   }
   RuntimeScope(const RuntimeScope &) = delete;
   ~RuntimeScope() {
-    tellRelease(&Newest);
+    tsanRelease(&Newest);
     Own->Depth.store(depth() - 1, std::memory_order_release);
   }
 
@@ -64,7 +65,7 @@ private:
   };
 
   static int depth() { return Own->Depth.load(std::memory_order_relaxed); }
-  static void enrol();
+  static void registerThread();
 
   [[gnu::tls_model(
       "initial-exec")]] static inline constinit thread_local Record *Own =

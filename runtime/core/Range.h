@@ -3,6 +3,7 @@
 #define OFFLOADCC_RUNTIME_CORE_RANGE_H
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -34,6 +35,7 @@ inline void storePointer(Address Slot, Address Value) {
 
 /// \p Alignment is a power of two.
 inline Address alignUp(Address Value, std::size_t Alignment) {
+  assert(Alignment && !(Alignment & (Alignment - 1)));
   return (Value + Alignment - 1) & ~(Alignment - 1);
 }
 

@@ -15,7 +15,7 @@ static std::ptrdiff_t scale(std::ptrdiff_t Count, std::ptrdiff_t Size,
   return Product;
 }
 
-static void checkBounds(const offloadcc_dim &Dim, const char *Text) {
+static void validateBounds(const offloadcc_dim &Dim, const char *Text) {
   if (Dim.stride == 0 && Dim.length > 1)
     fatal("'{}' has a stride of 0", Text);
   // A trailing member of one element or none stands for any number.
@@ -28,9 +28,7 @@ static void checkBounds(const offloadcc_dim &Dim, const char *Text) {
           note("a section is [start:length], not [first:last]"));
 }
 
-Section::Section(Address Data, std::size_t ElementSize,
-                 std::span<const offloadcc_dim> Dims, const char *Text)
-    : First(Data), Width(ElementSize) {
+void Section::select(std::span<const offloadcc_dim> Dims, const char *Text) {
   for (const offloadcc_dim &Dim : Dims) {
     if (Dim.length < 0)
       fatal("'{}' has a negative length, {}", Text, Dim.length);
@@ -42,7 +40,7 @@ Section::Section(Address Data, std::size_t ElementSize,
   if (Width == 0)
     return;
   for (auto Dim = Dims.rbegin(); Dim != Dims.rend(); ++Dim) {
-    checkBounds(*Dim, Text);
+    validateBounds(*Dim, Text);
     if (Dim->length > 1)
       addAxis({static_cast<std::size_t>(Dim->length),
                scale(Dim->stride, Dim->pitch, Text)},
@@ -73,6 +71,7 @@ void Section::addAxis(Axis Outer, const char *Text) {
 }
 
 Range Section::run(std::size_t Index) const {
+  assert(Index < runCount());
   Address Start = First;
   for (int I = 0; I < AxisCount; ++I) {
     Start += Index % Axes[I].Count * Axes[I].Step;
@@ -123,6 +122,7 @@ void copySection(Stream &Work, Direction Way, const Section &To,
                  const Section &From) {
   if (From.empty())
     return;
+  assert(To.bytes() >= From.bytes());
   if (To.isContiguous() && From.isContiguous())
     return Work.copy(Way, {To.First, From.First, From.Width});
 

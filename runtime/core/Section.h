@@ -22,7 +22,17 @@ public:
   /// None of \p Dims follows a pointer. A negative length, or an index outside
   /// a declared bound, is an error that names \p Text.
   Section(Address Data, std::size_t ElementSize,
-          std::span<const offloadcc_dim> Dims, const char *Text);
+          std::span<const offloadcc_dim> Dims, const char *Text)
+      : First(Data), Width(ElementSize) {
+    if (Dims.size() == 1 && isShortRun(Dims.front())) {
+      First += Dims.front().start * Width;
+      Width *= Dims.front().length;
+    } else if (!Dims.empty()) {
+      select(Dims, Text);
+      return;
+    }
+    Span = Range::of(First, Width);
+  }
 
   bool empty() const { return Width == 0; }
   bool isContiguous() const { return AxisCount == 0; }
@@ -52,6 +62,14 @@ public:
                           const Section &From);
 
 private:
+  /// Whether \p Dim selects adjacent elements within its bound, and all the
+  /// numbers are too small to overflow. Most clauses do.
+  bool isShortRun(const offloadcc_dim &Dim) const {
+    return Dim.stride == 1 && Dim.pitch == Width && Dim.length > 0 &&
+           (Dim.start | Dim.length | Width | First >> 32) < 1 << 28 &&
+           (Dim.extent <= 1 || Dim.start + Dim.length <= Dim.extent);
+  }
+  void select(std::span<const offloadcc_dim> Dims, const char *Text);
   void addAxis(Axis Outer, const char *Text);
   bool hasShapeOf(const Section &Other) const;
   /// This section's shape with no gaps, at \p Start.
@@ -68,18 +86,6 @@ private:
 void copySection(Stream &Work, Direction Way, const Section &To,
                  const Section &From);
 
-/// A part of a reference that lies in one host object.
-struct Part {
-  /// The element whose indices are all 0.
-  Address Data;
-  /// The host pointer that leads here, or 0.
-  Address Pointer;
-  Section Bytes;
-  /// It holds the pointers to a jagged array's rows.
-  bool IsSpine = false;
-  bool IsRow = false;
-};
-
 /// The index of the first dimension reached through a pointer in the one
 /// before, or the rank.
 inline int flatRank(const offloadcc_ref &Ref) {
@@ -89,20 +95,36 @@ inline int flatRank(const offloadcc_ref &Ref) {
   return Rank;
 }
 
-/// The one part of a flat reference, or a jagged one's spine. A part whose data
-/// is null is empty.
-inline Part firstPart(const offloadcc_ref &Ref, bool IsRow = false) {
-  int Rank = flatRank(Ref);
-  bool IsSpine = Rank < Ref.rank;
-  Address Data = addressOf(Ref.data);
-  Part First{Data, addressOf(Ref.pointer),
-             Section(Data, IsSpine ? sizeof(void *) : Ref.element_size,
-                     {Ref.dims, static_cast<std::size_t>(Rank)}, Ref.text),
-             IsSpine, IsRow};
-  if (!Data)
-    First.Bytes = Section(Range{});
-  return First;
+inline bool isJagged(const offloadcc_ref &Ref) {
+  return Ref.rank > 1 && flatRank(Ref) < Ref.rank;
 }
+
+/// A part of a reference that lies in one host object.
+struct Part {
+  Part(Address Data, Address Pointer, Range Bytes)
+      : Data(Data), Pointer(Pointer), Bytes(Bytes) {}
+
+  /// The one part of a flat reference, or a jagged one's spine. A part whose
+  /// data is null is empty.
+  explicit Part(const offloadcc_ref &Ref, bool IsRow = false)
+      : Data(addressOf(Ref.data)), Pointer(addressOf(Ref.pointer)),
+        Bytes(Data, isJagged(Ref) ? sizeof(void *) : Ref.element_size,
+              {Ref.dims, static_cast<std::size_t>(flatRank(Ref))}, Ref.text),
+        IsSpine(isJagged(Ref)), IsRow(IsRow) {
+    if (!Data)
+      Bytes = Section(Range());
+  }
+
+  /// The element whose indices are all 0.
+  Address Data;
+  /// The host pointer that leads here, or 0.
+  Address Pointer;
+  Section Bytes;
+  /// The part holds the pointers to a jagged array's rows: `a[0:n]` of
+  /// `a[0:n][0:m]`, where `a` is a `double **`.
+  bool IsSpine = false;
+  bool IsRow = false;
+};
 
 /// The row of the jagged \p Ref whose pointer is at \p Slot.
 inline offloadcc_ref rowAt(offloadcc_ref Ref, Address Slot) {
@@ -128,7 +150,7 @@ void forEachPointer(const offloadcc_item &Item, Visitor &&Visit) {
 template <typename Visitor>
 void forEachPart(const offloadcc_ref &Ref, Visitor &&Visit,
                  bool IsRow = false) {
-  const Part First = firstPart(Ref, IsRow);
+  const Part First(Ref, IsRow);
   Visit(First);
   if (!First.IsSpine)
     return;

@@ -8,13 +8,14 @@
 
 namespace offloadcc::rt {
 
-/// The kernel that a thread of the CPU device or the host is running.
+/// The kernel that a host thread is running.
 struct RunningKernel {
   const Launch *Request;
   offloadcc_gang_place Gang;
   /// Shared by the launch's gangs; null when there is only one.
   std::atomic<offloadcc_index> *FinishedGangs;
-  /// The last gang of a thread's batch counts for them all, and the rest for 0.
+  /// What this gang adds to FinishedGangs: the size of its thread's batch if it
+  /// is the last of the batch, and otherwise 0.
   offloadcc_index CountsFor = 1;
 };
 
@@ -22,7 +23,7 @@ struct ThreadState {
   /// The directive or routine that messages name.
   const offloadcc_site *Site = nullptr;
   const RunningKernel *Kernel = nullptr;
-  /// The CPU device whose code is running, or -1.
+  /// The number of the device whose code the thread is running, or -1.
   int Device = -1;
 };
 
@@ -30,14 +31,14 @@ struct ThreadState {
     "initial-exec")]] inline constinit thread_local ThreadState ThisThread;
 
 /// Gives a variable another value until the end of the scope.
-template <typename T> class Override {
+template <typename T> class ScopedValue {
 public:
-  Override(T &Variable, std::type_identity_t<T> Value)
+  ScopedValue(T &Variable, std::type_identity_t<T> Value)
       : Variable(Variable), Saved(Variable) {
     Variable = Value;
   }
-  Override(const Override &) = delete;
-  ~Override() { Variable = Saved; }
+  ScopedValue(const ScopedValue &) = delete;
+  ~ScopedValue() { Variable = Saved; }
 
 private:
   T &Variable;
@@ -45,12 +46,12 @@ private:
 };
 
 /// Opens each directive and routine.
-class SiteScope : Override<const offloadcc_site *>, RuntimeScope {
+class SiteScope : ScopedValue<const offloadcc_site *>, RuntimeScope {
 public:
   explicit SiteScope(const offloadcc_site *Site)
-      : Override(ThisThread.Site, Site) {
-    if (isStranded())
-      reportStranded();
+      : ScopedValue(ThisThread.Site, Site) {
+    if (isBrokenByFork())
+      reportBrokenByFork();
   }
 };
 

@@ -1,17 +1,17 @@
 #include "core/Tiling.h"
 #include "core/Monitor.h"
 #include "core/Transfer.h"
-#include "cpu/ThreadPool.h"
 
 namespace offloadcc::rt {
 
 /// Less than this fits in the last cache whole, and crosses a bus quickly.
 static constexpr std::size_t MinStreamedBytes = std::size_t{16} << 20;
-/// All of a tile's arrays together.
-static constexpr std::size_t CpuTileBytes = std::size_t{256} << 10;
-static constexpr std::size_t GpuTileBytes = std::size_t{16} << 20;
+/// The size of all of a tile's arrays together: to fit in a core's cache, or to
+/// repay a transfer over a bus.
+static constexpr std::size_t CachedTileBytes = std::size_t{256} << 10;
+static constexpr std::size_t QueuedTileBytes = std::size_t{16} << 20;
 /// One each to upload, compute and download.
-static constexpr int GpuLanes = 3;
+static constexpr int QueuedSlotCount = 3;
 /// Before a buffer's data: a LEO pointer's cell, and room to keep alignment.
 static constexpr std::size_t BufferHeader = 2 * Device::BlockAlignment;
 
@@ -64,9 +64,9 @@ void Tiling::sortItems(std::span<const offloadcc_item> Items,
   std::vector<Range> Spans(Items.size());
   for (std::size_t I = 0; I < Items.size(); ++I) {
     const offloadcc_ref &Ref = Items[I].ref;
-    if (Items[I].into || flatRank(Ref) < Ref.rank)
+    if (Items[I].into || isJagged(Ref))
       return;
-    Spans[I] = firstPart(Ref).Bytes.span();
+    Spans[I] = Part(Ref).Bytes.span();
   }
 
   // Items that overlap go together, as copyin(a[0:n]) copyout(a[0:n]) may.
@@ -129,8 +129,8 @@ std::size_t Tiling::bufferSize(const Array &Each) const {
 
 bool Tiling::chooseSize() {
   const DeviceInfo &Info = Target.device().info();
-  bool IsCpu = Info.Kind == DeviceKind::Cpu;
-  LaneCount = IsCpu ? ThreadPool::shared().threadCount() : GpuLanes;
+  int HostThreads = Target.device().hostThreadCount();
+  SlotCount = HostThreads ? HostThreads : QueuedSlotCount;
 
   // Neighbouring tiles both carry the halo, which should be a small part.
   constexpr offloadcc_index MinLengthPerHalo = 8;
@@ -148,8 +148,8 @@ bool Tiling::chooseSize() {
   std::size_t Room = Info.Memory - Target.pool().bytesInUse();
   if (Total < std::min(MinStreamedBytes, Room / 2) || Arrays.empty())
     return false;
-  std::size_t Bytes =
-      std::min(IsCpu ? CpuTileBytes : GpuTileBytes, Room / (4 * LaneCount));
+  std::size_t Bytes = std::min(HostThreads ? CachedTileBytes : QueuedTileBytes,
+                               Room / (4 * SlotCount));
   // Whole vectors leave no remainder loop in each tile.
   constexpr offloadcc_index VectorMultiple = 64;
   TileLength = std::max<offloadcc_index>(
@@ -157,13 +157,13 @@ bool Tiling::chooseSize() {
   if (TileLength > VectorMultiple)
     TileLength -= TileLength % VectorMultiple;
   TileCount = (Loop.end - Loop.begin + TileLength - 1) / TileLength;
-  if (TileCount < (Total < Room / 2 ? 2 * LaneCount : 2))
+  if (TileCount < (Total < Room / 2 ? 2 * SlotCount : 2))
     return false;
-  LaneCount = std::min<offloadcc_index>(LaneCount, TileCount);
+  SlotCount = std::min<offloadcc_index>(SlotCount, TileCount);
 
   std::size_t Buffers = 0;
   for (const Array &Each : Arrays)
-    Buffers += LaneCount * bufferSize(Each);
+    Buffers += SlotCount * bufferSize(Each);
   return Buffers < Total;
 }
 
@@ -203,7 +203,7 @@ bool Tiling::supplies(const offloadcc_capture &Capture) const {
       Arrays, [&](const Array &Each) { return isFor(Capture, Each); });
 }
 
-void Tiling::runTile(Lane &In, Launch Kernel, offloadcc_index Tile) const {
+void Tiling::runTile(TileSlot &In, Launch Kernel, offloadcc_index Tile) const {
   const Queue &On = *In.On;
   SmallVector<std::pair<Section, Address>, 4> Parts;
   for (std::size_t I = 0; I < Arrays.size(); ++I) {
@@ -239,7 +239,7 @@ void Tiling::runTile(Lane &In, Launch Kernel, offloadcc_index Tile) const {
   std::memcpy(&In.Args[Loop.slot], Bounds, sizeof Bounds);
   Kernel.Args = In.Args;
   {
-    Observation Timed({Action::Launch, On, "", 0, Kernel.Shape});
+    TimedActivity Timed({Action::Launch, On, "", 0, Kernel.Shape});
     On.Work.launch(Kernel);
   }
 
@@ -252,35 +252,36 @@ void Tiling::runTile(Lane &In, Launch Kernel, offloadcc_index Tile) const {
 }
 
 void Tiling::run(KernelCall &Call) const {
-  bool IsCpu = Target.device().info().Kind == DeviceKind::Cpu;
+  bool UsesHostThreads = Target.device().hostThreadCount() > 0;
   Launch Kernel = Call.request();
   offloadcc_launch OneTile = Request;
   OneTile.iterations = (Request.iterations + TileCount - 1) / TileCount;
-  Kernel.Shape = IsCpu ? LaunchShape{.IsTeamless = true}
-                       : Target.device().chooseShape(Kernel.Kernel, OneTile);
+  Kernel.Shape = UsesHostThreads
+                     ? LaunchShape{.UsesOneThread = true}
+                     : Target.device().chooseShape(Kernel.Kernel, OneTile);
 
-  std::vector<Lane> Lanes(LaneCount);
-  for (int I = 0; I < LaneCount; ++I) {
-    Lanes[I].On = IsCpu ? &Target.direct() : &Target.tileQueue(I);
-    Lanes[I].Args.assign(Kernel.Args.begin(), Kernel.Args.end());
+  std::vector<TileSlot> Slots(SlotCount);
+  for (int I = 0; I < SlotCount; ++I) {
+    Slots[I].On = UsesHostThreads ? &Target.direct() : &Target.tileQueue(I);
+    Slots[I].Args.assign(Kernel.Args.begin(), Kernel.Args.end());
     for (const Array &Each : Arrays)
-      Lanes[I].Buffers.push_back(
+      Slots[I].Buffers.push_back(
           Call.temporary(bufferSize(Each), Each.Ref->text));
   }
 
-  if (IsCpu) {
+  if (UsesHostThreads) {
     std::atomic<offloadcc_index> Next = 0;
-    ThreadPool::shared().forEach(LaneCount, [&](std::size_t I) {
+    Target.device().runOnHostThreads(SlotCount, [&](int I) {
       SiteScope InDirective(Kernel.Site);
       for (offloadcc_index Tile; (Tile = Next++) < TileCount;)
-        runTile(Lanes[I], Kernel, Tile);
+        runTile(Slots[I], Kernel, Tile);
     });
     return;
   }
   Target.direct().finish();
   for (offloadcc_index Tile = 0; Tile < TileCount; ++Tile)
-    runTile(Lanes[Tile % LaneCount], Kernel, Tile);
-  for (const Lane &Each : Lanes)
+    runTile(Slots[Tile % SlotCount], Kernel, Tile);
+  for (const TileSlot &Each : Slots)
     Each.On->Work.synchronize();
 }
 

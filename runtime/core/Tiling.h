@@ -1,6 +1,6 @@
-// Streams a loop's arrays through the device a tile at a time: overlapped on
-// queues for a GPU, and through each core's cache for the CPU device. Tiles
-// have no mappings, so other threads never see part of an array.
+// Streams a loop's arrays through the device a tile at a time: through each
+// core's cache if host threads run the kernels, and otherwise overlapped on
+// queues. Tiles have no mappings, so other threads never see part of an array.
 #ifndef OFFLOADCC_RUNTIME_CORE_TILING_H
 #define OFFLOADCC_RUNTIME_CORE_TILING_H
 
@@ -37,13 +37,13 @@ public:
 private:
   struct Array {
     const offloadcc_ref *Ref;
-    /// Of all the items that name it.
+    /// The union of the flags of the items that name the array.
     unsigned Flags;
     offloadcc_footprint Touched;
     Range Span;
   };
   /// Where one series of tiles runs, with a buffer for each array.
-  struct Lane {
+  struct TileSlot {
     const Queue *On;
     std::vector<Address> Buffers;
     std::vector<offloadcc_arg> Args;
@@ -57,7 +57,7 @@ private:
   bool isFor(const offloadcc_capture &Capture, const Array &Each) const;
   offloadcc_dim rowsOf(const Array &Each, offloadcc_index Tile) const;
   std::size_t bufferSize(const Array &Each) const;
-  void runTile(Lane &In, Launch Kernel, offloadcc_index Tile) const;
+  void runTile(TileSlot &In, Launch Kernel, offloadcc_index Tile) const;
 
   Context &Target;
   const offloadcc_launch &Request;
@@ -66,7 +66,7 @@ private:
   std::vector<offloadcc_item> Resident;
   std::vector<Array> Arrays;
   offloadcc_index TileLength = 0, TileCount = 0;
-  int LaneCount = 0;
+  int SlotCount = 0;
 };
 
 } // namespace offloadcc::rt

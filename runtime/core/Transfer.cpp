@@ -1,9 +1,8 @@
 #include "core/Transfer.h"
-#include "check/Hooks.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Monitor.h"
 #include "core/Poison.h"
-#include "core/TransferOrder.h"
+#include "core/QueuedWrites.h"
 
 namespace offloadcc::rt {
 
@@ -16,11 +15,11 @@ static Activity activityOf(const Queue &On, Direction Way, const Section &Bytes,
 }
 
 /// The source may be a local or a temporary, which is gone when the queue gets
-/// to it. The checker runs each operation at once in any case.
+/// to it.
 static bool isReadAtOnce(const Queue &On, const Section &Host) {
   constexpr std::size_t MaxSmallSize = 64 << 10;
   Range Span = Host.span();
-  return On.IsAsync && !check::runsAtOnce() &&
+  return On.defersWork() &&
          (Span.size() <= MaxSmallSize || isOnOwnStack(Span.Begin)) &&
          !hasQueuedWrite(Span);
 }
@@ -41,7 +40,7 @@ static void sendAtOnce(Stream &Work, const Section &To, const Section &From) {
   Work.call([Saved] {});
 }
 
-/// \p To and \p From have one shape.
+/// Downloads only the steps that differ. \p To and \p From have one shape.
 static void fetchChanges(Stream &Work, const Section &To, const Section &From) {
   constexpr std::size_t MaxStep = 1 << 20;
   std::size_t Step = std::min(MaxStep, To.run(0).size());
@@ -52,13 +51,12 @@ static void fetchChanges(Stream &Work, const Section &To, const Section &From) {
          Rest.Begin += Step, OnDevice += Step) {
       std::size_t Size = std::min(Step, Rest.size());
       void *Host = pointerTo(Rest.Begin);
-      // The checker must see where the bytes go. Its device's memory is in
-      // reach, and its queues have no work pending.
-      if (check::runsAtOnce()) {
-        if (std::memcmp(Host, pointerTo(OnDevice), Size) != 0) {
-          Work.copy(Direction::ToHost, {Rest.Begin, OnDevice, Size});
-          continue;
-        }
+      // With nothing pending and the device's memory in reach, the bytes can be
+      // compared in place, and the stream sees their real destination.
+      if (Work.runsAtOnce() &&
+          std::memcmp(Host, pointerTo(OnDevice), Size) != 0) {
+        Work.copy(Direction::ToHost, {Rest.Begin, OnDevice, Size});
+        continue;
       }
       Work.copy(Direction::ToHost, {addressOf(Buffer.get()), OnDevice, Size});
       Work.call([Buffer, Host, Size] {
@@ -74,7 +72,8 @@ static void copyAroundPointers(const Queue &On, Direction Way,
                                const char *Variable, Store What) {
   if (Mapped.IsConstant || Bytes.empty())
     return;
-  Observation Timed(activityOf(On, Way, Bytes, Variable));
+  assert(Mapped.Host.contains(Bytes.span()));
+  TimedActivity Timed(activityOf(On, Way, Bytes, Variable));
   bool IsAtOnce = Way == Direction::ToDevice && isReadAtOnce(On, Bytes);
   auto Copy = [&](const Section &Host) {
     Section OnDevice = Host.movedBy(Mapped.Offset);
@@ -127,7 +126,7 @@ void upload(const Queue &On, Mapping &Target, const Section &Bytes,
 void download(const Queue &On, const Mapping &Source, const Section &Bytes,
               const char *Variable, Store What) {
   copyAroundPointers(On, Direction::ToHost, Source, Bytes, Variable, What);
-  if (On.IsAsync && !check::runsAtOnce())
+  if (On.defersWork())
     noteQueuedWrite(On, Bytes.span());
 }
 
@@ -135,14 +134,14 @@ void transfer(const Queue &On, Direction Way, const Section &To,
               const Section &From, const char *Variable, Store What) {
   if (From.empty())
     return;
-  Observation Timed(activityOf(On, Way, From, Variable));
+  TimedActivity Timed(activityOf(On, Way, From, Variable));
   if (Way == Direction::ToDevice && isReadAtOnce(On, From))
     sendAtOnce(On.Work, To, From);
   else if (What == Store::Changes)
     fetchChanges(On.Work, To, From);
   else
     copySection(On.Work, Way, To, From);
-  if (Way == Direction::ToHost && On.IsAsync && !check::runsAtOnce())
+  if (Way == Direction::ToHost && On.defersWork())
     noteQueuedWrite(On, To.span());
 }
 

@@ -11,7 +11,7 @@ namespace offloadcc::rt {
 /// How a download treats the host's bytes.
 enum class Store {
   All,
-  /// They may be read-only, so those that are equal are not written.
+  /// Skips the bytes that are equal, since the host's may be read-only.
   Changes
 };
 

@@ -120,7 +120,7 @@ public:
       Shape.Gangs[I] = std::max<offloadcc_index>(Request.gangs[I], 1);
     if (Request.gangs[0] == 0)
       Shape.Gangs[0] = chooseGangCount(Request);
-    Shape.IsTeamless = Request.cost > 0 && workOf(Request) < 2 * MinGangWork;
+    Shape.UsesOneThread = Request.cost > 0 && workOf(Request) < 2 * MinGangWork;
     return Shape;
   }
 
@@ -130,6 +130,13 @@ public:
     return createCpuStream(Number);
   }
 
+  int hostThreadCount() override { return ThreadPool::shared().threadCount(); }
+
+  void runOnHostThreads(int Count,
+                        const std::function<void(int)> &Body) override {
+    ThreadPool::shared().forEach(Count, Body);
+  }
+
 private:
   DeviceInfo Info;
   int Number;
@@ -137,20 +144,21 @@ private:
   std::atomic<std::size_t> Allocated = 0;
 };
 
-DeviceInfo describeProcessor(DeviceKind Kind, const char *Name) {
-  return {Kind,
-          Name,
-          "offloadcc",
-          OFFLOADCC_VERSION,
-          sysconf(_SC_PHYS_PAGES) * PageSize,
-          true,
-          MappedBlockSize};
+DeviceInfo describeProcessor(const char *Label, const char *Name) {
+  return {.Label = Label,
+          .Name = Name,
+          .Vendor = "offloadcc",
+          .Driver = OFFLOADCC_VERSION,
+          .Memory = sysconf(_SC_PHYS_PAGES) * PageSize,
+          .ReachesHostMemory = true,
+          .ZeroedBlockSize = MappedBlockSize,
+          .RunsHostCode = true};
 }
 
 } // namespace
 
 std::vector<std::unique_ptr<Device>> openCpuDevices() {
-  DeviceInfo Info = describeProcessor(DeviceKind::Cpu, "offloadcc CPU device");
+  DeviceInfo Info = describeProcessor("cpu", "offloadcc CPU device");
   if (auto Memory = readSetting({"OFFLOADCC_CPU_MEMORY"}))
     Info.Memory = std::min(Memory->bytes(1), std::size_t{1} << 56);
   auto Requested = readSetting({"OFFLOADCC_CPU_DEVICES"});
@@ -164,9 +172,10 @@ std::vector<std::unique_ptr<Device>> openCpuDevices() {
 }
 
 std::vector<std::unique_ptr<Device>> openHostDevice() {
+  DeviceInfo Info = describeProcessor("host", "host");
+  Info.IsHost = true;
   std::vector<std::unique_ptr<Device>> Devices;
-  Devices.push_back(std::make_unique<CpuDevice>(
-      describeProcessor(DeviceKind::Host, "host"), -1));
+  Devices.push_back(std::make_unique<CpuDevice>(Info, -1));
   return Devices;
 }
 

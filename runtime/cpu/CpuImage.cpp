@@ -1,6 +1,6 @@
 #include "cpu/CpuImage.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "cpu/Exceptions.h"
 #include <cerrno>
 #include <dlfcn.h>
@@ -59,7 +59,7 @@ public:
     // The process has no such folder once its first thread has ended.
     if (access(Path.c_str(), R_OK) != 0)
       Path = fmt::format("/proc/thread-self/fd/{}", File);
-    Override InDevice(ThisThread.Device, DeviceNumber);
+    ScopedValue InDevice(ThisThread.Device, DeviceNumber);
     Library = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
     void *Number = Library ? dlsym(Library, "offloadcc_image_device") : nullptr;
     if (!Number)
@@ -102,7 +102,7 @@ public:
   }
 
   void construct() override {
-    Override InDevice(ThisThread.Device, DeviceNumber);
+    ScopedValue InDevice(ThisThread.Device, DeviceNumber);
     if (void *Code = lookUp("offloadcc_image_construct"))
       callDeviceCode(nullptr, reinterpret_cast<offloadcc_kernel>(Code));
   }

@@ -1,5 +1,4 @@
 #include "cpu/CpuStream.h"
-#include "core/HostWrites.h"
 #include "core/Modules.h"
 #include "cpu/Copy.h"
 #include "cpu/Gangs.h"
@@ -57,12 +56,8 @@ public:
   explicit QueuedStream(int Device) : Direct(Device) {}
   ~QueuedStream() override { synchronize(); }
 
-  void copy(Direction Way, const Box &Bytes) override {
-    auto Copy = [Bytes] { copyBox(Bytes); };
-    if (Way == Direction::ToHost)
-      Thread.submit(trackHostWrite(targetOf(Bytes), Copy));
-    else if (!uploadAtOnce(*this, Way, Bytes))
-      Thread.submit(Copy);
+  void copy(Direction, const Box &Bytes) override {
+    Thread.submit([Bytes] { copyBox(Bytes); });
   }
 
   void write(Address To, std::span<const std::byte> Bytes) override {
@@ -92,7 +87,7 @@ public:
   }
 
   void call(std::function<void()> Task) override {
-    Thread.submit(trackHostWrite(AllHostMemory, std::move(Task)));
+    Thread.submit(std::move(Task));
   }
 
   std::shared_ptr<Event> record() override {

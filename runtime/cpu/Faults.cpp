@@ -1,13 +1,13 @@
 #include "cpu/Faults.h"
 #include "core/Error.h"
 #include "core/Poison.h"
-#include "cpu/RegionStack.h"
 #include <csignal>
 #include <unistd.h>
 
 namespace offloadcc::rt {
 
 static struct sigaction PreviousActions[NSIG];
+static std::atomic<void (*)(Address)> FaultExplainer = nullptr;
 
 static void passOn(int Signal, siginfo_t *Info, void *Registers) {
   const struct sigaction &Previous = PreviousActions[Signal];
@@ -34,7 +34,8 @@ static void reportPoisonInRegisters(const ucontext_t &Saved) {
 static void onFault(int Signal, siginfo_t *Info, void *Registers) {
   if (Signal == SIGSEGV && Info->si_code > 0) {
     reportIfPoisoned(addressOf(Info->si_addr));
-    reportIfStackOverflow(addressOf(Info->si_addr));
+    if (auto *Explain = FaultExplainer.load())
+      Explain(addressOf(Info->si_addr));
     if (Info->si_code == SI_KERNEL && ThisThread.Kernel)
       reportPoisonInRegisters(*static_cast<ucontext_t *>(Registers));
   }
@@ -56,6 +57,8 @@ static void onFault(int Signal, siginfo_t *Info, void *Registers) {
   }
   passOn(Signal, Info, Registers);
 }
+
+void setFaultExplainer(void (*Explain)(Address)) { FaultExplainer = Explain; }
 
 void catchKernelFaults() {
   struct sigaction Action = {};

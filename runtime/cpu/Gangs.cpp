@@ -1,7 +1,6 @@
 #include "cpu/Gangs.h"
 #include "core/Error.h"
 #include "cpu/Exceptions.h"
-#include "cpu/OpenMp.h"
 #include "cpu/ThreadPool.h"
 #include <cstdlib>
 
@@ -9,8 +8,8 @@ namespace offloadcc::rt {
 
 static void runGang(const RunningKernel &Gang, int Device) {
   // A region that runs in place leaves the thread on the device that it was on.
-  Override InKernel(ThisThread, {Gang.Request->Site, &Gang,
-                                 Device < 0 ? ThisThread.Device : Device});
+  ScopedValue InKernel(ThisThread, {Gang.Request->Site, &Gang,
+                                    Device < 0 ? ThisThread.Device : Device});
   callDeviceCode(Gang.Request->Args.data(),
                  reinterpret_cast<offloadcc_kernel>(Gang.Request->Kernel));
 }
@@ -20,10 +19,7 @@ void runKernel(const Launch &Kernel, int Device) {
   if (Count == 1) {
     RunningKernel Only{&Kernel, {{0, 0, 0}, {1, 1, 1}}, nullptr};
     auto Run = [&] { runGang(Only, Device); };
-    if (Kernel.Source != Dialect::Leo || Device < 0)
-      return Run();
-    return Kernel.Shape.IsTeamless ? runWithoutTeams(Run)
-                                   : runWithFreshOpenMp(Device, Run);
+    return Kernel.Wrapper ? Kernel.Wrapper(Kernel, Device, Run) : Run();
   }
 
   // Programs tuned for a GPU ask for thousands of gangs, which would spend
@@ -67,11 +63,11 @@ int offloadcc_current_gang_is_last() {
     return true;
   if (!Running->CountsFor)
     return false;
-  tellRelease(Running->FinishedGangs);
+  tsanRelease(Running->FinishedGangs);
   if ((*Running->FinishedGangs += Running->CountsFor) !=
       Running->Request->Shape.gangCount())
     return false;
-  tellAcquire(Running->FinishedGangs);
+  tsanAcquire(Running->FinishedGangs);
   return true;
 }
 

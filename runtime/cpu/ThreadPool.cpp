@@ -9,7 +9,7 @@
 namespace offloadcc::rt {
 
 /// Long enough to bridge the host code between a solver's kernels.
-static constexpr std::chrono::microseconds Patience{1000};
+static constexpr std::chrono::microseconds SpinTime{1000};
 static constexpr int MaxThreads = 1024;
 
 /// How many forks lie between this process and the first.
@@ -43,8 +43,8 @@ struct alignas(64) ThreadPool::Job {
         Modes.apply();
         Call(Closure, Index);
         if (ForkDepth != DepthBefore) {
-          WhyStranded = "other gangs of its region were running";
-          reportStranded();
+          WhyBrokenByFork = "other gangs of its region were running";
+          reportBrokenByFork();
         }
       }
     }
@@ -64,7 +64,7 @@ ThreadPool::ThreadPool(int ThreadCount)
     : ThreadCount(ThreadCount),
       Helpers(std::make_unique<Helper[]>(ThreadCount)) {
   static ThreadPool *const ThePool = this;
-  // A child starts helpers of its own. The lost ones may hold the bells' locks.
+  // A child starts helpers of its own. The parent's may have held these locks.
   pthread_atfork(nullptr, nullptr, [] {
     ++ForkDepth;
     for (Helper &Each : std::span(ThePool->Helpers.get(), ThePool->ThreadCount))
@@ -96,13 +96,13 @@ void ThreadPool::run(std::ptrdiff_t Count, const void *Closure, Callback Call) {
         Job::Share{Count * I / ShareCount, Count * (I + 1) / ShareCount};
   Job Work{Closure, Call, Shares, ShareCount};
 
-  tellRelease(&Work);
+  tsanRelease(&Work);
   std::bitset<MaxThreads> IsOffered;
   for (int I = 1; I < ShareCount; ++I) {
     void *Idle = nullptr;
     if (Helpers[I].Offer.compare_exchange_strong(Idle, &Work)) {
       IsOffered.set(I);
-      Helpers[I].Bell.ring();
+      Helpers[I].Wakeup.notify();
     }
   }
   Work.work(0);
@@ -115,8 +115,8 @@ void ThreadPool::run(std::ptrdiff_t Count, const void *Closure, Callback Call) {
          !Helpers[I].Offer.compare_exchange_strong(Unclaimed, nullptr)))
       ++Joined;
   }
-  JobEnds.waitUntil(Patience, [&] { return Work.Departed == Joined; });
-  tellAcquire(&Work.Departed);
+  JobEnds.waitUntil(SpinTime, [&] { return Work.Departed == Joined; });
+  tsanAcquire(&Work.Departed);
   Work.Modes.apply();
   addFloatingPointFlags(Work.Flags);
 }
@@ -126,18 +126,18 @@ void ThreadPool::serve(int Share) {
   takeFloatingPointFlags();
   for (;;) {
     void *Offer = nullptr;
-    Self.Bell.waitUntil(Patience, [&] { return (Offer = Self.Offer); });
+    Self.Wakeup.waitUntil(SpinTime, [&] { return (Offer = Self.Offer); });
     if (!Self.Offer.compare_exchange_strong(Offer, &Self))
       continue;
     auto &Work = *static_cast<Job *>(Offer);
-    tellAcquire(&Work);
+    tsanAcquire(&Work);
     Work.work(Share);
     if (unsigned Raised = takeFloatingPointFlags())
       Work.Flags |= Raised;
-    tellRelease(&Work.Departed);
+    tsanRelease(&Work.Departed);
     Self.Offer.store(nullptr, std::memory_order_release);
     ++Work.Departed;
-    JobEnds.ring();
+    JobEnds.notify();
   }
 }
 

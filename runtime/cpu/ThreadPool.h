@@ -35,7 +35,7 @@ private:
   struct alignas(64) Helper {
     /// Null when idle, the job on offer, or the helper itself while it works.
     std::atomic<void *> Offer = nullptr;
-    Doorbell Bell;
+    Notifier Wakeup;
   };
 
   void run(std::ptrdiff_t Count, const void *Closure, Callback Call);
@@ -45,7 +45,7 @@ private:
   int ThreadCount;
   std::unique_ptr<Helper[]> Helpers;
   std::atomic<bool> HasHelpers = false;
-  Doorbell JobEnds;
+  Notifier JobEnds;
 };
 
 } // namespace offloadcc::rt

@@ -40,32 +40,32 @@ bool pollFor(std::chrono::microseconds Limit, Condition &&IsReady) {
 }
 
 /// Lets threads sleep until a condition on sequentially consistent atomics
-/// holds. Ringing costs one load when none sleeps.
-class Doorbell {
+/// holds. notify() costs one load when none sleeps.
+class Notifier {
 public:
   template <typename Condition>
-  void waitUntil(std::chrono::microseconds Patience, Condition &&IsReady) {
-    if (pollFor(Patience, IsReady))
+  void waitUntil(std::chrono::microseconds SpinTime, Condition &&IsReady) {
+    if (pollFor(SpinTime, IsReady))
       return;
     std::unique_lock Guard(Lock);
     ++Sleepers;
-    Bell.wait(Guard, IsReady);
+    Wakeup.wait(Guard, IsReady);
     --Sleepers;
   }
 
-  void ring() {
+  void notify() {
     if (Sleepers == 0)
       return;
     {
       std::scoped_lock Guard(Lock);
     }
-    Bell.notify_all();
+    Wakeup.notify_all();
   }
 
 private:
   std::atomic<int> Sleepers = 0;
   std::mutex Lock;
-  std::condition_variable Bell;
+  std::condition_variable Wakeup;
 };
 
 } // namespace offloadcc::rt

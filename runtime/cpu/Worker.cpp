@@ -5,7 +5,7 @@
 
 namespace offloadcc::rt {
 
-static constexpr std::chrono::microseconds QueuePatience{50};
+static constexpr std::chrono::microseconds QueueSpinTime{50};
 static constexpr Worker::Ticket MaxBacklog = 4096;
 
 Worker &Worker::start() {
@@ -38,12 +38,12 @@ void Worker::finishBeforeFork() {
 /// In a child of fork, the lost thread may have been using any member.
 void Worker::forgetThread() {
   if (Finished != Submitted)
-    WhyStranded = "asynchronous work was pending";
+    WhyBrokenByFork = "asynchronous work was pending";
   Finished = Submitted.load();
   HasThread = false;
   std::construct_at(&Lock);
   std::construct_at(&Pending);
-  std::construct_at(&Arrivals);
+  std::construct_at(&NewWork);
   std::construct_at(&Progress);
 }
 
@@ -54,21 +54,22 @@ Worker::Ticket Worker::submit(std::function<void()> Task) {
   Pending.push_back({std::move(Task), {}});
   Ticket Point = ++Submitted;
   Guard.unlock();
-  Arrivals.ring();
+  NewWork.notify();
   if (Point > Finished + MaxBacklog)
     waitFor(Point - MaxBacklog / 2);
   return Point;
 }
 
 void Worker::waitFor(Ticket Point) {
-  Progress.waitUntil(QueuePatience, [&] { return hasFinished(Point); });
+  assert(Point <= Submitted);
+  Progress.waitUntil(QueueSpinTime, [&] { return hasFinished(Point); });
 }
 
 void Worker::serve() {
   takeFloatingPointFlags();
   std::vector<Job> Batch;
   for (;;) {
-    Arrivals.waitUntil(QueuePatience, [this] { return Submitted > Finished; });
+    NewWork.waitUntil(QueueSpinTime, [this] { return Submitted > Finished; });
     {
       std::scoped_lock Guard(Lock);
       Batch.swap(Pending);
@@ -77,14 +78,14 @@ void Worker::serve() {
       Modes.apply();
       Task();
       // The task itself may have forked.
-      if (isStranded())
-        reportStranded();
+      if (isBrokenByFork())
+        reportBrokenByFork();
       Task = nullptr;
       if (unsigned Raised = takeFloatingPointFlags())
         Flags |= Raised;
-      tellRelease(&Finished);
+      tsanRelease(&Finished);
       ++Finished;
-      Progress.ring();
+      Progress.notify();
     }
     Batch.clear();
   }

@@ -26,7 +26,7 @@ public:
   bool hasFinished(Ticket Point) {
     if (Finished < Point)
       return false;
-    tellAcquire(&Finished);
+    tsanAcquire(&Finished);
     if (Flags)
       addFloatingPointFlags(Flags.exchange(0));
     return true;
@@ -49,7 +49,7 @@ private:
   bool HasThread = false;
   std::atomic<Ticket> Submitted = 0, Finished = 0;
   std::atomic<unsigned> Flags = 0;
-  Doorbell Arrivals, Progress;
+  Notifier NewWork, Progress;
   /// The one that was started before this.
   Worker *Older = nullptr;
 };

@@ -1,5 +1,4 @@
 #include "cuda/Copies.h"
-#include "core/HostWrites.h"
 #include "cpu/Copy.h"
 
 namespace offloadcc::rt::cuda {
@@ -71,23 +70,24 @@ void copyThroughKernel(Gpu &Owner, StreamHandle *Queue, Direction Way,
   constexpr unsigned Threads = 256;
   const char *Doing = "copy data";
   DevicePointer Between = 0;
-  Owner.check(cuMemAlloc(&Between, Run.Width), Doing);
+  Owner.require(cuMemAlloc(&Between, Run.Width), Doing);
   Box Inner = Run;
   if (Way == Direction::ToDevice) {
     Inner.From = Between;
-    Owner.check(enqueueRun(Queue, Way, {Between, Run.From, Run.Width}), Doing);
+    Owner.require(enqueueRun(Queue, Way, {Between, Run.From, Run.Width}),
+                  Doing);
   } else if (Way == Direction::ToHost) {
     Inner.To = Between;
   }
   void *Parameters[] = {&Inner.To, &Inner.From, &Inner.Width};
-  Owner.check(cuLaunchKernel(Owner.helpers().CopyBytes,
-                             (Run.Width + Threads - 1) / Threads, 1, 1, Threads,
-                             1, 1, 0, Queue, Parameters, nullptr),
-              Doing);
+  Owner.require(cuLaunchKernel(Owner.helpers().CopyBytes,
+                               (Run.Width + Threads - 1) / Threads, 1, 1,
+                               Threads, 1, 1, 0, Queue, Parameters, nullptr),
+                Doing);
   if (Way == Direction::ToHost)
-    Owner.check(enqueueRun(Queue, Way, {Run.To, Between, Run.Width}), Doing);
-  Owner.check(cuStreamSynchronize(Queue), Doing);
-  Owner.check(cuMemFree(Between), Doing);
+    Owner.require(enqueueRun(Queue, Way, {Run.To, Between, Run.Width}), Doing);
+  Owner.require(cuStreamSynchronize(Queue), Doing);
+  Owner.require(cuMemFree(Between), Doing);
 }
 
 CopyEnd endOf(Address At, bool OnHost, std::size_t Pitch, std::size_t Height) {
@@ -132,7 +132,7 @@ void enqueueCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
                 Result Status = TakesRows ? enqueuePitched(Queue, Way, Part)
                                           : enqueueRun(Queue, Way, Part);
                 if (Status != Result::InvalidValue)
-                  return Owner.check(Status, "copy data");
+                  return Owner.require(Status, "copy data");
                 forEachPart(Part, 1, 1, Part.Width, [&](const Box &Run) {
                   copyThroughKernel(Owner, Queue, Way, Run);
                 });
@@ -144,8 +144,8 @@ void enqueueTask(Gpu &Owner, StreamHandle *Queue, std::function<void()> Task) {
   auto Run = [](void *Data) {
     (*std::unique_ptr<Closure>(static_cast<Closure *>(Data)))();
   };
-  Owner.check(cuLaunchHostFunc(Queue, Run, new Closure(std::move(Task))),
-              "queue work for the host");
+  Owner.require(cuLaunchHostFunc(Queue, Run, new Closure(std::move(Task))),
+                "queue work for the host");
 }
 
 void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
@@ -157,9 +157,7 @@ void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
       enqueueCopy(Owner, Queue, Way, Second);
     } else {
       enqueueCopy(Owner, Queue, Way, First);
-      enqueueTask(Owner, Queue, trackHostWrite(targetOf(Second), [Second] {
-                    copyBox(Second);
-                  }));
+      enqueueTask(Owner, Queue, [Second] { copyBox(Second); });
     }
   }
 }
@@ -171,7 +169,7 @@ void copyNow(Gpu &Owner, StreamHandle *Queue, Direction Way, const Box &Bytes) {
   for (std::size_t I = 0; I < Parts.size() + 2; ++I) {
     const PinnedBuffer &Buffer = Buffers[I % 2];
     if (I >= 2) {
-      Owner.check(cuEventSynchronize(Buffer.LastUse), "copy data");
+      Owner.require(cuEventSynchronize(Buffer.LastUse), "copy data");
       if (Way == Direction::ToHost)
         copyBox(outOf(Buffer, Parts[I - 2]));
     }
@@ -182,7 +180,7 @@ void copyNow(Gpu &Owner, StreamHandle *Queue, Direction Way, const Box &Bytes) {
     enqueueCopy(Owner, Queue, Way,
                 Way == Direction::ToDevice ? outOf(Buffer, Parts[I])
                                            : into(Buffer, Parts[I]));
-    Owner.check(cuEventRecord(Buffer.LastUse, Queue), "copy data");
+    Owner.require(cuEventRecord(Buffer.LastUse, Queue), "copy data");
   }
   for (PinnedBuffer Buffer : Buffers)
     Owner.giveBack(Buffer);

@@ -67,7 +67,7 @@ public:
     Result Status = cuMemAlloc(&Block, Size);
     if (Status == Result::OutOfMemory)
       return 0;
-    Owner.check(Status, "allocate memory");
+    Owner.require(Status, "allocate memory");
     Allocated += Size;
     return Block;
   }
@@ -81,7 +81,7 @@ public:
   std::size_t memoryOfOthers() override {
     Owner.activate();
     std::size_t Free = 0, Total = 0;
-    Owner.check(cuMemGetInfo(&Free, &Total), "ask for the free memory");
+    Owner.require(cuMemGetInfo(&Free, &Total), "ask for the free memory");
     std::size_t Now = Total - std::min(Total, Free + Allocated);
     // The driver takes our own blocks from pages of 2 MB. That must not hide
     // the effect of a small allocation.

@@ -13,7 +13,7 @@ int Kernel::maxThreads(Gpu &Owner) {
   if (!MaxThreads) {
     int Value = 0;
     Owner.activate();
-    Owner.check(
+    Owner.require(
         cuFuncGetAttribute(&Value, FunctionAttribute::MaxThreads, Function),
         "size a launch");
     MaxThreads = Value;
@@ -26,7 +26,7 @@ offloadcc_index Kernel::residentBlocks(Gpu &Owner, unsigned Threads) {
     return Known >> 32;
   int Each = 0;
   Owner.activate();
-  Owner.check(
+  Owner.require(
       cuOccupancyMaxActiveBlocksPerMultiprocessor(&Each, Function, Threads, 0),
       "size a launch");
   std::uint64_t Blocks = std::max(Each, 1) * Owner.multiprocessors();
@@ -119,12 +119,13 @@ private:
   void raise(Limit Which, std::size_t Wanted) {
     Owner.activate();
     std::size_t Now = 0;
-    Owner.check(cuCtxGetLimit(&Now, Which), "read a limit");
+    Owner.require(cuCtxGetLimit(&Now, Which), "read a limit");
     Result Status =
         Now < Wanted ? cuCtxSetLimit(Which, Wanted) : Result::Success;
     // The heap and the printf buffer are fixed once a kernel has used them.
     if (Status != Result::InvalidValue || Which == Limit::Stack)
-      Owner.check(Status, "reserve the kernels' heap, stacks or printf buffer");
+      Owner.require(Status,
+                    "reserve the kernels' heap, stacks or printf buffer");
   }
 
   Kernel *kernel(const std::string &Name) {
@@ -134,7 +135,7 @@ private:
     Result Status = cuModuleGetFunction(&Found.Function, Module, Name.c_str());
     if (Status == Result::NotFound)
       return nullptr;
-    Owner.check(Status, "find a kernel");
+    Owner.require(Status, "find a kernel");
     Found.UsesHeap = has(Name, format::note::Heap);
     Found.NeedsTeam = has(Name, format::note::Team);
     return &Found;
@@ -146,7 +147,7 @@ private:
     Result Status = cuModuleGetGlobal(&At, &Size, Module, Name.c_str());
     if (Status == Result::NotFound)
       return {};
-    Owner.check(Status, "find a global");
+    Owner.require(Status, "find a global");
     return {At, Size, has(Name, format::note::Constant)};
   }
 

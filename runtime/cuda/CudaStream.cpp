@@ -1,6 +1,5 @@
 #include "cuda/CudaStream.h"
 #include "core/Error.h"
-#include "core/HostWrites.h"
 #include "cuda/Copies.h"
 #include "cuda/CudaImage.h"
 #include "cuda/ImageFormat.h"
@@ -17,7 +16,7 @@ class CudaEvent : public Event {
 public:
   CudaEvent(Gpu &Owner, StreamHandle *Queue)
       : Owner(Owner), Handle(Owner.createEvent()) {
-    Owner.check(cuEventRecord(Handle, Queue), "record an event");
+    Owner.require(cuEventRecord(Handle, Queue), "record an event");
   }
   ~CudaEvent() override {
     Owner.activate();
@@ -49,11 +48,11 @@ public:
   explicit Channel(Gpu &Owner) : Owner(Owner) {
     // With no flags it is ordered with the default stream, on which libraries
     // such as cuBLAS work unless told otherwise.
-    Owner.check(cuStreamCreate(&Own, 0), "create a stream");
+    Owner.require(cuStreamCreate(&Own, 0), "create a stream");
     Handle = Own;
-    Owner.check(cuMemAlloc(&Workspace, offloadcc::cuda::WorkspaceSize),
-                "create a stream");
-    Owner.check(
+    Owner.require(cuMemAlloc(&Workspace, offloadcc::cuda::WorkspaceSize),
+                  "create a stream");
+    Owner.require(
         cuMemsetD8Async(Workspace, 0, offloadcc::cuda::WorkspaceSize, Own),
         "create a stream");
   }
@@ -75,7 +74,7 @@ public:
       Outbox = Owner.takeBuffer();
     while (!Bytes.empty()) {
       if (OutboxUsed == PinnedBuffer::Size) {
-        Owner.check(cuStreamSynchronize(Handle), "wait for the GPU");
+        Owner.require(cuStreamSynchronize(Handle), "wait for the GPU");
         OutboxUsed = 0;
       }
       std::size_t Size =
@@ -113,15 +112,15 @@ public:
 
   void zero(Range Bytes) override {
     if (!Bytes.empty())
-      Owner.check(cuMemsetD8Async(Bytes.Begin, 0, Bytes.size(), handle()),
-                  "clear memory");
+      Owner.require(cuMemsetD8Async(Bytes.Begin, 0, Bytes.size(), handle()),
+                    "clear memory");
   }
 
   void replacePointer(Address Slot, Address Old, Address New) override {
     void *Parameters[] = {&Slot, &Old, &New};
-    Owner.check(cuLaunchKernel(Owner.helpers().ReplacePointer, 1, 1, 1, 1, 1, 1,
-                               0, handle(), Parameters, nullptr),
-                "attach a pointer");
+    Owner.require(cuLaunchKernel(Owner.helpers().ReplacePointer, 1, 1, 1, 1, 1,
+                                 1, 0, handle(), Parameters, nullptr),
+                  "attach a pointer");
   }
 
   void launch(const Launch &Request) override {
@@ -133,11 +132,11 @@ public:
     Owner.noteLaunch(Request);
 
     const auto &Code = *static_cast<Kernel *>(pointerTo(Request.Kernel));
-    const auto &[Gangs, Workers, Lanes, IsTeamless] = Request.Shape;
+    const auto &[Gangs, Workers, Lanes, UsesOneThread] = Request.Shape;
     Owner.activate();
     Channel &On = channel();
     void *Parameters[] = {&On.Workspace, Args};
-    Owner.check(
+    Owner.require(
         Code.NeedsTeam
             ? cuLaunchCooperativeKernel(Code.Function, Gangs[0], 1, 1, Lanes, 1,
                                         1, 0, On.Handle, Parameters)
@@ -237,8 +236,6 @@ public:
   void copy(Direction Way, const Box &Bytes) override {
     if (isDirect(Way, Bytes))
       return enqueueCopy(Owner, handle(), Way, Bytes);
-    if (uploadAtOnce(*this, Way, Bytes))
-      return;
     std::scoped_lock Guard(StagingLock);
     StreamHandle *Queue = handle();
     if (!Staging)
@@ -247,16 +244,15 @@ public:
   }
 
   void call(std::function<void()> Task) override {
-    enqueueTask(Owner, handle(),
-                trackHostWrite(AllHostMemory, std::move(Task)));
+    enqueueTask(Owner, handle(), std::move(Task));
   }
 
   void await(std::shared_ptr<Event> Point) override {
     auto *OnGpu = dynamic_cast<CudaEvent *>(Point.get());
     if (!OnGpu)
       return Point->wait();
-    Owner.check(cuStreamWaitEvent(handle(), OnGpu->handle(), 0),
-                "wait for a queue");
+    Owner.require(cuStreamWaitEvent(handle(), OnGpu->handle(), 0),
+                  "wait for a queue");
   }
 
 private:

@@ -66,32 +66,30 @@ Gpu::Gpu(int Ordinal) : Ordinal(Ordinal) {
   char Name[256] = "";
   int Version = 0;
   std::size_t Memory = 0;
-  check(cuDeviceGet(&Handle, Ordinal), Doing);
-  check(cuDeviceGetName(Name, sizeof Name, Handle), Doing);
-  check(cuDriverGetVersion(&Version), Doing);
-  check(cuDeviceTotalMem(&Memory, Handle), Doing);
+  require(cuDeviceGet(&Handle, Ordinal), Doing);
+  require(cuDeviceGetName(Name, sizeof Name, Handle), Doing);
+  require(cuDriverGetVersion(&Version), Doing);
+  require(cuDeviceTotalMem(&Memory, Handle), Doing);
   Multiprocessors = attribute(DeviceAttribute::Multiprocessors);
   MaxPitch = attribute(DeviceAttribute::MaxPitch);
-  Info = {DeviceKind::Cuda,
-          Name,
-          "NVIDIA",
-          fmt::format("CUDA {}.{}", Version / 1000, Version % 1000 / 10),
-          Memory,
-          attribute(DeviceAttribute::PageableMemoryAccess) != 0};
+  Info = {
+      "cuda",   Name,
+      "NVIDIA", fmt::format("CUDA {}.{}", Version / 1000, Version % 1000 / 10),
+      Memory,   attribute(DeviceAttribute::PageableMemoryAccess) != 0};
 }
 
 int Gpu::attribute(DeviceAttribute Which) {
   int Value = 0;
-  check(cuDeviceGetAttribute(&Value, Which, Handle),
-        "read the GPU's properties");
+  require(cuDeviceGetAttribute(&Value, Which, Handle),
+          "read the GPU's properties");
   return Value;
 }
 
 ContextHandle *Gpu::activate() {
   std::call_once(Retained, [this] {
     SignalsBlocked ForDriverThreads;
-    strandChildren("its parent had a GPU open");
-    check(cuDevicePrimaryCtxRetain(&Primary, Handle), "open the GPU");
+    breakOnFork("its parent had a GPU open");
+    require(cuDevicePrimaryCtxRetain(&Primary, Handle), "open the GPU");
   });
   checkUnlessGone(cuCtxSetCurrent(Primary), "select the GPU");
   return Primary;
@@ -156,11 +154,11 @@ ModuleHandle *Gpu::loadModule(const char *Ptx) {
 const HelperKernels &Gpu::helpers() {
   std::call_once(HelpersLoaded, [this] {
     ModuleHandle *Module = loadModule(HelperPtx);
-    check(
+    require(
         cuModuleGetFunction(&Helpers.ReplacePointer, Module, "replace_pointer"),
         "find a kernel");
-    check(cuModuleGetFunction(&Helpers.CopyBytes, Module, "copy_bytes"),
-          "find a kernel");
+    require(cuModuleGetFunction(&Helpers.CopyBytes, Module, "copy_bytes"),
+            "find a kernel");
   });
   return Helpers;
 }
@@ -180,7 +178,7 @@ std::optional<MemoryType> Gpu::memoryTypeOf(Address At) {
 
 EventHandle *Gpu::createEvent() {
   EventHandle *Point = nullptr;
-  check(cuEventCreate(&Point, EventDisableTiming), "create an event");
+  require(cuEventCreate(&Point, EventDisableTiming), "create an event");
   return Point;
 }
 
@@ -191,8 +189,8 @@ PinnedBuffer Gpu::takeBuffer() {
     return Idle;
   }
   void *Begin = nullptr;
-  check(cuMemHostAlloc(&Begin, PinnedBuffer::Size, HostAllocPortable),
-        "pin host memory");
+  require(cuMemHostAlloc(&Begin, PinnedBuffer::Size, HostAllocPortable),
+          "pin host memory");
   return {addressOf(Begin), createEvent()};
 }
 

@@ -43,7 +43,7 @@ public:
   ContextHandle *activate();
 
   /// Ends the program unless \p Status is success. \p Doing completes "cannot".
-  void check(Result Status, const char *Doing) {
+  void require(Result Status, const char *Doing) {
     if (Status != Result::Success)
       fail(Status, Doing);
   }
@@ -51,7 +51,7 @@ public:
   /// driver has shut down.
   void checkUnlessGone(Result Status, const char *Doing) {
     if (Status != Result::Deinitialized)
-      check(Status, Doing);
+      require(Status, Doing);
   }
   /// The same for a query; true when the work is done.
   bool isReady(Result Status);

@@ -1,7 +1,7 @@
 #include "leo/Buffers.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 
 namespace offloadcc::rt {
 
@@ -47,7 +47,8 @@ bool allocateZeroed(Context &Target, Mapping &New, Layout Where,
   return true;
 }
 
-static void checkInside(const char *Text, Range Used, const Mapping &Existing) {
+static void requireInside(const char *Text, Range Used,
+                          const Mapping &Existing) {
   if (!Existing.Host.contains(Used))
     fatal("data transfer of '{}' at {} not subset of existing allocation{}",
           Text, Used, noteOrigin(Existing));
@@ -84,7 +85,7 @@ Mapping *Buffers::acquire(const Request &Wanted) {
               .Origin = Wanted.Origin,
               .Name = Wanted.Text,
               .Site = ThisThread.Site};
-  checkInside(Wanted.Text, Wanted.Used, New);
+  requireInside(Wanted.Text, Wanted.Used, New);
   if (!allocateZeroed(Target, New, Wanted.Where, Wanted.Overwritten))
     return nullptr;
   return &Pointees.add(std::move(New));
@@ -102,7 +103,7 @@ Mapping &Buffers::find(const char *Text, Address Origin, Range Used) {
           note("alloc_if(0) needs a buffer that an earlier directive made "
                "with alloc_if(1) and kept with free_if(0)"));
   if (!Used.empty())
-    checkInside(Text, Used, *Found);
+    requireInside(Text, Used, *Found);
   return *Found;
 }
 
@@ -175,7 +176,7 @@ Mapping &Buffers::adoptOnDevice(const char *Text, Range Block) {
       return *Existing;
     }
     if (!Existing->Block.empty())
-      checkInside(Text, Block, *Existing);
+      requireInside(Text, Block, *Existing);
     DeviceOnly.remove(*Existing);
   }
   return DeviceOnly.add(
@@ -189,7 +190,7 @@ Mapping &Buffers::findOnDevice(const char *Text, Range Used) {
           "{}{}",
           Text, Used, Target.name(),
           note("targetptr needs an address that 'targetptr alloc_if(1)' gave"));
-  checkInside(Text, Used, *Found);
+  requireInside(Text, Used, *Found);
   return *Found;
 }
 

@@ -1,9 +1,10 @@
 // The calls that LEO directives become.
 #include "core/Error.h"
-#include "core/Platform.h"
+#include "intel/offload.h"
 #include "leo/Operation.h"
 #include "leo/Streams.h"
-#include "intel/offload.h"
+#include "platform/HostLaunch.h"
+#include "platform/Platform.h"
 
 using namespace offloadcc::rt;
 
@@ -74,7 +75,7 @@ static LeoDevice *chooseDevice(const offloadcc_leo_directive &Directive,
 
 static void execute(const offloadcc_leo_directive &Directive,
                     const offloadcc_launch *Region) {
-  SiteScope InDirective(checked(Directive.site));
+  SiteScope InDirective(requireAbiVersion(Directive.site));
   LeoDevice *Target = chooseDevice(Directive, Region);
   if (!Target)
     return;
@@ -119,7 +120,7 @@ void offloadcc_leo_transfer(const offloadcc_leo_directive *Directive) {
 }
 
 void offloadcc_leo_wait(const offloadcc_leo_directive *Directive) {
-  SiteScope InDirective(checked(Directive->site));
+  SiteScope InDirective(requireAbiVersion(Directive->site));
   LeoDevice *Target = chooseDevice(*Directive, nullptr);
   if (!Target)
     return;

@@ -7,8 +7,8 @@
 
 using namespace offloadcc::rt;
 
-Shadow::Shadow(Context &Owner, const offloadcc_variable &Variable,
-               std::size_t Align, Range Overwritten)
+LocalCopy::LocalCopy(Context &Owner, const offloadcc_variable &Variable,
+                     std::size_t Align, Range Overwritten)
     : Mapping{.Host = Range::of(Variable.address, Variable.size),
               .IsPermanent = true,
               .Name = Variable.name,
@@ -19,13 +19,12 @@ Shadow::Shadow(Context &Owner, const offloadcc_variable &Variable,
     Owner.reportOutOfMemory(Host.size(), Name);
 }
 
-Shadow::~Shadow() {
+LocalCopy::~LocalCopy() {
   check::unmapped(*this);
-  if (!check::IsOn || !check::release(Block))
-    Owner.pool().release(Block);
+  Owner.releaseUnused(Block);
 }
 
-void Shadow::renew(const offloadcc_variable &Variable, Range Overwritten) {
+void LocalCopy::renew(const offloadcc_variable &Variable, Range Overwritten) {
   Name = Variable.name;
   Site = ThisThread.Site;
   Pointers.clear();
@@ -39,82 +38,84 @@ void offloadcc_frame::end() {
   for (const auto &Point : Awaited)
     Point->wait();
   Awaited.clear();
-  if (Life) {
-    std::scoped_lock Guard(Life->Lock);
-    Life->IsOver = true;
+  if (Status) {
+    std::scoped_lock Guard(Status->Lock);
+    Status->HasReturned = true;
   }
-  Life.reset();
+  Status.reset();
 
-  // Those who watch allocations must see each one.
+  // The checker and the reports must see each allocation.
   if (!check::IsOn && !IsMonitoring)
-    for (std::shared_ptr<Shadow> &Each : Shadows)
+    for (std::shared_ptr<LocalCopy> &Each : LocalCopies)
       if (Each.use_count() == 1 && Each->Host.size() <= MaxCapturedSize)
-        Retired.push_back(std::move(Each));
-  Shadows.clear();
-  constexpr std::size_t MaxRetired = 64;
-  if (Retired.size() > MaxRetired)
-    Retired.erase(Retired.begin(), Retired.end() - MaxRetired / 2);
+        Spares.push_back(std::move(Each));
+  LocalCopies.clear();
+  constexpr std::size_t MaxSpares = 64;
+  if (Spares.size() > MaxSpares)
+    Spares.erase(Spares.begin(), Spares.end() - MaxSpares / 2);
 }
 
-std::shared_ptr<Shadow>
-offloadcc_frame::newShadow(Context &Target, const offloadcc_variable &Variable,
-                           std::size_t Align, Range Overwritten) {
+std::shared_ptr<LocalCopy>
+offloadcc_frame::newCopy(Context &Target, const offloadcc_variable &Variable,
+                         std::size_t Align, Range Overwritten) {
   Range Host = Range::of(Variable.address, Variable.size);
   auto Old =
-      std::find_if(Retired.rbegin(), Retired.rend(), [&](const auto &Each) {
+      std::find_if(Spares.rbegin(), Spares.rend(), [&](const auto &Each) {
         return Each->Host == Host && &Each->Owner == &Target;
       });
-  if (Old == Retired.rend() || Align)
-    return std::make_shared<Shadow>(Target, Variable, Align, Overwritten);
-  std::shared_ptr<Shadow> Result = std::move(*Old);
-  Retired.erase(std::prev(Old.base()));
+  if (Old == Spares.rend() || Align)
+    return std::make_shared<LocalCopy>(Target, Variable, Align, Overwritten);
+  std::shared_ptr<LocalCopy> Result = std::move(*Old);
+  Spares.erase(std::prev(Old.base()));
   Result->renew(Variable, Overwritten);
   return Result;
 }
 
-bool Shadow::isOf(const Context &Target,
-                  const offloadcc_variable &Variable) const {
+bool LocalCopy::isOf(const Context &Target,
+                     const offloadcc_variable &Variable) const {
   return Host.Begin == addressOf(Variable.address) && &Owner == &Target &&
          std::strcmp(Name, Variable.name) == 0;
 }
 
-bool offloadcc_frame::hasShadow(const Context &Target,
-                                const offloadcc_variable &Variable) {
+bool offloadcc_frame::hasCopy(const Context &Target,
+                              const offloadcc_variable &Variable) {
   std::scoped_lock Guard(Lock);
-  return std::ranges::any_of(
-      Shadows, [&](const auto &Each) { return Each->isOf(Target, Variable); });
+  return std::ranges::any_of(LocalCopies, [&](const auto &Each) {
+    return Each->isOf(Target, Variable);
+  });
 }
 
-std::shared_ptr<Shadow>
-offloadcc_frame::shadowOf(Context &Target, const offloadcc_variable &Variable,
-                          std::size_t Align, Range Overwritten) {
+std::shared_ptr<LocalCopy>
+offloadcc_frame::copyOf(Context &Target, const offloadcc_variable &Variable,
+                        std::size_t Align, Range Overwritten) {
   Range Host = Range::of(Variable.address, Variable.size);
   std::scoped_lock Guard(Lock);
-  auto Found = std::ranges::find_if(
-      Shadows, [&](const auto &Each) { return Each->isOf(Target, Variable); });
-  if (Found == Shadows.end()) {
+  auto Found = std::ranges::find_if(LocalCopies, [&](const auto &Each) {
+    return Each->isOf(Target, Variable);
+  });
+  if (Found == LocalCopies.end()) {
     // A variable-length array in a loop moves as its size changes.
-    std::erase_if(Shadows, [&](const auto &Each) {
+    std::erase_if(LocalCopies, [&](const auto &Each) {
       return Each->Host.overlaps(Host) && &Each->Owner == &Target &&
              std::strcmp(Each->Name, Variable.name) == 0;
     });
-    Found = Shadows.emplace(Shadows.end());
+    Found = LocalCopies.emplace(LocalCopies.end());
   } else if ((*Found)->Host == Host &&
              (Found->use_count() == 1 || Host.size() > MaxCapturedSize ||
               Overwritten != Host || !(*Found)->Pointers.empty())) {
     return *Found;
   }
-  return *Found = newShadow(Target, Variable, Align, Overwritten);
+  return *Found = newCopy(Target, Variable, Align, Overwritten);
 }
 
-std::shared_ptr<FrameLife> offloadcc_frame::life() {
+std::shared_ptr<FrameStatus> offloadcc_frame::status() {
   std::scoped_lock Guard(Lock);
-  if (!Life)
-    Life = std::make_shared<FrameLife>();
-  return Life;
+  if (!Status)
+    Status = std::make_shared<FrameStatus>();
+  return Status;
 }
 
-void offloadcc_frame::outlive(std::shared_ptr<Event> Point) {
+void offloadcc_frame::waitAtReturn(std::shared_ptr<Event> Point) {
   std::scoped_lock Guard(Lock);
   std::erase_if(Awaited, std::mem_fn(&Event::isDone));
   Awaited.push_back(std::move(Point));

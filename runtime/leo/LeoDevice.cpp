@@ -1,7 +1,7 @@
 #include "leo/LeoDevice.h"
 #include "core/Environment.h"
 #include "core/Error.h"
-#include "core/Platform.h"
+#include "platform/Platform.h"
 #include <set>
 
 namespace offloadcc::rt {
@@ -136,13 +136,13 @@ std::shared_ptr<Event> LeoDevice::signalled(offloadcc_index Tag) {
   return nullptr;
 }
 
-void LeoDevice::keepUntil(std::shared_ptr<Event> Point, Shadows InUse) {
+void LeoDevice::keepUntil(std::shared_ptr<Event> Point, LocalCopies InUse) {
   std::scoped_lock Guard(Lock);
   InFlight.emplace_back(std::move(Point), std::move(InUse));
   HasWorkInFlight = true;
 }
 
-void LeoDevice::collect() {
+void LeoDevice::releaseFinished() {
   if (!HasWorkInFlight)
     return;
   std::scoped_lock Guard(Lock);

@@ -11,9 +11,9 @@ namespace offloadcc::rt {
 /// Thread-safe, and never destroyed.
 class LeoDevice {
 public:
-  using Shadows = std::vector<std::shared_ptr<Shadow>>;
+  using LocalCopies = std::vector<std::shared_ptr<LocalCopy>>;
 
-  /// Those that OFFLOAD_DEVICES allows; may be empty.
+  /// The devices that OFFLOAD_DEVICES allows; may be empty.
   static std::span<LeoDevice *const> all();
   /// The device of target(mic:Number), or null when there is none.
   static LeoDevice *numbered(int Number);
@@ -45,12 +45,13 @@ public:
   void returnStreamQueue(const Queue &Unused);
 
   void signal(offloadcc_index Tag, std::shared_ptr<Event> Point);
-  /// Null if it finished long ago. An unknown tag is an error.
+  /// The event of \p Tag; null if it finished long ago. An unknown tag is an
+  /// error.
   std::shared_ptr<Event> signalled(offloadcc_index Tag);
 
-  void keepUntil(std::shared_ptr<Event> Point, Shadows InUse);
-  /// Lets go of what finished work was using.
-  void collect();
+  void keepUntil(std::shared_ptr<Event> Point, LocalCopies InUse);
+  /// Releases the local copies that finished work was using.
+  void releaseFinished();
 
 private:
   struct ThreadQueues {
@@ -73,7 +74,7 @@ private:
   bool HasForgottenSignals = false;
   std::vector<const Queue *> IdleStreamQueues;
   int StreamQueueCount = 0;
-  std::deque<std::pair<std::shared_ptr<Event>, Shadows>> InFlight;
+  std::deque<std::pair<std::shared_ptr<Event>, LocalCopies>> InFlight;
 };
 
 } // namespace offloadcc::rt

@@ -13,11 +13,11 @@ Mapping &Operation::storageOf(const offloadcc_variable &Variable,
                               std::size_t Align, Range Overwritten) {
   if (Variable.storage != OFFLOADCC_LOCAL)
     return Target.buffers().staticVariable(Variable);
-  for (const auto &Each : Shadows)
+  for (const auto &Each : LocalCopies)
     if (Each->Host.contains(rangeOf(Variable)))
       return *Each;
-  return *Shadows.emplace_back(Directive.frame->shadowOf(
-      Target.context(), Variable, Align, Overwritten));
+  return *LocalCopies.emplace_back(
+      Directive.frame->copyOf(Target.context(), Variable, Align, Overwritten));
 }
 
 Mapping *Operation::holderOf(const Move &Each, Range Overwritten) {
@@ -40,7 +40,7 @@ const Move *Operation::variableHolding(const Move &Each) const {
 }
 
 void Operation::locateVariables() {
-  // Those that are overwritten go first, since they may get new copies. A
+  // Variables that are overwritten go first, since they may get new copies. A
   // reference to a part of another variable goes last, and shares its copy.
   auto TurnOf = [&](const Move &Each) {
     return Each.has(OFFLOADCC_REFERENCE) && variableHolding(Each) ? 2

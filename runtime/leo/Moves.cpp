@@ -10,14 +10,14 @@ Moves::Moves(std::span<const offloadcc_item> Items) {
 }
 
 Section sectionAt(const offloadcc_ref &Ref, Address Base) {
-  if (flatRank(Ref) < Ref.rank || !Ref.pointer)
+  if (isJagged(Ref) || !Ref.pointer)
     fatal("targetptr needs a pointer to one block, which '{}' is not",
           Ref.text);
   return {Base, Ref.element_size,
           std::span(Ref.dims, static_cast<std::size_t>(Ref.rank)), Ref.text};
 }
 
-static void checkModifiers(const offloadcc_item &Item) {
+static void validateModifiers(const offloadcc_item &Item) {
   constexpr std::size_t MaxAlign = std::size_t{1} << 30;
   if (Item.align && (!std::has_single_bit(Item.align) || Item.align > MaxAlign))
     fatal("align({}) of '{}' is not a power of two up to {}",
@@ -34,10 +34,10 @@ void Moves::add(const offloadcc_item &Item) {
   if (Item.flags & (OFFLOADCC_FOLLOWED | OFFLOADCC_ASSIGNED)) {
     Section None{Range()};
     return forEachPointer(Item, [&](Address Slot) {
-      push_back({{0, Slot, None}, &Item, &Item.ref, None});
+      push_back({{0, Slot, Range()}, &Item, &Item.ref, None});
     });
   }
-  checkModifiers(Item);
+  validateModifiers(Item);
   bool SendsInto = Item.into && Item.flags & OFFLOADCC_IN;
   const offloadcc_ref &OnDevice = SendsInto ? *Item.into : Item.ref;
   std::size_t First = size();

@@ -1,10 +1,10 @@
 #include "leo/Operation.h"
-#include "check/Hooks.h"
 #include "core/Error.h"
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Poison.h"
+#include "core/QueuedWrites.h"
 #include "core/Transfer.h"
-#include "core/TransferOrder.h"
+#include "leo/OpenMp.h"
 
 namespace offloadcc::rt {
 
@@ -19,7 +19,8 @@ static bool isPlainValue(const Move &Each) {
          Each.Mapped->Pointers.empty() && !Each.Mapped->IsConstant;
 }
 
-/// Objects from before OFFLOADCC_NUMBER leave this to be guessed from the size.
+/// The compiler sets OFFLOADCC_NUMBER on each 8-byte number, so any other value
+/// of that size may be a function's address.
 static bool mayPointToFunction(const Move &Each) {
   return isPlainValue(Each) && Each.Ref->rank == 0 &&
          !Each.has(OFFLOADCC_NUMBER) && Each.Bytes.bytes() == sizeof(void *);
@@ -65,10 +66,10 @@ std::unique_ptr<Tiling> Operation::planTiles() const {
 
 const Move *Operation::run() {
   Target.context().images().update();
-  Target.collect();
+  Target.releaseFinished();
   std::optional<KernelCall> Call;
   if (Region)
-    Call.emplace(On, *Region, Dialect::Leo);
+    Call.emplace(On, *Region, Dialect::Leo, runAsOnCard);
   for (const Move &Each : Data)
     if (const offloadcc_variable *Variable = Each.Ref->variable;
         Call && !Call->isFromImage() && Variable &&
@@ -111,9 +112,9 @@ const Move *Operation::run() {
   On.finish();
   if (On.IsAsync) {
     End = On.Work.record();
-    Target.keepUntil(End, {Shadows.begin(), Shadows.end()});
+    Target.keepUntil(End, {LocalCopies.begin(), LocalCopies.end()});
     if (CopiesFrameLater)
-      Directive.frame->outlive(End);
+      Directive.frame->waitAtReturn(End);
   }
   return nullptr;
 }
@@ -131,7 +132,7 @@ void Operation::sendData(const Move &Each) {
     // given its result first.
     if (On.IsAsync && hasQueuedWrite(Host))
       On.Work.synchronize();
-    Observation Timed({Action::Upload, On, Text, Host.size()});
+    TimedActivity Timed({Action::Upload, On, Text, Host.size()});
     On.Work.write(To, Function ? std::as_bytes(std::span(&Function, 1))
                                : hostBytes(Host));
   } else if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR)) {
@@ -214,7 +215,7 @@ void Operation::followUnsetLocal(const Move &Each) {
       addressOf(Variable->address) != Each.Pointer ||
       Variable->size != sizeof(void *))
     return;
-  bool IsNew = !Directive.frame->hasShadow(Target.context(), *Variable);
+  bool IsNew = !Directive.frame->hasCopy(Target.context(), *Variable);
   Mapping &Holder = storageOf(*Variable);
   if (!IsNew && !Holder.Pointers.contains(Each.Pointer))
     return;
@@ -272,13 +273,13 @@ void Operation::receiveLocalLater(const Move &Each) {
            Section(Range::of(Saved->After.data(), Host.size())),
            Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
   On.Work.call(
-      [Saved, Host, Life = Directive.frame->life(),
+      [Saved, Host, Status = Directive.frame->status(),
        WasSent = Each.has(OFFLOADCC_IN),
        Images = mayPointToFunction(Each) ? &On.Owner.images() : nullptr] {
         if (Images)
           translateFunctionBack(*Images, addressOf(Saved->After.data()));
-        std::scoped_lock Guard(Life->Lock);
-        if (!Life->IsOver &&
+        std::scoped_lock Guard(Status->Lock);
+        if (!Status->HasReturned &&
             (!WasSent || std::memcmp(Saved->Before.data(), Saved->After.data(),
                                      Host.size()) != 0))
           std::memcpy(pointerTo(Host.Begin), Saved->After.data(), Host.size());
@@ -303,8 +304,8 @@ void Operation::receiveData(const Move &Each) {
   if (Each.Item->into || Each.has(OFFLOADCC_TARGETPTR))
     return transfer(On, Direction::ToHost, Each.HostBytes,
                     Each.Bytes.movedBy(Each.Mapped->Offset), Each.Ref->text);
-  if (On.IsAsync && isLocal(Each) && isPlainValue(Each) &&
-      !check::runsAtOnce() && !Each.has(OFFLOADCC_REFERENCE))
+  if (On.defersWork() && isLocal(Each) && isPlainValue(Each) &&
+      !Each.has(OFFLOADCC_REFERENCE))
     return receiveLocalLater(Each);
   constexpr unsigned MayBeConstant = OFFLOADCC_CONSTANT | OFFLOADCC_UNWRITTEN;
   CopiesFrameLater |=

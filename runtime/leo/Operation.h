@@ -57,7 +57,7 @@ private:
   const offloadcc_launch *Region;
   std::unique_ptr<Tiling> Tiles;
   Moves Data;
-  SmallVector<std::shared_ptr<Shadow>, 16> Shadows;
+  SmallVector<std::shared_ptr<LocalCopy>, 16> LocalCopies;
   std::shared_ptr<OffloadReport> Report;
   std::shared_ptr<Event> End;
   std::size_t Sent = 0, Received = 0;

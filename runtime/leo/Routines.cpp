@@ -1,10 +1,10 @@
 // The routines of offload.h, but for streams.
 #include "core/Error.h"
-#include "cpu/CardEnvironment.h"
-#include "cpu/OpenMp.h"
-#include "leo/LeoDevice.h"
-#include "leo/Report.h"
 #include "intel/offload.h"
+#include "leo/CardEnvironment.h"
+#include "leo/LeoDevice.h"
+#include "leo/OpenMp.h"
+#include "leo/Report.h"
 
 using namespace offloadcc::rt;
 

@@ -1,7 +1,7 @@
 #include "leo/Streams.h"
 #include "core/Error.h"
-#include "cpu/OpenMp.h"
 #include "intel/offload.h"
+#include "leo/OpenMp.h"
 
 namespace offloadcc::rt {
 namespace {
@@ -60,7 +60,7 @@ _Offload_stream _Offload_stream_create(int Device, int Processors) {
   if (!Target)
     return 0;
   const Queue &On = Target->takeStreamQueue();
-  if (Target->context().device().info().Kind == DeviceKind::Cpu) {
+  if (Target->context().device().info().RunsHostCode) {
     On.Work.call([=] { setThreadTeamSize(std::max(Processors, 0)); });
     On.Work.synchronize();
   }

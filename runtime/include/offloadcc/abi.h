@@ -37,7 +37,7 @@ typedef struct offloadcc_dim {
 
 /* Where a LEO variable's device copy lives. */
 enum offloadcc_storage {
-  /* In the shadow of the host function's frame. */
+  /* In the offloadcc_frame of the host function. */
   OFFLOADCC_LOCAL,
   /* For good; kernels are given its address. */
   OFFLOADCC_STATIC,
@@ -188,7 +188,7 @@ enum offloadcc_capture_kind {
   OFFLOADCC_BY_LOCAL,
   OFFLOADCC_BY_STATIC,
   /* OpenACC: as OFFLOADCC_BY_COPY, with each aligned word that points into
-   * present data translated. Only objects from earlier releases have it. */
+   * present data translated. Only stored objects have it. */
   OFFLOADCC_BY_CLOSURE,
   /* OpenACC: the address of a copy of the pointer variable at host, translated
    * as by OFFLOADCC_BY_POINTER. The host gets what the kernel stores there,

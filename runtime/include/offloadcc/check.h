@@ -17,7 +17,9 @@ enum offloadcc_access_flags {
   /* Set by the runtime once it has reported the site. */
   OFFLOADCC_ACCESS_REPORTED = 1 << 2,
   /* A volatile or atomic read, by which code may wait for another's write. */
-  OFFLOADCC_ACCESS_POLLS = 1 << 3
+  OFFLOADCC_ACCESS_POLLS = 1 << 3,
+  /* An atomic load, store or update. */
+  OFFLOADCC_ACCESS_ATOMIC = 1 << 4
 };
 
 /* One load or store in the source. */

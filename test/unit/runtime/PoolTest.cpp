@@ -10,7 +10,7 @@ constexpr std::size_t Mebibyte = 1 << 20;
 class CountingDevice : public Device {
 public:
   explicit CountingDevice(std::size_t Memory)
-      : Info{DeviceKind::Cpu, "", "", "", Memory, false} {}
+      : Info{"test", "", "", "", Memory, false} {}
 
   const DeviceInfo &info() const override { return Info; }
   Address allocate(std::size_t Size) override {

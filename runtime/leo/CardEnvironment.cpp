@@ -1,4 +1,4 @@
-#include "cpu/CardEnvironment.h"
+#include "leo/CardEnvironment.h"
 #include "core/Error.h"
 #include "cpu/Threads.h"
 #include <cstdlib>

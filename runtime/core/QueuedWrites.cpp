@@ -1,4 +1,4 @@
-#include "core/TransferOrder.h"
+#include "core/QueuedWrites.h"
 
 namespace offloadcc::rt {
 namespace {

@@ -1,5 +1,5 @@
 // What a program or library calls as it is loaded and unloaded.
-#include "core/Platform.h"
+#include "platform/Platform.h"
 #include "leo/LeoDevice.h"
 
 using namespace offloadcc::rt;

@@ -1,6 +1,6 @@
 // Keeps the states of each mapping's two copies in step.
-#ifndef OFFLOADCC_RUNTIME_CHECK_LEDGER_H
-#define OFFLOADCC_RUNTIME_CHECK_LEDGER_H
+#ifndef OFFLOADCC_RUNTIME_CHECK_TRACKER_H
+#define OFFLOADCC_RUNTIME_CHECK_TRACKER_H
 
 #include "check/Shadow.h"
 #include "core/Device.h"
@@ -11,16 +11,20 @@
 
 namespace offloadcc::rt::check {
 
-/// Owns its text, since the library that had the directive may be unloaded.
-struct Directive {
+/// The directive that made a mapping. It owns its text, since the library that
+/// had the directive may be unloaded.
+struct MappingOrigin {
   std::string Place, Variable;
+
+  /// Variable without its section: `s[i].p` for `s[i].p[0:n][0:m]`.
+  std::string name() const;
 };
 
 /// A mapping, kept after its end for as long as reports may need it.
-struct Region {
+struct TrackedMapping {
   Range Host;
   Address Offset;
-  Directive Made;
+  MappingOrigin Made;
   std::string Ended = {}, SkippedIn = {}, SkippedOut = {}, CopiedBack = {};
   /// What each stale byte held when it became stale. If it holds something else
   /// now, code that we cannot see has written it.
@@ -40,14 +44,14 @@ struct Region {
   }
 };
 
-/// Regions by where they start on one side. They may overlap.
-class RegionIndex {
+/// Mappings by where they start on one side. They may overlap.
+class MappingIndex {
 public:
-  explicit RegionIndex(bool ByDevice) : ByDevice(ByDevice) {}
+  explicit MappingIndex(bool ByDevice) : ByDevice(ByDevice) {}
 
-  void add(std::shared_ptr<Region> New);
-  void remove(const Region &Old);
-  std::vector<std::shared_ptr<Region>> overlapping(Range Bytes) const;
+  void add(std::shared_ptr<TrackedMapping> New);
+  void remove(const TrackedMapping &Old);
+  std::vector<std::shared_ptr<TrackedMapping>> overlapping(Range Bytes) const;
 
   template <typename Function> void forEach(Range Bytes, Function Visit) const {
     // Within a class of sizes, only so many bytes back can reach this far.
@@ -61,31 +65,31 @@ public:
   }
 
 private:
-  Range rangeOf(const Region &One) const {
+  Range rangeOf(const TrackedMapping &One) const {
     return ByDevice ? One.device() : One.Host;
   }
 
   bool ByDevice;
-  std::map<int, std::multimap<Address, std::shared_ptr<Region>>> BySize;
+  std::map<int, std::multimap<Address, std::shared_ptr<TrackedMapping>>> BySize;
 };
 
 /// A copy to the host that nobody has waited for.
-struct Arrival {
+struct PendingDownload {
   const Stream *Queue;
   std::uint64_t Ticket;
   std::vector<Range> Host;
   std::string Started;
-  Directive Mapped;
+  MappingOrigin Mapped;
 };
 
-/// Change the indexes and Arrivals under the lock, and states under a share of
+/// Change the indexes and Downloads under the lock, and states under a share of
 /// it. Threads that race on a byte of data race on its state too.
-struct Ledger {
+struct Tracker {
   std::shared_mutex Lock;
-  RegionIndex LiveOnHost{false}, LiveOnDevice{true};
+  MappingIndex LiveOnHost{false}, LiveOnDevice{true};
   /// Those whose results were lost, and those whose memory is not yet reused.
-  RegionIndex EndedOnHost{false}, EndedOnDevice{true};
-  std::vector<Arrival> Arrivals;
+  MappingIndex EndedOnHost{false}, EndedOnDevice{true};
+  std::vector<PendingDownload> Downloads;
 
   void deviceWrote(Range Bytes, const offloadcc_access_site *Site);
   void hostWrote(Range Bytes, const offloadcc_access_site *Site);
@@ -93,14 +97,18 @@ struct Ledger {
   /// The runtime has put a value of its own there.
   void filled(Range Device, bool IsPointer);
   /// Code that we cannot see may read or write the rest of the mapping.
-  void lent(Address At);
+  void passedToLibrary(Address At);
   /// The host's object has ended.
   void forget(Range Bytes);
   /// Stops suspecting \p One's bytes on the host, or on the device.
-  static void forgive(const Region &One, Range Host, bool OnDevice);
+  static void assumeValid(const TrackedMapping &One, Range Host, bool OnDevice);
 };
 
-Ledger &ledger();
+Tracker &tracker();
+
+/// The name of the mapping that holds the device address \p At, or "". Takes a
+/// share of the tracker's lock.
+std::string nameOfDeviceData(Address At);
 
 } // namespace offloadcc::rt::check
 

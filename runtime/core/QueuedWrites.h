@@ -1,7 +1,7 @@
 // Knows which host bytes queued downloads have yet to fill. An asynchronous
 // upload of any others can read them at its directive.
-#ifndef OFFLOADCC_RUNTIME_CORE_TRANSFERORDER_H
-#define OFFLOADCC_RUNTIME_CORE_TRANSFERORDER_H
+#ifndef OFFLOADCC_RUNTIME_CORE_QUEUEDWRITES_H
+#define OFFLOADCC_RUNTIME_CORE_QUEUEDWRITES_H
 
 #include "core/Context.h"
 

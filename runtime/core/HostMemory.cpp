@@ -1,4 +1,4 @@
-#include "core/HostObjects.h"
+#include "core/HostMemory.h"
 #include "core/Error.h"
 #include <array>
 #include <cerrno>
@@ -23,7 +23,7 @@ struct Placement {
   std::size_t FileOffset = 0;
 };
 
-int examine(dl_phdr_info *Object, std::size_t, void *Result) {
+int visitLoadedObject(dl_phdr_info *Object, std::size_t, void *Result) {
   Placement Found{static_cast<Placement *>(Result)->At};
   Found.Object = {UINTPTR_MAX, 0};
   for (const auto &Segment : std::span(Object->dlpi_phdr, Object->dlpi_phnum)) {
@@ -49,7 +49,7 @@ int examine(dl_phdr_info *Object, std::size_t, void *Result) {
 
 Placement locate(Address At) {
   Placement Result{At};
-  dl_iterate_phdr(examine, &Result);
+  dl_iterate_phdr(visitLoadedObject, &Result);
   return Result;
 }
 

@@ -1,4 +1,5 @@
-#include "core/Platform.h"
+#include "platform/Platform.h"
+#include "check/Hooks.h"
 #include "core/Environment.h"
 #include "core/Error.h"
 #include "core/Monitor.h"
@@ -32,18 +33,22 @@ std::atomic<bool> IsExiting = false;
 void finishQueuedWork() {
   IsExiting = true;
   // A kernel that calls exit would wait for itself.
-  if (ThisThread.Device < 0 && !isStranded())
+  if (ThisThread.Device < 0 && !isBrokenByFork())
     for (Context *Each : allContexts())
       Each->synchronize();
 }
 
-std::vector<Context *> &adopt(DeviceList Devices) {
+std::vector<Context *> &createContexts(DeviceList Devices) {
   startMonitor();
   std::atexit(finishQueuedWork);
   auto &Contexts = *new std::vector<Context *>;
   std::scoped_lock Guard(openContexts().Lock);
   for (auto &Each : Devices) {
-    Contexts.push_back(new Context(std::move(Each), Contexts.size()));
+    int Number = Contexts.size();
+    Contexts.push_back(check::IsOn && !Each->info().IsHost
+                           ? new Context(check::watch(std::move(Each)), Number,
+                                         &check::guardedAllocator())
+                           : new Context(std::move(Each), Number));
     openContexts().All.push_back(Contexts.back());
   }
   return Contexts;
@@ -68,6 +73,13 @@ std::optional<DeviceKind> readRequestedKind() {
 
 } // namespace
 
+DeviceKind kindOf(Context &Target) {
+  const DeviceInfo &Info = Target.device().info();
+  return Info.IsHost         ? DeviceKind::Host
+         : Info.RunsHostCode ? DeviceKind::Cpu
+                             : DeviceKind::Cuda;
+}
+
 std::optional<DeviceKind> requestedKind() {
   static const std::optional<DeviceKind> Kind = readRequestedKind();
   return Kind;
@@ -75,14 +87,14 @@ std::optional<DeviceKind> requestedKind() {
 
 std::span<Context *const> devicesOf(DeviceKind Kind) {
   if (Kind == DeviceKind::Cpu) {
-    static auto &Cpus = adopt(openCpuDevices());
+    static auto &Cpus = createContexts(openCpuDevices());
     return Cpus;
   }
   if (Kind == DeviceKind::Cuda) {
-    static auto &Gpus = adopt(openCudaDevices());
+    static auto &Gpus = createContexts(openCudaDevices());
     return Gpus;
   }
-  static auto &Host = adopt(openHostDevice());
+  static auto &Host = createContexts(openHostDevice());
   return Host;
 }
 

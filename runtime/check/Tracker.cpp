@@ -1,4 +1,4 @@
-#include "check/Ledger.h"
+#include "check/Tracker.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
 #include <bit>
@@ -7,9 +7,9 @@
 namespace offloadcc::rt::check {
 namespace {
 
-using SharedRegion = std::shared_ptr<Region>;
+using SharedMapping = std::shared_ptr<TrackedMapping>;
 
-int sizeClassOf(const Region &One) {
+int sizeClassOf(const TrackedMapping &One) {
   return alignUp(std::bit_width(One.Host.size()), 4);
 }
 
@@ -21,8 +21,8 @@ bool hasValue(State Device) {
 
 /// Marks the bytes of \p Bytes that \p Applies to as \p Stale. \p InHost is the
 /// host address of the first.
-void makeStale(const Region &One, Range Bytes, Address InHost, State Stale,
-               bool (*Applies)(State)) {
+void makeStale(const TrackedMapping &One, Range Bytes, Address InHost,
+               State Stale, bool (*Applies)(State)) {
   shadow::forEachRun(Bytes, [&](Range Run, State Old) {
     if (!Applies(Old))
       return;
@@ -49,24 +49,25 @@ bool markDifferences(Range Bytes, Address ToOther, State IfDifferent,
                    *static_cast<const char *>(pointerTo(At + ToOther));
     ++At;
     Any |= Differs;
-    return (Old & (HeapBit | ArrivingBit)) | (Differs ? IfDifferent : IfEqual);
+    return (Old & (HeapBit | DownloadingBit)) |
+           (Differs ? IfDifferent : IfEqual);
   });
   return Any;
 }
 
-void dropEnded(Ledger &Book, Range Host) {
-  for (const SharedRegion &Old : Book.EndedOnHost.overlapping(Host)) {
+void dropEnded(Tracker &Tracked, Range Host) {
+  for (const SharedMapping &Old : Tracked.EndedOnHost.overlapping(Host)) {
     replace(Old->Host, HostLost, Untracked);
-    if (Book.LiveOnHost.overlapping(Old->Host).empty())
+    if (Tracked.LiveOnHost.overlapping(Old->Host).empty())
       replace(Old->Host, HostClobbered, Untracked);
-    Book.EndedOnHost.remove(*Old);
+    Tracked.EndedOnHost.remove(*Old);
     Old->Before.reset();
   }
 }
 
-SharedRegion regionOf(const Mapping &Mapped) {
+SharedMapping findTracked(const Mapping &Mapped) {
   Range Device = Range::of(Mapped.translate(Mapped.Host.Begin), 1);
-  for (const SharedRegion &Found : ledger().LiveOnDevice.overlapping(Device))
+  for (const SharedMapping &Found : tracker().LiveOnDevice.overlapping(Device))
     if (Found->Host == Mapped.Host)
       return Found;
   return nullptr;
@@ -74,32 +75,54 @@ SharedRegion regionOf(const Mapping &Mapped) {
 
 } // namespace
 
-void RegionIndex::add(SharedRegion New) {
+std::string MappingOrigin::name() const {
+  std::string Text = Variable;
+  while (Text.ends_with(']')) {
+    std::size_t Open = Text.size();
+    for (int Depth = 0; Open > 0 && (Depth > 0 || Open == Text.size());) {
+      --Open;
+      Depth += (Text[Open] == ']') - (Text[Open] == '[');
+    }
+    Text.resize(Open);
+  }
+  return Text;
+}
+
+std::string nameOfDeviceData(Address At) {
+  std::shared_lock Guard(tracker().Lock);
+  std::string Name;
+  tracker().LiveOnDevice.forEach(
+      Range::of(At, 1), [&](const auto &One) { Name = One->Made.name(); });
+  return Name;
+}
+
+void MappingIndex::add(SharedMapping New) {
   Address Begin = rangeOf(*New).Begin;
   BySize[sizeClassOf(*New)].emplace(Begin, std::move(New));
 }
 
-void RegionIndex::remove(const Region &Old) {
+void MappingIndex::remove(const TrackedMapping &Old) {
   auto &Starts = BySize[sizeClassOf(Old)];
   auto Next = Starts.lower_bound(rangeOf(Old).Begin);
-  while (Next->second.get() != &Old)
+  while (Next != Starts.end() && Next->second.get() != &Old)
     ++Next;
+  assert(Next != Starts.end());
   Starts.erase(Next);
 }
 
-std::vector<SharedRegion> RegionIndex::overlapping(Range Bytes) const {
-  std::vector<SharedRegion> Found;
-  forEach(Bytes, [&](const SharedRegion &One) { Found.push_back(One); });
+std::vector<SharedMapping> MappingIndex::overlapping(Range Bytes) const {
+  std::vector<SharedMapping> Found;
+  forEach(Bytes, [&](const SharedMapping &One) { Found.push_back(One); });
   return Found;
 }
 
-Ledger &ledger() {
-  static Ledger &Book = *new Ledger;
-  return Book;
+Tracker &tracker() {
+  static Tracker &Tracked = *new Tracker;
+  return Tracked;
 }
 
-void Ledger::deviceWrote(Range Bytes, const offloadcc_access_site *Site) {
-  LiveOnDevice.forEach(Bytes, [&](const SharedRegion &One) {
+void Tracker::deviceWrote(Range Bytes, const offloadcc_access_site *Site) {
+  LiveOnDevice.forEach(Bytes, [&](const SharedMapping &One) {
     shadow::forEachRun(
         Bytes.clippedTo(One->device()), [&](Range Run, State Old) {
           if (Old == DeviceOwn || Old == DeviceChanged)
@@ -113,12 +136,12 @@ void Ledger::deviceWrote(Range Bytes, const offloadcc_access_site *Site) {
   });
 }
 
-void Ledger::hostWrote(Range Bytes, const offloadcc_access_site *Site) {
+void Tracker::hostWrote(Range Bytes, const offloadcc_access_site *Site) {
   shadow::forEachRun(Bytes, [&](Range Run, State Old) {
     if (!(Old & (SuspectBit | SharedBit)))
       return;
     State New = Untracked;
-    LiveOnHost.forEach(Run, [&](const SharedRegion &One) {
+    LiveOnHost.forEach(Run, [&](const SharedMapping &One) {
       Range Host = Run.clippedTo(One->Host);
       makeStale(*One, One->toDevice(Host), Host.Begin, DeviceStale, hasValue);
       One->HostWriter.store(Site, std::memory_order_relaxed);
@@ -126,11 +149,13 @@ void Ledger::hostWrote(Range Bytes, const offloadcc_access_site *Site) {
     });
     shadow::set(Run, New);
   });
-  if (shadow::unionOf(Bytes) & ArrivingBit)
-    shadow::update(Bytes, [](std::uint8_t Old) { return Old & ~ArrivingBit; });
+  if (shadow::unionOf(Bytes) & DownloadingBit)
+    shadow::update(Bytes,
+                   [](std::uint8_t Old) { return Old & ~DownloadingBit; });
 }
 
-void Ledger::forgive(const Region &One, Range Host, bool OnDevice) {
+void Tracker::assumeValid(const TrackedMapping &One, Range Host,
+                          bool OnDevice) {
   if (OnDevice) {
     replace(One.toDevice(Host), DeviceUnset, DeviceValid);
     replace(One.toDevice(Host), DeviceStale, DeviceValid);
@@ -146,9 +171,9 @@ void Ledger::forgive(const Region &One, Range Host, bool OnDevice) {
   });
 }
 
-void Ledger::copied(Direction Way, Range To, Range From) {
+void Tracker::copied(Direction Way, Range To, Range From) {
   if (Way != Direction::ToHost) {
-    LiveOnDevice.forEach(To, [&](const SharedRegion &One) {
+    LiveOnDevice.forEach(To, [&](const SharedMapping &One) {
       Range Part = To.clippedTo(One->device()), Host = One->toHost(Part);
       if (Way == Direction::OnDevice || To.Begin != From.Begin + One->Offset)
         return shadow::set(Part, DeviceValid);
@@ -160,20 +185,20 @@ void Ledger::copied(Direction Way, Range To, Range From) {
   }
 
   // Other devices' copies of these bytes may be meant to differ.
-  LiveOnHost.forEach(To, [&](const SharedRegion &One) {
+  LiveOnHost.forEach(To, [&](const SharedMapping &One) {
     Range Host = To.clippedTo(One->Host);
     shadow::set(Host, HostValid);
     if (From.Begin != To.Begin + One->Offset)
       for (State Old : {DeviceEqual, DeviceChanged})
         replace(One->toDevice(Host), Old, DeviceValid);
   });
-  EndedOnHost.forEach(To, [&](const SharedRegion &One) {
-    forgive(*One, To.clippedTo(One->Host), /*OnDevice=*/false);
+  EndedOnHost.forEach(To, [&](const SharedMapping &One) {
+    assumeValid(*One, To.clippedTo(One->Host), /*OnDevice=*/false);
   });
-  LiveOnDevice.forEach(From, [&](const SharedRegion &One) {
+  LiveOnDevice.forEach(From, [&](const SharedMapping &One) {
     Range Part = From.clippedTo(One->device());
     if (From.Begin != To.Begin + One->Offset)
-      return forgive(*One, One->toHost(Part), /*OnDevice=*/false);
+      return assumeValid(*One, One->toHost(Part), /*OnDevice=*/false);
     One->SkippedOut.clear();
     shadow::forEachRun(Part, [&](Range Run, State Old) {
       Range Host = One->toHost(Run);
@@ -188,13 +213,13 @@ void Ledger::copied(Direction Way, Range To, Range From) {
   });
 }
 
-void Ledger::filled(Range Device, bool IsPointer) {
-  LiveOnDevice.forEach(Device, [&](const SharedRegion &One) {
+void Tracker::filled(Range Device, bool IsPointer) {
+  LiveOnDevice.forEach(Device, [&](const SharedMapping &One) {
     Range Part = Device.clippedTo(One->device()), Host = One->toHost(Part);
     bool IsCopy =
         shadow::get(Host.Begin) & HostBit &&
         !std::memcmp(pointerTo(Host.Begin), pointerTo(Part.Begin), Part.size());
-    forgive(*One, Host, /*OnDevice=*/false);
+    assumeValid(*One, Host, /*OnDevice=*/false);
     shadow::set(Part, IsCopy      ? DeviceEqual
                       : IsPointer ? DeviceOwn
                                   : DeviceValid);
@@ -202,18 +227,18 @@ void Ledger::filled(Range Device, bool IsPointer) {
   });
 }
 
-void Ledger::lent(Address At) {
+void Tracker::passedToLibrary(Address At) {
   Range First = Range::of(At, 1);
-  LiveOnDevice.forEach(First, [&](const SharedRegion &One) {
+  LiveOnDevice.forEach(First, [&](const SharedMapping &One) {
     if (shadow::unionOf(One->device()) & SuspectBit)
-      forgive(*One, One->Host, /*OnDevice=*/true);
+      assumeValid(*One, One->Host, /*OnDevice=*/true);
   });
-  EndedOnHost.forEach(First, [&](const SharedRegion &One) {
-    forgive(*One, {At, One->Host.End}, /*OnDevice=*/false);
+  EndedOnHost.forEach(First, [&](const SharedMapping &One) {
+    assumeValid(*One, {At, One->Host.End}, /*OnDevice=*/false);
   });
-  LiveOnHost.forEach(First, [&](const SharedRegion &One) {
+  LiveOnHost.forEach(First, [&](const SharedMapping &One) {
     Range Rest = {At, One->Host.End};
-    forgive(*One, Rest, /*OnDevice=*/false);
+    assumeValid(*One, Rest, /*OnDevice=*/false);
     // Only where the copies were equal will a difference prove a write.
     makeStale(*One, One->toDevice(Rest), At, DeviceStale,
               [](State Old) { return Old == DeviceEqual; });
@@ -222,10 +247,10 @@ void Ledger::lent(Address At) {
   });
 }
 
-void Ledger::forget(Range Bytes) {
+void Tracker::forget(Range Bytes) {
   dropEnded(*this, Bytes);
   // A stale device copy has nothing left to be compared with.
-  LiveOnHost.forEach(Bytes, [&](const SharedRegion &One) {
+  LiveOnHost.forEach(Bytes, [&](const SharedMapping &One) {
     replace(One->toDevice(Bytes.clippedTo(One->Host)), DeviceStale,
             DeviceValid);
   });
@@ -237,10 +262,10 @@ void recordMapped(const Mapping &New) {
   if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 ||
       New.IsConstant || New.MayOvershoot)
     return;
-  Ledger &Book = ledger();
-  std::scoped_lock Guard(Book.Lock);
-  dropEnded(Book, New.Host);
-  std::shared_ptr<Region> One(new Region{
+  Tracker &Tracked = tracker();
+  std::scoped_lock Guard(Tracked.Lock);
+  dropEnded(Tracked, New.Host);
+  std::shared_ptr<TrackedMapping> One(new TrackedMapping{
       .Host = New.Host,
       .Offset = New.Offset,
       .Made = {describe(New.Site ? New.Site : ThisThread.Site), New.Name},
@@ -253,13 +278,13 @@ void recordMapped(const Mapping &New) {
     shadow::set(Device, DeviceUnset);
   }
   shadow::set(New.Host, HostValid);
-  Book.LiveOnHost.add(One);
-  Book.LiveOnDevice.add(One);
+  Tracked.LiveOnHost.add(One);
+  Tracked.LiveOnDevice.add(One);
 }
 
 void recordInitialised(const Mapping &Global) {
-  std::scoped_lock Guard(ledger().Lock);
-  SharedRegion One = regionOf(Global);
+  std::scoped_lock Guard(tracker().Lock);
+  SharedMapping One = findTracked(Global);
   if (One &&
       markDifferences(One->device(), -One->Offset, DeviceStale, DeviceEqual))
     std::memcpy(One->Before.get(), pointerTo(One->device().Begin),
@@ -267,16 +292,16 @@ void recordInitialised(const Mapping &Global) {
 }
 
 void recordUnmapped(const Mapping &Old) {
-  Ledger &Book = ledger();
-  std::scoped_lock Guard(Book.Lock);
-  SharedRegion One = regionOf(Old);
+  Tracker &Tracked = tracker();
+  std::scoped_lock Guard(Tracked.Lock);
+  SharedMapping One = findTracked(Old);
   if (!One)
     return;
-  Book.LiveOnHost.remove(*One);
-  Book.LiveOnDevice.remove(*One);
+  Tracked.LiveOnHost.remove(*One);
+  Tracked.LiveOnDevice.remove(*One);
   One->Ended = describe(ThisThread.Site);
   bool Lost = false;
-  if (Book.LiveOnHost.overlapping(One->Host).empty())
+  if (Tracked.LiveOnHost.overlapping(One->Host).empty())
     shadow::forEachRun(One->Host, [&](Range Run, State Host) {
       if (Host == HostStale)
         Lost |= markDifferences(Run, One->Offset, HostLost, Untracked);
@@ -288,18 +313,18 @@ void recordUnmapped(const Mapping &Old) {
   else
     replace(One->Host, HostStale, HostValid);
   if (Lost)
-    Book.EndedOnHost.add(One);
+    Tracked.EndedOnHost.add(One);
   else
     One->Before.reset();
   if (Old.Block.empty())
     return shadow::clear(One->device());
   shadow::set(One->device(), DeviceFreed);
-  Book.EndedOnDevice.add(One);
+  Tracked.EndedOnDevice.add(One);
 }
 
 void recordSkippedCopy(const Mapping &Existing, Direction Way) {
-  std::scoped_lock Guard(ledger().Lock);
-  if (SharedRegion One = regionOf(Existing))
+  std::scoped_lock Guard(tracker().Lock);
+  if (SharedMapping One = findTracked(Existing))
     (Way == Direction::ToHost ? One->SkippedOut : One->SkippedIn) =
         describe(ThisThread.Site);
 }

@@ -1,9 +1,9 @@
-#include "cpu/OpenMp.h"
+#include "leo/OpenMp.h"
 #include "core/Error.h"
-#include "cpu/CardEnvironment.h"
 #include "cpu/LastThread.h"
-#include "cpu/RegionStack.h"
 #include "cpu/Worker.h"
+#include "leo/CardEnvironment.h"
+#include "leo/RegionStack.h"
 #include "offloadcc/image.h"
 #include <cstdlib>
 #include <map>
@@ -42,7 +42,7 @@ SharedState &shared() {
 }
 
 constinit thread_local int TeamSize = 0;
-constinit thread_local bool IsAlone = false;
+constinit thread_local bool HasOneThread = false;
 
 void readSchedule(const Setting &Given, OpenMpSettings &Result) {
   std::vector<std::string> Parts =
@@ -151,7 +151,7 @@ void shortenIdleSpinning() {
 OpenMpSettings openMpSettings(int Device) {
   std::scoped_lock Guard(shared().Lock);
   OpenMpSettings Now = storedSettings(Device);
-  // Such code takes the count for the size of a team, as it was on a card.
+  // Code that counts processors expects teams of that size, as on a card.
   if (!Now.Threads)
     Now.Threads = shared().CountsProcessors
                       ? reportedProcessors()
@@ -167,7 +167,8 @@ void changeOpenMpSettings(int Device,
 
 void setThreadTeamSize(int Threads) { TeamSize = Threads; }
 
-void runWithFreshOpenMp(int Device, const std::function<void()> &Region) {
+static void runWithFreshOpenMp(int Device,
+                               const std::function<void()> &Region) {
   if (!omp_get_level)
     return runOnRegionStack(Region);
   static std::once_flag Tuned;
@@ -181,15 +182,24 @@ void runWithFreshOpenMp(int Device, const std::function<void()> &Region) {
   shared().IdleHelpers.push_back(&Helper);
 }
 
-void runWithoutTeams(const std::function<void()> &Region) {
+/// For a \p Region that calls no OpenMP routine. Its teams have one thread.
+static void runWithoutTeams(const std::function<void()> &Region) {
   if (!omp_get_level)
     return runOnRegionStack(Region);
   // Lowering the number of threads would disband the idle team.
   int Levels = omp_get_max_active_levels();
   omp_set_max_active_levels(0);
-  Override Alone(IsAlone, true);
+  ScopedValue Alone(HasOneThread, true);
   runOnRegionStack(Region);
   omp_set_max_active_levels(Levels);
+}
+
+void runAsOnCard(const Launch &Kernel, int Device,
+                 const std::function<void()> &Region) {
+  if (Kernel.Shape.UsesOneThread)
+    runWithoutTeams(Region);
+  else
+    runWithFreshOpenMp(Device, Region);
 }
 
 } // namespace offloadcc::rt
@@ -210,11 +220,11 @@ void offloadcc_device_joins_team() {
   offloadcc::rt::markBackgroundThread();
 }
 
-int offloadcc_device_is_alone() { return offloadcc::rt::IsAlone; }
+int offloadcc_device_is_alone() { return offloadcc::rt::HasOneThread; }
 
 int offloadcc_device_needs_no_team() {
   // In a host's team, the loop's constructs would bind to that team.
-  return offloadcc::rt::IsAlone && omp_get_level() == 0;
+  return offloadcc::rt::HasOneThread && omp_get_level() == 0;
 }
 
 void offloadcc_device_counts_processors() {

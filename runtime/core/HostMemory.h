@@ -1,6 +1,6 @@
 // Asks the system about the program's static storage and stacks.
-#ifndef OFFLOADCC_RUNTIME_CORE_HOSTOBJECTS_H
-#define OFFLOADCC_RUNTIME_CORE_HOSTOBJECTS_H
+#ifndef OFFLOADCC_RUNTIME_CORE_HOSTMEMORY_H
+#define OFFLOADCC_RUNTIME_CORE_HOSTMEMORY_H
 
 #include "core/Range.h"
 #include <vector>
@@ -11,7 +11,7 @@ namespace offloadcc::rt {
 /// none does.
 Range loadedObjectAt(Address At);
 
-/// Those of the program itself.
+/// The addresses of the executable.
 Range mainProgram();
 
 /// Whether \p At, which a symbol of \p Library is bound to, is another object's

@@ -1,11 +1,16 @@
-// The machine's devices. They are never destroyed, because the destructors of a
-// program's globals may still run directives.
-#ifndef OFFLOADCC_RUNTIME_CORE_PLATFORM_H
-#define OFFLOADCC_RUNTIME_CORE_PLATFORM_H
+// Opens the back ends, and puts the checker in front of them if it is on.
+// Devices are never destroyed, because the destructors of a program's globals
+// may still run directives.
+#ifndef OFFLOADCC_RUNTIME_PLATFORM_PLATFORM_H
+#define OFFLOADCC_RUNTIME_PLATFORM_PLATFORM_H
 
 #include "core/Context.h"
 
 namespace offloadcc::rt {
+
+enum class DeviceKind { Host, Cpu, Cuda };
+
+DeviceKind kindOf(Context &Target);
 
 /// OFFLOADCC_DEVICE, if set.
 std::optional<DeviceKind> requestedKind();

@@ -1,6 +1,7 @@
-#include "cpu/RegionStack.h"
+#include "leo/RegionStack.h"
 #include "core/Environment.h"
 #include "core/Error.h"
+#include "cpu/Faults.h"
 #include <cerrno>
 #include <csignal>
 #include <pthread.h>
@@ -42,7 +43,14 @@ void unmapStack(void *Pages) {
   Base = 0;
 }
 
+void reportIfStackOverflow(Address Fault) {
+  if (Base && Range::of(Base, GuardSize).contains(Fault))
+    fatal("the region overflowed its stack of {} bytes{}", stackSize(),
+          note("set MIC_STACKSIZE to a larger size, such as 1G"));
+}
+
 void mapStack() {
+  setFaultExplainer(reportIfStackOverflow);
   std::size_t Usable = stackSize() + SignalStackSize;
   void *Pages = mmap(nullptr, GuardSize + Usable, PROT_NONE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -98,12 +106,6 @@ void runOnRegionStack(const std::function<void()> &Body) {
         (*static_cast<const std::function<void()> *>(Task))();
       },
       stackTop());
-}
-
-void reportIfStackOverflow(Address Fault) {
-  if (Base && Range::of(Base, GuardSize).contains(Fault))
-    fatal("the region overflowed its stack of {} bytes{}", stackSize(),
-          note("set MIC_STACKSIZE to a larger size, such as 1G"));
 }
 
 } // namespace offloadcc::rt

@@ -1,10 +1,10 @@
-#include "acc/Assembly.h"
+#include "acc/GatheredCopy.h"
 #include "core/Transfer.h"
 
 namespace offloadcc::rt {
 
-void Assembly::gather(DataEnvironment &Present, KernelCall &Call,
-                      const Queue &On) {
+void GatheredCopy::gather(DataEnvironment &Present, KernelCall &Call,
+                          const Queue &On) {
   // The copy keeps the host's alignment.
   Address Phase = Host.Begin % Device::BlockAlignment;
   Offset = Call.temporary(Phase + Host.size(), Name) + Phase - Host.Begin;
@@ -31,18 +31,18 @@ void Assembly::gather(DataEnvironment &Present, KernelCall &Call,
   FillUpTo(Host.End);
 }
 
-void Assembly::setPointer(const Queue &On, Address Slot, Address Value) {
+void GatheredCopy::setPointer(const Queue &On, Address Slot, Address Value) {
   On.Work.write(translate(Slot), std::as_bytes(std::span(&Value, 1)));
   // The mapping keeps its own value, unless the kernel sets another.
   IsShared = true;
 }
 
-void Assembly::beforeLaunch(const Queue &On) {
+void GatheredCopy::beforeLaunch(const Queue &On) {
   if (IsShared && !Returns.empty())
     Before = fetchBytes(On, translate(Host.Begin), Host.size());
 }
 
-void Assembly::afterLaunch(const Queue &On) const {
+void GatheredCopy::afterLaunch(const Queue &On) const {
   if (Before.empty()) {
     for (const Box &Each : Returns)
       On.Work.copy(Direction::OnDevice, Each);

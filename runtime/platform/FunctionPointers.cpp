@@ -3,9 +3,9 @@
 // address can reach the host in the same way, so its functions ask who calls
 // them.
 #include "core/Error.h"
-#include "core/HostObjects.h"
-#include "core/Platform.h"
+#include "core/HostMemory.h"
 #include "cpu/CpuImage.h"
+#include "platform/Platform.h"
 #include <unwind.h>
 
 using namespace offloadcc::rt;

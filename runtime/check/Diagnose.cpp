@@ -1,54 +1,26 @@
-#include "check/Report.h"
+#include "check/Diagnose.h"
 #include "acc/DataEnvironment.h"
+#include "check/Finding.h"
 #include "check/Hooks.h"
-#include "check/Ledger.h"
+#include "check/Tracker.h"
 #include "core/Error.h"
 #include "core/Poison.h"
-#include <set>
-#include <unistd.h>
+#include <optional>
 
 namespace offloadcc::rt::check {
 namespace {
 
-std::atomic<int> ReportCount = 0;
-
-struct Finding {
-  std::string Text;
-
-  Finding &note(const std::string &Place, std::string_view Note) {
-    if (!Place.empty())
-      Text += fmt::format("\n{}: note: {}", Place, Note);
-    return *this;
-  }
-  Finding &mappedAt(const Directive &Made) {
-    return note(Made.Place, fmt::format("'{}' was mapped here", Made.Variable));
-  }
-};
-
-std::string placeOf(const offloadcc_access_site *Site) {
-  return Site ? fmt::format("{}:{}", Site->file, Site->line) : "";
+std::string mappedHere(const MappingOrigin &Made) {
+  return fmt::format("'{}' was mapped here", Made.Variable);
 }
 
 bool differs(Range Bytes, const void *Other) {
   return std::memcmp(pointerTo(Bytes.Begin), Other, Bytes.size()) != 0;
 }
 
-/// `s[i].p` for `s[i].p[0:n][0:m]`.
-std::string withoutSections(std::string Text) {
-  while (Text.ends_with(']')) {
-    std::size_t Open = Text.size();
-    for (int Depth = 0; Open > 0 && (Depth > 0 || Open == Text.size());) {
-      --Open;
-      Depth += (Text[Open] == ']') - (Text[Open] == '[');
-    }
-    Text.resize(Open);
-  }
-  return Text;
-}
-
-class Examiner {
+class AccessDiagnoser {
 public:
-  Examiner(Range Bytes, const offloadcc_access_site &Site)
+  AccessDiagnoser(Range Bytes, const offloadcc_access_site &Site)
       : Bytes(Bytes), Site(Site), Here(placeOf(&Site)),
         Verb(Site.flags & OFFLOADCC_ACCESS_WRITES ? "writes" : "reads") {}
 
@@ -63,18 +35,18 @@ private:
     return writes() || Site.flags & OFFLOADCC_ACCESS_POINTER;
   }
   bool isAll(State Wanted) const;
-  std::string nameOr(const Region *One) const;
-  const Region *find(const RegionIndex &Index, Range Where) const;
-  bool wasWrittenUnseen(const Region &One, bool OnDevice) const;
+  std::string nameOr(const TrackedMapping *One) const;
+  const TrackedMapping *find(const MappingIndex &Index, Range Where) const;
+  bool wasWrittenUnseen(const TrackedMapping &One, bool OnDevice) const;
 
   Finding outside(Address At) const;
   Finding freed(Address At) const;
   std::optional<Finding> unset() const;
   std::optional<Finding> staleOnDevice(Range Run) const;
-  std::optional<Finding> arriving() const;
+  std::optional<Finding> unawaitedDownload() const;
   std::optional<Finding> staleOnHost(Range Run, State Found) const;
 
-  Ledger &Book = ledger();
+  Tracker &Tracked = tracker();
   Range Bytes;
   const offloadcc_access_site &Site;
   std::string Here;
@@ -82,30 +54,32 @@ private:
 };
 
 /// A struct may be copied whole while only some of it has a value.
-bool Examiner::isAll(State Wanted) const {
+bool AccessDiagnoser::isAll(State Wanted) const {
   bool All = true;
   shadow::forEachRun(Bytes,
                      [&](Range, State Found) { All &= Found == Wanted; });
   return All;
 }
 
-std::string Examiner::nameOr(const Region *One) const {
+std::string AccessDiagnoser::nameOr(const TrackedMapping *One) const {
   // The runtime has only a description of data that no clause has named.
   if (One && !One->Made.Variable.empty() &&
       !(*Site.name && One->Made.Variable == "a marked global"))
-    return withoutSections(One->Made.Variable);
+    return One->Made.name();
   return *Site.name ? Site.name : "a pointer";
 }
 
-const Region *Examiner::find(const RegionIndex &Index, Range Where) const {
-  const Region *Found = nullptr;
+const TrackedMapping *AccessDiagnoser::find(const MappingIndex &Index,
+                                            Range Where) const {
+  const TrackedMapping *Found = nullptr;
   Index.forEach(Where, [&](const auto &One) { Found = One.get(); });
   return Found;
 }
 
 /// One byte that has changed shows that a library writes this data, and it may
 /// have left other bytes as they were.
-bool Examiner::wasWrittenUnseen(const Region &One, bool OnDevice) const {
+bool AccessDiagnoser::wasWrittenUnseen(const TrackedMapping &One,
+                                       bool OnDevice) const {
   bool Changed = false;
   shadow::forEachRun(OnDevice ? One.device() : One.Host, [&](Range Run,
                                                              State Found) {
@@ -117,36 +91,39 @@ bool Examiner::wasWrittenUnseen(const Region &One, bool OnDevice) const {
           differs(Run, One.before((OnDevice ? One.toHost(Run) : Run).Begin));
   });
   if (Changed)
-    Ledger::forgive(One, One.Host, OnDevice);
+    Tracker::assumeValid(One, One.Host, OnDevice);
   return Changed;
 }
 
-Finding Examiner::hostPointer() const {
-  const Region *One = find(Book.LiveOnHost, Bytes);
+Finding AccessDiagnoser::hostPointer() const {
+  const TrackedMapping *One = find(Tracked.LiveOnHost, Bytes);
   std::string Name = *Site.name ? Site.name : nameOr(One);
   // The compiler's name is exact, where the site cannot tell `.` from `->`.
   if (const char *Exact = poisonedName(Bytes.Begin))
     Name = Exact;
-  Finding Result{fmt::format("the device {} through '{}', which points to the "
+  Finding Result{Here,
+                 fmt::format("the device {} through '{}', which points to the "
                              "host's memory",
                              Verb, Name)};
   if (ThisThread.Kernel)
     Result.note(describe(ThisThread.Kernel->Request->Site), "in this region");
   if (One)
-    Result.mappedAt(One->Made);
+    Result.note(One->Made.Place, mappedHere(One->Made));
   return Result.note(Here,
                      fmt::format("name '{}[0:count]' in a data clause, "
                                  "after the object that holds the pointer",
                                  Name));
 }
 
-Finding Examiner::outside(Address At) const {
+Finding AccessDiagnoser::outside(Address At) const {
   // No other block's data is nearer than the guard zone's own.
-  const Region *Nearest = nullptr;
+  const TrackedMapping *Nearest = nullptr;
   for (Address Reach = 64; !Nearest && Reach <= Address{4} << 20; Reach *= 2)
-    Nearest = find(Book.LiveOnDevice, {At - std::min(At, Reach), At + Reach});
+    Nearest =
+        find(Tracked.LiveOnDevice, {At - std::min(At, Reach), At + Reach});
   if (!Nearest)
-    return Finding{fmt::format("the device {} outside the block that '{}' "
+    return Finding{Here,
+                   fmt::format("the device {} outside the block that '{}' "
                                "points to",
                                Verb, nameOr(nullptr))}
         .note(Here, "allocate more, or narrow the loop");
@@ -154,42 +131,46 @@ Finding Examiner::outside(Address At) const {
   bool Before = At < Section.Begin;
   std::size_t Distance = Before ? Section.Begin - At : At - Section.End;
   return Finding{
+      Here,
       fmt::format("the device {} '{}' {} {} of its section of "
                   "{} bytes",
                   Verb, nameOr(Nearest),
                   Distance ? fmt::format("{} bytes", Distance) : "just",
                   Before ? "before the start" : "past the end", Section.size())}
-      .mappedAt(Nearest->Made)
+      .note(Nearest->Made.Place, mappedHere(Nearest->Made))
       .note(Here, "widen the section, which is [start:length] in elements, or "
                   "narrow the loop");
 }
 
-Finding Examiner::freed(Address At) const {
-  const Region *One = find(Book.EndedOnDevice, Range::of(At, 1));
-  Finding Result{fmt::format("the device {} '{}' after its device memory was "
+Finding AccessDiagnoser::freed(Address At) const {
+  const TrackedMapping *One = find(Tracked.EndedOnDevice, Range::of(At, 1));
+  Finding Result{Here,
+                 fmt::format("the device {} '{}' after its device memory was "
                              "freed",
                              Verb, nameOr(One))};
   if (One)
-    Result.mappedAt(One->Made).note(One->Ended, "it was freed here");
+    Result.note(One->Made.Place, mappedHere(One->Made))
+        .note(One->Ended, "it was freed here");
   return Result.note(Here,
                      "keep it until its last use: move the 'exit data' or "
                      "'acc_free' later, or use 'free_if(0)'");
 }
 
-std::optional<Finding> Examiner::unset() const {
-  const Region *One = find(Book.LiveOnDevice, Bytes);
+std::optional<Finding> AccessDiagnoser::unset() const {
+  const TrackedMapping *One = find(Tracked.LiveOnDevice, Bytes);
   if (!One || !isAll(DeviceUnset) || wasWrittenUnseen(*One, true))
     return std::nullopt;
-  return Finding{fmt::format("the device reads '{}', which was never sent or "
+  return Finding{Here,
+                 fmt::format("the device reads '{}', which was never sent or "
                              "written there",
                              nameOr(One))}
-      .mappedAt(One->Made)
+      .note(One->Made.Place, mappedHere(One->Made))
       .note(One->SkippedIn, "this copied nothing, since it was present already")
       .note(Here, "send it first, with 'copyin', 'update device' or 'in'");
 }
 
-std::optional<Finding> Examiner::staleOnDevice(Range Run) const {
-  const Region *One = find(Book.LiveOnDevice, Run);
+std::optional<Finding> AccessDiagnoser::staleOnDevice(Range Run) const {
+  const TrackedMapping *One = find(Tracked.LiveOnDevice, Run);
   if (!One)
     return std::nullopt;
   Run = Run.clippedTo(One->device());
@@ -202,16 +183,16 @@ std::optional<Finding> Examiner::staleOnDevice(Range Run) const {
   if (wasWrittenUnseen(*One, true))
     return std::nullopt;
   return Finding{
-      fmt::format("the device reads '{}', which the host has changed "
-                  "since",
-                  nameOr(One))}
-      .mappedAt(One->Made)
+      Here, fmt::format("the device reads '{}', which the host has changed "
+                        "since",
+                        nameOr(One))}
+      .note(One->Made.Place, mappedHere(One->Made))
       .note(placeOf(One->HostWriter), "the host changed it here")
       .note(One->SkippedIn, "this copied nothing, since it was present already")
       .note(Here, "send it again first, with 'update device' or 'in'");
 }
 
-std::optional<Finding> Examiner::onDevice(Side By) {
+std::optional<Finding> AccessDiagnoser::onDevice(Side By) {
   std::optional<Finding> Result;
   shadow::forEachRun(Bytes, [&](Range Run, State Found) {
     if (Result)
@@ -219,7 +200,7 @@ std::optional<Finding> Examiner::onDevice(Side By) {
     if (shadow::get(Run.Begin) & (HostBit | HeapBit)) {
       // What was mapped once may have been a stack frame that is in use again.
       if (By == Side::Device && !IsMemoryManaged &&
-          (shadow::get(Run.Begin) & HeapBit || find(Book.LiveOnHost, Run)))
+          (shadow::get(Run.Begin) & HeapBit || find(Tracked.LiveOnHost, Run)))
         Result = hostPointer();
     } else if (Found == DeviceOutside) {
       Result = outside(Run.Begin);
@@ -234,27 +215,29 @@ std::optional<Finding> Examiner::onDevice(Side By) {
   return Result;
 }
 
-std::optional<Finding> Examiner::arriving() const {
-  for (const Arrival &Copy : Book.Arrivals)
+std::optional<Finding> AccessDiagnoser::unawaitedDownload() const {
+  for (const PendingDownload &Copy : Tracked.Downloads)
     for (Range Host : Copy.Host) {
       if (!Host.overlaps(Bytes))
         continue;
       const std::string &Name = Copy.Mapped.Variable;
-      Finding Result{fmt::format(
-          "the host reads '{}' before waiting for the transfer that fills it",
-          Name.empty() ? nameOr(nullptr) : withoutSections(Name))};
-      return Result.mappedAt(Copy.Mapped)
+      Finding Result{Here, fmt::format("the host reads '{}' before waiting for "
+                                       "the transfer that fills it",
+                                       Name.empty() ? nameOr(nullptr)
+                                                    : Copy.Mapped.name())};
+      return Result.note(Copy.Mapped.Place, mappedHere(Copy.Mapped))
           .note(Copy.Started, "the transfer started here")
           .note(Here, "wait for its queue or its signal first");
     }
   return std::nullopt;
 }
 
-std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
-  const Region *One = find(Book.EndedOnHost, Run);
+std::optional<Finding> AccessDiagnoser::staleOnHost(Range Run,
+                                                    State Found) const {
+  const TrackedMapping *One = find(Tracked.EndedOnHost, Run);
   if (Found != HostLost)
     // Of several devices, the one that changed it.
-    Book.LiveOnHost.forEach(Run, [&](const auto &Live) {
+    Tracked.LiveOnHost.forEach(Run, [&](const auto &Live) {
       State There = plain(shadow::get(Run.Begin + Live->Offset));
       if (There == (Found == HostStale ? DeviceChanged : DeviceUnset))
         One = Live.get();
@@ -263,27 +246,28 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
     return std::nullopt;
   Run = Run.clippedTo(One->Host);
   if (Found == HostStale && !differs(Run, pointerTo(Run.Begin + One->Offset))) {
-    Ledger::forgive(*One, Run, /*OnDevice=*/false);
+    Tracker::assumeValid(*One, Run, /*OnDevice=*/false);
     return std::nullopt;
   }
   if (wasWrittenUnseen(*One, false))
     return std::nullopt;
   if (Found == HostClobbered)
-    return Finding{fmt::format("the host reads a part of '{}' that was copied "
+    return Finding{Here,
+                   fmt::format("the host reads a part of '{}' that was copied "
                                "back but never written on the device",
                                nameOr(One))}
-        .mappedAt(One->Made)
+        .note(One->Made.Place, mappedHere(One->Made))
         .note(One->CopiedBack, "it was copied back here")
         .note(Here, "send it too, with 'copy' or 'inout', or copy back less");
   return Finding{
-      fmt::format(Found == HostLost
-                      ? fmt::runtime("the host reads '{}', but the "
-                                     "device's result was never "
-                                     "copied back")
-                      : fmt::runtime("the host reads '{}', which the "
-                                     "device has changed since"),
-                  nameOr(One))}
-      .mappedAt(One->Made)
+      Here, fmt::format(Found == HostLost
+                            ? fmt::runtime("the host reads '{}', but the "
+                                           "device's result was never "
+                                           "copied back")
+                            : fmt::runtime("the host reads '{}', which the "
+                                           "device has changed since"),
+                        nameOr(One))}
+      .note(One->Made.Place, mappedHere(One->Made))
       .note(placeOf(One->DeviceWriter), "the device changed it here")
       .note(One->SkippedOut, "this copied nothing back, since another "
                              "reference kept it on the device")
@@ -293,12 +277,12 @@ std::optional<Finding> Examiner::staleOnHost(Range Run, State Found) const {
                       : "fetch it first, with 'update self' or 'out'");
 }
 
-std::optional<Finding> Examiner::onHost() {
+std::optional<Finding> AccessDiagnoser::onHost() {
   if (mayDiffer())
     return std::nullopt;
   std::optional<Finding> Result;
-  if (shadow::unionOf(Bytes) & ArrivingBit)
-    Result = arriving();
+  if (shadow::unionOf(Bytes) & DownloadingBit)
+    Result = unawaitedDownload();
   shadow::forEachRun(Bytes, [&](Range Run, State Found) {
     if (!Result && Found & HostBit && Found & SuspectBit)
       Result = staleOnHost(Run, Found);
@@ -306,41 +290,21 @@ std::optional<Finding> Examiner::onHost() {
   return Result;
 }
 
-/// Templates, macros and the two builds of a function make one line many sites.
-void print(offloadcc_access_site &Site, const Finding &Fault) {
-  static std::mutex Lock;
-  static auto &Said = *new std::set<std::pair<std::string, std::string>>;
-  std::scoped_lock Guard(Lock);
+void reportAccess(offloadcc_access_site &Site, const Finding &Fault) {
   std::atomic_ref(Site.flags) |= OFFLOADCC_ACCESS_REPORTED;
-  std::string Headline = Fault.Text.substr(0, Fault.Text.find('\n'));
-  std::erase_if(Headline, [](char Letter) { return std::isdigit(Letter); });
-  if (!Said.emplace(placeOf(&Site) + Site.name, Headline).second)
-    return;
-  ++ReportCount;
-  std::fflush(stdout);
-  fmt::print(stderr, "{}: offload check: {}\n", placeOf(&Site), Fault.Text);
-}
-
-/// Runs after every other destructor of the library and of its users.
-[[gnu::destructor(101)]] void failIfReported() {
-  if (ReportCount == 0)
-    return;
-  std::fflush(nullptr);
-  fmt::print(stderr, "offload check: {} {}\n", ReportCount.load(),
-             ReportCount == 1 ? "fault" : "faults");
-  _exit(1);
+  report(Fault);
 }
 
 } // namespace
 
-void examine(Side By, Range Bytes, offloadcc_access_site &Site) {
+void diagnoseAccess(Side By, Range Bytes, offloadcc_access_site &Site) {
   if (HasStopped)
     return;
-  Ledger &Book = ledger();
-  std::shared_lock Guard(Book.Lock);
+  Tracker &Tracked = tracker();
+  std::shared_lock Guard(Tracked.Lock);
   // The access itself will end the program.
   if ((Bytes.Begin & PoisonBits) == PoisonBits)
-    return print(Site, Examiner(Bytes, Site).hostPointer());
+    return reportAccess(Site, AccessDiagnoser(Bytes, Site).hostPointer());
   std::uint8_t Bits = shadow::unionOf(Bytes);
   // Host code that is given a device address stands in for a device library.
   bool OnDevice = By == Side::Device || Bits & DeviceBit;
@@ -351,14 +315,14 @@ void examine(Side By, Range Bytes, offloadcc_access_site &Site) {
                      (Bits & SuspectBit && (!Writes || Bits & ForbiddenBit))
                : !Writes;
   if (MayBeFault && !(Flags & OFFLOADCC_ACCESS_REPORTED)) {
-    Examiner Judge(Bytes, Site);
-    if (auto Fault = OnDevice ? Judge.onDevice(By) : Judge.onHost())
-      print(Site, *Fault);
+    AccessDiagnoser Diagnoser(Bytes, Site);
+    if (auto Fault = OnDevice ? Diagnoser.onDevice(By) : Diagnoser.onHost())
+      reportAccess(Site, *Fault);
   }
   if (Writes && Bits & DeviceBit)
-    Book.deviceWrote(Bytes, &Site);
+    Tracked.deviceWrote(Bytes, &Site);
   else if (Writes)
-    Book.hostWrote(Bytes, &Site);
+    Tracked.hostWrote(Bytes, &Site);
 }
 
 } // namespace offloadcc::rt::check

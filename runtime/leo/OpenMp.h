@@ -1,9 +1,9 @@
 // Keeps each CPU device's OpenMP settings apart from the host's, though they
 // share whichever OpenMP library the program has.
-#ifndef OFFLOADCC_RUNTIME_CPU_OPENMP_H
-#define OFFLOADCC_RUNTIME_CPU_OPENMP_H
+#ifndef OFFLOADCC_RUNTIME_LEO_OPENMP_H
+#define OFFLOADCC_RUNTIME_LEO_OPENMP_H
 
-#include <functional>
+#include "core/Device.h"
 
 namespace offloadcc::rt {
 
@@ -29,12 +29,11 @@ void changeOpenMpSettings(int Device,
 /// back to the device's setting.
 void setThreadTeamSize(int Threads);
 
-/// Runs \p Region outside any parallel region, with the device's settings. What
-/// it changes in them lasts for the device, and for the device only.
-void runWithFreshOpenMp(int Device, const std::function<void()> &Region);
-
-/// For a \p Region that calls no OpenMP routine. Its teams have one thread.
-void runWithoutTeams(const std::function<void()> &Region);
+/// The RegionWrapper of LEO. Runs \p Region on a card's stack, outside any
+/// parallel region, with the device's settings. Changes that the region makes
+/// to the settings last for the device, and do not reach the host.
+void runAsOnCard(const Launch &Kernel, int Device,
+                 const std::function<void()> &Region);
 
 } // namespace offloadcc::rt
 

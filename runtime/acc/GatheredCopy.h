@@ -1,16 +1,16 @@
 // A kernel has one address for an object or an array. Where the parts of one
 // were mapped apart, they are brought together for the launch.
-#ifndef OFFLOADCC_RUNTIME_ACC_ASSEMBLY_H
-#define OFFLOADCC_RUNTIME_ACC_ASSEMBLY_H
+#ifndef OFFLOADCC_RUNTIME_ACC_GATHEREDCOPY_H
+#define OFFLOADCC_RUNTIME_ACC_GATHEREDCOPY_H
 
 #include "acc/DataEnvironment.h"
 #include "core/KernelCall.h"
 
 namespace offloadcc::rt {
 
-class Assembly {
+class GatheredCopy {
 public:
-  Assembly(Range Host, const char *Name) : Host(Host), Name(Name) {}
+  GatheredCopy(Range Host, const char *Name) : Host(Host), Name(Name) {}
 
   /// Makes the launch's copy. Bytes that are not present have the host's
   /// values. \p Present is locked.

@@ -1,0 +1,31 @@
+// Prints what the checker finds.
+#ifndef OFFLOADCC_RUNTIME_CHECK_FINDING_H
+#define OFFLOADCC_RUNTIME_CHECK_FINDING_H
+
+#include "offloadcc/check.h"
+#include <string>
+
+namespace offloadcc::rt::check {
+
+/// A fault. A place is "file:line".
+struct Finding {
+  Finding(std::string Place, std::string Headline)
+      : Place(std::move(Place)), Headline(std::move(Headline)) {}
+
+  /// Does nothing if \p At is empty.
+  Finding &note(const std::string &At, std::string_view Text);
+
+  std::string Place, Headline, Notes;
+};
+
+/// Empty if \p Site is null.
+std::string placeOf(const offloadcc_access_site *Site);
+
+/// Prints \p Fault, and has the program exit with 1 in the end. Findings whose
+/// places and headlines differ only in numbers outside quotes are printed once,
+/// since templates, macros and loops repeat a line.
+void report(const Finding &Fault);
+
+} // namespace offloadcc::rt::check
+
+#endif
