@@ -406,6 +406,13 @@ private:
 
 } // namespace
 
+bool isOpenACCClause(StringRef Name) {
+  return llvm::any_of(Rules,
+                      [Modern = modernName(Name)](const ClauseRule &Rule) {
+                        return Rule.Name == Modern;
+                      });
+}
+
 void parseOpenACC(PragmaParser &Parser, Directive &Result) {
   OpenACCParser(Parser, Result).parse();
 }

@@ -66,6 +66,9 @@ private:
   bool Failed = false;
 };
 
+/// Whether \p Name is a clause of some OpenACC directive.
+bool isOpenACCClause(llvm::StringRef Name);
+
 /// Each parses what follows the pragma's first word, and fills \p Result.
 void parseOpenACC(PragmaParser &Parser, Directive &Result);
 void parseLEO(PragmaParser &Parser, Directive &Result);

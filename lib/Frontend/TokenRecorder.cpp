@@ -1,4 +1,5 @@
 #include "TokenRecorder.h"
+#include "MisspeltPragmas.h"
 #include "clang/Basic/FileManager.h"
 
 using namespace clang;
@@ -82,42 +83,6 @@ bool sharesWork(const TokenLog &Log, unsigned Index) {
           Log.isPragma(Index, "omp distribute"));
 }
 
-/// Whether the pragma is OpenACC's or OpenMP's, but lacks its first word.
-bool lacksNamespace(const TokenLog &Log, unsigned Index) {
-  // icc has pragmas of its own that start with `parallel` and `loop`.
-  static constexpr StringRef Starts[] = {"parallel loop",
-                                         "parallel for",
-                                         "parallel copy",
-                                         "parallel copyin",
-                                         "parallel copyout",
-                                         "parallel present",
-                                         "parallel num_gangs",
-                                         "parallel reduction",
-                                         "loop gang",
-                                         "loop worker",
-                                         "loop vector",
-                                         "loop seq",
-                                         "loop independent",
-                                         "loop reduction",
-                                         "loop collapse",
-                                         "kernels",
-                                         "serial",
-                                         "data",
-                                         "enter data",
-                                         "exit data",
-                                         "host_data",
-                                         "update",
-                                         "routine",
-                                         "declare",
-                                         "atomic",
-                                         "wait",
-                                         "openacc",
-                                         "ACC",
-                                         "OpenACC"};
-  return llvm::any_of(
-      Starts, [&](StringRef Name) { return Log.isPragma(Index, Name); });
-}
-
 } // namespace
 
 TokenRecorder::TokenRecorder(Preprocessor &PP, const Options &Opts,
@@ -170,18 +135,8 @@ void TokenRecorder::PragmaDirective(SourceLocation Location,
     noteMacroChange(
         PP.getIdentifierInfo(Text.split('"').second.split('"').first));
 
-  if (lacksNamespace(Log, Index) && !Sources.isInSystemHeader(Location))
-    Diags.warn(Warning::Dialect, Location,
-               "this pragma is ignored; a directive starts with '#pragma acc' "
-               "or '#pragma omp'");
-  else if (Text.starts_with("offload_") &&
-           llvm::none_of(
-               ArrayRef<StringRef>{"offload_attribute", "offload_transfer",
-                                   "offload_wait"},
-               [&](StringRef Name) { return Log.isPragma(Index, Name); }))
-    Diags.warn(Warning::Dialect, Location,
-               "this pragma is ignored; expected 'offload_attribute', "
-               "'offload_transfer' or 'offload_wait'");
+  if (!Sources.isInSystemHeader(Location))
+    diagnoseMisspeltPragma(Log, Index, Diags);
 
   bool IsMisplacedUnroll =
       Log.isUnrollHint(Index) &&

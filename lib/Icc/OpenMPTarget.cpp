@@ -1,6 +1,6 @@
 // icc ran `omp target` on the card that LEO's regions use. Here Clang runs it
 // on the host.
-#include "offloadcc/Analysis/Syntax/Uses.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Icc/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -38,32 +38,28 @@ struct ReachedVariables {
 
 ReachedVariables variablesReachedBy(const Program &P, const Stmt *Body) {
   ReachedVariables Found;
-  llvm::SetVector<const Stmt *> Bodies;
-  if (Body)
-    Bodies.insert(Body);
-  for (size_t Next = 0; Next < Bodies.size(); ++Next) {
-    const Uses &Used = collectUses(P, Bodies[Next]);
-    for (const Use &U : Used.Variables) {
-      if (Next && !U.Variable->hasGlobalStorage())
-        continue;
-      (Next ? Found.InCallees : Found.Named).insert(U.Variable);
-      if (U.mayWrite())
-        Found.Written.insert(U.Variable);
-    }
-    for (const auto &[Call, Callee] :
-         llvm::concat<const CallSite>(Used.Calls, Used.HiddenCalls)) {
-      if (!Callee || Callee->getBuiltinID() ||
-          (!Callee->isTemplateInstantiation() &&
-           P.Context.getSourceManager().isInSystemHeader(
-               Callee->getCanonicalDecl()->getLocation())))
-        continue;
-      if (Callee->hasBody())
-        Bodies.insert(Callee->getBody());
-      else if (!Callee->isTrivial() && !Callee->hasAttr<ConstAttr>() &&
-               !Callee->isTemplateInstantiation())
-        Found.Unseen = Callee;
-    }
-  }
+  auto Add = [&](const Use &U, llvm::SetVector<const VarDecl *> &Into) {
+    Into.insert(U.Variable);
+    if (U.mayWrite())
+      Found.Written.insert(U.Variable);
+  };
+  const Uses &Used = collectUses(P, Body);
+  for (const Use &U : Used.Variables)
+    Add(U, Found.Named);
+  forEachCallee(P, Used, [&](const FunctionDecl &Callee) {
+    if (Callee.getBuiltinID() ||
+        (!Callee.isTemplateInstantiation() &&
+         P.Context.getSourceManager().isInSystemHeader(
+             Callee.getCanonicalDecl()->getLocation())))
+      return false;
+    if (!Callee.hasBody() && !Callee.isTrivial() &&
+        !Callee.hasAttr<ConstAttr>() && !Callee.isTemplateInstantiation())
+      Found.Unseen = &Callee;
+    for (const Use &U : collectUses(P, Callee.getBody()).Variables)
+      if (U.Variable->hasGlobalStorage())
+        Add(U, Found.InCallees);
+    return true;
+  });
   return Found;
 }
 

@@ -1,4 +1,5 @@
-// -Woffload-uninitialized, -Woffload-lost-result and -Woffload-missing-wait.
+// -Woffload-uninitialized, -Woffload-lost-result, -Woffload-missing-wait and
+// one case of -Woffload-portability.
 //
 // Walks a function once, and into the functions with directives that it calls.
 // Keeps what is wrong with each piece of data on every way to the current
@@ -17,10 +18,10 @@ using namespace clang;
 namespace offloadcc::rules {
 namespace {
 
-using Concerns = std::vector<FlowReport>;
+using FlowReports = std::vector<FlowReport>;
 
 /// Keeps in \p Into what \p Other has too.
-void intersect(Concerns &Into, const Concerns &Other) {
+void intersect(FlowReports &Into, const FlowReports &Other) {
   std::erase_if(Into, [&](const FlowReport &One) {
     return llvm::none_of(Other, [&](const FlowReport &Same) {
       return One.Kind == Same.Kind && One.Data.isSameAs(Same.Data) &&
@@ -29,9 +30,13 @@ void intersect(Concerns &Into, const Concerns &Other) {
   });
 }
 
-class FlowChecker {
+bool endsAtWait(const FlowReport &About) {
+  return About.Kind == DataState::InFlight || About.Kind == DataState::InUse;
+}
+
+class FlowWalker {
 public:
-  FlowChecker(FileFacts &Code, const DataNames &Outermost)
+  FlowWalker(FileFacts &Code, const DataNames &Outermost)
       : Code(Code), P(Code.P), Here(&Outermost) {}
 
   void walk(const Stmt *S);
@@ -51,11 +56,13 @@ private:
   void directive(const Construct &C);
   void awaitQueues(const Construct &C);
   void enter(const Listing &Item);
-  bool allocatesAfresh(const Listing &Item, const Datum &Data);
+  bool allocatesAfresh(const Listing &Item, const DataIdentity &Data);
   bool isSentUnderAnotherName(const Listing &Item);
   void leave(const Listing &Item);
+  bool endsMapping(const Listing &Item, const DataIdentity &Data);
   void deviceReads(const Construct &Region);
   void deviceWrites(const Construct &Region);
+  void deviceUses(const Construct &Region);
   void resultOf(const Construct &Region, const Access &Write);
   bool isPrivateResult(const Construct &Region, const Access &Write);
 
@@ -63,40 +70,41 @@ private:
   bool startsAtConstant(const FlowReport &Result);
   void add(const FlowReport &New);
   /// Without \p Kind, all but Present.
-  void forget(const Datum &Data, std::optional<DataState> Kind = std::nullopt);
+  void forget(const DataIdentity &Data,
+              std::optional<DataState> Kind = std::nullopt);
 
   FileFacts &Code;
   const Program &P;
   const DataNames *Here;
-  Concerns Open;
+  FlowReports Open;
   /// What held at the jumps out of the current loop, and of the function.
-  std::vector<Concerns> AtBreaks, AtReturns;
+  std::vector<FlowReports> AtBreaks, AtReturns;
   /// Data that may have been put on the device so far.
-  std::vector<Datum> Touched;
+  std::vector<DataIdentity> Touched;
   /// In a loop, a guarded region may come after those that are written below.
   bool InLoop = false, MayComeLater = false;
   unsigned CallsLeft = 100;
 };
 
 /// Whether an outer mapping makes \p Item's own copies do nothing.
-bool FlowChecker::isHeld(const Listing &Item) const {
+bool FlowWalker::isHeld(const Listing &Item) const {
   if (Item.In->isLEO() || !Item.In->takesStatement())
     return false;
-  Datum Data = Here->listed(Item.base());
+  DataIdentity Data = Here->listed(Item.base());
   return llvm::any_of(Open, [&](const FlowReport &Outer) {
     return Outer.Kind == DataState::Present && Outer.Data.isSameAs(Data) &&
            startsAtZero(P, *Outer.Item) && startsAtZero(P, Item);
   });
 }
 
-bool FlowChecker::startsAtConstant(const FlowReport &Result) {
+bool FlowWalker::startsAtConstant(const FlowReport &Result) {
   return llvm::all_of(Result.Write->Where.Selectors, [&](const Selector &Part) {
     return startOf(Code.accessesOf(*Result.Cause).Table, Part.Index)
         .has_value();
   });
 }
 
-void FlowChecker::add(const FlowReport &New) {
+void FlowWalker::add(const FlowReport &New) {
   std::erase_if(Open, [&](const FlowReport &Old) {
     return Old.Kind == New.Kind && Old.Data.isSameAs(New.Data);
   });
@@ -104,20 +112,21 @@ void FlowChecker::add(const FlowReport &New) {
     Open.push_back(New);
 }
 
-void FlowChecker::forget(const Datum &Data, std::optional<DataState> Kind) {
+void FlowWalker::forget(const DataIdentity &Data,
+                        std::optional<DataState> Kind) {
   std::erase_if(Open, [&](const FlowReport &Old) {
     return (Kind ? Old.Kind == *Kind : Old.Kind != DataState::Present) &&
            Old.Data.mayAlias(Data);
   });
 }
 
-void FlowChecker::loseTrack() {
+void FlowWalker::loseTrack() {
   Open.clear();
-  Touched.push_back(Datum::anything());
+  Touched.push_back(DataIdentity::anything());
 }
 
-bool FlowChecker::isSeenBy(const FlowReport &About, const AccessList &Found,
-                           const Access &Read) {
+bool FlowWalker::isSeenBy(const FlowReport &About, const AccessList &Found,
+                          const Access &Read) {
   if (About.Kind == DataState::Unreturned)
     return overlap(Code.accessesOf(*About.Cause).Table, *About.Write,
                    Found.Table, Read);
@@ -134,12 +143,13 @@ bool FlowChecker::isSeenBy(const FlowReport &About, const AccessList &Found,
          *First < constantOf(P, About.Item->length()).value_or(INT64_MAX);
 }
 
-void FlowChecker::hostAccesses(const AccessList &Found,
-                               const FlowReport &About) {
+void FlowWalker::hostAccesses(const AccessList &Found,
+                              const FlowReport &About) {
   // The host's writes leave the device alone, unless they move the pointer.
-  bool IsOnDevice =
-      About.Kind == DataState::Present || About.Kind == DataState::Unset;
-  auto Changes = [&](const Datum &Other) {
+  bool IsOnDevice = About.Kind == DataState::Present ||
+                    About.Kind == DataState::Unset ||
+                    About.Kind == DataState::InUse;
+  auto Changes = [&](const DataIdentity &Other) {
     return Other.mayAlias(About.Data) &&
            (!IsOnDevice || (Other.Root == About.Data.Root &&
                             Other.Steps.size() < About.Data.Steps.size()));
@@ -160,12 +170,14 @@ void FlowChecker::hostAccesses(const AccessList &Found,
     forget(About.Data, About.Kind);
   if (Changed || !Read)
     return;
+  // One missing wait draws one warning.
+  forget(About.Data, DataState::InUse);
   const Expr *Name = dataOf(*Read->Where.From);
   reportHostRead(Code, About, Read->Site, Name ? Name : About.Name);
 }
 
-void FlowChecker::hostCode(const Stmt *S) {
-  if (Code.reachOf(S) != Reach::HostOnly)
+void FlowWalker::hostCode(const Stmt *S) {
+  if (Code.reachOf(S) != CodeReach::HostOnly)
     forEachStatement(P, S, [&](const Stmt *Part) {
       if (const auto *Use = dyn_cast<DeclRefExpr>(Part); Use && variableOf(Use))
         Touched.push_back(Here->listed(Use));
@@ -188,27 +200,24 @@ void FlowChecker::hostCode(const Stmt *S) {
     Open.clear();
   if (MayActOnDevice) {
     std::erase_if(Open, [](const FlowReport &About) {
-      return About.Data.Reachable || About.Kind == DataState::InFlight;
+      return About.Data.Reachable || endsAtWait(About);
     });
     for (FlowReport &About : Open)
       About.IsQueued = false;
   }
-  for (const FlowReport &About : Concerns(Open))
+  for (const FlowReport &About : FlowReports(Open))
     hostAccesses(Found, About);
 }
 
-void FlowChecker::noteJumps(const Stmt *S) {
-  if (!jumpsOf(P, S).outOfLoop())
-    return;
-  AtBreaks.push_back(Open);
-  bool Returns = false;
-  forEachStatement(P, S,
-                   [&](const Stmt *Part) { Returns |= isa<ReturnStmt>(Part); });
-  if (Returns)
+void FlowWalker::noteJumps(const Stmt *S) {
+  Jumps Leaving = jumpsOf(P, S);
+  if (Leaving.outOfLoop())
+    AtBreaks.push_back(Open);
+  if (Leaving.Far)
     AtReturns.push_back(Open);
 }
 
-void FlowChecker::awaitQueues(const Construct &C) {
+void FlowWalker::awaitQueues(const Construct &C) {
   std::vector<const Expr *> Awaited;
   for (const Clause &Wait : C.all(ClauseKind::Wait)) {
     for (const Operand &Queue : Wait.Arguments)
@@ -230,7 +239,7 @@ void FlowChecker::awaitQueues(const Construct &C) {
            });
   };
   std::erase_if(Open, [&](const FlowReport &About) {
-    return About.Kind == DataState::InFlight && IsAwaited(About);
+    return endsAtWait(About) && IsAwaited(About);
   });
   for (FlowReport &About : Open)
     About.IsQueued = About.IsQueued && !IsAwaited(About);
@@ -238,7 +247,7 @@ void FlowChecker::awaitQueues(const Construct &C) {
 
 /// Whether another clause of the directive copies in what \p Item lists, here
 /// or in some call that the file makes, as in `scale(a, a)`.
-bool FlowChecker::isSentUnderAnotherName(const Listing &Item) {
+bool FlowWalker::isSentUnderAnotherName(const Listing &Item) {
   auto IsSent = [&](const DataNames &Scope) {
     return llvm::any_of(listingsOf(*Item.In), [&](const Listing &Other) {
       return Other.By->copiesIn() &&
@@ -255,7 +264,8 @@ bool FlowChecker::isSentUnderAnotherName(const Listing &Item) {
 }
 
 /// Whether \p Item makes a device copy, and gives it no value.
-bool FlowChecker::allocatesAfresh(const Listing &Item, const Datum &Data) {
+bool FlowWalker::allocatesAfresh(const Listing &Item,
+                                 const DataIdentity &Data) {
   const Construct &C = *Item.In;
   const Expr *Base = Item.base();
   const Modifiers &With = Item.By->With;
@@ -278,26 +288,28 @@ bool FlowChecker::allocatesAfresh(const Listing &Item, const Datum &Data) {
          return mentionsVariable(Other.Marker, variableOf(Base));
        }) != 1))
     return false;
-  if (llvm::any_of(Touched,
-                   [&](const Datum &Other) { return Other.isSameAs(Data); }))
+  if (llvm::any_of(Touched, [&](const DataIdentity &Other) {
+        return Other.isSameAs(Data);
+      }))
     return Item.isPlain() && !Here->Caller && !Code.mayBeResident(Base, C);
   if (Here->isNew(Data) && !Code.mapsByRoutine() &&
-      llvm::none_of(Touched,
-                    [&](const Datum &Other) { return Other.mayAlias(Data); }))
+      llvm::none_of(Touched, [&](const DataIdentity &Other) {
+        return Other.mayAlias(Data);
+      }))
     return true;
   return Item.isPlain() && !Code.mayBeResident(Base, C);
 }
 
-void FlowChecker::enter(const Listing &Item) {
+void FlowWalker::enter(const Listing &Item) {
   const Construct &C = *Item.In;
-  Datum Data = Here->listed(Item.base());
+  DataIdentity Data = Here->listed(Item.base());
   if (Item.By->With.Into)
     loseTrack();
   if (Item.By->copiesIn() || Item.By->Kind == ClauseKind::Attach)
     std::erase_if(Open, [&](const FlowReport &Old) {
       // Sending a struct does not fill what its members point at.
       return Old.Kind == DataState::Unset && Old.Data.mayAlias(Data) &&
-             (Old.Cause != &C || Old.Data.Loose || Data.Loose);
+             (Old.Cause != &C || Old.Data.MayBeAny || Data.MayBeAny);
     });
   if (Item.By->Kind == ClauseKind::UpdateDevice ||
       (C.isLEO() && Item.By->copiesIn() && constantOf(P, Item.length()) != 0))
@@ -309,12 +321,51 @@ void FlowChecker::enter(const Listing &Item) {
       (Item.By->allocates() || Item.By->Kind == ClauseKind::Present) &&
       (C.Kind == DirectiveKind::EnterData || C.Kind == DirectiveKind::Data) &&
       (C.takesStatement() || !isHeld(Item)))
-    add({DataState::Present, Data, Item.base(), &C, Item});
+    add({.Kind = DataState::Present,
+         .Data = Data,
+         .Name = Item.base(),
+         .Cause = &C,
+         .Item = Item,
+         .IsMappedTwice = llvm::any_of(Open, [&](const FlowReport &Old) {
+           return Old.Kind == DataState::Present && Old.Data.mayAlias(Data);
+         })});
 }
 
-void FlowChecker::leave(const Listing &Item) {
+/// Whether \p Item drops the only reference to \p Data that the walk has seen.
+bool FlowWalker::endsMapping(const Listing &Item, const DataIdentity &Data) {
   const Construct &C = *Item.In;
-  Datum Data = Here->listed(Item.base());
+  bool IsStructured = C.Kind == DirectiveKind::Data;
+  if (isConditional(C) ||
+      (IsStructured
+           ? !Item.By->allocates() ||
+                 (!Here->isNew(Data) && Code.mayBeResident(Item.base(), C))
+           : C.Kind != DirectiveKind::ExitData ||
+                 Item.By->Kind == ClauseKind::Detach))
+    return false;
+  return llvm::any_of(Open, [&](const FlowReport &Mapped) {
+    return Mapped.Kind == DataState::Present && Mapped.Data.isSameAs(Data) &&
+           !Mapped.IsMappedTwice &&
+           (IsStructured ? Mapped.Cause == &C
+                         : Mapped.Cause->Kind == DirectiveKind::EnterData) &&
+           startsAtZero(P, *Mapped.Item) && startsAtZero(P, Item);
+  });
+}
+
+void FlowWalker::leave(const Listing &Item) {
+  const Construct &C = *Item.In;
+  DataIdentity Data = Here->listed(Item.base());
+  if (!isAsynchronous(P, C) && endsMapping(Item, Data)) {
+    bool IsCopiedEarly = Item.By->copiesOut() &&
+                         llvm::any_of(Open, [&](const FlowReport &About) {
+                           return About.IsQueued && About.Data.isSameAs(Data);
+                         });
+    for (const FlowReport &About : Open)
+      if (About.Kind == DataState::InUse && About.Data.isSameAs(Data) &&
+          !IsCopiedEarly)
+        reportEarlyEnd(Code, About, Item);
+  }
+  if (C.Kind == DirectiveKind::Data || C.Kind == DirectiveKind::ExitData)
+    forget(Data, DataState::InUse);
   if (C.Kind == DirectiveKind::Data || C.Kind == DirectiveKind::ExitData)
     forget(Data, DataState::Present);
   if (C.Kind == DirectiveKind::ExitData ||
@@ -341,13 +392,13 @@ void FlowChecker::leave(const Listing &Item) {
     add({DataState::InFlight, Data, Item.base(), &C, Item});
 }
 
-void FlowChecker::deviceReads(const Construct &Region) {
+void FlowWalker::deviceReads(const Construct &Region) {
   const AccessList &Found = Code.accessesOf(Region);
   bool CallsUnseen =
       !llvm::all_of(Found.Unseen, [&](const FunctionDecl *Callee) {
         return isLibraryFunction(P, Callee);
       });
-  for (const FlowReport &About : Concerns(Open)) {
+  for (const FlowReport &About : FlowReports(Open)) {
     if (About.Kind != DataState::Unset)
       continue;
     bool Unknown = CallsUnseen;
@@ -355,7 +406,7 @@ void FlowChecker::deviceReads(const Construct &Region) {
       Unknown |= From.Lost && Here->of(Found, &From).mayAlias(About.Data);
     const Access *First = nullptr;
     for (const Access &One : Found.All) {
-      Datum Data = Here->of(Found, One.Where.From);
+      DataIdentity Data = Here->of(Found, One.Where.From);
       if (!Data.isSameAs(About.Data))
         Unknown |=
             One.Writes && Here->of(Found, One.Where).mayAlias(About.Data);
@@ -374,21 +425,18 @@ void FlowChecker::deviceReads(const Construct &Region) {
     std::erase_if(Open, [&](const FlowReport &Old) {
       return Old.Kind == DataState::Unset && Old.Data.isSameAs(About.Data);
     });
-    if (Unknown || MayComeLater || First->Writes || First->Conditional)
+    if (Unknown || MayComeLater || First->Writes)
       continue;
-    // A triangular loop may skip the read until after some write.
-    if (llvm::all_of(First->facts(), [&](const Polynomial &Fact) {
-          return llvm::count_if(Fact.symbols(), [&](SymbolId Id) {
-                   return Found.Table.varies(Id);
-                 }) <= 1;
-        }))
+    // In a host loop, a guard may wait for a trip in which the data is set.
+    if (comesFirstInEachRun(Found.Table, *First) ||
+        ((!InLoop || About.Cause == &Region) &&
+         isOnlyAccumulated(P, Found, First->Where.From, Region.Function)))
       reportUnset(Code, About, First->Site);
   }
 }
 
 /// A scalar that a region only writes is no temporary: it is meant as a result.
-bool FlowChecker::isPrivateResult(const Construct &Region,
-                                  const Access &Write) {
+bool FlowWalker::isPrivateResult(const Construct &Region, const Access &Write) {
   const VarDecl *Variable = Write.Where.From->Object;
   return (Region.Kind == DirectiveKind::Parallel ||
           Region.Kind == DirectiveKind::Serial) &&
@@ -400,10 +448,10 @@ bool FlowChecker::isPrivateResult(const Construct &Region,
          });
 }
 
-void FlowChecker::resultOf(const Construct &Region, const Access &Write) {
+void FlowWalker::resultOf(const Construct &Region, const Access &Write) {
   const Expr *Name = dataOf(*Write.Where.From);
   const VarDecl *Variable = variableOf(Name);
-  Datum Data = Here->of(Code.accessesOf(Region), Write.Where.From);
+  DataIdentity Data = Here->of(Code.accessesOf(Region), Write.Where.From);
   bool IsReduced = isListedBy(Region, ClauseKind::Reduction, Variable);
   bool IsScalar = Name->getType()->isArithmeticType();
   if (isListedBy(Region, ClauseKind::Private, Variable) ||
@@ -434,7 +482,7 @@ void FlowChecker::resultOf(const Construct &Region, const Access &Write) {
          !Region.isLEO() && isAsynchronous(P, Region)});
 }
 
-void FlowChecker::deviceWrites(const Construct &Region) {
+void FlowWalker::deviceWrites(const Construct &Region) {
   llvm::SmallPtrSet<const Origin *, 8> Seen;
   for (const Access &One : Code.accessesOf(Region).All)
     if (One.Writes && One.Where.From && dataOf(*One.Where.From) &&
@@ -442,7 +490,20 @@ void FlowChecker::deviceWrites(const Construct &Region) {
       resultOf(Region, One);
 }
 
-void FlowChecker::directive(const Construct &C) {
+void FlowWalker::deviceUses(const Construct &Region) {
+  if (Region.isLEO() || !isAsynchronous(P, Region))
+    return;
+  const AccessList &Found = Code.accessesOf(Region);
+  for (const Origin &From : Found.Origins)
+    if (const Expr *Name = dataOf(From);
+        Name && !Name->getType()->isArithmeticType() &&
+        !isListedBy(Region, ClauseKind::Private, variableOf(Name)) &&
+        !isListedBy(Region, ClauseKind::FirstPrivate, variableOf(Name)))
+      add({DataState::InUse, Here->of(Found, &From), Name, &Region,
+           std::nullopt});
+}
+
+void FlowWalker::directive(const Construct &C) {
   if (C.Kind == DirectiveKind::HostData || C.Kind == DirectiveKind::Set)
     return loseTrack();
   awaitQueues(C);
@@ -455,6 +516,7 @@ void FlowChecker::directive(const Construct &C) {
   if (C.isCompute()) {
     deviceReads(C);
     deviceWrites(C);
+    deviceUses(C);
   } else {
     walk(C.Body);
   }
@@ -464,10 +526,11 @@ void FlowChecker::directive(const Construct &C) {
       leave(Item);
 }
 
-bool FlowChecker::walkCall(const Stmt *S) {
+bool FlowWalker::walkCall(const Stmt *S) {
   const CallExpr *Call = soleCall(S);
   const FunctionDecl *Callee = Call ? definitionCalledBy(*Call) : nullptr;
-  if (!Callee || CallsLeft == 0 || Code.reachOf(Callee) != Reach::Directives)
+  if (!Callee || CallsLeft == 0 ||
+      Code.reachOf(Callee) != CodeReach::Directives)
     return false;
   for (const DataNames *Frame = Here; Frame; Frame = Frame->Caller)
     if (&Frame->Function == Callee)
@@ -478,10 +541,10 @@ bool FlowChecker::walkCall(const Stmt *S) {
   {
     DataNames Inside(Code, *Callee, Here, Call);
     llvm::SaveAndRestore<const DataNames *> Frame(Here, &Inside);
-    llvm::SaveAndRestore<std::vector<Concerns>> Returns(AtReturns, {});
-    llvm::SaveAndRestore<std::vector<Concerns>> Breaks(AtBreaks, {});
+    llvm::SaveAndRestore<std::vector<FlowReports>> Returns(AtReturns, {});
+    llvm::SaveAndRestore<std::vector<FlowReports>> Breaks(AtBreaks, {});
     walk(Callee->getBody());
-    for (const Concerns &Earlier : AtReturns)
+    for (const FlowReports &Earlier : AtReturns)
       intersect(Open, Earlier);
     std::erase_if(Open, [&](const FlowReport &About) {
       return About.Data.Root && About.Data.Root->hasLocalStorage() &&
@@ -494,10 +557,10 @@ bool FlowChecker::walkCall(const Stmt *S) {
 }
 
 /// Keeps what holds after every arm. A null arm does nothing.
-void FlowChecker::walkAlternatives(llvm::ArrayRef<const Stmt *> Arms) {
+void FlowWalker::walkAlternatives(llvm::ArrayRef<const Stmt *> Arms) {
   llvm::SaveAndRestore Guarded(MayComeLater, InLoop);
-  Concerns Before = Open;
-  std::optional<Concerns> After;
+  FlowReports Before = Open;
+  std::optional<FlowReports> After;
   for (const Stmt *Arm : Arms) {
     Open = Before;
     walk(Arm);
@@ -509,9 +572,9 @@ void FlowChecker::walkAlternatives(llvm::ArrayRef<const Stmt *> Arms) {
   Open = *After;
 }
 
-void FlowChecker::walkLoop(const Stmt *Loop) {
+void FlowWalker::walkLoop(const Stmt *Loop) {
   llvm::SaveAndRestore Repeated(InLoop, true);
-  llvm::SaveAndRestore<std::vector<Concerns>> Outer(AtBreaks, {});
+  llvm::SaveAndRestore<std::vector<FlowReports>> Outer(AtBreaks, {});
   if (const auto *For = dyn_cast<ForStmt>(Loop))
     for (const Stmt *Part : std::initializer_list<const Stmt *>{
              For->getInit(), For->getCond(), For->getBody(), For->getInc()})
@@ -519,11 +582,11 @@ void FlowChecker::walkLoop(const Stmt *Loop) {
   else
     for (const Stmt *Child : Loop->children())
       walk(Child);
-  for (const Concerns &Earlier : AtBreaks)
+  for (const FlowReports &Earlier : AtBreaks)
     intersect(Open, Earlier);
 }
 
-void FlowChecker::walkBlock(const CompoundStmt &Block) {
+void FlowWalker::walkBlock(const CompoundStmt &Block) {
   bool RunsDestructor = false;
   for (const Stmt *Child : Block.body()) {
     walk(Child);
@@ -533,25 +596,24 @@ void FlowChecker::walkBlock(const CompoundStmt &Block) {
           if (const auto *Class = Variable->getType()->getAsCXXRecordDecl())
             RunsDestructor |=
                 Class->hasDefinition() && Class->hasNonTrivialDestructor() &&
-                Code.reachOf(Class->getDestructor()) != Reach::HostOnly;
+                Code.reachOf(Class->getDestructor()) != CodeReach::HostOnly;
   }
   if (RunsDestructor)
     loseTrack();
 }
 
-void FlowChecker::walk(const Stmt *S) {
+void FlowWalker::walk(const Stmt *S) {
   if (!S)
     return;
   if (const Construct *C = P.constructAt(S))
     return directive(*C);
   if (const auto *Block = dyn_cast<CompoundStmt>(S))
     return walkBlock(*Block);
-  bool HasLabel = false, HasDirective = false;
-  forEachStatement(P, S, [&](const Stmt *Part) {
-    HasLabel |= isa<LabelStmt>(Part);
-    HasDirective |= isa<SwitchStmt>(Part) && P.Markers.contains(Part);
+  bool HasLabel = jumpsOf(P, S).HasEntry;
+  bool HasDirective = llvm::any_of(statementsIn(P, S), [&](const Stmt *Part) {
+    return isa<SwitchStmt>(Part) && P.Markers.contains(Part);
   });
-  bool Descends = HasLabel || Code.reachOf(S) == Reach::Directives;
+  bool Descends = HasLabel || Code.reachOf(S) == CodeReach::Directives;
   if (const auto *If = dyn_cast<IfStmt>(S); If && Descends) {
     walk(If->getCond());
     walkAlternatives({If->getThen(), If->getElse()});
@@ -569,7 +631,7 @@ void FlowChecker::walk(const Stmt *S) {
 
 void lintDataFlow(FileFacts &Code, const FunctionDecl &Function) {
   DataNames Outermost(Code, Function);
-  FlowChecker(Code, Outermost).walk(Function.getBody());
+  FlowWalker(Code, Outermost).walk(Function.getBody());
 }
 
 } // namespace offloadcc::rules

@@ -11,7 +11,7 @@ bool isContainer(const CXXRecordDecl *Class) {
 }
 
 /// Leaves out the library's own members, from the innermost container on.
-bool cutAtContainer(Datum &Data) {
+bool cutAtContainer(DataIdentity &Data) {
   for (size_t At = Data.Steps.size(); At > 0 && Data.Steps[At - 1]; --At)
     if (isContainer(dyn_cast<CXXRecordDecl>(Data.Steps[At - 1]->getParent()))) {
       Data.Steps.resize(At - 1);
@@ -20,15 +20,15 @@ bool cutAtContainer(Datum &Data) {
   return false;
 }
 
-Datum contentsOf(Datum Container) {
+DataIdentity contentsOf(DataIdentity Container) {
   Container.Steps.push_back(nullptr);
   return Container;
 }
 
 } // namespace
 
-bool Datum::mayAlias(const Datum &Other) const {
-  if (Loose || Other.Loose)
+bool DataIdentity::mayAlias(const DataIdentity &Other) const {
+  if (MayBeAny || Other.MayBeAny)
     return true;
   if (Root == Other.Root &&
       llvm::all_of(llvm::zip(Steps, Other.Steps), [](const auto &Pair) {
@@ -52,16 +52,16 @@ DataNames::DataNames(FileFacts &Code, const FunctionDecl &Function,
     Arguments[Parameter] = Argument;
 }
 
-Datum DataNames::self() const {
+DataIdentity DataNames::self() const {
   if (!Caller)
     return {.Reachable = true};
   if (!Object)
-    return Datum::anything();
+    return DataIdentity::anything();
   return Object->getType()->isPointerType() ? Caller->targetOf(Object)
                                             : Caller->objectOf(Object);
 }
 
-Datum DataNames::variable(const VarDecl *Variable) const {
+DataIdentity DataNames::variable(const VarDecl *Variable) const {
   QualType Type = Variable->getType();
   const Expr *Argument = Arguments.lookup(Variable);
   bool IsLocal = Pointers.Variables.Locals.contains(Variable);
@@ -71,29 +71,30 @@ Datum DataNames::variable(const VarDecl *Variable) const {
     return IsLocal && Variable->getInit() &&
                    !mentionsVariable(Variable->getInit(), Variable)
                ? objectOf(Variable->getInit())
-               : Datum::anything();
+               : DataIdentity::anything();
   bool IsKept = Pointers.Kept.contains(Variable);
   // A struct that is copied shares the targets of its pointers.
   bool IsCopy = Type->isRecordType() &&
                 !isContainer(Type->getAsCXXRecordDecl()) &&
                 (Argument || Pointers.Redirected.contains(Variable));
   return {.Root = Variable,
-          .Loose = IsCopy,
+          .MayBeAny = IsCopy,
           .Shared = IsKept && !Type->isPointerType(),
           .Reachable = IsKept || !IsLocal};
 }
 
-Datum DataNames::member(Datum Object, const FieldDecl *Field) const {
+DataIdentity DataNames::member(DataIdentity Object,
+                               const FieldDecl *Field) const {
   Object.Steps.push_back(Field);
   Object.Reachable |= Pointers.Kept.contains(Field);
   return Object;
 }
 
-Datum DataNames::follow(Datum Holder) const {
+DataIdentity DataNames::follow(DataIdentity Holder) const {
   const ValueDecl *Pointer = Holder.Root;
   if (!Holder.Steps.empty())
     Pointer = Holder.Steps.back();
-  Holder.Loose |= !Pointer || Pointers.Redirected.contains(Pointer);
+  Holder.MayBeAny |= !Pointer || Pointers.Redirected.contains(Pointer);
   Holder.Indirect =
       !Holder.Steps.empty() || (Holder.Root && Holder.Root->hasGlobalStorage());
   Holder.Shared = Pointers.Kept.contains(Pointer);
@@ -101,20 +102,20 @@ Datum DataNames::follow(Datum Holder) const {
   return Holder;
 }
 
-Datum DataNames::targetOf(const VarDecl *Pointer) const {
+DataIdentity DataNames::targetOf(const VarDecl *Pointer) const {
   if (Pointer->getType()->isReferenceType())
     return follow(variable(Pointer));
-  Datum Own = follow(variable(Pointer));
+  DataIdentity Own = follow(variable(Pointer));
   if (const Expr *Argument = Arguments.lookup(Pointer)) {
-    Datum Given = Caller->targetOf(Argument);
+    DataIdentity Given = Caller->targetOf(Argument);
     if (!Given.isAnything() && !Pointers.Variables.Changed.contains(Pointer))
       return Given;
-    Own.Loose = true;
+    Own.MayBeAny = true;
     return Own;
   }
   std::vector<const Expr *> Sources = Pointers.Sources.lookup(Pointer);
   // An alias comes after what it stands for, which also ends the recursion.
-  if (Own.Loose && Sources.size() == 1 &&
+  if (Own.MayBeAny && Sources.size() == 1 &&
       Pointers.Variables.Locals.contains(Pointer) &&
       !Pointers.Variables.Escaped.contains(Pointer)) {
     bool ComesAfter = true;
@@ -123,10 +124,10 @@ Datum DataNames::targetOf(const VarDecl *Pointer) const {
         ComesAfter &= !Pointers.Variables.Locals.contains(variableOf(Use)) ||
                       Use->getDecl()->getID() < Pointer->getID();
     });
-    Datum Aliased = ComesAfter ? targetOf(Sources.front()) : Own;
+    DataIdentity Aliased = ComesAfter ? targetOf(Sources.front()) : Own;
     Aliased.Reachable |= Own.Reachable;
     Aliased.Shared |= Own.Shared;
-    if (!Aliased.Loose)
+    if (!Aliased.MayBeAny)
       return Aliased;
   }
   // The user's own function may return any address.
@@ -138,14 +139,14 @@ Datum DataNames::targetOf(const VarDecl *Pointer) const {
   return Own;
 }
 
-Datum DataNames::objectOf(const Expr *Lvalue) const {
+DataIdentity DataNames::objectOf(const Expr *Lvalue) const {
   const Expr *E = Lvalue->IgnoreParenImpCasts();
   if (const VarDecl *Variable = variableOf(E))
     return variable(Variable);
   if (const auto *Member = dyn_cast<MemberExpr>(E)) {
     const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
     if (!Field || Field->getType()->isReferenceType())
-      return Datum::anything();
+      return DataIdentity::anything();
     return member(Member->isArrow() ? targetOf(Member->getBase())
                                     : objectOf(Member->getBase()),
                   Field);
@@ -161,10 +162,10 @@ Datum DataNames::objectOf(const Expr *Lvalue) const {
       isContainer(Call->getArg(0)->getType()->getAsCXXRecordDecl()) &&
       constantOf(Code.P, Call->getArg(1)) == 0)
     return contentsOf(objectOf(Call->getArg(0)));
-  return Datum::anything();
+  return DataIdentity::anything();
 }
 
-Datum DataNames::targetOf(const Expr *Pointer) const {
+DataIdentity DataNames::targetOf(const Expr *Pointer) const {
   const Expr *E = Pointer->IgnoreParenImpCasts();
   if (isa<CXXThisExpr>(E))
     return self();
@@ -187,13 +188,13 @@ Datum DataNames::targetOf(const Expr *Pointer) const {
   return follow(objectOf(E));
 }
 
-Datum DataNames::listed(const Expr *Base) const {
+DataIdentity DataNames::listed(const Expr *Base) const {
   return Base->getType()->isPointerType() ? targetOf(Base) : objectOf(Base);
 }
 
-Datum DataNames::of(const AccessList &Found, const Origin *From) const {
+DataIdentity DataNames::of(const AccessList &Found, const Origin *From) const {
   if (!From)
-    return Datum::anything();
+    return DataIdentity::anything();
   if (From->Object)
     return variable(From->Object);
   if (isa_and_nonnull<CXXThisExpr>(From->Written))
@@ -207,16 +208,16 @@ Datum DataNames::of(const AccessList &Found, const Origin *From) const {
   if (Load == Found.All.end() ||
       llvm::any_of(Load->Where.Selectors,
                    [](const Selector &Part) { return Part.Index != 0; }))
-    return Datum::anything();
-  Datum Holder = of(Found, Load->Where.From);
+    return DataIdentity::anything();
+  DataIdentity Holder = of(Found, Load->Where.From);
   for (const Selector &Part : Load->Where.Selectors)
     if (Part.Field)
       Holder = member(Holder, Part.Field);
   return cutAtContainer(Holder) ? contentsOf(Holder) : follow(Holder);
 }
 
-Datum DataNames::of(const AccessList &Found, const Place &Where) const {
-  Datum Data = of(Found, Where.From);
+DataIdentity DataNames::of(const AccessList &Found, const Place &Where) const {
+  DataIdentity Data = of(Found, Where.From);
   for (const Selector &Part : Where.Selectors) {
     if (Part.Kind == Selector::Follow)
       break;
@@ -227,9 +228,9 @@ Datum DataNames::of(const AccessList &Found, const Place &Where) const {
   return Data;
 }
 
-bool DataNames::isNew(const Datum &Data) const {
+bool DataNames::isNew(const DataIdentity &Data) const {
   if (Pointers.Variables.Locals.contains(Data.Root))
-    return !Data.Loose && !Data.Indirect && !Data.Reachable;
+    return !Data.MayBeAny && !Data.Indirect && !Data.Reachable;
   return Caller && Caller->isNew(Data);
 }
 

@@ -7,30 +7,33 @@
 namespace offloadcc::rules {
 
 /// An object, or the block that a pointer leads to.
-struct Datum {
+struct DataIdentity {
   /// Null for the outermost function's `*this`.
   const clang::VarDecl *Root = nullptr;
   /// Null follows a pointer, or goes to the elements of a standard container.
   std::vector<const clang::FieldDecl *> Steps = {};
-  /// It may be any other datum.
-  bool Loose = false;
+  /// The data may be any other data, as behind a pointer that has been
+  /// reassigned.
+  bool MayBeAny = false;
   /// Behind a member or a global, which any function may have set.
   bool Indirect = false;
-  /// Its address may have been stored in such a pointer.
+  /// The address may have been stored in such a pointer.
   bool Shared = false;
-  /// Code that is not given its address may still get to it.
+  /// Code that is not given the address may still get to the data.
   bool Reachable = false;
 
   /// Stands for data that has no name.
-  static Datum anything() { return {.Loose = true, .Reachable = true}; }
+  static DataIdentity anything() {
+    return {.MayBeAny = true, .Reachable = true};
+  }
 
-  bool isSameAs(const Datum &Other) const {
+  bool isSameAs(const DataIdentity &Other) const {
     return Root == Other.Root && Steps == Other.Steps && !isAnything() &&
            !Other.isAnything();
   }
-  bool isAnything() const { return Loose && !Root; }
+  bool isAnything() const { return MayBeAny && !Root; }
   /// A whole counts as its parts, and a pointer as its target.
-  bool mayAlias(const Datum &Other) const;
+  bool mayAlias(const DataIdentity &Other) const;
 };
 
 /// The names in one function. In a call, its parameters are the caller's data.
@@ -40,26 +43,27 @@ public:
             const DataNames *Caller = nullptr,
             const clang::CallExpr *Call = nullptr);
 
-  Datum objectOf(const clang::Expr *Lvalue) const;
-  Datum targetOf(const clang::Expr *Pointer) const;
+  DataIdentity objectOf(const clang::Expr *Lvalue) const;
+  DataIdentity targetOf(const clang::Expr *Pointer) const;
   /// What a clause that lists \p Base means.
-  Datum listed(const clang::Expr *Base) const;
-  Datum of(const AccessList &Found, const Origin *From) const;
+  DataIdentity listed(const clang::Expr *Base) const;
+  DataIdentity of(const AccessList &Found, const Origin *From) const;
   /// Includes the members on the way to \p Where.
-  Datum of(const AccessList &Found, const Place &Where) const;
+  DataIdentity of(const AccessList &Found, const Place &Where) const;
 
-  /// Whether this function or a caller made it, so that its history is known.
-  bool isNew(const Datum &Data) const;
+  /// Whether this function or a caller made \p Data, so that its history is
+  /// known.
+  bool isNew(const DataIdentity &Data) const;
 
   const clang::FunctionDecl &Function;
   const DataNames *const Caller;
 
 private:
-  Datum variable(const clang::VarDecl *Variable) const;
-  Datum targetOf(const clang::VarDecl *Pointer) const;
-  Datum self() const;
-  Datum member(Datum Object, const clang::FieldDecl *Field) const;
-  Datum follow(Datum Holder) const;
+  DataIdentity variable(const clang::VarDecl *Variable) const;
+  DataIdentity targetOf(const clang::VarDecl *Pointer) const;
+  DataIdentity self() const;
+  DataIdentity member(DataIdentity Object, const clang::FieldDecl *Field) const;
+  DataIdentity follow(DataIdentity Holder) const;
 
   FileFacts &Code;
   const PointerUses &Pointers;

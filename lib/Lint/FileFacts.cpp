@@ -1,6 +1,9 @@
 #include "FileFacts.h"
+#include "offloadcc/Analysis/Syntax/DataRoutines.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -28,12 +31,23 @@ bool isOriginOf(const Origin &From, const Expr *Data) {
   return dataOf(From) && isSameExpression(dataOf(From), Data);
 }
 
+bool isDeclaredIn(const Program &P, const FunctionDecl &Function,
+                  ArrayRef<StringRef> Headers) {
+  const SourceManager &Sources = P.Context.getSourceManager();
+  return llvm::any_of(Function.redecls(), [&](const FunctionDecl *Each) {
+    return llvm::is_contained(
+        Headers, llvm::sys::path::filename(Sources.getFilename(
+                     Sources.getExpansionLoc(Each->getLocation()))));
+  });
+}
+
 bool isLibraryFunction(const Program &P, const FunctionDecl *Function) {
-  if (!Function)
-    return false;
-  StringRef Name = Function->getIdentifier() ? Function->getName() : "";
-  if (Name.starts_with("acc_") || Name.starts_with("_Offload") ||
-      Name.starts_with("cu") || Name.starts_with("pthread_"))
+  static constexpr StringRef Active[] = {
+      "openacc.h",    "accel.h",      "offload.h",      "pthread.h",
+      "threads.h",    "cuda.h",       "cuda_runtime.h", "cuda_runtime_api.h",
+      "cublas.h",     "cublas_api.h", "cufft.h",        "curand.h",
+      "cusolverDn.h", "cusparse.h",   "nccl.h"};
+  if (!Function || isDeclaredIn(P, *Function, Active))
     return false;
   return Function->getBuiltinID() ||
          P.Context.getSourceManager().isInSystemHeader(
@@ -56,22 +70,9 @@ std::optional<int64_t> constantOf(const Program &P, const Expr *E) {
   return Result.Val.getInt().tryExtValue();
 }
 
-std::pair<const Expr *, llvm::ArrayRef<const Expr *>>
-operandsOf(const CallExpr &Call) {
-  llvm::ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
-  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
-    return {Member->getImplicitObjectArgument(), Arguments};
-  if (isa<CXXOperatorCallExpr>(Call) &&
-      isa_and_nonnull<CXXMethodDecl>(Call.getDirectCallee()))
-    return {Arguments.front(), Arguments.drop_front()};
-  return {nullptr, Arguments};
-}
-
 const FunctionDecl *definitionCalledBy(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-  if (!Callee || Callee->isVariadic() || !Callee->hasBody(Callee) ||
-      (Method && (Method->isVirtual() || Method->getParent()->isLambda())) ||
+  const FunctionDecl *Callee = definitionOnHost(Call.getDirectCallee());
+  if (!Callee || Callee->isVariadic() || isLambdaCallOperator(Callee) ||
       Callee->getNumParams() != operandsOf(Call).second.size())
     return nullptr;
   return Callee;
@@ -84,11 +85,11 @@ AccessList &FileFacts::accessesOf(const Stmt *S) {
   return *Found;
 }
 
-Reach FileFacts::reachOf(const Stmt *S) {
-  Reach Furthest = Reach::HostOnly;
+CodeReach FileFacts::reachOf(const Stmt *S) {
+  CodeReach Furthest = CodeReach::HostOnly;
   forEachStatement(P, S, [&](const Stmt *Part) {
     if (isa<SwitchStmt>(Part) && P.Markers.contains(Part))
-      Furthest = Reach::Directives;
+      Furthest = CodeReach::Directives;
     else if (const auto *Call = dyn_cast<CallExpr>(Part))
       Furthest = std::max(Furthest, reachOf(Call->getDirectCallee()));
     else if (const auto *Make = dyn_cast<CXXConstructExpr>(Part))
@@ -97,17 +98,18 @@ Reach FileFacts::reachOf(const Stmt *S) {
   return Furthest;
 }
 
-Reach FileFacts::reachOf(const FunctionDecl *Function) {
+CodeReach FileFacts::reachOf(const FunctionDecl *Function) {
   if (isLibraryFunction(P, Function) || (Function && Function->isTrivial()))
-    return Reach::HostOnly;
+    return CodeReach::HostOnly;
   if (!Function || !Function->hasBody(Function))
-    return Reach::UnseenCode;
+    return CodeReach::UnseenCode;
   // A recursive call finds the first answer.
-  auto [Entry, IsNew] = Reaches.try_emplace(Function, Reach::UnseenCode);
+  auto [Entry, IsNew] = Reaches.try_emplace(Function, CodeReach::UnseenCode);
   if (IsNew)
-    Entry->second = std::max(reachOf(Function->getBody()),
-                             Function->isVirtualAsWritten() ? Reach::UnseenCode
-                                                            : Reach::HostOnly);
+    Entry->second =
+        std::max(reachOf(Function->getBody()), Function->isVirtualAsWritten()
+                                                   ? CodeReach::UnseenCode
+                                                   : CodeReach::HostOnly);
   return Entry->second;
 }
 
@@ -119,7 +121,7 @@ void FileFacts::findFunctions(const DeclContext &Scope) {
       findFunctions(*cast<DeclContext>(D));
     const auto *Function = dyn_cast<FunctionDecl>(D);
     if (Function && Function->doesThisDeclarationHaveABody() &&
-        !Function->isTemplated() && reachOf(Function) == Reach::Directives)
+        !Function->isTemplated() && reachOf(Function) == CodeReach::Directives)
       Functions.insert(Function);
   }
 }
@@ -207,7 +209,7 @@ const PointerUses &FileFacts::usesIn(const FunctionDecl *Function) {
       auto Keep = [&](const ValueDecl *Passed) { Found.Kept.insert(Passed); };
       auto [Object, Arguments] = operandsOf(*Call);
       const FunctionDecl *Defined = definitionCalledBy(*Call);
-      if (Object && reachOf(Defined) == Reach::UnseenCode)
+      if (Object && reachOf(Defined) == CodeReach::UnseenCode)
         forEachPointee(Object, Keep);
       for (auto [Index, Argument] : llvm::enumerate(Arguments))
         if (!Defined ||
@@ -244,14 +246,7 @@ const FileFacts::Residence &FileFacts::residence() {
   if (Resident)
     return *Resident;
   Residence &Found = Resident.emplace();
-  for (StringRef Name :
-       {"acc_copyin", "acc_pcopyin", "acc_present_or_copyin",
-        "acc_copyin_async", "acc_create", "acc_pcreate",
-        "acc_present_or_create", "acc_create_async", "acc_map_data",
-        "acc_attach", "acc_memcpy_to_device", "acc_deviceptr"})
-    for (const NamedDecl *D : P.Context.getTranslationUnitDecl()->lookup(
-             &P.Context.Idents.get(Name)))
-      Found.ByRoutine |= D->isReferenced();
+  Found.ByRoutine = usesMappingRoutines(P.Context);
   for (const Construct &C : P.Constructs) {
     for (const Listing &Item : listingsOf(C)) {
       if (!Item.isPlain() || C.Kind == DirectiveKind::EnterData ||

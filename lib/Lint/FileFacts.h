@@ -3,7 +3,7 @@
 #define OFFLOADCC_LINT_FILEFACTS_H
 
 #include "offloadcc/Analysis/Symbolic/Accesses.h"
-#include "offloadcc/Analysis/Syntax/Uses.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc::rules {
@@ -18,10 +18,15 @@ bool isOriginOf(const Origin &From, const clang::Expr *Data);
 /// The expression that a clause would name for \p From, or null.
 const clang::Expr *dataOf(const Origin &From);
 
-/// Whether a function cannot hold a directive or wait for a queue. \p Function
-/// may be null.
+/// Whether a function is the system's, and neither moves data nor waits for a
+/// queue or a thread. \p Function may be null.
 bool isLibraryFunction(const Program &P, const clang::FunctionDecl *Function);
 
+/// Whether one of \p Headers, named without a folder, declares \p Function.
+bool isDeclaredIn(const Program &P, const clang::FunctionDecl &Function,
+                  llvm::ArrayRef<llvm::StringRef> Headers);
+
+/// Whether \p Class is a standard container or smart pointer.
 bool isStandardOwner(const clang::CXXRecordDecl &Class);
 
 /// \p E may be null.
@@ -30,25 +35,22 @@ std::optional<int64_t> constantOf(const Program &P, const clang::Expr *E);
 /// Whether \p E, which may be null, is a constant 0 or `false`.
 bool isZero(const Program &P, const clang::Expr *E);
 
-/// The object of a call to a member, or null, and the other arguments.
-std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
-operandsOf(const clang::CallExpr &Call);
-
-/// The function that \p Call certainly runs, if it is a plain one with a body.
+/// The definition that \p Call certainly runs on the host, if its parameters
+/// match the arguments one for one. Null for a lambda.
 const clang::FunctionDecl *definitionCalledBy(const clang::CallExpr &Call);
 
 /// What some code may get to, through any number of calls.
-enum class Reach { HostOnly, UnseenCode, Directives };
+enum class CodeReach { HostOnly, UnseenCode, Directives };
 
 /// How a function treats its own pointers.
 struct PointerUses {
   Uses Variables;
-  /// Those from which it makes other pointers, and those that it points at
-  /// anything but a new block.
+  /// The pointers from which it makes other pointers, and those that it points
+  /// at anything but a new block.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Copied, Redirected;
-  /// Those that it hands to code other than the library's.
+  /// The pointers that it hands to code other than the library's.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Passed, PassedUnseen;
-  /// Those whose targets may come to be known outside it.
+  /// The pointers whose targets may come to be known outside the function.
   llvm::SmallPtrSet<const clang::ValueDecl *, 8> Kept;
   /// What each variable or member is initialised to or assigned.
   llvm::DenseMap<const clang::ValueDecl *, std::vector<const clang::Expr *>>
@@ -63,9 +65,9 @@ public:
   AccessList &accessesOf(const Construct &Region) {
     return accessesOf(Region.Body);
   }
-  Reach reachOf(const clang::Stmt *S);
+  CodeReach reachOf(const clang::Stmt *S);
   /// \p Function may be null.
-  Reach reachOf(const clang::FunctionDecl *Function);
+  CodeReach reachOf(const clang::FunctionDecl *Function);
   /// The user's functions that reach a directive.
   const llvm::SetVector<const clang::FunctionDecl *> &functions();
   /// The calls to \p Callee, which reaches a directive, each with its caller.
@@ -79,7 +81,7 @@ public:
   /// Whether the file gives any sign that \p Data is on the device before the
   /// constructs around \p C put it there.
   bool mayBeResident(const clang::Expr *Data, const Construct &C);
-  /// Whether the file calls `acc_copyin` or one of its kin.
+  /// Whether the file calls `acc_copyin` or a routine like it.
   bool mapsByRoutine();
 
   void noteListing(const Listing &Item);
@@ -96,7 +98,7 @@ private:
   void findFunctions(const clang::DeclContext &Scope);
 
   std::map<const clang::Stmt *, std::unique_ptr<AccessList>> Accesses;
-  std::map<const clang::FunctionDecl *, Reach> Reaches;
+  std::map<const clang::FunctionDecl *, CodeReach> Reaches;
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   std::map<const clang::FunctionDecl *, PointerUses> Uses;
   std::map<const clang::FunctionDecl *, Calls> Callers;

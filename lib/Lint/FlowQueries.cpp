@@ -88,6 +88,39 @@ bool areDistinct(const Program &P, const Expr *A, const Expr *B) {
   return Addressed(A) && Addressed(B) && Addressed(A) != Addressed(B);
 }
 
+bool comesFirstInEachRun(const Symbols &Table, const Access &One) {
+  return !One.Conditional &&
+         llvm::all_of(One.facts(), [&](const Polynomial &Fact) {
+           return llvm::count_if(Fact.symbols(), [&](SymbolId Id) {
+                    return Table.varies(Id);
+                  }) <= 1;
+         });
+}
+
+bool isOnlyAccumulated(const Program &P, const AccessList &Found,
+                       const Origin *From, const FunctionDecl *Function) {
+  bool HasUpdate = false;
+  const Access *Read = nullptr;
+  for (const Access &One : Found.All) {
+    if (One.Where.From != From)
+      continue;
+    if (!One.Writes) {
+      Read = &One;
+      continue;
+    }
+    // The second form is `h[k] = h[k] + 1`.
+    if (!Read ||
+        (Read->Lvalue != One.Lvalue &&
+         !(Read->When == One.When &&
+           isSameExpression(Read->Lvalue, One.Lvalue) &&
+           llvm::is_contained(statementsIn(P, P.parent(One.Lvalue, Function)),
+                              Read->Lvalue))))
+      return false;
+    HasUpdate = true;
+  }
+  return HasUpdate;
+}
+
 std::optional<int64_t> startOf(const Symbols &Table, Polynomial Index) {
   while (std::optional<SymbolId> Id = Table.innermost(Index)) {
     if (!Table[*Id].Step)

@@ -32,6 +32,16 @@ bool isAsynchronous(const Program &P, const Construct &C);
 /// Whether two queues or signals are certainly not the same.
 bool areDistinct(const Program &P, const clang::Expr *A, const clang::Expr *B);
 
+/// Whether \p One, the first access to its data in the text, also comes first
+/// when the code runs. A guard or a triangular loop may put it off until after
+/// a write.
+bool comesFirstInEachRun(const Symbols &Table, const Access &One);
+
+/// Whether every write through \p From reads its own target first, as `h[k] +=
+/// 1` does, and there is one.
+bool isOnlyAccumulated(const Program &P, const AccessList &Found,
+                       const Origin *From, const clang::FunctionDecl *Function);
+
 /// The least value of a subscript, if that is a constant.
 std::optional<int64_t> startOf(const Symbols &Table, Polynomial Index);
 

@@ -1,5 +1,6 @@
 #include "FlowReports.h"
 #include "FlowQueries.h"
+#include "ParallelLoops.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -46,10 +47,14 @@ void reportHostRead(FileFacts &Code, const FlowReport &About, const Expr *Read,
   P.Diags.note(About.Write->Site->getSourceRange(),
                "the device writes it here");
   if (!About.Item) {
-    P.Diags.note(About.Cause->Location,
-                 fmt::format("a scalar in no clause is 'firstprivate' here; "
-                             "add 'copy({})' or a 'reduction'",
-                             P.text(About.Name)));
+    bool WouldRace = independentLoopAround(P, *About.Cause, About.Write->Site);
+    P.Diags.note(
+        About.Cause->Location,
+        fmt::format("a scalar in no clause is 'firstprivate' here; {}",
+                    WouldRace
+                        ? "give it a 'reduction', as the iterations would race "
+                          "on one shared copy"
+                        : fmt::format("add 'copy({})'", P.text(About.Name))));
     return;
   }
   Code.noteListing(*About.Item);
@@ -63,6 +68,12 @@ void reportHostRead(FileFacts &Code, const FlowReport &About, const Expr *Read,
                    : "return it with 'copy' or 'copyout', or 'update self'");
 }
 
+static std::string adviceToWait(const Construct &C) {
+  return C.Kind == DirectiveKind::Data
+             ? "put '#pragma acc wait' at the end of this construct"
+             : "add 'wait' here, or use the same queue";
+}
+
 void reportEarlyCopy(FileFacts &Code, const FlowReport &About,
                      const Listing &Copy) {
   const Program &P = Code.P;
@@ -71,10 +82,18 @@ void reportEarlyCopy(FileFacts &Code, const FlowReport &About,
                            "still be writing it",
                            P.text(Copy.base())));
   P.Diags.note(queueOf(*About.Cause)->Range, "the region is queued here");
-  P.Diags.note(Copy.In->Location,
-               Copy.In->Kind == DirectiveKind::Data
-                   ? "put '#pragma acc wait' at the end of this construct"
-                   : "add 'wait' here, or use the same queue");
+  P.Diags.note(Copy.In->Location, adviceToWait(*Copy.In));
+}
+
+void reportEarlyEnd(FileFacts &Code, const FlowReport &About,
+                    const Listing &End) {
+  const Program &P = Code.P;
+  P.Diags.warn(Warning::Portability, End.Ref->Range,
+               fmt::format("another compiler may free '{}' on the device while "
+                           "a queued region still uses it",
+                           P.text(End.base())));
+  P.Diags.note(queueOf(*About.Cause)->Range, "the region is queued here");
+  P.Diags.note(End.In->Location, adviceToWait(*End.In));
 }
 
 } // namespace offloadcc::rules

@@ -7,27 +7,34 @@
 namespace offloadcc::rules {
 
 enum class DataState {
-  /// Nothing yet: it is on the device, so other clauses will not copy it.
+  /// Nothing is wrong yet: the data is on the device, so other clauses will not
+  /// copy it.
   Present,
   /// The device's copy has no value.
   Unset,
   /// The device has a result that the host lacks.
   Unreturned,
   /// A copy to the host has started.
-  InFlight
+  InFlight,
+  /// A queued region uses the device's copy.
+  InUse
 };
 
+/// A state of some data, which is reported if the wrong thing happens next.
 struct FlowReport {
   DataState Kind;
-  Datum Data;
+  DataIdentity Data;
   /// The data as Cause names it.
   const clang::Expr *Name;
-  /// The directive that made it so, and the item that mapped the data if any.
+  /// The directive that caused the state, and the item that mapped the data if
+  /// any.
   const Construct *Cause;
   std::optional<Listing> Item;
   /// For Unreturned: a write in Cause, and whether it may still be queued.
   const Access *Write = nullptr;
   bool IsQueued = false;
+  /// For Present: the data was present before Cause too.
+  bool IsMappedTwice = false;
 };
 
 void reportUnset(FileFacts &Code, const FlowReport &About,
@@ -37,6 +44,10 @@ void reportHostRead(FileFacts &Code, const FlowReport &About,
                     const clang::Expr *Read, const clang::Expr *Name);
 void reportEarlyCopy(FileFacts &Code, const FlowReport &About,
                      const Listing &Copy);
+
+/// For InUse. \p End ends the mapping.
+void reportEarlyEnd(FileFacts &Code, const FlowReport &About,
+                    const Listing &End);
 
 } // namespace offloadcc::rules
 

@@ -5,6 +5,15 @@ namespace offloadcc {
 
 using namespace rules;
 
+static FileFacts findFacts(const Program &P,
+                           const clang::TranslationUnitDecl *) {
+  return FileFacts(P);
+}
+
+static FileFacts &factsOf(const Program &P) {
+  return P.remember<findFacts>(P.Context.getTranslationUnitDecl());
+}
+
 void lintTransfers(const Program &P) {
   for (const Construct &D : P.Constructs)
     for (auto [By, Ref] : D.items()) {
@@ -18,18 +27,22 @@ void lintPlans(const Program &P, const ProgramPlan &Plan) {
   Plan.forEachConstruct([&](const ConstructPlan &Each) {
     lintUnlistedPointers(P, Each);
     lintImplicitPointerArrays(P, Each);
+    if (!P.Opts.LintOnly)
+      return;
+    lintRaces(P, Each);
+    lintPortability(factsOf(P), Each);
   });
 }
 
 void lintHostCode(const Program &P) {
-  FileFacts Code(P);
+  FileFacts &Code = factsOf(P);
   for (const Construct &C : P.Constructs)
     for (const Listing &Item : listingsOf(C)) {
       lintLengthUnits(Code, Item);
       lintCopyable(Code, Item);
     }
   for (const Construct &C : P.Constructs)
-    lintLoopIsShared(P, C);
+    lintLoopIsShared(Code, C);
   if (!P.Opts.LintOnly)
     return;
 
@@ -37,6 +50,7 @@ void lintHostCode(const Program &P) {
     if (!C.Function)
       continue;
     lintReductions(Code, C);
+    lintPrivates(Code, C);
     // With managed memory there is one copy, and the clauses move nothing.
     if (P.Opts.Managed)
       continue;

@@ -1,9 +1,8 @@
-// -Woffload-missing-reduction.
+// -Woffload-missing-reduction: parallel iterations accumulate into one
+// variable.
+#include "ParallelLoops.h"
 #include "Rules.h"
-#include "offloadcc/Analysis/Symbolic/Dependence.h"
-#include "offloadcc/Analysis/Syntax/Uses.h"
-#include "clang/AST/StmtCXX.h"
-#include "clang/AST/StmtOpenMP.h"
+#include "offloadcc/Analysis/Syntax/Scalars.h"
 #include "clang/Lex/Lexer.h"
 #include <fmt/format.h>
 
@@ -40,17 +39,6 @@ SourceLocation after(const Program &P, SourceLocation Token) {
                                     P.Context.getLangOpts());
 }
 
-/// Whether \p Callee, which may be null, does more than compute.
-bool maySynchronise(const Program &P, const FunctionDecl *Callee) {
-  const Stmt *Body = Callee ? Callee->getBody() : nullptr;
-  return !Body ? !Callee || !Callee->getBuiltinID() ||
-                     llvm::any_of(Callee->parameters(),
-                                  [](const ParmVarDecl *Each) {
-                                    return isDataPointer(Each->getType());
-                                  })
-               : collectUses(P, Body).hasOpaqueCall();
-}
-
 /// Whether calls before and after the update of \p Variable could take a lock
 /// and give it up. A constructor stands for its destructor too.
 bool mayBeUnderLock(const Program &P, const CountedLoop &Loop,
@@ -64,54 +52,32 @@ bool mayBeUnderLock(const Program &P, const CountedLoop &Loop,
     const auto *Guard = dyn_cast<CXXConstructExpr>(S);
     if (Guard && !Update && Guard->getType().isDestructedType())
       MayLock = MayUnlock = true;
-    else if (Call && maySynchronise(P, Call->getDirectCallee()) &&
+    else if (Call && !effectsOf(P, {Call, Call->getDirectCallee()}) &&
              !(Update && llvm::is_contained(statementsIn(P, Update), S)))
       (Update ? MayUnlock : MayLock) = true;
   });
   return MayLock && MayUnlock;
 }
 
-/// \p Team is the `parallel` directive: \p Directive itself, or one around it.
-void lintOpenMPLoop(const Program &P, const OMPExecutableDirective &Directive,
-                    const OMPExecutableDirective &Team,
+void lintOpenMPLoop(const Program &P, const OpenMPLoop &Shared,
                     const FunctionDecl *Function) {
-  std::optional<CountedLoop> Loop = matchCountedLoop(Directive.getRawStmt());
-  if (!Loop)
-    return;
-  bool Synchronises = false;
-  forEachStatement(P, Loop->For, [&](const Stmt *S) {
-    Synchronises |= isa<OMPExecutableDirective>(S);
-  });
-  if (Synchronises)
-    return;
+  const OMPExecutableDirective &Directive = *Shared.Directive;
   for (const ScalarReduction &Found :
-       classifyScalars(P, *Loop, Function).Reductions) {
-    bool Listed = Found.Variable->hasAttr<OMPThreadPrivateDeclAttr>() ||
-                  Found.Variable->getTLSKind() != VarDecl::TLS_None ||
-                  collectUses(P, &Team).Locals.contains(Found.Variable);
-    for (const OMPClause *Clause :
-         llvm::concat<OMPClause *const>(Directive.clauses(), Team.clauses()))
-      if (!isa<OMPSharedClause>(Clause))
-        for (const Stmt *Item : Clause->children())
-          Listed |= mentionsVariable(Item, Found.Variable);
+       classifyScalars(P, Shared.Loop, Function).Reductions)
     // The directive ends at its newline, which may come after a comment.
-    if (!Listed && !mayBeUnderLock(P, *Loop, Found.Variable))
+    if (Shared.shares(P, Found.Variable) &&
+        !mayBeUnderLock(P, Shared.Loop, Found.Variable))
       reportMissingReduction(
-          P, *Loop, Found, Directive.getBeginLoc(),
+          P, Shared.Loop, Found, Directive.getBeginLoc(),
           Directive.getNumClauses() > 0
               ? after(P, Directive.clauses().back()->getEndLoc())
               : SourceLocation());
-  }
 }
 
-bool isDeclaredParallel(const Construct &Loop) {
-  const Construct *Region = Loop.compute();
-  if (Loop.has(ClauseKind::Seq) || Loop.has(ClauseKind::Auto) ||
-      (Region && Region->Kind == DirectiveKind::Serial))
-    return false;
-  // In `kernels`, finding reductions is the compiler's job.
-  return Region ? Region->Kind == DirectiveKind::Parallel
-                : Loop.has(ClauseKind::Vector) || Loop.has(ClauseKind::Worker);
+/// In `kernels`, finding reductions is the compiler's job.
+bool needsReductionClauses(const Construct &Loop) {
+  return isDeclaredIndependent(Loop) &&
+         (!Loop.compute() || Loop.compute()->Kind == DirectiveKind::Parallel);
 }
 
 /// Whether the clauses around \p Loop, or its place, account for \p Variable.
@@ -121,7 +87,7 @@ bool isAccountedFor(const Program &P, const Construct &Loop,
   for (const Construct *Outer = &Loop; Outer; Outer = Outer->Parent) {
     if (variablesIn(*Outer, ClauseKind::Reduction).contains(Variable))
       return true;
-    if (Outer != &Loop && Outer->HasLoop && isDeclaredParallel(*Outer)) {
+    if (Outer != &Loop && needsReductionClauses(*Outer)) {
       IsOutermost = false;
       // That loop is reported.
       if (std::optional<CountedLoop> Counted =
@@ -137,8 +103,7 @@ bool isAccountedFor(const Program &P, const Construct &Loop,
           variablesIn(*Outer, ClauseKind::FirstPrivate).contains(Variable) ||
           collectUses(P, Outer->Body).Locals.contains(Variable);
   }
-  bool HasLanes = Loop.has(ClauseKind::Vector) || Loop.has(ClauseKind::Worker);
-  return IsGangPrivate && !HasLanes &&
+  return IsGangPrivate && !asksForLanes(Loop) &&
          (IsOutermost || Loop.has(ClauseKind::Gang));
 }
 
@@ -179,8 +144,7 @@ void lintSharedElements(const Program &P, const Construct &C,
                  isSameExpression(rootOf(Ref.Base.Value), Root);
     // With no level, an inner loop may be meant to run in order.
     bool IsShared = &C == Region || C.has(ClauseKind::Gang) ||
-                    C.has(ClauseKind::Worker) || C.has(ClauseKind::Vector) ||
-                    (C.Parent == Region && !Region->HasLoop);
+                    asksForLanes(C) || (C.Parent == Region && !Region->HasLoop);
     if (Varies || IsOwn || !IsShared)
       continue;
     P.Diags.warn(Warning::MissingReduction, S->getSourceRange(),
@@ -196,19 +160,9 @@ void lintSharedElements(const Program &P, const Construct &C,
 
 void lintReductions(FileFacts &Code, const Construct &C) {
   const Program &P = Code.P;
-  if (C.Kind == DirectiveKind::Offload)
-    forEachStatement(P, C.Body, [&](const Stmt *S) {
-      const auto *Team = dyn_cast<OMPExecutableDirective>(S);
-      if (isa<OMPParallelForDirective, OMPParallelForSimdDirective>(S))
-        lintOpenMPLoop(P, *Team, *Team, C.Function);
-      else if (isa<OMPParallelDirective>(S))
-        forEachStatement(P, S, [&](const Stmt *Inner) {
-          if (isa<OMPForDirective, OMPForSimdDirective>(Inner))
-            lintOpenMPLoop(P, *cast<OMPExecutableDirective>(Inner), *Team,
-                           C.Function);
-        });
-    });
-  if (!C.HasLoop || !isDeclaredParallel(C))
+  for (const OpenMPLoop &Shared : openMPLoopsIn(P, C))
+    lintOpenMPLoop(P, Shared, C.Function);
+  if (!needsReductionClauses(C))
     return;
   std::optional<CountedLoop> Loop = matchCountedLoop(P.unwrap(C.Body));
   if (!Loop)

@@ -12,11 +12,87 @@ namespace {
 
 using CK = ClauseKind;
 
+/// The pointer members that some device code may follow.
+struct FollowedMembers {
+  llvm::DenseSet<const Decl *> Fields;
+  /// The code calls a function that this file does not show.
+  bool MayFollowAny = false;
+
+  void addOwn(const Program &P, const Stmt *Code) {
+    PointerValues Values(P, Code);
+    for (const Use &U : collectUses(P, Code).Members)
+      if (const ValueDecl *Field = declarationOf(U.Where);
+          !Fields.contains(Field) &&
+          isDataPointer(P.Context.getBaseElementType(Field->getType())) &&
+          Values.mayFollow(U.Where))
+        Fields.insert(Field);
+  }
+
+  void add(const Program &P, const Stmt *Code) {
+    addOwn(P, Code);
+    const Uses &Used = collectUses(P, Code);
+    MayFollowAny |=
+        llvm::is_contained(llvm::make_second_range(Used.Calls), nullptr);
+    forEachCallee(P, Used, [&](const FunctionDecl &Callee) {
+      const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Callee);
+      if (Constructor && !Constructor->isDefaulted())
+        for (const CXXCtorInitializer *Initial : Constructor->inits())
+          addOwn(P, Initial->getInit());
+      addOwn(P, Callee.getBody());
+      MayFollowAny |=
+          !definitionOnHost(&Callee) && !Callee.isTrivial() &&
+          !isLibraryFunction(P, &Callee) &&
+          (isa<CXXMethodDecl>(Callee) ||
+           llvm::any_of(Callee.parameters(), [](const ParmVarDecl *Each) {
+             QualType Type = Each->getType();
+             return mayHoldAddress(Type->getPointeeType().isNull()
+                                       ? Type
+                                       : Type->getPointeeType());
+           }));
+      return true;
+    });
+  }
+};
+
+/// In \p Region, or in all of the file's device code if that is null.
+FollowedMembers findFollowedMembers(const Program &P, const Construct *Region) {
+  FollowedMembers Found;
+  if (Region) {
+    Found.add(P, Region->Body);
+    return Found;
+  }
+  for (const Construct &C : P.Constructs)
+    if (C.isCompute())
+      Found.add(P, C.Body);
+  for (const FunctionDecl *Routine : llvm::make_first_range(P.Routines))
+    if (!Routine->isTemplated())
+      Found.add(P, Routine->getBody());
+  return Found;
+}
+
+/// OpenACC lets a struct with pointers be copied for its other members. Gives a
+/// pointer member of \p Element that the device may follow, or null.
+const FieldDecl *findFollowedMember(const Program &P, const Construct &Where,
+                                    QualType Element) {
+  const FollowedMembers &Followed =
+      P.remember<findFollowedMembers>(Where.isCompute() ? &Where : nullptr);
+  if (Where.isLEO() || Followed.MayFollowAny)
+    return findPointerMember(P, Element);
+  const FieldDecl *Found = nullptr;
+  hasSubobject(Element, [&](const Subobject &Part) {
+    return Found = Followed.Fields.contains(Part.Field) ? Part.Field : nullptr;
+  });
+  return Found;
+}
+
 void reportPointerArray(const Program &P, const Construct &Where,
                         const Expr *Array, QualType Element) {
   if (!copiesHostPointers(P, Where, Array, Element))
     return;
-  const FieldDecl *Member = findPointerMember(P, Element);
+  const FieldDecl *Member =
+      isDataPointer(Element) ? nullptr : findFollowedMember(P, Where, Element);
+  if (!Member && !isDataPointer(Element))
+    return;
   std::string Name = P.text(Array);
   P.Diags.warn(Warning::PointerArray, Array->getSourceRange(),
                fmt::format("the elements of '{}' {} pointers, which the device "

@@ -1,4 +1,5 @@
-// -Woffload-repeated-transfer.
+// -Woffload-repeated-transfer: each trip of a host loop copies data that the
+// host never touches.
 #include "Rules.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -21,6 +22,17 @@ const Stmt *repeatingLoop(const Program &P, const Stmt *S,
       return nullptr;
   }
   return nullptr;
+}
+
+/// \p Function is the system's.
+bool readsClock(const FunctionDecl &Function) {
+  return Function.getIdentifier() &&
+         llvm::is_contained(
+             {"time", "times", "ftime", "clock", "clock_gettime",
+              "gettimeofday", "getrusage", "timespec_get", "now",
+              "omp_get_wtime", "__rdtsc", "__rdtscp", "__builtin_ia32_rdtsc",
+              "__builtin_readcyclecounter", "offloadcc_icc_rdtsc"},
+             Function.getName());
 }
 
 /// What a host loop does with some data.
@@ -69,13 +81,8 @@ void LoopScan::scan(const Stmt *S) {
     return scanConstruct(*C);
   if (const auto *Call = dyn_cast<CallExpr>(S)) {
     const FunctionDecl *Callee = Call->getDirectCallee();
-    std::string Name =
-        Callee ? StringRef(Callee->getNameAsString()).lower() : "";
-    Needed |= !isLibraryFunction(Code.P, Callee) ||
-              llvm::any_of(std::array{"time", "clock", "now", "mpi_"},
-                           [&](StringRef Word) {
-                             return StringRef(Name).contains(Word);
-                           });
+    Needed |= !isLibraryFunction(Code.P, Callee) || readsClock(*Callee) ||
+              isDeclaredIn(Code.P, *Callee, {"mpi.h"});
   }
   const Expr *Root = rootOf(Data);
   if (const auto *E = dyn_cast<Expr>(S))

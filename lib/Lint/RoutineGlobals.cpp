@@ -54,11 +54,16 @@ public:
           Warning::UndeclaredGlobal, U.Where->getSourceRange(),
           fmt::format("'{}' runs on the device, which has no copy of '{}'",
                       Defined->getNameAsString(), Name));
+      bool IsTemporary =
+          Used.Changed.contains(U.Variable) && Used.Constructs.empty();
       P.Diags.note(
           U.Variable->getLocation(),
-          fmt::format("add '#pragma acc declare create({0})' here, and "
-                      "'update device({0})' after the host sets it",
-                      Name));
+          IsTemporary
+              ? "make it a local variable or a parameter, as parallel calls "
+                "would race on one device copy"
+              : fmt::format("add '#pragma acc declare create({0})' here, and "
+                            "'update device({0})' after the host sets it",
+                            Name));
     }
     visitCalls(Used);
   }

@@ -15,6 +15,8 @@ void lintRoutineGlobals(const Program &P);
 
 void lintUnlistedPointers(const Program &P, const ConstructPlan &Plan);
 void lintImplicitPointerArrays(const Program &P, const ConstructPlan &Plan);
+void lintRaces(const Program &P, const ConstructPlan &Plan);
+void lintPortability(FileFacts &Code, const ConstructPlan &Plan);
 
 void lintLengthUnits(FileFacts &Code, const Listing &Item);
 void lintSectionBounds(FileFacts &Code, const Listing &Item);
@@ -27,7 +29,8 @@ void lintMembersAreSent(FileFacts &Code, const Construct &Region);
 void lintImplicitCopies(FileFacts &Code, const Construct &Region);
 void lintRepeatedImplicitCopies(FileFacts &Code, const Construct &Region);
 
-void lintLoopIsShared(const Program &P, const Construct &C);
+void lintLoopIsShared(FileFacts &Code, const Construct &C);
+void lintPrivates(FileFacts &Code, const Construct &C);
 void lintReductions(FileFacts &Code, const Construct &C);
 
 /// Follows data between the host and the device.

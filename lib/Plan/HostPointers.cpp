@@ -1,5 +1,6 @@
 #include "offloadcc/Plan/HostPointers.h"
-#include "offloadcc/Analysis/Syntax/Uses.h"
+#include "offloadcc/Analysis/Syntax/ArrayFlow.h"
+#include "offloadcc/Analysis/Syntax/DataRoutines.h"
 #include "offloadcc/Directive/Listings.h"
 
 using namespace clang;
@@ -23,32 +24,51 @@ const FieldDecl *findPointerMember(const Program &P, QualType Type) {
   return Found;
 }
 
-/// Whether the function of \p Where stores a device address in \p Array.
+/// Whether what \p Outer maps may still be on the device when \p Inner runs.
+static bool mayOutlast(const Program &P, const Construct &Outer,
+                       const Construct &Inner) {
+  if (&Outer == &Inner || Outer.isLEO() || !Outer.Body)
+    return true;
+  const Uses &Inside = collectUses(P, Outer.Body);
+  return llvm::is_contained(Inside.Constructs, &Inner) ||
+         (!Outer.isCompute() && Inside.hasOpaqueCall());
+}
+
+/// Whether the types in \p Address, such as `&s->p`, let it lead into an \p
+/// Element.
+static bool mayPointInto(const Program &P, const Expr *Address,
+                         QualType Element) {
+  return llvm::any_of(
+      statementsIn(P, Address->IgnoreParenCasts()), [&](const Stmt *S) {
+        const auto *E = dyn_cast<Expr>(S);
+        if (!E || !isDataPointer(E->getType()))
+          return false;
+        QualType Target = E->getType()->getPointeeType();
+        return Target->isVoidType() || Target->isVoidPointerType() ||
+               hasSubobject(Element, [&](const Subobject &Part) {
+                 return P.Context.hasSimilarType(Part.Type, Target);
+               });
+      });
+}
+
+/// Whether the program may put device addresses in \p Array itself.
 static bool holdsDeviceAddresses(const Program &P, const Construct &Where,
-                                 const Expr *Array) {
-  bool Found = false;
-  forEachStatement(P, Where.Function->getBody(), [&](const Stmt *S) {
-    const auto *Store = dyn_cast<BinaryOperator>(S);
-    if (!Store || Store->getOpcode() != BO_Assign || !rootOf(Array) ||
-        !rootOf(Store->getLHS()) ||
-        !isSameExpression(rootOf(Store->getLHS()), rootOf(Array)))
-      return;
-    for (const auto &[Call, Callee] : collectUses(P, Store->getRHS()).Calls)
-      Found |= Callee && Callee->isExternC() &&
-               llvm::is_contained(
-                   {"acc_malloc", "acc_deviceptr", "acc_copyin", "acc_create"},
-                   Callee->getNameAsString());
+                                 const Expr *Array, QualType Element) {
+  if (const VarDecl *Variable = variableOf(Array);
+      Variable && llvm::any_of(collectUses(P, Variable->getInit()).Calls,
+                               [](const CallSite &Call) {
+                                 return dataRoutineOf(Call.second);
+                               }))
+    return true;
+  return llvm::any_of(holdersOfDeviceAddresses(P), [&](const ArrayName &Part) {
+    return mayPointInto(P, Part.Written, Element) &&
+           mayLieIn(P, Part, {Array, Where.Function});
   });
-  return Found;
 }
 
 /// Whether a clause may list what the elements of \p Array point at.
 static bool innerPointersAreListed(const Program &P, const Construct &Where,
                                    const Expr *Array, QualType Element) {
-  if (const IdentifierInfo &Attach = P.Context.Idents.get("acc_attach");
-      llvm::any_of(P.Context.getTranslationUnitDecl()->lookup(&Attach),
-                   [](const Decl *D) { return D->isUsed(); }))
-    return true;
   auto ListsInner = [&](const Listing &Item) {
     const Expr *Part = Item.base();
     if (!isDataPointer(Part->getType()))
@@ -66,13 +86,12 @@ static bool innerPointersAreListed(const Program &P, const Construct &Where,
             (Owner == Held->getParent() ||
              Owner == Element->getAsRecordDecl()));
   };
-  // Another OpenACC region's mappings are gone, whatever array they were of.
   return llvm::any_of(P.Constructs, [&](const Construct &D) {
-    bool IsOver =
-        D.isCompute() && !D.isLEO() && &D != &Where &&
-        !(Where.Body &&
-          llvm::is_contained(collectUses(P, Where.Body).Constructs, &D));
-    return !IsOver && llvm::any_of(listingsOf(D), ListsInner);
+    return llvm::any_of(listingsOf(D), [&](const Listing &Item) {
+      return ListsInner(Item) &&
+             (mayOutlast(P, D, Where) || mayOutlast(P, Where, D)) &&
+             mayLieIn(P, {Item.base(), D.Function}, {Array, Where.Function});
+    });
   });
 }
 
@@ -80,7 +99,7 @@ bool copiesHostPointers(const Program &P, const Construct &Where,
                         const Expr *Array, QualType Element) {
   return (isDataPointer(Element) || findPointerMember(P, Element)) &&
          !P.Opts.Managed && !innerPointersAreListed(P, Where, Array, Element) &&
-         !holdsDeviceAddresses(P, Where, Array);
+         !holdsDeviceAddresses(P, Where, Array, Element);
 }
 
 } // namespace offloadcc

@@ -1,4 +1,4 @@
-// Finds data clauses that are probably wrong. docs/diagnostics.md has the
+// Finds directives that are wrong. docs/diagnostics.md has the
 // rules.
 #ifndef OFFLOADCC_LINT_LINT_H
 #define OFFLOADCC_LINT_LINT_H
@@ -16,7 +16,8 @@ void lintTransfers(const Program &P);
 /// those that follow data through the host's code.
 void lintHostCode(const Program &P);
 
-/// The rules about what moves with no clause.
+/// The rules about what moves with no clause, and under Options::LintOnly those
+/// about races and portability.
 void lintPlans(const Program &P, const ProgramPlan &Plan);
 
 } // namespace offloadcc

@@ -171,17 +171,49 @@ bool onlyReadsArgument(const FunctionDecl &Callee, unsigned Parameter) {
          });
 }
 
-const FunctionDecl *definitionCalled(const Program &P, const CallSite &Call) {
-  const FunctionDecl *Callee = Call.second;
+std::pair<const Expr *, llvm::ArrayRef<const Expr *>>
+operandsOf(const CallExpr &Call) {
+  llvm::ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
+    return {Member->getImplicitObjectArgument(), Arguments};
+  if (isa<CXXOperatorCallExpr>(Call) &&
+      isa_and_nonnull<CXXMethodDecl>(Call.getDirectCallee()))
+    return {Arguments.front(), Arguments.drop_front()};
+  return {nullptr, Arguments};
+}
+
+const FunctionDecl *definitionOnHost(const FunctionDecl *Callee) {
   if (!Callee || !Callee->getBody(Callee) || Callee->isWeak() ||
-      Callee->isMultiVersion() || Callee->isDependentContext() ||
-      (P.HasDevicePass && !isInSystemHeader(*Callee)))
+      Callee->isMultiVersion() || Callee->isDependentContext())
     return nullptr;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-      Method && Method->isVirtual())
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  return Method && Method->isVirtual() ? nullptr : Callee;
+}
+
+const FunctionDecl *definitionCalled(const Program &P, const CallSite &Call) {
+  const FunctionDecl *Callee = definitionOnHost(Call.second);
+  if (!Callee || (P.HasDevicePass && !isInSystemHeader(*Callee)))
     return nullptr;
   const Directive *Routine = P.routineOf(Callee);
   return Routine && Routine->has(ClauseKind::Bind) ? nullptr : Callee;
+}
+
+void forEachCallee(const Program &P, const Uses &Code,
+                   llvm::function_ref<bool(const FunctionDecl &)> Visit) {
+  llvm::SetVector<const FunctionDecl *> Found;
+  auto AddCalls = [&](const Uses &Used) {
+    for (const auto &[Call, Callee] :
+         llvm::concat<const CallSite>(Used.Calls, Used.HiddenCalls))
+      if (Callee)
+        Found.insert(Callee->getDefinition() ? Callee->getDefinition()
+                                             : Callee->getCanonicalDecl());
+  };
+  AddCalls(Code);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    if (const FunctionDecl *Callee = Found[Next];
+        Visit(*Callee) && Callee->getBody())
+      if (const Uses *Inside = usesOfFunction(P, Callee))
+        AddCalls(*Inside);
 }
 
 bool runsCodeOfItsOwn(const VarDecl &Variable) {

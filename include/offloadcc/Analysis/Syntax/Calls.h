@@ -32,10 +32,23 @@ libraryFunctionOf(const clang::FunctionDecl &Callee);
 /// Whether the library only reads what one pointer argument leads to.
 bool onlyReadsArgument(const clang::FunctionDecl &Callee, unsigned Parameter);
 
-/// The definition that \p Call certainly runs on the device, or null. A virtual
-/// or weak function, and a routine with `bind`, may be replaced.
+/// The object of a call to a member function, or null, and the other arguments.
+std::pair<const clang::Expr *, llvm::ArrayRef<const clang::Expr *>>
+operandsOf(const clang::CallExpr &Call);
+
+/// The definition that a call to \p Callee certainly runs on the host, or null.
+/// A virtual or weak function may be replaced.
+const clang::FunctionDecl *definitionOnHost(const clang::FunctionDecl *Callee);
+
+/// The same on the device, where `bind` or `__MIC__` may give it another.
 const clang::FunctionDecl *definitionCalled(const Program &P,
                                             const CallSite &Call);
+
+/// Visits, once each, the functions that \p Code calls by name, and those that
+/// they call. \p Visit gets the definition if there is one, and returns whether
+/// to go on into its body.
+void forEachCallee(const Program &P, const Uses &Code,
+                   llvm::function_ref<bool(const clang::FunctionDecl &)> Visit);
 
 /// Whether declaring \p Variable runs a function at some other time: a
 /// destructor, a `cleanup`, or the initialiser of a static variable.

@@ -1,73 +1,14 @@
-// -Woffload-length-in-bytes and -Woffload-out-of-bounds.
+// -Woffload-out-of-bounds: a section that ends past its data, or an access that
+// sideLeft its section.
 #include "Rules.h"
+#include "Sizes.h"
 #include "offloadcc/Analysis/Symbolic/Extent.h"
-#include "clang/AST/ExprCXX.h"
-#include "clang/Lex/Lexer.h"
 #include <fmt/format.h>
 
 using namespace clang;
 
 namespace offloadcc::rules {
 namespace {
-
-/// Null for what has no subscript.
-QualType elementOf(const ASTContext &Context, QualType Type) {
-  const ArrayType *Array = Context.getAsArrayType(Type);
-  return Array ? Array->getElementType() : Type->getPointeeType();
-}
-
-int64_t sizeOf(const ASTContext &Context, QualType Type) {
-  return Type.isNull() || Type->isIncompleteType() ||
-                 !Type->isConstantSizeType()
-             ? 0
-             : Context.getTypeSizeInChars(Type).getQuantity();
-}
-
-/// A `sizeof` that multiplies the whole of \p E.
-const UnaryExprOrTypeTraitExpr *findSizeFactor(const Expr *E) {
-  E = E->IgnoreParenCasts();
-  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
-    return Size->getKind() == UETT_SizeOf ? Size : nullptr;
-  const auto *Product = dyn_cast<BinaryOperator>(E);
-  if (!Product || Product->getOpcode() != BO_Mul)
-    return nullptr;
-  const UnaryExprOrTypeTraitExpr *Left = findSizeFactor(Product->getLHS());
-  return Left ? Left : findSizeFactor(Product->getRHS());
-}
-
-/// Removes a last or first factor that is written out in the directive.
-FixItHint removeFactor(const Program &P, const Expr *Length, const Expr *Size) {
-  const auto *Product = dyn_cast<BinaryOperator>(Length->IgnoreParenImpCasts());
-  if (!Product || Size->getBeginLoc().isMacroID() ||
-      Size->getEndLoc().isMacroID() || Product->getOperatorLoc().isMacroID())
-    return {};
-  for (auto [Dropped, Kept] : {std::pair(Product->getLHS(), Product->getRHS()),
-                               std::pair(Product->getRHS(), Product->getLHS())})
-    if (Dropped->IgnoreImpCasts() == Size) {
-      const SourceManager &Sources = P.Context.getSourceManager();
-      return FixItHint::CreateReplacement(
-          Sources.getExpansionRange(Product->getSourceRange()),
-          Lexer::getSourceText(
-              Sources.getExpansionRange(Kept->getSourceRange()), Sources,
-              P.Context.getLangOpts()));
-    }
-  return {};
-}
-
-/// Factors of the size of a new block, and the size in bytes of their unit.
-std::pair<std::vector<const Expr *>, int64_t>
-allocationSize(const ASTContext &Context, const Expr *Source) {
-  Source = Source->IgnoreParenCasts();
-  if (const auto *New = dyn_cast<CXXNewExpr>(Source);
-      New && New->getArraySize() && New->getNumPlacementArgs() == 0)
-    return {{*New->getArraySize()}, sizeOf(Context, New->getAllocatedType())};
-  const auto *Call = dyn_cast<CallExpr>(Source);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || !Callee->getBuiltinID() ||
-      !llvm::is_contained({"malloc", "calloc"}, Callee->getName()))
-    return {};
-  return {{Call->arg_begin(), Call->arg_end()}, 1};
-}
 
 /// Whether \p E would have the same value anywhere later in \p Scope.
 bool staysTheSame(const Program &P, const Expr *E, const Stmt *Scope) {
@@ -112,8 +53,8 @@ const Selector *subscriptOf(const Symbols &Table, const Access &One,
 }
 
 /// \p When without the loops and guards on which \p Index does not depend.
-Paths bearingOn(const Symbols &Table, const Polynomial &Index,
-                const Paths &When) {
+Paths pathsRelevantTo(const Symbols &Table, const Polynomial &Index,
+                      const Paths &When) {
   if (When.size() != 1)
     return When;
   Path Kept{{}, When.begin()->Exact};
@@ -130,10 +71,10 @@ Paths bearingOn(const Symbols &Table, const Polynomial &Index,
 }
 
 /// "past the end" or "before the start" if \p Index must leave [Start, End).
-std::optional<std::string> leaves(Symbols &Table, const Paths &When,
-                                  const Polynomial &Index,
-                                  const Polynomial &Start,
-                                  const Polynomial &End) {
+std::optional<std::string> sideLeft(Symbols &Table, const Paths &When,
+                                    const Polynomial &Index,
+                                    const Polynomial &Start,
+                                    const Polynomial &End) {
   for (const Span &Reached :
        exactSpans(Table, Index, When).value_or(std::vector<Span>())) {
     Facts Known = withSecondTrips(Reached.When);
@@ -152,9 +93,9 @@ std::optional<std::string> leaves(Symbols &Table, const Paths &When,
 }
 
 /// Tests accesses against one range. Many have the same subscript.
-class RangeCheck {
+class RangeTester {
 public:
-  RangeCheck(Symbols &Table, Polynomial Start, Polynomial End)
+  RangeTester(Symbols &Table, Polynomial Start, Polynomial End)
       : Table(Table), Start(std::move(Start)), End(std::move(End)) {}
 
   std::optional<std::string> leftBy(const Access &One,
@@ -169,8 +110,9 @@ public:
     std::optional<std::string> Side;
     // The exact test is slow in a deep nest.
     if (!isPlainlyInside(Index) &&
-        leaves(Table, bearingOn(Table, Index, One.When), Index, Start, End))
-      Side = leaves(Table, One.When, Index, Start, End);
+        sideLeft(Table, pathsRelevantTo(Table, Index, One.When), Index, Start,
+                 End))
+      Side = sideLeft(Table, One.When, Index, Start, End);
     if (!Side)
       Known.push_back(One.When);
     return Side;
@@ -256,7 +198,7 @@ void lintAgainstSection(FileFacts &Code, const Construct &Region,
   // These lengths only ask where data is that something else has sent.
   if (Length == 0 || Length == 1 || Found->Table.varies(Start + Length))
     return;
-  RangeCheck Range(Found->Table, Start, Start + Length);
+  RangeTester Range(Found->Table, Start, Start + Length);
   for (const Access &One : Found->All) {
     const Selector *Part = One.Where.From && isOriginOf(*One.Where.From, Data)
                                ? subscriptOf(Found->Table, One, Rank)
@@ -279,50 +221,6 @@ void lintAgainstSection(FileFacts &Code, const Construct &Region,
 }
 
 } // namespace
-
-void lintLengthUnits(FileFacts &Code, const Listing &Item) {
-  const Program &P = Code.P;
-  const Expr *Length = Item.length();
-  QualType Element = Item.base()->getType();
-  for (const Dimension &Dim : Item.Ref->Dimensions)
-    if (!Element.isNull()) {
-      Element = elementOf(P.Context, Element);
-      Length = Dim.Length.Value;
-    }
-  if (Item.Ref->Dimensions.empty()) {
-    Element = elementOf(P.Context, Element);
-  }
-  int64_t Size = sizeOf(P.Context, Element);
-  if (!Length || Size <= 1)
-    return;
-  const Expr *Held = Code.onlyValueOf(Length, Item.In->Function);
-  const UnaryExprOrTypeTraitExpr *Factor = findSizeFactor(Held ? Held : Length);
-  if (!Factor)
-    return;
-  QualType Measured = Factor->getTypeOfArgument();
-  bool IsElement = P.Context.hasSameUnqualifiedType(Measured, Element);
-  if (!IsElement &&
-      !P.Context.hasSameUnqualifiedType(P.Context.getBaseElementType(Measured),
-                                        P.Context.getBaseElementType(Element)))
-    return;
-  // A block of that many elements may really have been allocated.
-  if (const Expr *Source = Code.onlyValueOf(Item.base(), Item.In->Function)) {
-    auto [Factors, Unit] = allocationSize(P.Context, Source);
-    if (Unit == Size && isSameExpression(Factors.front(), Length))
-      return;
-  }
-  P.Diags.warn(
-      Warning::LengthInBytes, Length->getSourceRange(),
-      fmt::format("the length of '{}' is in bytes, so {} times too much "
-                  "is copied",
-                  P.text(Item.base()), Size));
-  // One `length` may serve several items of different types.
-  bool IsCertain = IsElement && !Held &&
-                   (!Item.Ref->Dimensions.empty() || Item.By->Refs.size() == 1);
-  P.Diags.note(Length->getSourceRange(),
-               "a length counts elements; leave out the 'sizeof'",
-               IsCertain ? removeFactor(P, Length, Factor) : FixItHint());
-}
 
 void lintSectionBounds(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
@@ -398,7 +296,7 @@ void lintLoopBounds(FileFacts &Code, const Construct &Region) {
           lintAgainstSection(Code, Region, Data, *Item, Rank);
 
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
-  std::map<int64_t, RangeCheck> BySize;
+  std::map<int64_t, RangeTester> BySize;
   for (const Access &One : Found->All) {
     const VarDecl *Array = One.Where.From ? One.Where.From->Object : nullptr;
     QualType Row = Array ? Array->getType() : QualType();
