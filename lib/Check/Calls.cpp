@@ -67,6 +67,13 @@ Constant *siteAt(IRBuilder<> &Builder, StringRef Name, int Flags) {
                   makeText(M, Name), Where ? Where->getLine() : 0, Flags);
 }
 
+Value *sizeOf(IRBuilder<> &Builder, AllocaInst &Local) {
+  return Builder.CreateMul(
+      Builder.CreateZExtOrTrunc(Local.getArraySize(), Builder.getInt64Ty()),
+      Builder.getInt64(
+          Local.getDataLayout().getTypeAllocSize(Local.getAllocatedType())));
+}
+
 bool cannotBeMapped(const Value *Pointer,
                     DenseMap<const Value *, bool> &Known) {
   const Value *Object = getUnderlyingObject(Pointer);

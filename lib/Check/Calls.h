@@ -26,6 +26,9 @@ llvm::Constant *siteAt(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
 /// A string constant, of which \p M has one for each text.
 llvm::Constant *makeText(llvm::Module &M, llvm::StringRef Text);
 
+/// The bytes of \p Local, as a 64-bit number.
+llvm::Value *sizeOf(llvm::IRBuilder<> &Builder, llvm::AllocaInst &Local);
+
 /// The path as the compiler was given it, or an absolute one.
 std::string pathOf(const llvm::DILocation &Where);
 

@@ -1,10 +1,13 @@
+#include "AccessPatterns.h"
 #include "Calls.h"
 #include "InferredBounds.h"
+#include "RaceMarkers.h"
 #include "SourceNames.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/check.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -92,6 +95,7 @@ private:
   IRBuilder<> Builder;
   /// Those of the current function.
   std::optional<SourceNames> Names;
+  DominatorTree Dominators;
   DenseMap<const Value *, bool> Unmappable;
   /// A use of a kernel's copy of a scalar counts as a use of the original.
   DenseMap<const Value *, Value *> Originals;
@@ -102,11 +106,13 @@ private:
 
 void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
   std::string Name = Names->pathTo(Pointer);
-  Pointer = Originals.lookup_or(Pointer, Pointer);
-  if (cannotBeMapped(Pointer, Unmappable))
+  Value *Original = Originals.lookup_or(Pointer, Pointer);
+  if (cannotBeMapped(Original, Unmappable))
     return;
+  Flags |=
+      patternFlags(*Builder.GetInsertPoint(), *Pointer, *Names, Dominators);
   emitCall(Builder, HostPrefix + "access",
-           {Pointer, asSize(Size), siteAt(Builder, Name, Flags)});
+           {Original, asSize(Size), siteAt(Builder, Name, Flags)});
 }
 
 void Instrumenter::announce(Value *Pointer, Type *Accessed, bool Writes) {
@@ -255,18 +261,20 @@ void Instrumenter::visitLocal(AllocaInst &Local,
   }
   for (Instruction *Place : Places) {
     Builder.SetInsertPoint(Place);
-    Value *Size =
-        Builder.CreateMul(asSize(Local.getArraySize()),
-                          Builder.getInt64(M.getDataLayout().getTypeAllocSize(
-                              Local.getAllocatedType())));
-    emitCall(Builder, Prefix + "forget", {&Local, Size});
+    emitCall(Builder, Prefix + "forget", {&Local, sizeOf(Builder, Local)});
   }
 }
 
 void Instrumenter::instrument(Function &F) {
+  Names.emplace(F);
+  checkPrivateScalars(F, *Names);
   SmallVector<Instruction *> Steps(make_pointer_range(instructions(F)));
   SmallVector<Instruction *> Returns;
-  Names.emplace(F);
+  Dominators.recalculate(F);
+  SmallVector<Instruction *> Locks;
+  for (Instruction *Step : Steps)
+    if (maySynchronise(*Step))
+      Locks.push_back(Step);
   DenseSet<const Instruction *> Generated = findInferredBounds(F, *Names);
   for (Instruction *Step : Steps) {
     if (Generated.contains(Step))
@@ -292,6 +300,12 @@ void Instrumenter::instrument(Function &F) {
   for (Instruction *Step : Steps)
     if (auto *Local = dyn_cast<AllocaInst>(Step))
       visitLocal(*Local, Returns);
+  for (Instruction *Lock : Locks) {
+    Builder.SetInsertPoint(Lock);
+    emitMarker(Builder, "synchronise", Builder.getVoidTy());
+  }
+  markOpenMpLoops(F, *Names);
+  copyUnwatchedLoops(F);
   if (F.hasExternalLinkage() || F.hasWeakODRLinkage())
     new GlobalVariable(M, Builder.getInt8Ty(), /*isConstant=*/true,
                        GlobalValue::WeakAnyLinkage, Builder.getInt8(0),
@@ -303,12 +317,15 @@ void Instrumenter::instrument(Function &F) {
 /// the function's time.
 void leaveUnoptimisedIfLarge(Function &F) {
   constexpr int MaxChecks = 300;
-  auto IsCheck = [](const Instruction &Step) {
-    const auto *Call = dyn_cast<CallInst>(&Step);
-    return Call && Call->getCalledOperand()->getName().starts_with(Prefix);
-  };
-  if (F.hasFnAttribute(Attribute::AlwaysInline) ||
-      count_if(instructions(F), IsCheck) <= MaxChecks)
+  // The two copies of a loop share their sites, and count once.
+  DenseSet<const Value *> Checks;
+  for (const Instruction &Step : instructions(F))
+    if (const auto *Call = dyn_cast<CallInst>(&Step);
+        Call && Call->getCalledOperand()->getName().starts_with(Prefix))
+      Checks.insert(Call->getCalledOperand()->getName().ends_with("_access")
+                        ? Call->getArgOperand(2)
+                        : Call);
+  if (F.hasFnAttribute(Attribute::AlwaysInline) || Checks.size() <= MaxChecks)
     return;
   F.removeFnAttr(Attribute::OptimizeForSize);
   F.removeFnAttr(Attribute::MinSize);
@@ -346,6 +363,12 @@ void moveChecksToDevice(Module &M) {
   // With no -O, device code is optimised whatever the host's is.
   if (M.getFunction((HostPrefix + "access").str()))
     for_each(M, leaveUnoptimisedIfLarge);
+  watchOpenMpTeams(M);
+  // The race detector reads memory that a `restrict` pointer leads to.
+  if (M.getFunction((MarkerCallPrefix + "iteration").str()))
+    for (Function &F : M)
+      for (Argument &Parameter : F.args())
+        Parameter.removeAttr(Attribute::NoAlias);
   for (Function &F : M)
     if (StringRef Rest = F.getName(); Rest.consume_front(HostPrefix))
       F.setName((DevicePrefix + Rest).str());

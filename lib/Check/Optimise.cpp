@@ -2,6 +2,7 @@
 // an access a fixed distance further on, one call before the loop announces
 // them all.
 #include "Calls.h"
+#include "RaceMarkers.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/check.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -49,6 +50,18 @@ bool mayWrite(const CallInst &Access) {
   return !Site || flagsOf(*Site) & OFFLOADCC_ACCESS_WRITES;
 }
 
+/// Whether \p Pointer leads to the stack, where a device has only its own data,
+/// and the race detector has not been told of it.
+bool isUnwatchedLocal(const Value *Pointer) {
+  const auto *Local = dyn_cast<AllocaInst>(getUnderlyingObject(Pointer));
+  auto IsMarker = [](const User *By) { return isMarker(*By, "local"); };
+  // A section starts some way into its array.
+  return Local && none_of(Local->users(), [&](const User *By) {
+           return IsMarker(By) ||
+                  (isa<GetElementPtrInst>(By) && any_of(By->users(), IsMarker));
+         });
+}
+
 /// Inlining shows that more variables are purely local. A check would keep them
 /// out of registers.
 struct DropLocalChecks : PassInfoMixin<DropLocalChecks> {
@@ -56,6 +69,8 @@ struct DropLocalChecks : PassInfoMixin<DropLocalChecks> {
     if (!hasChecks(*F.getParent()))
       return PreservedAnalyses::all();
     bool OnDevice = F.getParent()->getFunction((DevicePrefix + "access").str());
+    if (!OnDevice)
+      eraseMarkers(F);
     DenseMap<const Value *, bool> Known;
     for (Instruction &Step : make_early_inc_range(instructions(F))) {
       if (!isAccess(Step) && calleeName(Step) != "offloadcc_check_forget")
@@ -63,7 +78,7 @@ struct DropLocalChecks : PassInfoMixin<DropLocalChecks> {
       const Value *Pointer = Step.getOperand(0);
       if (cannotBeMapped(Pointer, Known) ||
           (OnDevice && isAccess(Step) &&
-           isa<AllocaInst>(getUnderlyingObject(Pointer))))
+           isUnwatchedLocal(Pointer)))
         Step.eraseFromParent();
     }
     return PreservedAnalyses::allInSet<CFGAnalyses>();

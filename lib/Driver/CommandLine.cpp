@@ -128,6 +128,7 @@ void finish(CommandLine &Line, bool IsCxx) {
   if (Line.Checks && Line.Link.Cuda)
     Line.Errors.emplace_back(
         "--check works on the CPU device; leave cuda out of --devices");
+  Line.Translation.FindsRaces = Line.Checks && !OnlyParses;
   Line.Translation.LintOnly = Line.Goal == Task::Lint;
   append_range(Line.Clang, Kept);
 }

@@ -1,4 +1,5 @@
 // Rewrites a parallel loop so that each thread runs its share of it.
+#include "RaceMarkers.h"
 #include "Scope.h"
 
 using namespace clang;
@@ -29,7 +30,13 @@ public:
       unsigned For = Tokens.indexOf(Loop.Nest.back().For->getBeginLoc());
       Changes.surround({For, For}, hintText(Loop), "");
     }
-    if (!declarePrivates() && !Loop.Levels)
+    watchLoop(S, Loop, Open, Close);
+    if (Loop.Watch) {
+      unsigned End =
+          Tokens.indexOf(Loop.Watch->Nest.back().For->getRParenLoc());
+      Changes.surround({End, End}, "", iterationMarker(S, Loop));
+    }
+    if (!declarePrivates() && !Loop.Levels && !Loop.Watch)
       return;
     if (Loop.Levels)
       Open.line("if (offloadcc_rank({}) == 0)", levelsText(Loop.Levels));
@@ -143,6 +150,8 @@ private:
   /// When the iterations can be shared out. Empty if they always can.
   std::string condition(bool IsTiled) {
     std::vector<std::string> Parts;
+    if (std::string Unwatched = sharingCondition(Loop); !Unwatched.empty())
+      Parts.push_back(Unwatched);
     if (Loop.NeedsOrder)
       Parts.emplace_back("!offloadcc_interleaves()");
     if (!Loop.Condition.empty()) {
@@ -207,13 +216,14 @@ private:
                  BinaryOperator::getOpcodeStr(Innermost.Comparison).str(),
                  Close.spell(Innermost.Bound));
     }
+    if (Last)
+      Close.line("}}");
+    watchLoop(S, Loop, Open, Close);
     if (Condition.empty())
       Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
     else
       Open.line("offloadcc_share {} = offloadcc_share_if({}, {});", All,
                 Condition, Total);
-    if (Last)
-      Close.line("}}");
     declarePrivates();
     meetLanes();
     if (Last)
@@ -227,7 +237,7 @@ private:
     unsigned BodyEnd = Tokens.statement(Innermost.For).Last;
     Changes.replace(
         {Range.First, Tokens.indexOf(Innermost.For->getRParenLoc())},
-        Open.str());
+        Open.str() + iterationMarker(S, Loop));
     if (BodyEnd != Range.Last)
       Changes.replace({Tokens.nextCode(BodyEnd), Range.Last}, "");
     Changes.surround(Range, "", Close.str());
@@ -276,6 +286,7 @@ void lowerLoops(Scope &S) {
                   S.K.Region->isCompute());
   for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
     LoopWriter(S, Loop).run();
+  skipIndependentTeams(S);
   for (const Stmt *Alone : S.K.Delegated) {
     Code Open(S.P), Close(S.P);
     Open.line("{{");

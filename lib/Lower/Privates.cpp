@@ -1,5 +1,6 @@
 // Private copies and reductions.
 #include "Items.h"
+#include "RaceMarkers.h"
 #include "Scope.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
 #include "llvm/ADT/StringExtras.h"
@@ -299,6 +300,7 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
       construct(S, Data, Block, Bytes, Open, Close);
     Close.line("offloadcc_private_free({});", Block);
   }
+  watchPrivate(S, Data, First, Size, Open);
   if (!Data.Initialised)
     return;
   auto [Address, Bytes] = hostBytes(S, Data, Listed.OnHost);

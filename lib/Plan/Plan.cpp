@@ -50,8 +50,11 @@ ConstructPlan planConstruct(const Program &P, const Construct &D,
                             PlanOptions Options,
                             const std::optional<KernelInterface> &Device) {
   ConstructPlan Plan{&D, Options};
-  if (D.Kind == DirectiveKind::Loop)
+  if (D.Kind == DirectiveKind::Loop) {
     Plan.Region.Kernels.push_back(planOrphanedLoop(P, D, Options));
+    if (P.Opts.FindsRaces)
+      planRaceWatch(P, Plan.Region.Kernels.back(), Options);
+  }
   if (!D.isCompute())
     return Plan;
 
@@ -70,6 +73,8 @@ ConstructPlan planConstruct(const Program &P, const Construct &D,
     if (KnowsLoops && P.Opts.Pipeline)
       K.Tiles = planTiling(P, K);
     K.Shape = planLaunchShape(P, K);
+    if (P.Opts.FindsRaces)
+      planRaceWatch(P, K, Options);
     if (KnowsLoops)
       K.Work = estimateWork(P, K);
   }

@@ -25,6 +25,9 @@ Kernel planOrphanedLoop(const Program &P, const Construct &Loop,
 /// Says so under `-Minfo`.
 std::optional<Tiling> planTiling(const Program &P, const Kernel &K);
 
+/// Fills in what `--check` needs to find races. \p K has its captures.
+void planRaceWatch(const Program &P, Kernel &K, PlanOptions Allowed);
+
 LaunchShape planLaunchShape(const Program &P, const Kernel &K);
 
 /// Nothing unless \p K is one nest whose trips the host can count.

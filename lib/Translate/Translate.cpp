@@ -235,6 +235,8 @@ void Parse::lower(const Program &P, ProgramPlan &Plan) {
        Revised.empty()))
     return;
   Prelude Start{predefinedMacros(Opts)};
+  if (Opts.FindsRaces)
+    Start.Headers.emplace_back("offloadcc/races.h");
   addIccPrelude(Start, Icc, Result.HostLevel != 0, P.Tokens.PP);
   Result.HostSource = Start.text(P.Tokens.PP, Done.Declarations) +
                       renderFile(P.Tokens, Changes);

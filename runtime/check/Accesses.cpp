@@ -2,6 +2,7 @@
 #include "acc/DataEnvironment.h"
 #include "check/Diagnose.h"
 #include "check/Hooks.h"
+#include "check/Races.h"
 #include "check/Shadow.h"
 #include "core/Error.h"
 #include "core/Poison.h"
@@ -118,6 +119,8 @@ extern "C" void offloadcc_check_host_access(const void *At, size_t Size,
 extern "C" void offloadcc_check_device_access(const void *At, size_t Size,
                                               offloadcc_access_site *Site) {
   access<Side::Device>(addressOf(At), Size, *Site);
+  if (races::Watching)
+    races::recordAccess(Range::of(At, Size), *Site);
   if (Site->flags & OFFLOADCC_ACCESS_POLLS) [[unlikely]]
     notePoll(addressOf(At), Size);
 }
@@ -130,6 +133,8 @@ extern "C" void offloadcc_check_host_loop(const offloadcc_sweep *Sweeps,
 extern "C" void offloadcc_check_device_loop(const offloadcc_sweep *Sweeps,
                                             size_t Count, size_t Trips) {
   loop<Side::Device>({Sweeps, Count}, Trips);
+  if (races::Watching)
+    races::recordSweeps({Sweeps, Count}, Trips);
 }
 
 } // namespace offloadcc::rt::check

@@ -1,5 +1,6 @@
 // Guard zones around device blocks, and the lifetimes of the host's objects.
 #include "check/Hooks.h"
+#include "check/Races.h"
 #include "check/Tracker.h"
 #include <unordered_map>
 
@@ -109,10 +110,13 @@ extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
 extern "C" void offloadcc_check_device_allocated(const void *Block,
                                                  size_t Size) {
   if (Block)
+    races::recordAllocated(Range::of(Block, Size));
+  if (Block)
     forget(Range::of(Block, Size));
 }
 
 extern "C" void offloadcc_check_freed(const void *Block) {
+  races::recordFreed(addressOf(Block));
   std::unique_lock Locked(blocks().Lock);
   auto Found = blocks().OnHost.extract(addressOf(Block));
   Locked.unlock();
@@ -133,6 +137,8 @@ extern "C" void offloadcc_check_forget(const void *At, size_t Size) {
 }
 
 extern "C" void offloadcc_check_lend(const void *At, const void *IsChecked) {
+  if (!IsChecked)
+    races::recordPassedToLibrary(addressOf(At));
   if (IsChecked ||
       !(shadow::get(addressOf(At)) & (SuspectBit | SharedBit | DeviceBit)))
     return;

@@ -31,6 +31,8 @@ struct Options {
   /// passed by value in place of a copy, and no section, reduction, vector
   /// hint, parallel loop or pipeline comes from analysis.
   bool Optimise = true;
+  /// `--check`, when it builds: parallel loops get the markers of races.h.
+  bool FindsRaces = false;
   /// `-gpu=managed`.
   bool Managed = false;
   /// Off under `-acc=sync`: `async` clauses are ignored.

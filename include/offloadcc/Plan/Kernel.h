@@ -7,6 +7,7 @@
 #include "offloadcc/Analysis/Syntax/CountedLoop.h"
 #include "offloadcc/Analysis/Syntax/Uses.h"
 #include "offloadcc/Directive/Listings.h"
+#include <set>
 
 namespace offloadcc {
 
@@ -67,6 +68,24 @@ struct Reduction : Private {
   bool IsOnlyAddedTo = false;
 };
 
+/// How `--check` watches a loop for races.
+struct RaceWatch {
+  /// LoopPlan::Nest, or the one loop if that is empty.
+  std::vector<CountedLoop> Nest;
+  /// No loop around it is watched. The others are watched when this one is.
+  bool IsOutermost = true;
+  /// If not empty and true at run time, the loops are proved independent.
+  Formula Unless = {};
+  /// The first gang runs every iteration while the loop is watched.
+  bool UsesOneGang = false;
+  /// Whether some compiler, and whether every one, lets the workers or vector
+  /// lanes of a gang share the iterations.
+  bool MayHaveLanes = false, SharesGangArrays = false;
+  bool HasIntegerIndices = false;
+  /// The variables of which each gang has one, and that may race here.
+  std::vector<const clang::VarDecl *> GangData = {};
+};
+
 struct LoopPlan {
   const clang::Stmt *Loop;
   /// Its `loop` directive, or null.
@@ -95,6 +114,7 @@ struct LoopPlan {
   /// Whether the lanes wait for each other before it and after it.
   bool WaitsForLanes = false;
   enum { NoHint, Vectorize, AssumeIndependent, OuterIndependent } Hint = NoHint;
+  std::optional<RaceWatch> Watch = {};
 };
 
 /// See offloadcc_capture_kind.
@@ -264,6 +284,12 @@ struct Kernel {
   LaunchShape Shape = {};
   std::optional<WorkEstimate> Work = {};
   std::optional<Tiling> Tiles = {};
+
+  /// Under `--check`: the names of reductions and indices, which do not race.
+  std::set<std::string> RaceExempt = {};
+  /// Under `--check`: each `omp parallel for` that is proved independent, and
+  /// the condition of the proof, which may be empty.
+  std::vector<std::pair<const clang::Stmt *, Formula>> IndependentTeams = {};
 
   /// The private copy that \p U names, or null if it names the original.
   const Private *privateFor(const Program &P, const Use &U) const;

@@ -198,7 +198,14 @@ void Interpreter::runSwitch(const SwitchStmt &Switch) {
 }
 
 void Interpreter::runOpenMP(const OMPExecutableDirective &Directive) {
-  giveUpOn(&Directive);
+  // Such a loop touches what it would without its directive.
+  bool IsPlainSimd =
+      isa<OMPSimdDirective>(Directive) &&
+      llvm::all_of(Directive.clauses(),
+                   llvm::IsaPred<OMPReductionClause, OMPAlignedClause,
+                                 OMPSimdlenClause, OMPSafelenClause>);
+  if (!IsPlainSimd || Purpose != Goal::Order)
+    giveUpOn(&Directive);
   if (!Directive.hasAssociatedStmt())
     return;
   llvm::SaveAndRestore Outside(Private);

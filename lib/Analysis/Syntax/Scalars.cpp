@@ -6,6 +6,7 @@
 #include "offloadcc/Analysis/Syntax/Uses.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -216,6 +217,16 @@ void ScalarFlow::walk(const Stmt *S) {
     statement(Label->getSubStmt());
   } else if (isa<CompoundStmt>(S)) {
     llvm::for_each(S->children(), Before);
+  } else if (const auto *Simd = dyn_cast<OMPSimdDirective>(S)) {
+    // A reduction adds to the old value. The loop's body shows its operator.
+    for (const auto *Clause : Simd->getClausesOfKind<OMPReductionClause>())
+      for (const Expr *Listed : Clause->varlist())
+        if (ScalarUse *Use = touch(variableOf(Listed))) {
+          Use->Exposed |= !Assigned.contains(variableOf(Listed));
+          Seen.insert(Listed);
+          Stored.insert(Listed);
+        }
+    maybe(Simd->getRawStmt());
   } else if (const auto *Captured = dyn_cast<CapturedStmt>(S)) {
     maybe(Captured->getCapturedStmt());
   } else if (const auto *Block = dyn_cast<StmtExpr>(S)) {

@@ -144,8 +144,8 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   makeSharedObject(Pruned);
   makeConstructorKernel(Pruned, "offloadcc_image_construct");
   defineDeviceCalls(Pruned);
-  bypassSerialTeams(Pruned);
   moveChecksToDevice(Pruned);
+  bypassSerialTeams(Pruned);
   dropProfileCounters(Pruned);
   dropUnreadErrno(Pruned);
   simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));

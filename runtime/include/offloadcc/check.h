@@ -19,7 +19,21 @@ enum offloadcc_access_flags {
   /* A volatile or atomic read, by which code may wait for another's write. */
   OFFLOADCC_ACCESS_POLLS = 1 << 3,
   /* An atomic load, store or update. */
-  OFFLOADCC_ACCESS_ATOMIC = 1 << 4
+  OFFLOADCC_ACCESS_ATOMIC = 1 << 4,
+  /* It names a global variable, or a part of one. */
+  OFFLOADCC_ACCESS_GLOBAL = 1 << 5,
+  /* It has no subscript. */
+  OFFLOADCC_ACCESS_SCALAR = 1 << 6,
+  /* A copy or a fill of a block, such as a struct. */
+  OFFLOADCC_ACCESS_BLOCK = 1 << 7,
+  /* A store of a value computed from the old one, as in x += 1. */
+  OFFLOADCC_ACCESS_UPDATES = 1 << 8,
+  /* A store of the same value in every iteration, under a test of the same
+   * data, as in if (!seen[v]) seen[v] = 1. */
+  OFFLOADCC_ACCESS_TEST_AND_SET = 1 << 9,
+  /* The flags from OFFLOADCC_ACCESS_ATOMIC on are set where they apply. The
+   * objects of release 0.1.0 have none of them. */
+  OFFLOADCC_ACCESS_DESCRIBED = 1 << 10
 };
 
 /* One load or store in the source. */
@@ -56,6 +70,10 @@ void offloadcc_check_device_access(const void *at, size_t size,
 void offloadcc_check_device_loop(const offloadcc_sweep *sweeps, size_t count,
                                  size_t trips);
 void offloadcc_check_device_allocated(const void *block, size_t size);
+
+/* A private scalar is read before it is set. */
+void offloadcc_check_host_unset(offloadcc_access_site *site);
+void offloadcc_check_device_unset(offloadcc_access_site *site);
 
 void offloadcc_check_freed(const void *block);
 /* A local variable begins or ends. */

@@ -4,6 +4,7 @@
 #include "offloadcc/check.h"
 #include "offloadcc/image.h"
 #include "offloadcc/item_list.h"
+#include "offloadcc/races.h"
 #include <gtest/gtest.h>
 #include <type_traits>
 
@@ -301,6 +302,12 @@ TEST(CheckAbi, ValuesStay) {
   VALUE(OFFLOADCC_ACCESS_REPORTED, 4);
   VALUE(OFFLOADCC_ACCESS_POLLS, 8);
   VALUE(OFFLOADCC_ACCESS_ATOMIC, 16);
+  VALUE(OFFLOADCC_ACCESS_GLOBAL, 32);
+  VALUE(OFFLOADCC_ACCESS_SCALAR, 64);
+  VALUE(OFFLOADCC_ACCESS_BLOCK, 128);
+  VALUE(OFFLOADCC_ACCESS_UPDATES, 256);
+  VALUE(OFFLOADCC_ACCESS_TEST_AND_SET, 512);
+  VALUE(OFFLOADCC_ACCESS_DESCRIBED, 1024);
 }
 
 TEST(CheckAbi, LayoutsStay) {
@@ -331,6 +338,25 @@ TEST(CheckAbi, FunctionsStay) {
   FUNCTION(offloadcc_check_freed, void(const void *));
   FUNCTION(offloadcc_check_forget, void(const void *, size_t));
   FUNCTION(offloadcc_check_lend, void(const void *, const void *));
+}
+
+TEST(RacesAbi, ValuesAndFunctionsStay) {
+  VALUE(OFFLOADCC_LOOP_LANES, 1);
+  VALUE(OFFLOADCC_LOOP_OPENMP, 2);
+  VALUE(OFFLOADCC_GANG_ARRAY, 0);
+  VALUE(OFFLOADCC_GANG_SCALAR, 1);
+  VALUE(OFFLOADCC_PRIVATE_ARRAY, 2);
+  VALUE(OFFLOADCC_UNSET_ARRAY, 3);
+  FUNCTION(offloadcc_race_begin_loop, int(unsigned, const char *, int,
+                                          const char *, const char *) noexcept);
+  FUNCTION(offloadcc_race_iteration, void(long, long, long, long) noexcept);
+  FUNCTION(offloadcc_race_end_loop, void() noexcept);
+  FUNCTION(offloadcc_race_local,
+           void(int, const volatile void *, size_t) noexcept);
+  FUNCTION(offloadcc_race_skip_teams, void(int) noexcept);
+  FUNCTION(offloadcc_race_synchronise, void());
+  FUNCTION(offloadcc_check_host_unset, void(offloadcc_access_site *));
+  FUNCTION(offloadcc_check_device_unset, void(offloadcc_access_site *));
 }
 
 TEST(ItemListAbi, LayoutsStay) {
