@@ -1,4 +1,5 @@
 #include "AccessPatterns.h"
+#include "CallHooks.h"
 #include "Calls.h"
 #include "InferredBounds.h"
 #include "RaceMarkers.h"
@@ -61,10 +62,11 @@ const AllocaInst *localCopyOf(const LoadInst &Load, const SourceNames &Names) {
   return Store ? dyn_cast<AllocaInst>(Store->getPointerOperand()) : nullptr;
 }
 
-/// Whether a library function is known to leave the user's data alone.
+/// Whether a library function is known to leave the user's data alone, or has
+/// hooks of its own.
 bool isHarmless(StringRef Name) {
   for (StringRef Start : {"offloadcc_", "acc_", "_Offload_", "__kmpc_", "omp_",
-                          "__cxa_", "__assert"})
+                          "__cxa_", "__assert", "MPI_"})
     if (Name.starts_with(Start))
       return true;
   return is_contained({"printf", "fprintf", "__printf_chk", "__fprintf_chk",
@@ -122,6 +124,7 @@ void Instrumenter::announce(Value *Pointer, Type *Accessed, bool Writes) {
            Builder.getInt64(M.getDataLayout().getTypeStoreSize(Accessed)),
            (Writes ? OFFLOADCC_ACCESS_WRITES : 0) |
                (Polls ? OFFLOADCC_ACCESS_POLLS : 0) |
+
                (Accessed->isPointerTy() ? OFFLOADCC_ACCESS_POINTER : 0));
 }
 
@@ -132,7 +135,7 @@ bool Instrumenter::visitAllocator(CallBase &Call, StringRef Name) {
   bool Frees = is_contained({"free", "realloc", "munmap"}, Name) ||
                Name.starts_with("_ZdlPv") || Name.starts_with("_ZdaPv");
   if (Frees && First->getType()->isPointerTy())
-    emitCall(Builder, Prefix + "freed", {First});
+    emitCall(Builder, Prefix + "freed_at", {First, siteAt(Builder, "", 0)});
   if (is_contained({"malloc", "valloc", "_Znwm", "_Znam",
                     "_ZnwmSt11align_val_t", "_ZnamSt11align_val_t"},
                    Name))
@@ -187,20 +190,18 @@ void Instrumenter::visitStore(StoreInst &Store) {
     announce(Store.getPointerOperand(), getLoadStoreType(&Store), true);
 }
 
-/// Results often leave a program through these, which write nothing.
+/// Results often leave a program through fwrite, which changes no data.
 bool Instrumenter::visitReader(CallBase &Call, StringRef Name) {
-  // Each item of a message takes a byte at least.
-  bool Sends = is_contained({"MPI_Send", "MPI_Ssend", "MPI_Isend"}, Name);
-  if ((!Sends && Name != "fwrite") || Call.arg_size() < 4 ||
+  if (Name != "fwrite" || Call.arg_size() < 4 ||
       !Call.getArgOperand(0)->getType()->isPointerTy() ||
       !Call.getArgOperand(1)->getType()->isIntegerTy() ||
-      (!Sends && !Call.getArgOperand(2)->getType()->isIntegerTy()))
+      !Call.getArgOperand(2)->getType()->isIntegerTy())
     return false;
-  Value *Size = asSize(Call.getArgOperand(1));
-  announce(
-      Call.getArgOperand(0),
-      Sends ? Size : Builder.CreateMul(Size, asSize(Call.getArgOperand(2))), 0);
-  return !Sends;
+  announce(Call.getArgOperand(0),
+           Builder.CreateMul(asSize(Call.getArgOperand(1)),
+                             asSize(Call.getArgOperand(2))),
+           0);
+  return true;
 }
 
 void Instrumenter::visitCall(CallBase &Call) {
@@ -236,7 +237,8 @@ void Instrumenter::visitCall(CallBase &Call) {
             .str(),
         Builder.getInt8Ty()));
     Marker->setLinkage(GlobalValue::ExternalWeakLinkage);
-    emitCall(Builder, Prefix + "lend", {Argument, Marker});
+    emitCall(Builder, Prefix + "lend_at",
+             {Argument, Marker, siteAt(Builder, Names->pathTo(Argument), 0)});
   }
 }
 
@@ -292,6 +294,7 @@ void Instrumenter::instrument(Function &F) {
       announce(Step->getOperand(0), Accessed, true);
     } else if (auto *Call = dyn_cast<CallBase>(Step)) {
       visitCall(*Call);
+      addCallHooks(*Call, *Names);
     } else if (isa<ReturnInst>(Step) &&
                !Step->getParent()->getTerminatingMustTailCall()) {
       Returns.push_back(Step);

@@ -54,6 +54,7 @@ AccDevice::AccDevice(Context &Target) : Target(Target), Data(Target) {
     });
     Data.discard(
         [&](const Mapping &Each) { return Library.overlaps(Each.Host); });
+    Data.forgetEndedMappings();
     for (Mapping *Each : Data.table().all()) {
       if (Library.contains(addressOf(Each->Site))) {
         Each->Site = nullptr;
@@ -125,7 +126,8 @@ const Queue *AccDevice::findQueue(int Id, bool Create) {
     return Queues[Id % MaxStreams];
   if (!Create)
     return nullptr;
-  Queues.push_back(&Target.createQueue(std::to_string(Id)));
+  Queues.push_back(
+      &Target.createQueue(QueueKind::Numbered, std::to_string(Id)));
   return QueuesById[Id] = Queues.back();
 }
 

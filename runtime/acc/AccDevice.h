@@ -46,6 +46,9 @@ public:
   /// The end of that queue's work; empty if it has none.
   Events pendingWork(int Id);
 
+  /// A note that says where \p Bytes was mapped on this device, or "".
+  std::string noteIfPresent(Range Bytes);
+
   void *allocate(std::size_t Size);
   void free(void *Block);
   /// Drops what 'enter data' and the routines made, and frees idle memory.

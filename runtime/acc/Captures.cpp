@@ -69,7 +69,7 @@ void CaptureLocator::bindTo(Binding &Each, Reached To) {
   if (!To.Mapped) {
     Each.OnDevice = Each.MayBeDevicePointer || Present.isUsableAsItIs(Each.Host)
                         ? Each.Host
-                        : poison(Each.Host, Each.Name);
+                        : poison(Each.Host, Each.Name, Dialect::OpenAcc);
     return;
   }
   Each.OnDevice = To.Mapped->translate(Each.Host);
@@ -114,7 +114,7 @@ void CaptureLocator::locatePointer(Address Host, const char *Name) {
           Named ? Named->Mapped : Present.table().reachedThrough(Host))
     return bindTo(Each, Reached::allOf(Found));
   std::optional<Address> Found = Present.translate(Host);
-  Each.OnDevice = Found ? *Found : poison(Host, Name);
+  Each.OnDevice = Found ? *Found : poison(Host, Name, Dialect::OpenAcc);
 }
 
 /// A pointer that is only compared moves with the data that it is compared

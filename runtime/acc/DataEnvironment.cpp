@@ -8,15 +8,11 @@
 
 namespace offloadcc::rt {
 
-void DataEnvironment::reportAbsent(const char *Text, Range Bytes) {
-  fatal("'{}' at {} is not present on {}{}", Text, Bytes, Target.name(),
-        note("put it in a copy, copyin or create clause of an enclosing data "
-             "construct, or of an earlier 'enter data'"));
-}
-
 void DataEnvironment::reportPartial(const char *Text, Range Bytes) {
   constexpr std::size_t MaxNotes = 4;
   std::vector<Mapping *> Parts = Table.allOverlapping(Bytes);
+  for (const Mapping *Each : Parts)
+    check::reused(*Each, /*IsPresentClause=*/false);
   std::string Notes;
   for (std::size_t I = 0; I < std::min(Parts.size(), MaxNotes); ++I)
     Notes += noteOrigin(*Parts[I]);
@@ -227,6 +223,8 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
     Each.Mapped->IsImplicit &= Each.has(OFFLOADCC_IMPLICIT);
     Each.Mapped->IsInferred &= Each.has(OFFLOADCC_INFERRED);
     Each.Mapped->MayBeWritten |= !Each.has(OFFLOADCC_UNWRITTEN);
+    if (!Each.IsNew)
+      check::reused(*Each.Mapped, Each.has(OFFLOADCC_PRESENT));
     if (Each.IsNew && (Each.IsSpine || Each.has(OFFLOADCC_IN)))
       upload(On, *Each.Mapped, Each.Bytes, Each.Text);
     else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))

@@ -105,7 +105,18 @@ public:
   [[noreturn]] void reportAmbiguous(const char *Name, const Mapping &One,
                                     const Mapping &Other);
 
+  /// Call it when a library goes, since the records point into libraries.
+  void forgetEndedMappings() { Ended = {}; }
+
 private:
+  struct EndedMapping {
+    Range Host;
+    const char *Name;
+    /// The directive that ended it.
+    const offloadcc_site *Site;
+    std::uint64_t Serial;
+  };
+
   /// A section that overshoots maps its neighbours' bytes, and takes references
   /// to their mappings. Other threads must see neither, so they wait for the
   /// end of its construct. The reservation's own thread never waits.
@@ -132,6 +143,7 @@ private:
   void detach(PointerWriter &Writer, const Piece &Each, unsigned Flags);
   void finishExit(const Queue &On, Pieces &Data, unsigned Flags);
   void destroy(Mapping &Old);
+  void rememberEnd(const Mapping &Old);
 
   Context &Target;
   MappingTable Table;
@@ -140,6 +152,8 @@ private:
   /// Outermost first.
   std::vector<ActiveClause> ActiveClauses;
   std::optional<Reservation> Reserved;
+  /// For messages. By host address, so that a loop overwrites only its own.
+  std::array<EndedMapping, 251> Ended{};
 };
 
 } // namespace offloadcc::rt

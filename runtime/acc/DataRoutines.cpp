@@ -67,7 +67,7 @@ static void copy(Direction Way, void *To, const void *From, std::size_t Size,
             note("acc_deviceptr gives the device address of host data"));
   const Queue &On = Target.queue(Id);
   transfer(On, Way, Section(rangeOf(To, Size)), Section(rangeOf(From, Size)),
-           "the data");
+           routineVariable());
   On.finish();
 }
 
@@ -79,7 +79,7 @@ static Address presentAddress(AccDevice &Target, Range Host) {
   if (Mapped && Mapped->Host.contains(Host))
     return Mapped->translate(Host.Begin);
   if (!IsMemoryManaged)
-    Present->reportAbsent("the data", Host);
+    Present->reportAbsent(routineVariable(), Host);
   return Host.Begin;
 }
 
@@ -93,7 +93,7 @@ static void copyBetween(void *To, const void *From, std::size_t Size,
   Address Origin = presentAddress(Source, rangeOf(From, Size));
   const Queue &On = Source.queue(Id);
   transfer(On, Direction::OnDevice, Section(Range::of(Target, Size)),
-           Section(Range::of(Origin, Size)), "the data");
+           Section(Range::of(Origin, Size)), routineVariable());
   On.finish();
 }
 

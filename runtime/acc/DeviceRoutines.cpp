@@ -25,7 +25,7 @@ static int waitForAny(AccDevice &Target, std::span<const int> Ids) {
       if (Id == acc_async_sync)
         continue;
       HasQueue = true;
-      if (Target.pendingWork(Id).empty())
+      if (pollAll(Target.pendingWork(Id)))
         return &Id - Ids.data();
     }
     if (!HasQueue)
@@ -121,20 +121,20 @@ int acc_on_device(acc_device_t Type) {
 
 int acc_async_test(int Id) {
   OFFLOADCC_ROUTINE;
-  return currentDevice().pendingWork(Id).empty();
+  return pollAll(currentDevice().pendingWork(Id));
 }
 
 int acc_async_test_device(int Id, int Number) {
   OFFLOADCC_ROUTINE;
-  return numbered(Number).pendingWork(Id).empty();
+  return pollAll(numbered(Number).pendingWork(Id));
 }
 
 int acc_async_test_all() {
-  return currentDevice().context().pendingWork().empty();
+  return pollAll(currentDevice().context().pendingWork());
 }
 
 int acc_async_test_all_device(int Number) {
-  return numbered(Number).context().pendingWork().empty();
+  return pollAll(numbered(Number).context().pendingWork());
 }
 
 void acc_wait(int Id) {

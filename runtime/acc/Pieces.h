@@ -5,6 +5,7 @@
 #include "core/Mapping.h"
 #include "core/Section.h"
 #include "core/SmallVector.h"
+#include "core/ThreadState.h"
 
 namespace offloadcc::rt {
 
@@ -94,7 +95,7 @@ public:
   Pieces(Range Bytes, unsigned Flags, const void *Pointer = nullptr)
       : AllFlags(Flags) {
     emplace_back(Bytes.Begin, addressOf(Pointer), Bytes.Begin ? Bytes : Range(),
-                 "the data", Flags);
+                 routineVariable(), Flags);
   }
 
   /// Whether any piece has one of the flags in \p Mask.

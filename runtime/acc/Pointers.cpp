@@ -1,5 +1,6 @@
 // Translates pointers, and sets those that lie in present data.
 #include "acc/DataEnvironment.h"
+#include "check/Hooks.h"
 #include "core/HostMemory.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
@@ -101,6 +102,7 @@ void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
   Holder->HasMovedPointer |= IsOtherSection;
   awaitPointerUsers(On, *Holder);
   Known = {HostValue, *Value, 1};
+  check::attached(*Holder, Each.Pointer, Known);
   Writer.set(Holder->translate(Each.Pointer), *Value);
 }
 
@@ -138,7 +140,8 @@ void DataEnvironment::follow(const Queue &On, const Piece &Each) {
        (!Known->second.Count && Known->second.DeviceValue != *Value)))
     awaitPointerUsers(On, *Holder);
   redirectUnattached(On.Work, *Holder, Each.Pointer,
-                     Value ? *Value : poison(HostValue, Each.Text));
+                     Value ? *Value
+                           : poison(HostValue, Each.Text, Dialect::OpenAcc));
 }
 
 void DataEnvironment::detach(PointerWriter &Writer, const Piece &Each,

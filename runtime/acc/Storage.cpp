@@ -40,7 +40,7 @@ bool DataEnvironment::placeInImage(Mapping &New) {
   New.Offset = Global->OnDevice.At - Global->Host.Begin;
   New.IsConstant = Global->OnDevice.IsConstant;
   New.QueuesMayUse = true;
-  check::mapped(New);
+  check::mapped(New, Dialect::OpenAcc);
   check::initialised(New);
   return true;
 }
@@ -82,7 +82,7 @@ static void allocateTogether(Context &Target,
       Member->Offset += Block.Begin;
       Member->Block = Block;
       Member->Sharers = Sharers;
-      check::mapped(*Member);
+      check::mapped(*Member, Dialect::OpenAcc);
     }
   }
 }
@@ -151,6 +151,7 @@ bool DataEnvironment::isPlainlyAbsent(const offloadcc_item &Item, Range Bytes) {
 
 void DataEnvironment::destroy(Mapping &Old) {
   check::unmapped(Old);
+  rememberEnd(Old);
   if (!Old.Block.empty() && Old.Sharers.use_count() <= 1)
     Target.release(Old.Block, Old.Name);
   Table.remove(Old);
@@ -197,8 +198,9 @@ void DataEnvironment::mapData(Range Host, Address OnDevice) {
                            .IsPermanent = true,
                            .IsFromMapData = true,
                            .Origin = Host.Begin,
-                           .Name = "the data",
-                           .Site = ThisThread.Site}));
+                           .Name = routineVariable(),
+                           .Site = ThisThread.Site}),
+                Dialect::OpenAcc);
 }
 
 void DataEnvironment::unmapData(Address Host) {

@@ -3,7 +3,9 @@
 #include "check/Diagnose.h"
 #include "check/Hooks.h"
 #include "check/Races.h"
+#include "check/RunningRegions.h"
 #include "check/Shadow.h"
+#include "check/Waste.h"
 #include "core/Error.h"
 #include "core/Poison.h"
 #include <array>
@@ -16,18 +18,21 @@ bool writes(const offloadcc_access_site &Site) {
   return Site.flags & OFFLOADCC_ACCESS_WRITES;
 }
 
-/// The bits that call for a closer look.
+/// The bits of state that send an access to diagnoseAccess().
 template <Side By>
 std::uint8_t slowPathBits(const offloadcc_access_site &Site) {
   std::uint8_t Bits =
       SuspectBit | DownloadingBit | (writes(Site) ? SharedBit : 0);
   if (By == Side::Device && !IsMemoryManaged.load(std::memory_order_relaxed))
     Bits |= HostBit | HeapBit;
+  if (By == Side::Host)
+    Bits |= DeviceBit;
   return Bits;
 }
 
 inline bool has(Address At, std::size_t Size, std::uint8_t Bits) {
-  if (At >= PoisonBits)
+  // Null or poisoned, in one comparison.
+  if (At - NullPageSize >= PoisonBits - NullPageSize)
     return Size != 0;
   if (Size - 1 >= 8)
     return shadow::unionOf(Range::of(At, Size)) & Bits;
@@ -70,8 +75,30 @@ bool allPieces(const offloadcc_sweep &Sweep, std::size_t Trips,
   return true;
 }
 
+/// Whether anything needs to hear of every access, and not only of suspect
+/// ones.
+template <Side By> bool isObserved() {
+  return IsCountingWaste || (By == Side::Device &&
+                             LoggedRegionCount.load(std::memory_order_relaxed));
+}
+
+/// Comes before the access changes any state.
+template <Side By>
+[[gnu::noinline]] void observe(Range Bytes, const offloadcc_access_site &Site) {
+  if (IsCountingWaste)
+    countAccess(Bytes, writes(Site));
+  if (By == Side::Device)
+    logDeviceAccess(Bytes, Site);
+}
+
 template <Side By>
 void loop(std::span<const offloadcc_sweep> Sweeps, std::size_t Trips) {
+  if (isObserved<By>())
+    for (const offloadcc_sweep &Sweep : Sweeps)
+      allPieces(Sweep, Trips, [&](Address At, std::size_t Size) {
+        observe<By>(Range::of(At, Size), *Sweep.site);
+        return true;
+      });
   auto IsPlain = [&](const offloadcc_sweep &Sweep) {
     std::uint8_t Bits = slowPathBits<By>(*Sweep.site);
     return allPieces(Sweep, Trips, [Bits](Address At, std::size_t Size) {
@@ -107,17 +134,28 @@ extern "C" void offloadcc_check_start(int Version) {
     fatal("this program was built for checker interface {}, but the library "
           "has {}; rebuild it",
           Version, OFFLOADCC_CHECK_VERSION);
-  if (!std::exchange(IsOn, true))
-    shadow::reserve();
+  if (std::exchange(IsOn, true))
+    return;
+  shadow::reserve();
+  startCountingWaste();
+}
+
+extern "C" void offloadcc_check_routine(const offloadcc_site *Site,
+                                        const char *Name) {
+  NextCall = {Site, Name};
 }
 
 extern "C" void offloadcc_check_host_access(const void *At, size_t Size,
                                             offloadcc_access_site *Site) {
+  if (isObserved<Side::Host>()) [[unlikely]]
+    observe<Side::Host>(Range::of(At, Size), *Site);
   access<Side::Host>(addressOf(At), Size, *Site);
 }
 
 extern "C" void offloadcc_check_device_access(const void *At, size_t Size,
                                               offloadcc_access_site *Site) {
+  if (isObserved<Side::Device>()) [[unlikely]]
+    observe<Side::Device>(Range::of(At, Size), *Site);
   access<Side::Device>(addressOf(At), Size, *Site);
   if (races::Watching)
     races::recordAccess(Range::of(At, Size), *Site);

@@ -2,6 +2,8 @@
 #include "acc/DataEnvironment.h"
 #include "check/Finding.h"
 #include "check/Hooks.h"
+#include "check/MissingWaits.h"
+#include "check/RunningRegions.h"
 #include "check/Tracker.h"
 #include "core/Error.h"
 #include "core/Poison.h"
@@ -10,23 +12,33 @@
 namespace offloadcc::rt::check {
 namespace {
 
-std::string mappedHere(const MappingOrigin &Made) {
-  return fmt::format("'{}' was mapped here", Made.Variable);
-}
-
 bool differs(Range Bytes, const void *Other) {
   return std::memcmp(pointerTo(Bytes.Begin), Other, Bytes.size()) != 0;
 }
 
+void markReported(offloadcc_access_site &Site) {
+  std::atomic_ref(Site.flags) |= OFFLOADCC_ACCESS_REPORTED;
+}
+
+/// With no mapping, the advice is for the dialect of the latest region.
+const char *choose(const TrackedMapping *One, const char *ForOpenAcc,
+                   const char *ForLeo) {
+  return (One ? One->Made.Source : LatestDialect.load()) == Dialect::Leo
+             ? ForLeo
+             : ForOpenAcc;
+}
+
 class AccessDiagnoser {
 public:
-  AccessDiagnoser(Range Bytes, const offloadcc_access_site &Site)
-      : Bytes(Bytes), Site(Site), Here(placeOf(&Site)),
+  AccessDiagnoser(Range Bytes, offloadcc_access_site &Site, const char *Actor)
+      : Bytes(Bytes), Site(Site), Actor(Actor), Here(placeOf(&Site)),
         Verb(Site.flags & OFFLOADCC_ACCESS_WRITES ? "writes" : "reads") {}
 
   std::optional<Finding> onDevice(Side By);
   std::optional<Finding> onHost();
   Finding hostPointer() const;
+  Finding nullPointer() const;
+  Finding devicePointer() const;
 
 private:
   bool writes() const { return Site.flags & OFFLOADCC_ACCESS_WRITES; }
@@ -43,12 +55,14 @@ private:
   Finding freed(Address At) const;
   std::optional<Finding> unset() const;
   std::optional<Finding> staleOnDevice(Range Run) const;
+  void repointed(Address At) const;
   std::optional<Finding> unawaitedDownload() const;
   std::optional<Finding> staleOnHost(Range Run, State Found) const;
 
   Tracker &Tracked = tracker();
   Range Bytes;
-  const offloadcc_access_site &Site;
+  offloadcc_access_site &Site;
+  const char *Actor;
   std::string Here;
   const char *Verb;
 };
@@ -62,10 +76,8 @@ bool AccessDiagnoser::isAll(State Wanted) const {
 }
 
 std::string AccessDiagnoser::nameOr(const TrackedMapping *One) const {
-  // The runtime has only a description of data that no clause has named.
-  if (One && !One->Made.Variable.empty() &&
-      !(*Site.name && One->Made.Variable == "a marked global"))
-    return One->Made.name();
+  if (One)
+    return One->nameFor(Site.name);
   return *Site.name ? Site.name : "a pointer";
 }
 
@@ -104,15 +116,40 @@ Finding AccessDiagnoser::hostPointer() const {
   Finding Result{Here,
                  fmt::format("the device {} through '{}', which points to the "
                              "host's memory",
-                             Verb, Name)};
+                             Verb, userName(Name))};
   if (ThisThread.Kernel)
     Result.note(describe(ThisThread.Kernel->Request->Site), "in this region");
   if (One)
-    Result.note(One->Made.Place, mappedHere(One->Made));
-  return Result.note(Here,
-                     fmt::format("name '{}[0:count]' in a data clause, "
-                                 "after the object that holds the pointer",
-                                 Name));
+    Result.note(One->Made.Place, One->Made.mappedHere());
+  std::string Advice = adviseMapping(Name, LatestDialect);
+  if (LatestDialect == Dialect::OpenAcc && userName(Name) == Name)
+    Advice += ", after the object that holds the pointer";
+  return Result.note(Here, Advice);
+}
+
+Finding AccessDiagnoser::nullPointer() const {
+  Finding Result(Here, fmt::format("the device {} through '{}', which is null "
+                                   "there",
+                                   Verb, nameOr(nullptr)));
+  if (*Site.name)
+    Result.note(Here, "the device has a pointer of its own; to set it, " +
+                          adviseMapping(Site.name, LatestDialect));
+  return Result;
+}
+
+Finding AccessDiagnoser::devicePointer() const {
+  const TrackedMapping *One = find(Tracked.LiveOnDevice, Bytes);
+  Finding Result(Here, fmt::format("the host {} through '{}', which points to "
+                                   "the device's memory",
+                                   Verb, *Site.name ? Site.name : nameOr(One)));
+  if (One)
+    Result.note(One->Made.Place, One->Made.mappedHere());
+  return Result.note(
+      Here,
+      choose(One,
+             "use it only in regions and device libraries, or copy "
+             "with 'acc_memcpy_from_device' and 'acc_memcpy_to_device'",
+             "use it only in regions, or copy with 'targetptr' and 'into'"));
 }
 
 Finding AccessDiagnoser::outside(Address At) const {
@@ -137,9 +174,14 @@ Finding AccessDiagnoser::outside(Address At) const {
                   Verb, nameOr(Nearest),
                   Distance ? fmt::format("{} bytes", Distance) : "just",
                   Before ? "before the start" : "past the end", Section.size())}
-      .note(Nearest->Made.Place, mappedHere(Nearest->Made))
-      .note(Here, "widen the section, which is [start:length] in elements, or "
-                  "narrow the loop");
+      .note(Nearest->Made.Place, Nearest->Made.mappedHere())
+      .note(
+          Here,
+          choose(
+              Nearest,
+              "widen the section, which is [start:length] in elements, or "
+              "narrow the loop",
+              "raise its 'length', which counts elements, or narrow the loop"));
 }
 
 Finding AccessDiagnoser::freed(Address At) const {
@@ -149,24 +191,26 @@ Finding AccessDiagnoser::freed(Address At) const {
                              "freed",
                              Verb, nameOr(One))};
   if (One)
-    Result.note(One->Made.Place, mappedHere(One->Made))
+    Result.note(One->Made.Place, One->Made.mappedHere())
         .note(One->Ended, "it was freed here");
   return Result.note(Here,
-                     "keep it until its last use: move the 'exit data' or "
-                     "'acc_free' later, or use 'free_if(0)'");
+                     choose(One,
+                            "keep it until its last use: move the 'exit data' "
+                            "or 'acc_free' later",
+                            "keep it until its last use, with 'free_if(0)'"));
 }
 
 std::optional<Finding> AccessDiagnoser::unset() const {
   const TrackedMapping *One = find(Tracked.LiveOnDevice, Bytes);
   if (!One || !isAll(DeviceUnset) || wasWrittenUnseen(*One, true))
     return std::nullopt;
-  return Finding{Here,
-                 fmt::format("the device reads '{}', which was never sent or "
-                             "written there",
-                             nameOr(One))}
-      .note(One->Made.Place, mappedHere(One->Made))
+  return Finding{
+      Here, fmt::format("{} reads '{}', which was never sent or written there",
+                        Actor, nameOr(One))}
+      .note(One->Made.Place, One->Made.mappedHere())
       .note(One->SkippedIn, "this copied nothing, since it was present already")
-      .note(Here, "send it first, with 'copyin', 'update device' or 'in'");
+      .note(Here, choose(One, "send it first, with 'copyin' or 'update device'",
+                         "send it first, with 'in'"));
 }
 
 std::optional<Finding> AccessDiagnoser::staleOnDevice(Range Run) const {
@@ -182,14 +226,57 @@ std::optional<Finding> AccessDiagnoser::staleOnDevice(Range Run) const {
   }
   if (wasWrittenUnseen(*One, true))
     return std::nullopt;
-  return Finding{
-      Here, fmt::format("the device reads '{}', which the host has changed "
-                        "since",
-                        nameOr(One))}
-      .note(One->Made.Place, mappedHere(One->Made))
-      .note(placeOf(One->HostWriter), "the host changed it here")
-      .note(One->SkippedIn, "this copied nothing, since it was present already")
-      .note(Here, "send it again first, with 'update device' or 'in'");
+  Finding Result(Here, fmt::format("{} reads '{}', which the host has changed "
+                                   "since",
+                                   Actor, nameOr(One)));
+  if (!One->IsUnnamed)
+    return Result.note(One->Made.Place, One->Made.mappedHere())
+        .note(placeOf(One->HostWriter), "the host changed it here")
+        .note(One->SkippedIn,
+              "this copied nothing, since it was present already")
+        .note(Here, choose(One, "send it again first, with 'update device'",
+                           "send it again first, with 'in'"));
+
+  // A global that the device writes too, such as a seed, is the device's own.
+  markReported(Site);
+  Result.note(placeOf(One->HostWriter), "the host changed it here")
+      .note(Here, fmt::format("a marked global that only a called function "
+                              "uses is not sent: add 'in({})' to the region",
+                              nameOr(One)));
+  defer(Result,
+        [Held = One->shared_from_this()] { return !Held->DeviceWriter; });
+  return std::nullopt;
+}
+
+/// \p At is the first byte of a pointer in the state DeviceRepointed.
+void AccessDiagnoser::repointed(Address At) const {
+  const TrackedMapping *One = find(Tracked.LiveOnDevice, Range::of(At, 1));
+  if (!One)
+    return;
+  auto Known = One->Attached.find(At - One->Offset);
+  if (Known == One->Attached.end())
+    return;
+  const auto &[Slot, Values] = *Known;
+  Range Pointer = Range::of(Slot, sizeof(void *));
+  if (!(shadow::get(Slot) & HostBit) || loadPointer(Slot) == Values.HostValue ||
+      loadPointer(At) != Values.DeviceValue) {
+    shadow::set(One->toDevice(Pointer), DeviceOwn);
+    if (plain(shadow::get(Slot)) == HostChanged)
+      shadow::set(Pointer, HostValid);
+    return;
+  }
+  std::string Name = *Site.name ? Site.name : nameOr(One);
+  markReported(Site);
+  // The region may be about to make the same change, as in a swap.
+  defer(
+      Finding(Here, fmt::format("the device reads '{}', which the host has "
+                                "pointed elsewhere since it was attached",
+                                Name))
+          .note(placeOf(One->HostWriter), "the host last wrote its object here")
+          .note(Here, fmt::format("after the change, attach it again with "
+                                  "'enter data attach({})'",
+                                  Name)),
+      [At] { return plain(shadow::get(At)) == DeviceRepointed; });
 }
 
 std::optional<Finding> AccessDiagnoser::onDevice(Side By) {
@@ -210,6 +297,8 @@ std::optional<Finding> AccessDiagnoser::onDevice(Side By) {
       Result = unset();
     } else if (Found == DeviceStale && !mayDiffer()) {
       Result = staleOnDevice(Run);
+    } else if (Found == DeviceRepointed && !writes()) {
+      repointed(Run.Begin);
     }
   });
   return Result;
@@ -221,13 +310,14 @@ std::optional<Finding> AccessDiagnoser::unawaitedDownload() const {
       if (!Host.overlaps(Bytes))
         continue;
       const std::string &Name = Copy.Mapped.Variable;
-      Finding Result{Here, fmt::format("the host reads '{}' before waiting for "
-                                       "the transfer that fills it",
-                                       Name.empty() ? nameOr(nullptr)
-                                                    : Copy.Mapped.name())};
-      return Result.note(Copy.Mapped.Place, mappedHere(Copy.Mapped))
-          .note(Copy.Started, "the transfer started here")
-          .note(Here, "wait for its queue or its signal first");
+      Finding Result{
+          Here,
+          fmt::format(
+              "{} reads '{}' before waiting for the transfer that fills it",
+              Actor, Name.empty() ? nameOr(nullptr) : Copy.Mapped.name())};
+      return Result.note(Copy.Mapped.Place, Copy.Mapped.mappedHere())
+          .note(Copy.By->Place, "the transfer started here")
+          .note(Here, adviseWait(*Copy.By));
     }
   return std::nullopt;
 }
@@ -252,29 +342,28 @@ std::optional<Finding> AccessDiagnoser::staleOnHost(Range Run,
   if (wasWrittenUnseen(*One, false))
     return std::nullopt;
   if (Found == HostClobbered)
-    return Finding{Here,
-                   fmt::format("the host reads a part of '{}' that was copied "
-                               "back but never written on the device",
-                               nameOr(One))}
-        .note(One->Made.Place, mappedHere(One->Made))
+    return Finding{Here, fmt::format("{} reads a part of '{}' that was copied "
+                                     "back but never written on the device",
+                                     Actor, nameOr(One))}
+        .note(One->Made.Place, One->Made.mappedHere())
         .note(One->CopiedBack, "it was copied back here")
-        .note(Here, "send it too, with 'copy' or 'inout', or copy back less");
-  return Finding{
-      Here, fmt::format(Found == HostLost
-                            ? fmt::runtime("the host reads '{}', but the "
-                                           "device's result was never "
-                                           "copied back")
-                            : fmt::runtime("the host reads '{}', which the "
-                                           "device has changed since"),
-                        nameOr(One))}
-      .note(One->Made.Place, mappedHere(One->Made))
+        .note(Here, choose(One, "send it too, with 'copy', or copy back less",
+                           "send it too, with 'inout', or copy back less"));
+  return Finding(Here, fmt::format(
+                           "{} reads '{}', {}", Actor, nameOr(One),
+                           Found == HostLost
+                               ? "but the device's result was never copied back"
+                               : "which the device has changed since"))
+      .note(One->Made.Place, One->Made.mappedHere())
       .note(placeOf(One->DeviceWriter), "the device changed it here")
       .note(One->SkippedOut, "this copied nothing back, since another "
                              "reference kept it on the device")
       .note(One->Ended, "the device's copy was dropped here")
       .note(Here, Found == HostLost && One->SkippedOut.empty()
-                      ? "return it with 'copy', 'copyout' or 'out'"
-                      : "fetch it first, with 'update self' or 'out'");
+                      ? choose(One, "return it with 'copy' or 'copyout'",
+                               "return it with 'out' or 'inout'")
+                      : choose(One, "fetch it first, with 'update self'",
+                               "fetch it first, with 'out'"));
 }
 
 std::optional<Finding> AccessDiagnoser::onHost() {
@@ -291,32 +380,52 @@ std::optional<Finding> AccessDiagnoser::onHost() {
 }
 
 void reportAccess(offloadcc_access_site &Site, const Finding &Fault) {
-  std::atomic_ref(Site.flags) |= OFFLOADCC_ACCESS_REPORTED;
+  markReported(Site);
   report(Fault);
 }
 
 } // namespace
 
-void diagnoseAccess(Side By, Range Bytes, offloadcc_access_site &Site) {
+void diagnoseAccess(Side By, Range Bytes, offloadcc_access_site &Site,
+                    const char *Actor) {
   if (HasStopped)
     return;
-  Tracker &Tracked = tracker();
-  std::shared_lock Guard(Tracked.Lock);
-  // The access itself will end the program.
-  if ((Bytes.Begin & PoisonBits) == PoisonBits)
-    return reportAccess(Site, AccessDiagnoser(Bytes, Site).hostPointer());
-  std::uint8_t Bits = shadow::unionOf(Bytes);
-  // Host code that is given a device address stands in for a device library.
-  bool OnDevice = By == Side::Device || Bits & DeviceBit;
   int Flags = std::atomic_ref(Site.flags);
   bool Writes = Flags & OFFLOADCC_ACCESS_WRITES;
+  if (Writes && By == Side::Host && HasUnawaitedWork)
+    checkHostWrite(Bytes, Site);
+
+  Tracker &Tracked = tracker();
+  std::shared_lock Guard(Tracked.Lock);
+  auto Diagnoser = [&](Side Subject) {
+    return AccessDiagnoser(Bytes, Site,
+                           Actor                   ? Actor
+                           : Subject == Side::Host ? "the host"
+                                                   : "the device");
+  };
+  // In these two cases, the access itself will end the program.
+  if ((Bytes.Begin & PoisonBits) == PoisonBits)
+    return reportAccess(Site, Diagnoser(By).hostPointer());
+  if (Bytes.Begin < NullPageSize) {
+    if (By == Side::Device)
+      reportAccess(Site, Diagnoser(By).nullPointer());
+    return;
+  }
+  std::uint8_t Bits = shadow::unionOf(Bytes);
+  // Device code may call the host's build of a function.
+  bool OnDevice = By == Side::Device || Bits & DeviceBit;
   bool MayBeFault =
       OnDevice ? Bits & (HostBit | HeapBit) ||
                      (Bits & SuspectBit && (!Writes || Bits & ForbiddenBit))
                : !Writes;
-  if (MayBeFault && !(Flags & OFFLOADCC_ACCESS_REPORTED)) {
-    AccessDiagnoser Diagnoser(Bytes, Site);
-    if (auto Fault = OnDevice ? Diagnoser.onDevice(By) : Diagnoser.onHost())
+  if (!(Flags & OFFLOADCC_ACCESS_REPORTED)) {
+    std::optional<Finding> Fault;
+    if (By == Side::Host && OnDevice && isSurelyOnHost() && !IsMemoryManaged)
+      Fault = Diagnoser(By).devicePointer();
+    else if (MayBeFault)
+      Fault = OnDevice ? Diagnoser(Side::Device).onDevice(By)
+                       : Diagnoser(By).onHost();
+    if (Fault)
       reportAccess(Site, *Fault);
   }
   if (Writes && Bits & DeviceBit)

@@ -5,11 +5,22 @@
 #include <mutex>
 #include <set>
 #include <unistd.h>
+#include <vector>
 
 namespace offloadcc::rt::check {
 namespace {
 
 std::atomic<int> ReportCount = 0;
+
+struct DeferredFindings {
+  std::mutex Lock;
+  std::vector<std::pair<Finding, std::function<bool()>>> All;
+};
+
+DeferredFindings &deferredFindings() {
+  static auto &Findings = *new DeferredFindings;
+  return Findings;
+}
 
 std::string withoutNumbers(std::string_view Headline) {
   std::string Result;
@@ -56,6 +67,19 @@ void report(const Finding &Fault) {
   std::fflush(stdout);
   fmt::print(stderr, "{}: offload check: {}{}\n", Fault.Place, Fault.Headline,
              Fault.Notes);
+}
+
+void defer(Finding Fault, std::function<bool()> StillHolds) {
+  std::scoped_lock Guard(deferredFindings().Lock);
+  deferredFindings().All.emplace_back(std::move(Fault), std::move(StillHolds));
+}
+
+void reportDeferred() {
+  std::scoped_lock Guard(deferredFindings().Lock);
+  for (const auto &[Fault, StillHolds] : deferredFindings().All)
+    if (StillHolds())
+      report(Fault);
+  deferredFindings().All.clear();
 }
 
 } // namespace offloadcc::rt::check

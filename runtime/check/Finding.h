@@ -3,6 +3,7 @@
 #define OFFLOADCC_RUNTIME_CHECK_FINDING_H
 
 #include "offloadcc/check.h"
+#include <functional>
 #include <string>
 
 namespace offloadcc::rt::check {
@@ -25,6 +26,11 @@ std::string placeOf(const offloadcc_access_site *Site);
 /// places and headlines differ only in numbers outside quotes are printed once,
 /// since templates, macros and loops repeat a line.
 void report(const Finding &Fault);
+
+/// For a fault that the rest of its region may excuse. The next
+/// reportDeferred() prints it if \p StillHolds.
+void defer(Finding Fault, std::function<bool()> StillHolds);
+void reportDeferred();
 
 } // namespace offloadcc::rt::check
 

@@ -27,15 +27,39 @@ std::unique_ptr<Device> watch(std::unique_ptr<Device> Real);
 /// Gives zeroed blocks between two guard zones, and delays their reuse.
 BlockAllocator &guardedAllocator();
 
-void recordMapped(const Mapping &New);
+void recordMapped(const Mapping &New, Dialect Source);
+void recordName(const Mapping &Global, const char *Name);
+void recordReused(const Mapping &Existing, bool IsPresentClause);
+void recordAttached(const Mapping &Holder, Address Slot, const Attachment &New);
 void recordInitialised(const Mapping &Global);
 void recordUnmapped(const Mapping &Old);
 void recordSkippedCopy(const Mapping &Existing, Direction Way);
 
 /// \p New has its memory, and nothing has been copied to it.
-inline void mapped(const Mapping &New) {
+inline void mapped(const Mapping &New, Dialect Source) {
   if (IsOn)
-    recordMapped(New);
+    recordMapped(New, Source);
+}
+/// No directive has named the marked global so far, so each side may be using a
+/// copy of its own on purpose.
+inline void unnamed(const Mapping &Global) {
+  if (IsOn)
+    recordName(Global, nullptr);
+}
+inline void named(const Mapping &Global, const char *Name) {
+  if (IsOn)
+    recordName(Global, Name);
+}
+/// The current directive has found \p Existing, instead of making a mapping.
+inline void reused(const Mapping &Existing, bool IsPresentClause) {
+  if (IsOn)
+    recordReused(Existing, IsPresentClause);
+}
+/// A clause attaches the host's pointer at \p Slot, which lies in \p Holder.
+inline void attached(const Mapping &Holder, Address Slot,
+                     const Attachment &New) {
+  if (IsOn)
+    recordAttached(Holder, Slot, New);
 }
 /// The device's copy has its initialiser's value.
 inline void initialised(const Mapping &Global) {

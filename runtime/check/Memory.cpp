@@ -1,7 +1,13 @@
 // Guard zones around device blocks, and the lifetimes of the host's objects.
 #include "check/Hooks.h"
+#include "check/Lifetimes.h"
+#include "check/MissingWaits.h"
+#include "check/Mpi.h"
 #include "check/Races.h"
+#include "check/RunningRegions.h"
 #include "check/Tracker.h"
+#include "check/Waste.h"
+#include <optional>
 #include <unordered_map>
 
 namespace offloadcc::rt::check {
@@ -43,10 +49,26 @@ void shrinkQuarantine(Blocks &All, std::size_t Limit, std::size_t Spared) {
   }
 }
 
-void forget(Range Bytes) {
-  if (!(shadow::unionOf(Bytes) & HostBit))
+/// \p How is empty if the bytes are given to a new object.
+void forget(Range Bytes, std::optional<Ending> How = std::nullopt,
+            const offloadcc_access_site *Site = nullptr) {
+  if (IsCountingWaste)
+    countAccess(Bytes, /*Writes=*/true);
+  std::uint8_t Bits = shadow::unionOf(Bytes);
+  if (Bits & (HostBit | DownloadingBit) && hasUnfinishedOperations())
+    endUses(Bytes);
+  if (!(Bits & HostBit))
     return shadow::clear(Bytes);
   std::scoped_lock Guard(tracker().Lock);
+  tracker().LiveOnHost.forEach(Bytes, [&](const auto &One) {
+    // LEO's copy of a local lasts as long as the function, whatever its scope.
+    if (!How || (One->IsPermanent && One->Made.Source == Dialect::Leo))
+      return;
+    // A section that overruns its array may cover a neighbour on the stack.
+    if (How == Ending::Freed ? Bytes.contains(One->Host.Begin)
+                             : Bytes.contains(One->Host))
+      abandon(*One, *How, Site);
+  });
   tracker().forget(Bytes);
 }
 
@@ -86,6 +108,9 @@ Pool::Allocation GuardedAllocator::allocate(Pool &Memory, std::size_t Size) {
 }
 
 void GuardedAllocator::release(Range Block) {
+  endUses(Block);
+  if (IsCountingWaste)
+    countUnmapped({}, Block);
   Blocks &All = blocks();
   std::scoped_lock Locked(All.Lock);
   auto Found = All.OnDevice.extract(Block.Begin);
@@ -101,6 +126,7 @@ extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
   if (!Block)
     return;
   forget(Range::of(Block, Size));
+  noteHeapBlock(Range::of(Block, Size));
   shadow::update(Range::of(Block, std::min(Size, MaxMarked)),
                  [](std::uint8_t) { return HeapBit; });
   std::scoped_lock Locked(blocks().Lock);
@@ -109,39 +135,60 @@ extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {
 
 extern "C" void offloadcc_check_device_allocated(const void *Block,
                                                  size_t Size) {
-  if (Block)
-    races::recordAllocated(Range::of(Block, Size));
-  if (Block)
-    forget(Range::of(Block, Size));
+  if (!Block)
+    return;
+  races::recordAllocated(Range::of(Block, Size));
+  forget(Range::of(Block, Size));
 }
 
 extern "C" void offloadcc_check_freed(const void *Block) {
+  offloadcc_check_freed_at(Block, nullptr);
+}
+
+extern "C" void offloadcc_check_freed_at(const void *Block,
+                                         const offloadcc_access_site *Site) {
   races::recordFreed(addressOf(Block));
+  forgetHeapBlock(addressOf(Block));
   std::unique_lock Locked(blocks().Lock);
   auto Found = blocks().OnHost.extract(addressOf(Block));
   Locked.unlock();
   if (Found)
-    return forget(Range::of(Block, Found.mapped()));
+    return forget(Range::of(Block, Found.mapped()), Ending::Freed, Site);
   // Someone else allocated it, so only its mappings tell how long it is.
   if (!(shadow::get(addressOf(Block)) & HostBit))
     return;
   Tracker &Tracked = tracker();
   std::scoped_lock Guard(Tracked.Lock);
+  Tracked.LiveOnHost.forEach(Range::of(Block, 1), [&](const auto &One) {
+    abandon(*One, Ending::Freed, Site);
+  });
   for (const MappingIndex *Index : {&Tracked.LiveOnHost, &Tracked.EndedOnHost})
     for (const auto &One : Index->overlapping(Range::of(Block, 1)))
       Tracked.forget(One->Host);
 }
 
 extern "C" void offloadcc_check_forget(const void *At, size_t Size) {
-  forget(Range::of(At, Size));
+  forget(Range::of(At, Size), Ending::OutOfScope);
 }
 
 extern "C" void offloadcc_check_lend(const void *At, const void *IsChecked) {
-  if (!IsChecked)
-    races::recordPassedToLibrary(addressOf(At));
-  if (IsChecked ||
-      !(shadow::get(addressOf(At)) & (SuspectBit | SharedBit | DeviceBit)))
+  offloadcc_check_lend_at(At, IsChecked, nullptr);
+}
+
+extern "C" void offloadcc_check_lend_at(const void *At, const void *IsChecked,
+                                        const offloadcc_access_site *Site) {
+  if (IsChecked)
     return;
+  races::recordPassedToLibrary(addressOf(At));
+  if (IsCountingWaste)
+    countLibraryUse(addressOf(At));
+  if (OpenRequestCount)
+    forgetRequestsAt(addressOf(At));
+  std::uint8_t Bits = shadow::get(addressOf(At));
+  if (!(Bits & (SuspectBit | SharedBit | DeviceBit)))
+    return;
+  if (Bits & DeviceBit && HasUnawaitedWork && !HasStopped && isSurelyOnHost())
+    checkHandOver(addressOf(At), Site);
   std::shared_lock Guard(tracker().Lock);
   tracker().passedToLibrary(addressOf(At));
 }

@@ -7,6 +7,12 @@ namespace {
 
 constexpr std::size_t PaddedChunkSize = ChunkSize + 4096;
 
+std::size_t sizeInChunk(Address At, std::size_t Size) {
+  return std::min(Size, ChunkSize - (At & (ChunkSize - 1)));
+}
+
+} // namespace
+
 void *mapZeros(std::size_t Size) {
   void *Pages = mmap(nullptr, Size, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -14,12 +20,6 @@ void *mapZeros(std::size_t Size) {
     fatal("out of memory for the data checker");
   return Pages;
 }
-
-std::size_t sizeInChunk(Address At, std::size_t Size) {
-  return std::min(Size, ChunkSize - (At & (ChunkSize - 1)));
-}
-
-} // namespace
 
 void reserve() {
   Chunks = static_cast<std::atomic<std::uint8_t *> *>(

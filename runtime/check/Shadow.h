@@ -37,6 +37,8 @@ enum State : std::uint8_t {
   DeviceStale = DeviceBit | SuspectBit | 1,
   DeviceOutside = DeviceBit | SuspectBit | ForbiddenBit,
   DeviceFreed = DeviceOutside | 1,
+  /// An attached pointer, whose host copy has been written since.
+  DeviceRepointed = DeviceBit | SuspectBit | SharedBit,
 
   HostChanged = HostBit,
   HostValid = HostBit | SharedBit,
@@ -62,6 +64,9 @@ inline constexpr Address ChunkSize = Address{1} << ChunkBits;
 inline std::atomic<std::uint8_t *> *Chunks = nullptr;
 
 void reserve();
+
+/// Pages that take no memory until they are written.
+void *mapZeros(std::size_t Size);
 
 /// Null if nothing near \p At is tracked.
 inline std::uint8_t *find(Address At) {

@@ -1,8 +1,14 @@
 #include "check/Tracker.h"
 #include "check/Hooks.h"
+#include "check/Lifetimes.h"
+#include "check/MissingWaits.h"
+#include "check/Waste.h"
 #include "core/Error.h"
+#include "core/HostMemory.h"
+#include "core/Poison.h"
 #include <bit>
 #include <mutex>
+#include <utility>
 
 namespace offloadcc::rt::check {
 namespace {
@@ -16,7 +22,8 @@ int sizeClassOf(const TrackedMapping &One) {
 bool isMapped(State Host) { return Host & HostBit && Host != HostLost; }
 
 bool hasValue(State Device) {
-  return Device == DeviceChanged || Device & SharedBit;
+  return Device == DeviceChanged || Device == DeviceEqual ||
+         Device == DeviceValid;
 }
 
 /// Marks the bytes of \p Bytes that \p Applies to as \p Stale. \p InHost is the
@@ -76,7 +83,7 @@ SharedMapping findTracked(const Mapping &Mapped) {
 } // namespace
 
 std::string MappingOrigin::name() const {
-  std::string Text = Variable;
+  std::string Text = userName(Variable);
   while (Text.ends_with(']')) {
     std::size_t Open = Text.size();
     for (int Depth = 0; Open > 0 && (Depth > 0 || Open == Text.size());) {
@@ -86,6 +93,32 @@ std::string MappingOrigin::name() const {
     Text.resize(Open);
   }
   return Text;
+}
+
+std::string MappingOrigin::mappedHere() const {
+  std::string Name = name();
+  return Name == "this" || Name == "*this"
+             ? "its object was mapped here"
+             : fmt::format("'{}' was mapped here", userName(Variable));
+}
+
+std::string TrackedMapping::nameFor(std::string_view Used) const {
+  std::string Own = Made.name();
+  bool IsThis = Own == "this" || Own == "*this";
+  bool IsMember = Used.find_first_of(".>") != std::string_view::npos;
+  if (!Used.empty() &&
+      (IsThis || IsUnnamed || Own == "the data" || (IsOneElement && IsMember)))
+    return std::string(Used);
+  return IsThis ? "the object" : Own;
+}
+
+std::string nameOfData(Address At, const char *Otherwise) {
+  std::string Name = MappingOrigin{"", Otherwise ? Otherwise : ""}.name();
+  std::shared_lock Guard(tracker().Lock);
+  (shadow::get(At) & DeviceBit ? tracker().LiveOnDevice : tracker().LiveOnHost)
+      .forEach(Range::of(At, 1),
+               [&](const auto &One) { Name = One->nameFor(Name); });
+  return Name.empty() ? "the data" : Name;
 }
 
 std::string nameOfDeviceData(Address At) {
@@ -128,7 +161,8 @@ void Tracker::deviceWrote(Range Bytes, const offloadcc_access_site *Site) {
           if (Old == DeviceOwn || Old == DeviceChanged)
             return;
           Range Host = One->toHost(Run);
-          makeStale(*One, Host, Host.Begin, HostStale, isMapped);
+          if (!One->IsUnnamed)
+            makeStale(*One, Host, Host.Begin, HostStale, isMapped);
           shadow::set(Run, DeviceChanged);
           if (One->DeviceWriter.load(std::memory_order_relaxed) != Site)
             One->DeviceWriter = Site;
@@ -144,6 +178,11 @@ void Tracker::hostWrote(Range Bytes, const offloadcc_access_site *Site) {
     LiveOnHost.forEach(Run, [&](const SharedMapping &One) {
       Range Host = Run.clippedTo(One->Host);
       makeStale(*One, One->toDevice(Host), Host.Begin, DeviceStale, hasValue);
+      for (auto Slot = One->Attached.upper_bound(Host.Begin - sizeof(void *));
+           Slot != One->Attached.end() && Slot->first < Host.End; ++Slot)
+        makeStale(*One, One->toDevice(Range::of(Slot->first, sizeof(void *))),
+                  Slot->first, DeviceRepointed,
+                  [](State Old) { return Old == DeviceOwn; });
       One->HostWriter.store(Site, std::memory_order_relaxed);
       New = HostChanged;
     });
@@ -180,6 +219,7 @@ void Tracker::copied(Direction Way, Range To, Range From) {
       shadow::set(Part, DeviceEqual);
       shadow::set(Host, HostValid);
       One->SkippedIn.clear();
+      One->HasInitialValue = false;
     });
     return;
   }
@@ -227,17 +267,19 @@ void Tracker::filled(Range Device, bool IsPointer) {
   });
 }
 
-void Tracker::passedToLibrary(Address At) {
+void Tracker::passedToLibrary(Address At, Address End) {
   Range First = Range::of(At, 1);
   LiveOnDevice.forEach(First, [&](const SharedMapping &One) {
-    if (shadow::unionOf(One->device()) & SuspectBit)
-      assumeValid(*One, One->Host, /*OnDevice=*/true);
+    Range Part =
+        End == UINTPTR_MAX ? One->device() : One->device().clippedTo({At, End});
+    if (shadow::unionOf(Part) & SuspectBit)
+      assumeValid(*One, One->toHost(Part), /*OnDevice=*/true);
   });
   EndedOnHost.forEach(First, [&](const SharedMapping &One) {
-    assumeValid(*One, {At, One->Host.End}, /*OnDevice=*/false);
+    assumeValid(*One, {At, std::min(End, One->Host.End)}, /*OnDevice=*/false);
   });
   LiveOnHost.forEach(First, [&](const SharedMapping &One) {
-    Range Rest = {At, One->Host.End};
+    Range Rest = {At, std::min(End, One->Host.End)};
     assumeValid(*One, Rest, /*OnDevice=*/false);
     // Only where the copies were equal will a difference prove a write.
     makeStale(*One, One->toDevice(Rest), At, DeviceStale,
@@ -257,7 +299,7 @@ void Tracker::forget(Range Bytes) {
   shadow::clear(Bytes);
 }
 
-void recordMapped(const Mapping &New) {
+void recordMapped(const Mapping &New, Dialect Source) {
   // Memory that only the device has is mapped from no address, or to itself.
   if (New.Host.Begin == 0 || New.Host.empty() || New.Offset == 0 ||
       New.IsConstant || New.MayOvershoot)
@@ -265,11 +307,15 @@ void recordMapped(const Mapping &New) {
   Tracker &Tracked = tracker();
   std::scoped_lock Guard(Tracked.Lock);
   dropEnded(Tracked, New.Host);
-  std::shared_ptr<TrackedMapping> One(new TrackedMapping{
-      .Host = New.Host,
-      .Offset = New.Offset,
-      .Made = {describe(New.Site ? New.Site : ThisThread.Site), New.Name},
-      .Before = std::make_unique_for_overwrite<std::byte[]>(New.Host.size())});
+  auto One = std::make_shared<TrackedMapping>();
+  One->Host = New.Host;
+  One->Offset = New.Offset;
+  One->Made = {describe(New.Site ? New.Site : ThisThread.Site), New.Name,
+               Source};
+  One->IsOneElement = New.IsOneElement;
+  One->IsPermanent = New.IsPermanent;
+  One->Before = std::make_unique_for_overwrite<std::byte[]>(New.Host.size());
+  checkNewMapping(*One);
   Range Device = One->device();
   if (New.Block.empty()) {
     shadow::set(Device, DeviceValid);
@@ -285,13 +331,42 @@ void recordMapped(const Mapping &New) {
 void recordInitialised(const Mapping &Global) {
   std::scoped_lock Guard(tracker().Lock);
   SharedMapping One = findTracked(Global);
-  if (One &&
-      markDifferences(One->device(), -One->Offset, DeviceStale, DeviceEqual))
-    std::memcpy(One->Before.get(), pointerTo(One->device().Begin),
-                One->Host.size());
+  if (!One)
+    return;
+  One->HasInitialValue = true;
+  if (!markDifferences(One->device(), -One->Offset, DeviceStale, DeviceEqual))
+    return;
+  std::memcpy(One->Before.get(), pointerTo(One->device().Begin),
+              One->Host.size());
+  if (!One->IsUnnamed)
+    return;
+  // If the host has its first value still, the two were built to differ.
+  std::vector<std::byte> First = staticInitialValue(One->Host);
+  First.resize(One->Host.size());
+  if (std::memcmp(First.data(), pointerTo(One->Host.Begin), First.size()) == 0)
+    Tracker::assumeValid(*One, One->Host, /*OnDevice=*/true);
+}
+
+void recordName(const Mapping &Global, const char *Name) {
+  std::scoped_lock Guard(tracker().Lock);
+  SharedMapping One = findTracked(Global);
+  if (One && std::exchange(One->IsUnnamed, !Name) && Name)
+    One->Made = {describe(ThisThread.Site), Name, Dialect::Leo};
+}
+
+void recordAttached(const Mapping &Holder, Address Slot,
+                    const Attachment &New) {
+  std::scoped_lock Guard(tracker().Lock);
+  if (SharedMapping One = findTracked(Holder))
+    One->Attached[Slot] = New;
 }
 
 void recordUnmapped(const Mapping &Old) {
+  Range Device = Range::of(Old.translate(Old.Host.Begin), Old.Host.size());
+  endUses(Device);
+  forgetAbandoned(Old);
+  if (IsCountingWaste)
+    countUnmapped(Old.Host, Device);
   Tracker &Tracked = tracker();
   std::scoped_lock Guard(Tracked.Lock);
   SharedMapping One = findTracked(Old);

@@ -2,8 +2,9 @@
 #ifndef OFFLOADCC_RUNTIME_CHECK_TRACKER_H
 #define OFFLOADCC_RUNTIME_CHECK_TRACKER_H
 
+#include "check/Order.h"
 #include "check/Shadow.h"
-#include "core/Device.h"
+#include "core/Mapping.h"
 #include "offloadcc/check.h"
 #include <map>
 #include <shared_mutex>
@@ -15,22 +16,37 @@ namespace offloadcc::rt::check {
 /// had the directive may be unloaded.
 struct MappingOrigin {
   std::string Place, Variable;
+  Dialect Source = Dialect::OpenAcc;
 
   /// Variable without its section: `s[i].p` for `s[i].p[0:n][0:m]`.
   std::string name() const;
+  /// The text of a note for Place.
+  std::string mappedHere() const;
 };
 
 /// A mapping, kept after its end for as long as reports may need it.
-struct TrackedMapping {
+struct TrackedMapping : std::enable_shared_from_this<TrackedMapping> {
   Range Host;
   Address Offset;
   MappingOrigin Made;
-  std::string Ended = {}, SkippedIn = {}, SkippedOut = {}, CopiedBack = {};
+  /// As in Mapping.
+  bool IsOneElement = false, IsPermanent = false;
+  /// A marked global that no directive has named.
+  bool IsUnnamed = false;
+  /// The device's copy came from an initialiser, and nothing has been uploaded.
+  bool HasInitialValue = false;
+  /// The places of the directives that did these things last, or empty.
+  std::string Ended, SkippedIn, SkippedOut, CopiedBack;
+  /// What clauses have attached, by the host address of the pointer.
+  std::map<Address, Attachment> Attached;
   /// What each stale byte held when it became stale. If it holds something else
   /// now, code that we cannot see has written it.
   std::unique_ptr<std::byte[]> Before;
   std::atomic<const offloadcc_access_site *> DeviceWriter = nullptr,
                                              HostWriter = nullptr;
+
+  /// The better of the mapping's name and \p Used, which an access gives.
+  std::string nameFor(std::string_view Used) const;
 
   Range device() const { return toDevice(Host); }
   Range toDevice(Range Part) const {
@@ -75,10 +91,8 @@ private:
 
 /// A copy to the host that nobody has waited for.
 struct PendingDownload {
-  const Stream *Queue;
-  std::uint64_t Ticket;
+  std::shared_ptr<QueuedOperation> By;
   std::vector<Range> Host;
-  std::string Started;
   MappingOrigin Mapped;
 };
 
@@ -87,7 +101,8 @@ struct PendingDownload {
 struct Tracker {
   std::shared_mutex Lock;
   MappingIndex LiveOnHost{false}, LiveOnDevice{true};
-  /// Those whose results were lost, and those whose memory is not yet reused.
+  /// Ended mappings whose results were lost, and those whose device memory is
+  /// not yet reused.
   MappingIndex EndedOnHost{false}, EndedOnDevice{true};
   std::vector<PendingDownload> Downloads;
 
@@ -97,7 +112,9 @@ struct Tracker {
   /// The runtime has put a value of its own there.
   void filled(Range Device, bool IsPointer);
   /// Code that we cannot see may read or write the rest of the mapping.
-  void passedToLibrary(Address At);
+  void passedToLibrary(Address At) { passedToLibrary(At, UINTPTR_MAX); }
+  /// The same, where it stops before \p End.
+  void passedToLibrary(Address At, Address End);
   /// The host's object has ended.
   void forget(Range Bytes);
   /// Stops suspecting \p One's bytes on the host, or on the device.
@@ -109,6 +126,10 @@ Tracker &tracker();
 /// The name of the mapping that holds the device address \p At, or "". Takes a
 /// share of the tracker's lock.
 std::string nameOfDeviceData(Address At);
+
+/// The same for an address on either side. With no mapping it is \p Otherwise,
+/// which may be null.
+std::string nameOfData(Address At, const char *Otherwise);
 
 } // namespace offloadcc::rt::check
 

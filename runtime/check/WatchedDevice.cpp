@@ -2,32 +2,27 @@
 // waited for. What the checker reports then does not depend on timing.
 // A queued region that waits for the host cannot end at once. From then on the
 // queues are real, and nothing more is checked.
+#include "check/Finding.h"
 #include "check/Hooks.h"
+#include "check/Lifetimes.h"
+#include "check/MissingWaits.h"
+#include "check/RunningRegions.h"
 #include "check/Tracker.h"
+#include "check/Waste.h"
 #include "core/Error.h"
+#include "core/Transfer.h"
 #include <ctime>
 #include <future>
 
 namespace offloadcc::rt::check {
 namespace {
 
-/// For each queue, how many of its operations something comes after.
-using Progress = std::map<const Stream *, std::uint64_t>;
-
-void join(Progress &Into, const Progress &Other) {
-  for (auto [Queue, Ticket] : Other)
-    Into[Queue] = std::max(Into[Queue], Ticket);
-}
-
-bool covers(const Progress &Reached, const PendingDownload &Copy) {
-  auto Found = Reached.find(Copy.Queue);
-  return Found != Reached.end() && Copy.Ticket <= Found->second;
-}
-
-void waitedFor(const Progress &Reached) {
+void waitUntil(const VectorClock &When) {
+  hostWaits(When);
+  VectorClock Now = hostClock();
   std::scoped_lock Guard(tracker().Lock);
   std::erase_if(tracker().Downloads, [&](const PendingDownload &Copy) {
-    if (!covers(Reached, Copy))
+    if (!Copy.By->precedes(Now))
       return false;
     for (Range Host : Copy.Host)
       shadow::update(Host,
@@ -36,36 +31,37 @@ void waitedFor(const Progress &Reached) {
   });
 }
 
-/// A routine that asks, such as acc_async_test, tells the program, and that is
-/// as good as a wait. The runtime's own questions are not.
-bool isKnownDone(const Progress &Reached) {
-  if (ThisThread.Site && !ThisThread.Site->file)
-    waitedFor(Reached);
-  std::shared_lock Guard(tracker().Lock);
-  return std::ranges::none_of(
-      tracker().Downloads,
-      [&](const PendingDownload &Copy) { return covers(Reached, Copy); });
-}
-
 struct WatchedEvent : Event {
-  explicit WatchedEvent(Progress Reached) : Reached(std::move(Reached)) {}
-  bool isDone() override { return isKnownDone(Reached); }
-  void wait() override { waitedFor(Reached); }
+  explicit WatchedEvent(VectorClock When) : When(std::move(When)) {}
 
-  Progress Reached;
+  bool isDone() override { return HasStopped || hasHostWaitedFor(When); }
+  /// To be told that the work is done is as good as to wait for it.
+  bool poll() override {
+    wait();
+    return true;
+  }
+  void wait() override { waitUntil(When); }
+
+  VectorClock When;
 };
 
-/// False if the work of \p Queued spends a second polling or blocked.
-bool finishesWithoutHost(Stream &Queued) {
+/// False if the work of \p Queued spends a second polling or blocked. A loop of
+/// plain reads is less surely a wait, and is given longer.
+bool finishesWithoutHost(Stream &Queued, AccessLog &Log) {
+  constexpr int MaxSecondsRereading = 5;
+  int SecondsRereading = 0;
   auto End = std::make_shared<std::promise<void>>();
   std::future<void> Ended = End->get_future();
   Queued.call([End] { End->set_value(); });
   IsPolling = false;
   for (std::clock_t Before = std::clock();
        Ended.wait_for(std::chrono::seconds(1)) == std::future_status::timeout;
-       Before = std::clock())
-    if (IsPolling || std::clock() - Before < CLOCKS_PER_SEC / 100)
+       Before = std::clock()) {
+    SecondsRereading = Log.hasOnlyReread() ? SecondsRereading + 1 : 0;
+    if (IsPolling || std::clock() - Before < CLOCKS_PER_SEC / 100 ||
+        SecondsRereading == MaxSecondsRereading)
       return false;
+  }
   Queued.synchronize();
   return true;
 }
@@ -74,7 +70,18 @@ class WatchedStream : public Stream {
 public:
   /// \p Queued is null for the direct stream.
   WatchedStream(Stream &Direct, std::unique_ptr<Stream> Queued)
-      : Direct(Direct), Queued(std::move(Queued)) {}
+      : Direct(Direct), Queued(std::move(Queued)),
+        Order(this->Queued ? &createTimeline() : nullptr) {}
+
+  void identify(QueueKind Kind, const std::string &Name) override {
+    Order->Kind = Kind;
+    Order->Name = Name;
+  }
+  void *nativeHandle() override {
+    if (Order)
+      Order->IsSharedWithLibrary = true;
+    return nullptr;
+  }
 
   void copy(Direction Way, const Box &Bytes) override;
   void write(Address To, std::span<const std::byte> Bytes) override {
@@ -95,32 +102,42 @@ public:
   }
 
   std::shared_ptr<Event> record() override {
-    return HasStopped ? real().record()
-                      : std::make_shared<WatchedEvent>(progress());
+    return HasStopped || !Order ? real().record()
+                                : std::make_shared<WatchedEvent>(endOf(*Order));
   }
   void await(std::shared_ptr<Event> Point) override {
     auto *Watched = dynamic_cast<WatchedEvent *>(Point.get());
-    if (!Watched || !Queued)
-      return real().await(std::move(Point));
-    std::scoped_lock Guard(tracker().Lock);
-    join(Reached, Watched->Reached);
+    if (Watched && Order)
+      queueWaits(*Order, Watched->When);
+    else
+      real().await(std::move(Point));
   }
   void synchronize() override {
     real().synchronize();
-    if (Queued)
-      waitedFor(progress());
+    if (Order)
+      waitUntil(endOf(*Order));
   }
   bool isIdle() override {
-    return HasStopped ? real().isIdle() : isKnownDone(progress());
+    return HasStopped || !Order ? real().isIdle()
+                                : hasHostWaitedFor(endOf(*Order));
   }
   bool runsAtOnce() const override { return !HasStopped; }
 
 private:
+  /// An operation in progress. Log is null if nothing can conflict with it.
+  struct Started {
+    std::shared_ptr<QueuedOperation> Operation;
+    VectorClock Time;
+    std::shared_ptr<AccessLog> Log;
+
+    void finish() const {
+      if (Log)
+        checkOrder(Operation, Time, *Log);
+    }
+  };
+
   Stream &real() const { return Queued && HasStopped ? *Queued : Direct; }
-  Progress progress() const {
-    std::shared_lock Guard(tracker().Lock);
-    return Reached;
-  }
+  Started start(QueuedOperation::Type What, const offloadcc_site *Site);
   static void filled(Range Device, bool IsPointer) {
     std::scoped_lock Guard(tracker().Lock);
     tracker().filled(Device, IsPointer);
@@ -128,15 +145,43 @@ private:
 
   Stream &Direct;
   std::unique_ptr<Stream> Queued;
-  /// Guarded by the tracker's lock.
-  Progress Reached;
+  /// Null for the direct stream.
+  Timeline *Order;
 };
 
+WatchedStream::Started WatchedStream::start(QueuedOperation::Type What,
+                                            const offloadcc_site *Site) {
+  if (!Order && !hasUnfinishedOperations())
+    return {};
+  Started New{std::make_shared<QueuedOperation>(What, describe(Site)),
+              {},
+              std::make_shared<AccessLog>()};
+  New.Time = enqueue(*New.Operation, Order);
+  // A real queue blocks a host that is this far ahead, too.
+  if (std::uint64_t Ticket = New.Operation->Ticket;
+      Order && Ticket % MaxUnawaited == 0) {
+    VectorClock Oldest(Order->Index + 1);
+    Oldest.back() = Ticket - MaxUnawaited;
+    waitUntil(Oldest);
+  }
+  return New;
+}
+
 void WatchedStream::launch(const Launch &Kernel) {
-  if (!Queued || HasStopped)
+  if (HasStopped)
     return real().launch(Kernel);
-  Queued->launch(Kernel);
-  if (finishesWithoutHost(*Queued) || HasStopped.exchange(true))
+  Started Region = start(QueuedOperation::Region, Kernel.Site);
+  Launch Tagged = Kernel;
+  auto Running = std::make_shared<RunningRegion>(Tagged, Region.Log);
+  (Queued ? *Queued : Direct).launch(Tagged);
+  if (!Queued || finishesWithoutHost(*Queued, *Region.Log)) {
+    Running.reset();
+    Region.finish();
+    return reportDeferred();
+  }
+  // The region goes on using its log.
+  Queued->call([Running] {});
+  if (HasStopped.exchange(true))
     return;
   std::fflush(stdout);
   fmt::print(stderr,
@@ -145,41 +190,65 @@ void WatchedStream::launch(const Launch &Kernel) {
              describe(Kernel.Site));
 }
 
+template <typename Function> void forEachRow(const Box &Bytes, Function Visit) {
+  for (std::size_t Slice = 0; Slice < Bytes.Slices; ++Slice)
+    for (std::size_t Row = 0; Row < Bytes.Rows; ++Row)
+      Visit(Range::of(Bytes.To + Slice * Bytes.ToSlicePitch +
+                          Row * Bytes.ToRowPitch,
+                      Bytes.Width),
+            Range::of(Bytes.From + Slice * Bytes.FromSlicePitch +
+                          Row * Bytes.FromRowPitch,
+                      Bytes.Width));
+}
+
+/// Comes before the copy. Reading a byte that it leaves as it is does no harm.
+void addPendingDownload(const Box &Bytes, std::shared_ptr<QueuedOperation> By) {
+  Tracker &Tracked = tracker();
+  std::scoped_lock Guard(Tracked.Lock);
+  PendingDownload Copy{std::move(By), {}, {}};
+  Tracked.LiveOnDevice.forEach(Range::of(Bytes.From, 1), [&](const auto &One) {
+    Copy.Mapped = One->Made;
+  });
+  forEachRow(Bytes, [&](Range To, Range From) {
+    const auto *Old = static_cast<const char *>(pointerTo(To.Begin));
+    const auto *New = static_cast<const char *>(pointerTo(From.Begin));
+    shadow::update(To, [&](std::uint8_t Bits) {
+      return *Old++ == *New++ ? Bits : Bits | DownloadingBit;
+    });
+    Copy.Host.push_back(To);
+  });
+  Tracked.Downloads.push_back(std::move(Copy));
+}
+
 void WatchedStream::copy(Direction Way, const Box &Bytes) {
   if (HasStopped)
     return real().copy(Way, Bytes);
-  auto ForEachRow = [&](auto Visit) {
-    for (std::size_t Slice = 0; Slice < Bytes.Slices; ++Slice)
-      for (std::size_t Row = 0; Row < Bytes.Rows; ++Row)
-        Visit(Range::of(Bytes.To + Slice * Bytes.ToSlicePitch +
-                            Row * Bytes.ToRowPitch,
-                        Bytes.Width),
-              Range::of(Bytes.From + Slice * Bytes.FromSlicePitch +
-                            Row * Bytes.FromRowPitch,
-                        Bytes.Width));
-  };
-  Tracker &Tracked = tracker();
-  if (Queued && Way == Direction::ToHost) {
-    std::scoped_lock Guard(Tracked.Lock);
-    PendingDownload Copy{
-        this, ++Reached[this], {}, describe(ThisThread.Site), {}};
-    Tracked.LiveOnDevice.forEach(
-        Range::of(Bytes.From, 1),
-        [&](const auto &One) { Copy.Mapped = One->Made; });
-    // Reading a byte that the copy leaves as it is does no harm.
-    ForEachRow([&](Range To, Range From) {
-      const auto *Old = static_cast<const char *>(pointerTo(To.Begin));
-      const auto *New = static_cast<const char *>(pointerTo(From.Begin));
-      shadow::update(To, [&](std::uint8_t Bits) {
-        return *Old++ == *New++ ? Bits : Bits | DownloadingBit;
-      });
-      Copy.Host.push_back(To);
+  Started Copy;
+  if (Bytes.Variable) {
+    Copy = start(Way == Direction::ToDevice ? QueuedOperation::Upload
+                 : Way == Direction::ToHost ? QueuedOperation::Download
+                                            : QueuedOperation::DeviceCopy,
+                 ThisThread.Site);
+    if (Order && Way == Direction::ToDevice)
+      Copy.Operation->ReadsSourceLater =
+          !isReadAtDirective(Range::of(Bytes.From, Bytes.bytes()));
+    if (Order && Way == Direction::ToHost)
+      addPendingDownload(Bytes, Copy.Operation);
+    forEachRow(Bytes, [&](Range To, Range From) {
+      checkHostDataLives(Way, To, From);
+      if (IsCountingWaste)
+        countTransfer(Way, To, From, Bytes.Variable);
+      if (Copy.Log) {
+        Copy.Log->read(From, Bytes.Variable);
+        Copy.Log->store(To, Bytes.Variable);
+      }
     });
-    Tracked.Downloads.push_back(std::move(Copy));
   }
   Direct.copy(Way, Bytes);
-  std::scoped_lock Guard(Tracked.Lock);
-  ForEachRow([&](Range To, Range From) { Tracked.copied(Way, To, From); });
+  Copy.finish();
+  std::scoped_lock Guard(tracker().Lock);
+  forEachRow(Bytes,
+             [&](Range To, Range From) { tracker().copied(Way, To, From); });
 }
 
 class WatchedDevice : public Device {

@@ -27,9 +27,10 @@ Context::Context(std::unique_ptr<Device> TheBackend, int Number,
       Memory(*Backend), Images(*Backend),
       Direct{*this, Backend->directStream(), "synchronous", false} {}
 
-Queue &Context::createQueue(std::string QueueName) {
+Queue &Context::createQueue(QueueKind Kind, std::string QueueName) {
   std::scoped_lock Guard(Lock);
   Streams.push_back(Backend->createStream());
+  Streams.back()->identify(Kind, QueueName);
   Queues.push_back({*this, *Streams.back(), std::move(QueueName), true});
   return Queues.back();
 }
@@ -37,8 +38,8 @@ Queue &Context::createQueue(std::string QueueName) {
 Queue &Context::tileQueue(std::size_t Index) {
   std::scoped_lock Guard(TileLock);
   while (TileQueues.size() <= Index)
-    TileQueues.push_back(
-        &createQueue(fmt::format("tiles-{}", TileQueues.size() + 1)));
+    TileQueues.push_back(&createQueue(
+        QueueKind::Internal, fmt::format("tiles-{}", TileQueues.size() + 1)));
   return *TileQueues[Index];
 }
 

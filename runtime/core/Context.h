@@ -30,6 +30,11 @@ struct Queue {
   }
 };
 
+/// Whether all of \p Points are done, for a routine that tells the program.
+inline bool pollAll(const Events &Points) {
+  return std::ranges::all_of(Points, std::mem_fn(&Event::poll));
+}
+
 /// Makes the later work of \p On follow \p Awaited.
 void await(const Queue &On, const Events &Awaited);
 
@@ -58,7 +63,7 @@ public:
 
   Queue &direct() { return Direct; }
   /// The queue lasts as long as the context.
-  Queue &createQueue(std::string QueueName);
+  Queue &createQueue(QueueKind Kind, std::string QueueName);
   /// The queues that pipelined regions share.
   Queue &tileQueue(std::size_t Index);
   /// An event for the end of each queue that has unfinished work.

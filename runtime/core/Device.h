@@ -28,6 +28,9 @@ struct Box {
   std::size_t Width;
   std::size_t Rows = 1, ToRowPitch = 0, FromRowPitch = 0;
   std::size_t Slices = 1, ToSlicePitch = 0, FromSlicePitch = 0;
+  /// What the program calls the data. Null for a copy that the runtime makes
+  /// for its own purposes.
+  const char *Variable = nullptr;
 
   std::size_t bytes() const { return Width * Rows * Slices; }
 };
@@ -59,6 +62,8 @@ struct Launch {
   const offloadcc_site *Site;
   /// May be null. Only a device that runs kernels on host threads calls it.
   RegionWrapper Wrapper = nullptr;
+  /// For a stream in front of another to recognise its launch from inside.
+  void *Tag = nullptr;
 };
 
 /// A point in a stream.
@@ -66,7 +71,20 @@ class Event {
 public:
   virtual ~Event() = default;
   virtual bool isDone() = 0;
+  /// isDone() where the program gets the answer, as from acc_async_test.
+  virtual bool poll() { return isDone(); }
   virtual void wait() = 0;
+};
+
+/// How the program names a queue.
+enum class QueueKind {
+  /// It does not: the queue is the runtime's own.
+  Internal,
+  /// OpenACC's `async(n)`.
+  Numbered,
+  /// LEO's `signal(tag)` and `stream(handle)`.
+  Signal,
+  Stream
 };
 
 /// Runs operations in order. An operation may finish after its call returns.
@@ -74,6 +92,9 @@ public:
 class Stream {
 public:
   virtual ~Stream() = default;
+
+  /// Says which queue the stream serves, before it is given any work.
+  virtual void identify(QueueKind, const std::string & /*Name*/) {}
 
   virtual void copy(Direction Way, const Box &Bytes) = 0;
   /// Sends \p Bytes as they are now.

@@ -87,6 +87,20 @@ std::vector<const offloadcc_module *> registeredModules() {
   return registry().Modules;
 }
 
+bool isInProgram(Address At) {
+  static constinit thread_local Address LastOutside = 0;
+  if (At == LastOutside)
+    return false;
+  Range Object = loadedObjectAt(At);
+  if (Object == mainProgram() ||
+      std::ranges::any_of(registeredModules(), [&](const auto *Module) {
+        return Object.contains(addressOf(Module));
+      }))
+    return true;
+  LastOutside = At;
+  return false;
+}
+
 void LoadedImages::update() {
   if (Generation != ModuleChanges)
     loadNewModules();
@@ -235,6 +249,14 @@ std::optional<LoadedImages::Global> LoadedImages::globalHolding(Address At) {
   std::scoped_lock Guard(Lock);
   const Global *Found = findGlobal(At);
   return Found ? std::optional(*Found) : std::nullopt;
+}
+
+std::vector<LoadedImages::Global> LoadedImages::globals() {
+  std::scoped_lock Guard(Lock);
+  std::vector<Global> All;
+  for (const auto &[Begin, Each] : Globals)
+    All.push_back(Each);
+  return All;
 }
 
 Address LoadedImages::function(Address Host) {

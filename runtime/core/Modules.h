@@ -15,6 +15,9 @@ namespace offloadcc::rt {
 void addModule(const offloadcc_module &Module);
 void removeModule(const offloadcc_module &Module);
 std::vector<const offloadcc_module *> registeredModules();
+/// Whether \p At is in the executable or in a library with device code, and so
+/// neither in an image nor in one of the system's libraries.
+bool isInProgram(Address At);
 /// Grows whenever a module comes or goes, or records an initial value.
 unsigned moduleGeneration();
 
@@ -50,6 +53,7 @@ public:
   /// It is an error if the device cannot run the kernel.
   Kernel kernel(offloadcc_kernel HostBuild);
   std::optional<Global> globalHolding(Address At);
+  std::vector<Global> globals();
   /// 0 if no image has the function.
   Address function(Address Host);
   /// The reverse of function().

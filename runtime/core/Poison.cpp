@@ -10,6 +10,7 @@ struct Poisoned {
   Address Host = 0;
   const char *Name = nullptr;
   const offloadcc_site *Site = nullptr;
+  Dialect Source = Dialect::OpenAcc;
 };
 
 std::mutex Lock; // Guards what follows. No kernel code runs under it.
@@ -32,9 +33,37 @@ bool cameFromDevice(Address Value) {
   return DevicePointers && DevicePointers->contains(Value);
 }
 
-Address poison(Address Host, const char *Name) {
+static std::size_t libraryMemberIn(std::string_view Path) {
+  return std::min(Path.find("._M_"), Path.find("->_M_"));
+}
+
+std::string userName(std::string_view Path) {
+  constexpr std::string_view This = "this->";
+  Path = Path.substr(0, libraryMemberIn(Path));
+  return std::string(Path.starts_with(This) ? Path.substr(This.size()) : Path);
+}
+
+std::string adviseMapping(std::string_view Path, Dialect Source) {
+  bool IsLeo = Source == Dialect::Leo;
+  std::size_t Member = libraryMemberIn(Path);
+  if (Member == std::string_view::npos)
+    return IsLeo ? fmt::format("name it in a clause, as in 'in({} : "
+                               "length(count))'",
+                               userName(Path))
+                 : fmt::format("name '{}[0:count]' in a data clause",
+                               userName(Path));
+  return fmt::format(
+      "use a plain pointer in the region, such as 'p = {}{}{}()', "
+      "and name '{}' in a clause",
+      userName(Path), Path[Member] == '.' ? "." : "->",
+      Path.ends_with("_M_ptr") || Path.ends_with("_M_head_impl") ? "get"
+                                                                 : "data",
+      IsLeo ? "p : length(count)" : "p[0:count]");
+}
+
+Address poison(Address Host, const char *Name, Dialect Source) {
   std::scoped_lock Guard(Lock);
-  Recent[Count++ % Recent.size()] = {Host, Name, ThisThread.Site};
+  Recent[Count++ % Recent.size()] = {Host, Name, ThisThread.Site, Source};
   return Host | PoisonBits;
 }
 
@@ -76,9 +105,8 @@ void reportIfPoisoned(Address Fault) {
   SiteScope InRegion(Running ? Running : Best.Site);
   fatal("the region follows '{}', a host pointer ({:#x}) whose data is not "
         "present on the device{}",
-        Best.Name, Best.Host,
-        note(Best.Site,
-             fmt::format("name '{}[0:count]' in a data clause", Best.Name)));
+        userName(Best.Name), Best.Host,
+        note(Best.Site, adviseMapping(Best.Name, Best.Source)));
 }
 
 } // namespace offloadcc::rt

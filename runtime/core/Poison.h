@@ -3,7 +3,7 @@
 #ifndef OFFLOADCC_RUNTIME_CORE_POISON_H
 #define OFFLOADCC_RUNTIME_CORE_POISON_H
 
-#include "core/Range.h"
+#include "core/Device.h"
 
 namespace offloadcc::rt {
 
@@ -23,7 +23,14 @@ bool cameFromDevice(Address Value);
 
 /// Returns what a kernel gets in place of the unmapped pointer \p Host, and
 /// remembers its name.
-Address poison(Address Host, const char *Name);
+Address poison(Address Host, const char *Name, Dialect Source);
+
+/// \p Path without `this` and the C++ library's private members: `v` for
+/// `this->v._M_impl._M_start`.
+std::string userName(std::string_view Path);
+
+/// Tells the user how to map the data that the pointer \p Path leads to.
+std::string adviseMapping(std::string_view Path, Dialect Source);
 
 /// The name of the pointer that \p Fault came from, or null.
 const char *poisonedName(Address Fault);

@@ -103,7 +103,7 @@ Section Section::packedAt(Address Start) const {
 }
 
 static void copyRunByRun(Stream &Work, Direction Way, const Section &To,
-                         const Section &From) {
+                         const Section &From, const char *Variable) {
   Range Room;
   std::size_t NextRoom = 0;
   for (std::size_t I = 0, Runs = From.runCount(); I < Runs; ++I) {
@@ -111,7 +111,10 @@ static void copyRunByRun(Stream &Work, Direction Way, const Section &To,
       if (Room.empty())
         Room = To.run(NextRoom++);
       std::size_t Size = std::min(Room.size(), Rest.size());
-      Work.copy(Way, {Room.Begin, Rest.Begin, Size});
+      Work.copy(Way, {.To = Room.Begin,
+                      .From = Rest.Begin,
+                      .Width = Size,
+                      .Variable = Variable});
       Room.Begin += Size;
       Rest.Begin += Size;
     }
@@ -119,19 +122,22 @@ static void copyRunByRun(Stream &Work, Direction Way, const Section &To,
 }
 
 void copySection(Stream &Work, Direction Way, const Section &To,
-                 const Section &From) {
+                 const Section &From, const char *Variable) {
   if (From.empty())
     return;
   assert(To.bytes() >= From.bytes());
   if (To.isContiguous() && From.isContiguous())
-    return Work.copy(Way, {To.First, From.First, From.Width});
+    return Work.copy(Way, {.To = To.First,
+                           .From = From.First,
+                           .Width = From.Width,
+                           .Variable = Variable});
 
   Section Target = To.isContiguous() ? From.packedAt(To.First) : To;
   Section Source = From.isContiguous() && From.bytes() == To.bytes()
                        ? To.packedAt(From.First)
                        : From;
   if (!Target.hasShapeOf(Source))
-    return copyRunByRun(Work, Way, To, From);
+    return copyRunByRun(Work, Way, To, From, Variable);
 
   // Pitches are positive, so walk a descending axis from its far end.
   for (Section *Side : {&Target, &Source}) {
@@ -144,6 +150,7 @@ void copySection(Stream &Work, Direction Way, const Section &To,
   }
 
   Box Bytes{0, 0, Source.Width};
+  Bytes.Variable = Variable;
   Bytes.Rows = Source.Axes[0].Count;
   Bytes.ToRowPitch = Target.Axes[0].Step;
   Bytes.FromRowPitch = Source.Axes[0].Step;

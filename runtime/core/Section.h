@@ -57,9 +57,9 @@ public:
   }
 
   /// Copies the elements of \p From, in order, to the first elements of \p To,
-  /// which has at least as many bytes.
+  /// which has at least as many bytes. \p Variable is as in Box.
   friend void copySection(Stream &Work, Direction Way, const Section &To,
-                          const Section &From);
+                          const Section &From, const char *Variable);
 
 private:
   /// Whether \p Dim selects adjacent elements within its bound, and all the
@@ -84,7 +84,7 @@ private:
 };
 
 void copySection(Stream &Work, Direction Way, const Section &To,
-                 const Section &From);
+                 const Section &From, const char *Variable);
 
 /// The index of the first dimension reached through a pointer in the one
 /// before, or the rank.

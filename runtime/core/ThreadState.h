@@ -55,11 +55,39 @@ public:
   }
 };
 
-/// Makes messages name the enclosing function, for routines that users call.
+/// Where the program calls a routine such as acc_copyin, and what it calls the
+/// data. Only instrumented code says so.
+struct RoutineCall {
+  const offloadcc_site *Site = nullptr;
+  const char *Variable = nullptr;
+};
+
+/// Set just before such a call.
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local RoutineCall NextCall;
+
+/// The variable of the latest routine that the thread has entered.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local const char
+    *RoutineVariable = nullptr;
+
+inline const char *routineVariable() {
+  return RoutineVariable && *RoutineVariable ? RoutineVariable : "the data";
+}
+
+struct RoutineScope : SiteScope {
+  explicit RoutineScope(const offloadcc_site *Own)
+      : SiteScope(NextCall.Site ? NextCall.Site : Own) {
+    RoutineVariable = NextCall.Variable;
+    NextCall = {};
+  }
+};
+
+/// Opens a routine that users call. Messages name the line of the call if that
+/// is known, and otherwise the routine.
 #define OFFLOADCC_ROUTINE                                                      \
   static const offloadcc_site RoutineSite = {OFFLOADCC_ABI_VERSION, 0,         \
                                              nullptr, __func__};               \
-  ::offloadcc::rt::SiteScope InRoutine(&RoutineSite)
+  ::offloadcc::rt::RoutineScope InRoutine(&RoutineSite)
 
 } // namespace offloadcc::rt
 

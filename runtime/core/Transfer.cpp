@@ -14,14 +14,14 @@ static Activity activityOf(const Queue &On, Direction Way, const Section &Bytes,
           On, Variable, Bytes.bytes()};
 }
 
-/// The source may be a local or a temporary, which is gone when the queue gets
-/// to it.
-static bool isReadAtOnce(const Queue &On, const Section &Host) {
+bool isReadAtDirective(Range Source) {
   constexpr std::size_t MaxSmallSize = 64 << 10;
-  Range Span = Host.span();
-  return On.defersWork() &&
-         (Span.size() <= MaxSmallSize || isOnOwnStack(Span.Begin)) &&
-         !hasQueuedWrite(Span);
+  return Source.size() <= MaxSmallSize || isOnOwnStack(Source.Begin);
+}
+
+static bool isReadAtOnce(const Queue &On, const Section &Host) {
+  return On.defersWork() && isReadAtDirective(Host.span()) &&
+         !hasQueuedWrite(Host.span());
 }
 
 static void sendAtOnce(Stream &Work, const Section &To, const Section &From) {
@@ -36,12 +36,13 @@ static void sendAtOnce(Stream &Work, const Section &To, const Section &From) {
                 Run.size());
   }
   copySection(Work, Direction::ToDevice, To,
-              From.movedBy(addressOf(Saved->data()) - Span.Begin));
+              From.movedBy(addressOf(Saved->data()) - Span.Begin), nullptr);
   Work.call([Saved] {});
 }
 
 /// Downloads only the steps that differ. \p To and \p From have one shape.
-static void fetchChanges(Stream &Work, const Section &To, const Section &From) {
+static void fetchChanges(Stream &Work, const Section &To, const Section &From,
+                         const char *Variable) {
   constexpr std::size_t MaxStep = 1 << 20;
   std::size_t Step = std::min(MaxStep, To.run(0).size());
   auto Buffer = std::make_shared_for_overwrite<std::byte[]>(Step);
@@ -55,7 +56,10 @@ static void fetchChanges(Stream &Work, const Section &To, const Section &From) {
       // compared in place, and the stream sees their real destination.
       if (Work.runsAtOnce() &&
           std::memcmp(Host, pointerTo(OnDevice), Size) != 0) {
-        Work.copy(Direction::ToHost, {Rest.Begin, OnDevice, Size});
+        Work.copy(Direction::ToHost, {.To = Rest.Begin,
+                                      .From = OnDevice,
+                                      .Width = Size,
+                                      .Variable = Variable});
         continue;
       }
       Work.copy(Direction::ToHost, {addressOf(Buffer.get()), OnDevice, Size});
@@ -74,17 +78,20 @@ static void copyAroundPointers(const Queue &On, Direction Way,
     return;
   assert(Mapped.Host.contains(Bytes.span()));
   TimedActivity Timed(activityOf(On, Way, Bytes, Variable));
+  // Not all of these bytes are the variable's.
+  if (Mapped.MayOvershoot)
+    Variable = nullptr;
   bool IsAtOnce = Way == Direction::ToDevice && isReadAtOnce(On, Bytes);
   auto Copy = [&](const Section &Host) {
     Section OnDevice = Host.movedBy(Mapped.Offset);
     if (IsAtOnce)
       sendAtOnce(On.Work, OnDevice, Host);
     else if (Way == Direction::ToDevice)
-      copySection(On.Work, Way, OnDevice, Host);
+      copySection(On.Work, Way, OnDevice, Host, Variable);
     else if (What == Store::Changes)
-      fetchChanges(On.Work, Host, OnDevice);
+      fetchChanges(On.Work, Host, OnDevice, Variable);
     else
-      copySection(On.Work, Way, Host, OnDevice);
+      copySection(On.Work, Way, Host, OnDevice, Variable);
   };
   if (Mapped.Pointers.empty())
     return Copy(Bytes);
@@ -138,9 +145,9 @@ void transfer(const Queue &On, Direction Way, const Section &To,
   if (Way == Direction::ToDevice && isReadAtOnce(On, From))
     sendAtOnce(On.Work, To, From);
   else if (What == Store::Changes)
-    fetchChanges(On.Work, To, From);
+    fetchChanges(On.Work, To, From, Variable);
   else
-    copySection(On.Work, Way, To, From);
+    copySection(On.Work, Way, To, From, Variable);
   if (Way == Direction::ToHost && On.defersWork())
     noteQueuedWrite(On, To.span());
 }

@@ -15,9 +15,11 @@ enum class Store {
   Changes
 };
 
-/// On an asynchronous queue, an upload that is small or comes from the caller's
-/// stack reads its source at once, unless a queued download is to fill that.
-///
+/// Whether an asynchronous upload reads \p Source at once, unless a queued
+/// download is to fill it. A small source, or one on the caller's stack, may be
+/// gone when the queue gets to it.
+bool isReadAtDirective(Range Source);
+
 /// \p Bytes lies in \p Target. An attached pointer that the host has changed
 /// since is sent too, and is no longer attached.
 void upload(const Queue &On, Mapping &Target, const Section &Bytes,

@@ -2,6 +2,7 @@
 #include "check/Hooks.h"
 #include "core/Error.h"
 #include "core/HostMemory.h"
+#include <utility>
 
 namespace offloadcc::rt {
 
@@ -30,7 +31,7 @@ bool allocateZeroed(Context &Target, Mapping &New, Layout Where,
   Address Start = Block.Begin + (Where.Phase - Block.Begin) % Where.Period;
   New.Block = Block;
   New.Offset = Start - New.Host.Begin;
-  check::mapped(New);
+  check::mapped(New, Dialect::Leo);
   if (IsZeroed || check::IsOn)
     return true;
 
@@ -71,6 +72,7 @@ Mapping *Buffers::acquire(const Request &Wanted) {
   if (!Existing)
     Existing = Pointees.overlapping(Wanted.Allocated);
   if (Existing) {
+    check::reused(*Existing, /*IsPresentClause=*/false);
     if (!Existing->Host.contains(Wanted.Used) ||
         Existing->Host.End < Wanted.Allocated.End)
       fatal("allocation of '{}' at {} overlaps with existing allocation{}{}",
@@ -130,7 +132,8 @@ Mapping &Buffers::addStatic(Range Host, const char *Name) {
   if (Global && Global->OnDevice.At) {
     New.Offset = Global->OnDevice.At - Global->Host.Begin;
     New.IsConstant = Global->OnDevice.IsConstant;
-    check::mapped(New);
+    check::mapped(New, Dialect::Leo);
+    check::unnamed(New);
     check::initialised(New);
     return Statics.add(std::move(New));
   }
@@ -147,12 +150,23 @@ Mapping &Buffers::addStatic(Range Host, const char *Name) {
 
 Mapping &Buffers::staticVariable(const offloadcc_variable &Variable) {
   Range Host = Range::of(Variable.address, Variable.size);
-  if (Mapping *Known = findStatic(Host.Begin))
-    return *Known;
-  if (Host.empty())
+  Mapping *Known = findStatic(Host.Begin);
+  if (!Known && Host.empty())
     fatal("the size of '{}' is not known{}", Variable.name,
           note("give its bound, or mark its definition with target(mic)"));
-  return addStatic(Host, Variable.name);
+  if (!Known)
+    Known = &addStatic(Host, Variable.name);
+  check::named(*Known, Variable.name);
+  return *Known;
+}
+
+void Buffers::addMarkedGlobals() {
+  if (std::exchange(MarkedGeneration, moduleGeneration()) == moduleGeneration())
+    return;
+  for (const LoadedImages::Global &Each : Target.images().globals())
+    if (Each.OnDevice.At && !Each.Host.empty() &&
+        !Statics.overlapping(Each.Host))
+      findStatic(Each.Host.Begin);
 }
 
 Mapping *Buffers::acquireOnDevice(const char *Text, std::size_t Size,

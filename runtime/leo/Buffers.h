@@ -56,6 +56,9 @@ public:
   void removeIfUnused(Mapping &Old);
 
   Mapping &staticVariable(const offloadcc_variable &Variable);
+  /// Maps each global that device code uses, so that the checker can watch
+  /// those that no directive names.
+  void addMarkedGlobals();
 
   /// The same for targetptr, where mappings go by their device addresses.
   Mapping *acquireOnDevice(const char *Text, std::size_t Size,
@@ -72,6 +75,8 @@ private:
 
   Context &Target;
   MappingTable Pointees, Statics, DeviceOnly;
+  /// moduleGeneration() at the last addMarkedGlobals().
+  unsigned MarkedGeneration = 0;
 };
 
 } // namespace offloadcc::rt

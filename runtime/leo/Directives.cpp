@@ -33,13 +33,15 @@ static void runOnHostMemory(const offloadcc_leo_directive &Directive,
     if (Each.has(OFFLOADCC_TARGETPTR))
       fatal("'{}' is a targetptr, which needs a device", Each.Ref->text);
     if (Each.Item->into && Each.copies(OFFLOADCC_IN))
-      copySection(Host.Work, Direction::OnDevice, Each.Bytes, Each.HostBytes);
+      copySection(Host.Work, Direction::OnDevice, Each.Bytes, Each.HostBytes,
+                  Each.Ref->text);
   }
   if (Region)
     runInPlace(*Region, Dialect::Leo);
   for (const Move &Each : Data)
     if (Each.Item->into && Each.copies(OFFLOADCC_OUT))
-      copySection(Host.Work, Direction::OnDevice, Each.HostBytes, Each.Bytes);
+      copySection(Host.Work, Direction::OnDevice, Each.HostBytes, Each.Bytes,
+                  Each.Ref->text);
   setStatus(Directive, {OFFLOAD_SUCCESS, -1, 0, 0});
 }
 

@@ -80,7 +80,8 @@ const Queue &LeoDevice::lazyQueue(std::atomic<const Queue *> &Slot,
                                   const char *Role) {
   std::scoped_lock Guard(Lock);
   if (!Slot)
-    Slot = &Target.createQueue(fmt::format("{}-{}", Role, ThreadNumber));
+    Slot = &Target.createQueue(QueueKind::Signal,
+                               fmt::format("{}-{}", Role, ThreadNumber));
   return *Slot;
 }
 
@@ -101,7 +102,8 @@ void LeoDevice::finishRegions() {
 const Queue &LeoDevice::takeStreamQueue() {
   std::scoped_lock Guard(Lock);
   if (IdleStreamQueues.empty())
-    return Target.createQueue(fmt::format("stream-{}", ++StreamQueueCount));
+    return Target.createQueue(QueueKind::Stream,
+                              fmt::format("stream-{}", ++StreamQueueCount));
   const Queue *Taken = IdleStreamQueues.back();
   IdleStreamQueues.pop_back();
   return *Taken;

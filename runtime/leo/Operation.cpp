@@ -1,4 +1,5 @@
 #include "leo/Operation.h"
+#include "check/Hooks.h"
 #include "core/Error.h"
 #include "core/HostMemory.h"
 #include "core/Poison.h"
@@ -79,6 +80,8 @@ const Move *Operation::run() {
             Variable->name, note("compile and link it with offloadcc"));
 
   std::unique_lock Guard = Target.lockBuffers();
+  if (check::IsOn)
+    Target.buffers().addMarkedGlobals();
   if (const Move *TooLarge = locate())
     return TooLarge;
   Report = OffloadReport::begin(Target.number());
@@ -204,7 +207,7 @@ void Operation::followMember(const Move &Each) {
                            Pointee->translate(Host));
   redirectUnattached(On.Work, *Holder, Each.Pointer,
                      Pointee ? Pointee->translate(Host)
-                             : poison(Host, Each.Ref->text));
+                             : poison(Host, Each.Ref->text, Dialect::Leo));
 }
 
 /// Many programs say nocopy(p) of a parameter, for a buffer that another

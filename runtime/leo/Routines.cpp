@@ -27,7 +27,7 @@ int _Offload_signaled(int Device, void *Tag) {
   OFFLOADCC_ROUTINE;
   LeoDevice *Target = LeoDevice::numbered(Device);
   auto Point = Target ? Target->signalled(addressOf(Tag)) : nullptr;
-  return !Point || Point->isDone();
+  return !Point || Point->poll();
 }
 
 void _Offload_report(int IsOn) {

@@ -87,7 +87,7 @@ int _Offload_stream_delete(_Offload_stream Handle) {
 
 int _Offload_stream_completed(int Device, _Offload_stream Handle) {
   OFFLOADCC_ROUTINE;
-  return pendingStreamWork(Handle, Device).empty();
+  return pollAll(pendingStreamWork(Handle, Device));
 }
 
 int _Offload_stream_is_empty(_Offload_stream Handle) {

@@ -3,7 +3,6 @@
 // address can reach the host in the same way, so its functions ask who calls
 // them.
 #include "core/Error.h"
-#include "core/HostMemory.h"
 #include "cpu/CpuImage.h"
 #include "platform/Platform.h"
 #include <unwind.h>
@@ -29,21 +28,6 @@ void *offloadcc_device_function(int Device, void *Pointer) {
   return Known.Given;
 }
 
-/// False for the system's libraries, which start threads and tasks for regions.
-static bool isInProgram(Address Code) {
-  static constinit thread_local Address LastOutside = 0;
-  if (Code == LastOutside)
-    return false;
-  Range Object = loadedObjectAt(Code);
-  if (Object == mainProgram() ||
-      std::ranges::any_of(registeredModules(), [&](const auto *Module) {
-        return Object.contains(addressOf(Module));
-      }))
-    return true;
-  LastOutside = Code;
-  return false;
-}
-
 /// Device code may have passed a callback to a function that only the host has.
 static bool hasDeviceCaller() {
   int ImageFrames = 0;
@@ -59,6 +43,7 @@ static bool hasDeviceCaller() {
 
 void *offloadcc_host_function(int Device, void *Function, const void *Caller,
                               const char *Name) {
+  // The system's libraries start threads and tasks for regions.
   if (ThisThread.Device >= 0 || isInCpuImage(addressOf(Caller)) ||
       !isInProgram(addressOf(Caller)) || hasDeviceCaller())
     return nullptr;

@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
   {
 #pragma acc serial present(s[0 : 1], n)
     s->first = 1, s->count = 6, n = 7;
-    // CHECK: :[[@LINE+1]]: offload check: the host reads 's'
+    // CHECK: :[[@LINE+1]]: offload check: the host reads 's->count'
     if (argc == 1 || s->count)
 #pragma acc parallel loop
       for (int i = s->first; i < s->count; i++)

@@ -3,6 +3,7 @@
 // RUN: %offloadcc --check -O2 %s -o %t
 // RUN: %t 2> %t.log && FileCheck %s --check-prefix=POLLS < %t.log
 // RUN: %t pipe 2> %t.log && FileCheck %s --check-prefix=BLOCKS < %t.log
+// RUN: %t flush 2> %t.log && FileCheck %s --check-prefix=FLUSHES < %t.log
 #include <assert.h>
 #include <unistd.h>
 
@@ -45,4 +46,24 @@ static void blocks(void) {
   assert(result == 'x');
 }
 
-int main(int argc, char **argv) { argc > 1 ? blocks() : polls(); }
+static void flushes(void) {
+  int *flag = &(int){0}, result = 0;
+  // clang-format off
+#pragma offload_transfer target(mic:0) in(flag : length(1) free_if(0))
+  // FLUSHES: :[[@LINE+1]]: offload check: this queued region seems to wait
+#pragma offload target(mic:0) in(flag : length(0) alloc_if(0) free_if(0)) out(result) signal(&result)
+  {
+    while (!*flag)
+      __sync_synchronize();
+    result = *flag;
+  }
+  *flag = 3;
+#pragma offload_transfer target(mic:0) in(flag : length(1) alloc_if(0) free_if(0))
+#pragma offload_wait target(mic:0) wait(&result)
+  // clang-format on
+  assert(result == 3);
+}
+
+int main(int argc, char **argv) {
+  argc == 1 ? polls() : argv[1][0] == 'p' ? blocks() : flushes();
+}

@@ -3,6 +3,7 @@
 #ifndef OFFLOADCC_CHECK_H
 #define OFFLOADCC_CHECK_H
 
+#include "abi.h"
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -81,6 +82,30 @@ void offloadcc_check_forget(const void *at, size_t size);
 /* A function is given a pointer. is_checked is null unless the function was
  * itself built with --check. */
 void offloadcc_check_lend(const void *at, const void *is_checked);
+
+/* The same two with the line of the call. site may be null. */
+void offloadcc_check_freed_at(const void *block,
+                              const offloadcc_access_site *site);
+void offloadcc_check_lend_at(const void *at, const void *is_checked,
+                             const offloadcc_access_site *site);
+
+/* A virtual call finds function in table. The site names the object. */
+void offloadcc_check_host_virtual_call(const void *table, const void *function,
+                                       offloadcc_access_site *site);
+void offloadcc_check_device_virtual_call(const void *table,
+                                         const void *function,
+                                         offloadcc_access_site *site);
+
+/* The next call is of a data routine such as acc_copyin, for the named data. */
+void offloadcc_check_routine(const offloadcc_site *site, const char *name);
+
+/* These go around a call of the MPI function that the site names. Each argument
+ * is widened to a word, and bit i of pointers is set if argument i is a
+ * pointer. The second call is given the result of the first. */
+void *offloadcc_check_before_mpi(const offloadcc_access_site *site,
+                                 const size_t *arguments, size_t count,
+                                 size_t pointers);
+void offloadcc_check_after_mpi(void *call);
 
 #ifdef __cplusplus
 }

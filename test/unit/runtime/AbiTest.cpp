@@ -335,6 +335,18 @@ TEST(CheckAbi, FunctionsStay) {
   FUNCTION(offloadcc_check_device_loop,
            void(const offloadcc_sweep *, size_t, size_t));
   FUNCTION(offloadcc_check_device_allocated, void(const void *, size_t));
+  FUNCTION(offloadcc_check_freed_at,
+           void(const void *, const offloadcc_access_site *));
+  FUNCTION(offloadcc_check_lend_at,
+           void(const void *, const void *, const offloadcc_access_site *));
+  FUNCTION(offloadcc_check_host_virtual_call,
+           void(const void *, const void *, offloadcc_access_site *));
+  FUNCTION(offloadcc_check_device_virtual_call,
+           void(const void *, const void *, offloadcc_access_site *));
+  FUNCTION(offloadcc_check_routine, void(const offloadcc_site *, const char *));
+  FUNCTION(offloadcc_check_before_mpi, void *(const offloadcc_access_site *,
+                                              const size_t *, size_t, size_t));
+  FUNCTION(offloadcc_check_after_mpi, void(void *));
   FUNCTION(offloadcc_check_freed, void(const void *));
   FUNCTION(offloadcc_check_forget, void(const void *, size_t));
   FUNCTION(offloadcc_check_lend, void(const void *, const void *));
