@@ -5,6 +5,7 @@
 #include "offloadcc/Analysis/Symbolic/Accesses.h"
 #include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Directive/Listings.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace offloadcc::rules {
 

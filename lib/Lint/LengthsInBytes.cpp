@@ -2,6 +2,7 @@
 // element.
 #include "Rules.h"
 #include "Sizes.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 // -Woffload-not-copyable: objects whose bytes are not all that they are.
 #include "Rules.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
 #include <fmt/format.h>
 
 using namespace clang;
