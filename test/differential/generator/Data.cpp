@@ -33,6 +33,17 @@ static Text item(const Text &Name, const Section &Part) {
   return fmt::format("{}[{}:{}]", Name, Part.Start, Part.Length);
 }
 
+/// \p Clause, or as a mistake one that leaves out one of its two copies.
+static Text mayLoseCopy(Region &R, const Text &Clause) {
+  if (!R.ChangesOwnDirective || R.IsAsync ||
+      (Clause != "copy" && Clause != "inout"))
+    return Clause;
+  bool Returns = R.oneIn(2);
+  if (!plantHere(R, Returns ? "own-copy-not-sent" : "own-copy-not-returned"))
+    return Clause;
+  return Text(R.IsLeo ? "" : "copy") + (Returns ? "out" : "in");
+}
+
 static Text accClause(Region &R, const Array &A) {
   if (A.Mapped == Mapping::DevicePointer)
     return fmt::format(" deviceptr({})", A.Path);
@@ -45,6 +56,8 @@ static Text accClause(Region &R, const Array &A) {
     Clause = "copyout";
   else if (!R.Current.Written.contains(&A) && !R.oneIn(8))
     Clause = "copyin";
+  if (A.Mapped == Mapping::Construct)
+    Clause = mayLoseCopy(R, Clause);
   return fmt::format(" {}({})", Clause, item(A.Path, sectionOf(R, A)));
 }
 
@@ -55,9 +68,9 @@ static Text leoClause(Region &R, const Array &A) {
     return "";
   if (A.Mapped == Mapping::Resident)
     return fmt::format(" in({} : length(0) {})", A.Path, Reuse);
-  const char *Clause = &A == R.Current.Overwritten      ? "out"
-                       : R.Current.Written.contains(&A) ? "inout"
-                                                        : "in";
+  Text Clause = mayLoseCopy(R, &A == R.Current.Overwritten      ? "out"
+                               : R.Current.Written.contains(&A) ? "inout"
+                                                                : "in");
   Section Part = sectionOf(R, A);
   if (A.Mapped == Mapping::Staged)
     return fmt::format(" {}({} : {})", Clause, item(A.Path, Part), Reuse);
@@ -119,11 +132,13 @@ Text drawHostUpdate(Region &R) {
                      Wait, Fetched, Change, Sent);
 }
 
-static void addStructured(Bracket &Around, const Array &A, const Text &Item) {
-  Around.addInner(fmt::format("#pragma acc data {}({})\n{{\n",
-                              A.IsWritable || A.Overlaps ? "copy" : "copyin",
-                              Item),
-                  "}\n");
+static void addStructured(Region &R, Bracket &Around, const Array &A,
+                          const Text &Item) {
+  Around.addInner(
+      fmt::format(
+          "#pragma acc data {}({})\n{{\n",
+          mayLoseCopy(R, A.IsWritable || A.Overlaps ? "copy" : "copyin"), Item),
+      "}\n");
 }
 
 static Bracket enterAndExit(const Array &A, const Text &Item) {
@@ -138,13 +153,13 @@ Bracket drawDataInWork(Region &R) {
   for (auto A = R.Arrays.rbegin(); A != R.Arrays.rend(); ++A) {
     Text Item = item(A->Path, sectionOf(R, *A));
     if (A->Mapped == Mapping::Structured) {
-      addStructured(Around, *A, Item);
+      addStructured(R, Around, *A, Item);
     } else if (A->Mapped == Mapping::Unstructured) {
       Bracket Pair = enterAndExit(*A, Item);
       Around.addInner(Pair.Open, Pair.Close);
     } else if (A->Mapped == Mapping::Halves) {
-      addStructured(Around, *A, item(A->Path, sectionOf(*A, R.Low, "mid")));
-      addStructured(Around, *A, item(A->Path, sectionOf(*A, "mid", R.High)));
+      addStructured(R, Around, *A, item(A->Path, sectionOf(*A, R.Low, "mid")));
+      addStructured(R, Around, *A, item(A->Path, sectionOf(*A, "mid", R.High)));
     }
   }
   return Around;
@@ -185,7 +200,7 @@ Bracket drawDataInCaller(Region &R) {
       else if (R.oneIn(2))
         Pair = enterAndExit(A, Whole);
       else
-        addStructured(Pair, A, Whole);
+        addStructured(R, Pair, A, Whole);
     }
     Around.addInner(Pair.Open, Pair.Close);
   }

@@ -97,8 +97,9 @@ static Text drawWorkBody(Region &R) {
                         std::ranges::all_of(R.Arrays, isParameter);
   if (MayReturnEarly && !R.Pending.empty() && R.oneIn(2))
     R.note("wait-in-caller");
-  else
-    Code += finishPending(R);
+  else if (Text Wait = finishPending(R);
+           !Wait.empty() && !plantHere(R, "own-wait-left-out"))
+    Code += Wait;
   return Code + Data.Close + Hashes + "return h;\n";
 }
 

@@ -11,6 +11,9 @@ static void drawSizes(Region &R, bool IsSmall) {
   unsigned Small = R.pick<unsigned>({6, 7, 19, 33, 64, 70});
   unsigned Large = R.pick<unsigned>({7, 64, 101, 257, 1000, 4099, 4099, 20011});
   R.Count = IsSmall ? Small : R.IsStreamed ? StreamedCount : Large;
+  // A race needs several iterations in each chunk, and `--check` is slow.
+  if (R.Planting != Variant::Plain)
+    R.Count = std::clamp(R.Count, 101U, 1000U);
   R.RowLength = 3 + R.below(3);
 }
 
@@ -200,7 +203,9 @@ static void noteLayout(Region &R) {
 
 void drawLayout(Region &R, bool IsSmall) {
   R.IsLeo = R.below(10) < 3;
-  R.IsStreamed = R.oneIn(50);
+  bool IsPlain = R.Planting == Variant::Plain;
+  R.ChangesOwnDirective = !IsPlain && R.oneIn(4);
+  R.IsStreamed = IsPlain && R.oneIn(50);
   if (!R.IsStreamed) {
     if (R.oneIn(4))
       R.Chunked = R.oneIn(3) ? Chunking::Threads : Chunking::InTurn;
@@ -209,7 +214,7 @@ void drawLayout(Region &R, bool IsSmall) {
     R.IsDoubled = R.oneIn(25);
   }
   bool MayInfer = !R.IsLeo && R.oneIn(3);
-  R.MayBeRefused = MayInfer && R.oneIn(3);
+  R.MayBeRefused = MayInfer && IsPlain && R.oneIn(3);
   drawSizes(R, IsSmall);
   drawFrame(R);
   R.Scalar = memberPath(R, R.ScalarName);

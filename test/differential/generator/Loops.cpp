@@ -219,6 +219,7 @@ Loop drawLoop(Region &R) {
     enterRow(R);
   }
   Text Body = declareRunning(R, Running);
+  Body += drawMistake(R, Directive, IsCollapsed);
   if (R.Here.Hidden) {
     Body += drawStoreTo(R, *R.Here.Hidden) + ";\n";
     R.Here.Hidden = nullptr;

@@ -1,8 +1,8 @@
-// Usage: generate-regions c|c++ small|large SEED...
+// Usage: generate-regions c|c++ small|large|right|wrong SEED...
 //
 // Writes a program with a random region for each seed, to be linked with
 // Inputs/harness.c. A region depends only on its seed and the first two words,
-// so one seed gives that region alone. Small regions suit the simulated GPU.
+// so one seed gives that region alone. Small regions suit the simulated GPU. A wrong region is the right one with one mistake, which its features name.
 #include "Region.h"
 #include <algorithm>
 #include <charconv>
@@ -23,14 +23,16 @@ static void printIndented(const Text &Code) {
 }
 
 static int usage() {
-  fmt::print(stderr, "usage: generate-regions c|c++ small|large SEED...\n");
+  fmt::print(stderr,
+             "usage: generate-regions c|c++ small|large|right|wrong SEED...\n");
   return 2;
 }
 
 int main(int Count, char **Arguments) {
   std::vector<std::string_view> Words(Arguments + 1, Arguments + Count);
   if (Words.size() < 3 || (Words[0] != "c" && Words[0] != "c++") ||
-      (Words[1] != "small" && Words[1] != "large"))
+      !std::set<std::string_view>{"small", "large", "right", "wrong"}.contains(
+          Words[1]))
     return usage();
   std::vector<unsigned long> Seeds;
   for (std::string_view Word : std::span(Words).subspan(2)) {
@@ -44,6 +46,9 @@ int main(int Count, char **Arguments) {
   Text Table;
   for (unsigned long Seed : Seeds) {
     Region R(Seed, Words[0] == "c++");
+    R.Planting = Words[1] == "right"   ? Variant::Right
+                 : Words[1] == "wrong" ? Variant::Wrong
+                                       : Variant::Plain;
     drawLayout(R, Words[1] == "small");
     Text Code = drawFunctions(R);
     fmt::print("\n// Region {}: {}\n", Seed, fmt::join(R.Features, " "));

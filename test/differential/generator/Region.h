@@ -57,6 +57,9 @@ enum class Listing { Sections, Scalar, Object };
 /// How the caller goes through the chunks.
 enum class Chunking { None, InTurn, Threads };
 
+/// A Right and a Wrong region of one seed differ only by one mistake.
+enum class Variant { Plain, Right, Wrong };
+
 struct Array {
   /// The variable or member, and the expression for it in `work`: "a", "s->a".
   Text Name, Path;
@@ -165,6 +168,11 @@ struct Region : Random {
   bool MayBeRefused = false;
   /// It has inferred arrays, and uses them so plainly that it must run.
   bool IsRegular = false;
+  Variant Planting = Variant::Plain;
+  /// The mistake is to be in a directive that the region has anyway.
+  bool ChangesOwnDirective = false;
+  /// The place for the mistake has been found.
+  bool HasMistake = false;
 
   /// The range of the loops being drawn.
   Text Low, High;
@@ -195,6 +203,12 @@ Text drawStatements(Region &R, unsigned Count);
 /// Adds variables from outside the loop to R.Here, and returns the clauses that
 /// the loop's directive needs for them.
 Text drawEffects(Region &R);
+
+/// If the region's mistake belongs here, returns the statements that start the
+/// loop's body, and adds to the loop's \p Directive.
+Text drawMistake(Region &R, Text &Directive, bool IsCollapsed);
+/// Offers a place for the mistake called \p Name. Returns whether to make it.
+bool plantHere(Region &R, const Text &Name);
 
 /// A loop that follows "#pragma acc COMBINED" if that is not empty.
 struct Loop {
