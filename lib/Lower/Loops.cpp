@@ -286,7 +286,6 @@ void lowerLoops(Scope &S) {
                   S.K.Region->isCompute());
   for (const LoopPlan &Loop : llvm::reverse(S.K.Loops))
     LoopWriter(S, Loop).run();
-  skipIndependentTeams(S);
   for (const Stmt *Alone : S.K.Delegated) {
     Code Open(S.P), Close(S.P);
     Open.line("{{");
@@ -297,6 +296,7 @@ void lowerLoops(Scope &S) {
     S.L.Out.Changes.surround(S.P.Tokens.statement(Alone), Open.str() + ' ',
                              Close.str());
   }
+  watchRegion(S);
 }
 
 } // namespace offloadcc

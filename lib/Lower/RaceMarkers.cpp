@@ -17,14 +17,17 @@ static std::string beginCall(const Scope &S, const LoopPlan &Loop) {
   std::vector<StringRef> Indices;
   for (const CountedLoop &Counted : namedLoops(*Loop.Watch))
     Indices.push_back(Counted.Index->getName());
+  std::vector<std::string> Flags;
+  if (Loop.Watch->SharesGangArrays)
+    Flags.emplace_back("OFFLOADCC_LOOP_LANES");
+  if (Loop.Watch->IsGangLoop)
+    Flags.emplace_back("OFFLOADCC_LOOP_GANGS");
   PresumedLoc Place =
       S.P.Context.getSourceManager().getPresumedLoc(Loop.Written->Location);
-  return fmt::format(
-      "offloadcc_race_begin_loop({}, {}, {}, {}, {})",
-      Loop.Watch->SharesGangArrays ? "OFFLOADCC_LOOP_LANES" : "0",
-      stringLiteral(Place.getFilename()), Place.getLine(),
-      stringLiteral(llvm::join(Indices, " ")),
-      stringLiteral(llvm::join(S.K.RaceExempt, " ")));
+  return fmt::format("offloadcc_race_begin_loop({}, {}, {}, {}, {})",
+                     joinFlags(Flags), stringLiteral(Place.getFilename()),
+                     Place.getLine(), stringLiteral(llvm::join(Indices, " ")),
+                     stringLiteral(llvm::join(S.K.RaceExempt, " ")));
 }
 
 void watchLoop(Scope &S, const LoopPlan &Loop, Code &Open, Code &Close) {
@@ -82,11 +85,11 @@ void watchPrivate(Scope &S, const Private &Data, const std::string &First,
   }
   QualType Element = S.P.Context.getBaseElementType(
       Type->isPointerType() ? Type->getPointeeType() : Type);
-  bool IsUnset = Element.isTrivialType(S.P.Context) &&
-                 !Type.isConstant(S.P.Context);
+  bool IsUnset =
+      Element.isTrivialType(S.P.Context) && !Type.isConstant(S.P.Context);
   for (const LoopPlan &Loop : S.K.Loops)
-    if (Loop.Watch && llvm::is_contained(
-                          llvm::make_pointer_range(Loop.Privates), &Data))
+    if (Loop.Watch &&
+        llvm::is_contained(llvm::make_pointer_range(Loop.Privates), &Data))
       Open.line("if (offloadcc_watched) "
                 "offloadcc_race_local(OFFLOADCC_{}_ARRAY, {}, {});",
                 IsUnset ? "UNSET" : "PRIVATE",
@@ -95,8 +98,16 @@ void watchPrivate(Scope &S, const Private &Data, const std::string &First,
                 Size);
 }
 
-void skipIndependentTeams(Scope &S) {
+void watchRegion(Scope &S) {
   Edits &Changes = S.L.Out.Changes;
+  if (S.K.ComparesGangLoops) {
+    Code Open(S.P), Close(S.P);
+    Open.line("{{");
+    Open.line("const int offloadcc_compared = offloadcc_race_begin_region();");
+    Close.line("if (offloadcc_compared) offloadcc_race_end_region();");
+    Close.line("}}");
+    Changes.surround(S.K.Tokens, Open.str() + ' ', Close.str());
+  }
   for (const auto &[Team, Condition] : llvm::reverse(S.K.IndependentTeams)) {
     Code Open(S.P, &Changes), Close(S.P, &Changes);
     Open.line("{{");

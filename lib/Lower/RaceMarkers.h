@@ -21,8 +21,9 @@ std::string iterationMarker(const Scope &S, const LoopPlan &Loop);
 void watchPrivate(Scope &S, const Private &Data, const std::string &First,
                   const std::string &Size, Code &Open);
 
-/// Spares the OpenMP loops of a LEO region that are proved independent.
-void skipIndependentTeams(Scope &S);
+/// Has gang loops compared with one another, and spares the OpenMP loops that
+/// are proved independent. Comes after the loops are rewritten.
+void watchRegion(Scope &S);
 
 } // namespace offloadcc
 

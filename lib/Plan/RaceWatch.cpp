@@ -15,7 +15,8 @@ namespace {
 using CK = ClauseKind;
 
 bool isInside(const LoopPlan &Loop, const LoopPlan &Outer) {
-  return Loop.Parent && (Loop.Parent == &Outer || isInside(*Loop.Parent, Outer));
+  return Loop.Parent &&
+         (Loop.Parent == &Outer || isInside(*Loop.Parent, Outer));
 }
 
 /// The condition under which \p Outer and the loops \p Inner inside it are all
@@ -43,18 +44,19 @@ public:
       return;
     for (LoopPlan &Loop : K.Loops)
       Loop.Watch = describe(Loop);
-    dropProvedNests();
+    bool KeepsShares = needsItsGangs();
+    K.ComparesGangLoops = !KeepsShares && runsSeveralGangLoops();
+    if (!K.ComparesGangLoops)
+      dropProvedNests();
     for (LoopPlan &Loop : K.Loops)
       if (Loop.Watch && Allowed.UseTypes)
         listGangData(Loop);
-    bool KeepsShares = needsItsGangs();
     for (LoopPlan &Loop : K.Loops)
       if (Loop.Watch)
         Loop.Watch->UsesOneGang = Loop.Levels & AnyGang && !KeepsShares;
     // The detector sees a write by the change in the device's copy.
     for (Capture &Each : K.Captures)
-      if (Each.Form == Capture::WrittenBack &&
-          llvm::any_of(K.Loops, isWatched))
+      if (Each.Form == Capture::WrittenBack && llvm::any_of(K.Loops, isWatched))
         Each.Form = Capture::InPlace;
   }
 
@@ -76,10 +78,10 @@ private:
               : dyn_cast<MemberExpr>(Data.Ref->Base.Value->IgnoreParenCasts());
       const ValueDecl *Named = Member ? Member->getMemberDecl() : Data.Variable;
       // Each thread's partial result of a kernel's reduction is its own.
-      if (!Named || (!lists(K.Reductions, Data) && Data.Variable &&
-                     (!Allowed.UseTypes || K.Used.takesAddress(Data.Variable)) &&
-                     !K.declares(Data.Variable) &&
-                     isSharedByGangs(P, K, Data.Variable)))
+      if (!Named ||
+          (!lists(K.Reductions, Data) && Data.Variable &&
+           (!Allowed.UseTypes || K.Used.takesAddress(Data.Variable)) &&
+           !K.declares(Data.Variable) && isSharedByGangs(P, K, Data.Variable)))
         return false;
       K.RaceExempt.insert(Named->getNameAsString());
     }
@@ -96,8 +98,9 @@ private:
   /// Whether the user has asked for one thread at a level.
   bool isSingle(const LoopPlan &Loop, CK OnRegion, CK OnLoop) const {
     const Clause *Sizes = Region.find(OnRegion);
-    return Sizes ? llvm::all_of(Sizes->Arguments,
-                                [&](const auto &Size) { return isOne(Size.Value); })
+    return Sizes ? llvm::all_of(
+                       Sizes->Arguments,
+                       [&](const auto &Size) { return isOne(Size.Value); })
                  : isOne(Loop.Written->argument(OnLoop));
   }
 
@@ -124,6 +127,11 @@ private:
     });
   }
 
+  static bool isInGangLoop(const LoopPlan &Loop) {
+    return Loop.Parent &&
+           (Loop.Parent->Levels & AnyGang || isInGangLoop(*Loop.Parent));
+  }
+
   std::optional<RaceWatch> describe(const LoopPlan &Loop) const {
     std::optional<CountedLoop> Counted = matchCountedLoop(Loop.Loop);
     if (!Counted || !isDeclaredParallel(Loop))
@@ -148,11 +156,17 @@ private:
     Watch.SharesGangArrays =
         HasLanes && (NamesLanes || (Loop.Parent && !(Loop.Levels & AnyGang)));
     Watch.HasIntegerIndices =
-        Allowed.UseTypes && llvm::all_of(Watch.Nest, [](const CountedLoop &Each) {
+        Allowed.UseTypes &&
+        llvm::all_of(Watch.Nest, [](const CountedLoop &Each) {
           return objectType(Each.Index)->isIntegerType();
         });
     for (const LoopPlan *Outer = Loop.Parent; Outer; Outer = Outer->Parent)
       Watch.IsOutermost &= !Outer->Watch;
+    // Other compilers give such a loop to the gangs even where we do not.
+    Watch.IsGangLoop =
+        Watch.IsOutermost && Region.Kind == DirectiveKind::Parallel &&
+        !isInGangLoop(Loop) &&
+        (HasGangs || (IsFree && !isSingle(Loop, CK::NumGangs, CK::Gang)));
     return Watch;
   }
 
@@ -178,6 +192,20 @@ private:
     });
   }
 
+  /// One that is inside a sequential loop counts as several.
+  bool runsSeveralGangLoops() const {
+    unsigned Count = 0;
+    for (const LoopPlan &Loop : K.Loops)
+      if (Loop.Watch && Loop.Watch->IsGangLoop)
+        Count +=
+            1 + llvm::any_of(statementsIn(P, Region.Body), [&](const Stmt *S) {
+              return S != Loop.Loop && isLoop(S) &&
+                     P.Tokens.statement(S).contains(
+                         P.Tokens.statement(Loop.Loop).First);
+            });
+    return Count > 1;
+  }
+
   /// A gang may count on getting the same iterations in two loops. So if one of
   /// several may go to the first gang, all must.
   void dropProvedNests() {
@@ -192,10 +220,10 @@ private:
               Call.second ? P.routineOf(Call.second) : nullptr;
           return Routine && Routine->has(CK::Gang);
         });
-    if (HasOtherGangLoops && (K.Used.hasOpaqueCall() ||
-                              llvm::any_of(Proofs, [](const auto &Each) {
-                                return !Each.second || !Each.second->empty();
-                              })))
+    if (HasOtherGangLoops &&
+        (K.Used.hasOpaqueCall() || llvm::any_of(Proofs, [](const auto &Each) {
+           return !Each.second || !Each.second->empty();
+         })))
       return;
     for (auto &[Root, Proof] : Proofs) {
       if (Proof && !Proof->empty())
@@ -291,8 +319,9 @@ std::optional<Formula> proveTeam(const Program &P, const Kernel &K,
   // The analysis takes it that the scalars which need a copy will get one.
   const LoopScalars &Scalars =
       classifyScalars(P, Nest.front(), K.Region->Function);
-  if (!llvm::all_of(Scalars.Private,
-                    [&](const VarDecl *Each) { return Privates.contains(Each); }) ||
+  if (!llvm::all_of(
+          Scalars.Private,
+          [&](const VarDecl *Each) { return Privates.contains(Each); }) ||
       !llvm::all_of(Scalars.Reductions, [&](const ScalarReduction &Each) {
         return Privates.contains(Each.Variable);
       }))

@@ -9,6 +9,7 @@ namespace offloadcc::rt::check::races {
 constexpr Time LastTime = ~Time{0};
 /// The history of one loop is of no use to the next, but its memory is.
 constexpr std::size_t MaxIdleHistory = std::size_t{256} << 20;
+constexpr std::size_t MaxEndedLoops = 64;
 
 static std::uint64_t valueOf(Range Bytes) {
   std::uint64_t Value = 0;
@@ -56,7 +57,25 @@ void Detector::endLoop() {
     SynchronisedDepth = 0;
   while (!Locals.empty() && Locals.back().Depth == Depth)
     Locals.pop_back();
-  if (--Depth == 0 &&
+  const Loop &Ended = Loops[--Depth];
+  if (IsInRegion && Depth == 0 && Ended.Source.Flags & OFFLOADCC_LOOP_GANGS &&
+      Ended.start()) {
+    if (EndedLoops.size() == MaxEndedLoops)
+      EndedLoops.pop_front();
+    EndedLoops.emplace_back(Ended, Now);
+  }
+  shrinkIfIdle();
+}
+
+void Detector::endRegion() {
+  assert(IsInRegion && Depth == 0);
+  IsInRegion = false;
+  EndedLoops.clear();
+  shrinkIfIdle();
+}
+
+void Detector::shrinkIfIdle() {
+  if (Depth == 0 && !IsInRegion &&
       (Now > LastTime / 2 || Accesses.size() > MaxIdleHistory)) {
     Accesses.clear();
     Now = 0;
@@ -146,7 +165,22 @@ const Loop *Detector::racingLoop(Stamp Access, int Owner) const {
                ? &Each
                : nullptr;
   }
-  return nullptr;
+  return EndedLoops.empty() || Owner >= 0 ? nullptr : racingEndedLoop(Access);
+}
+
+/// Iterations with the same number are taken to go to the same gang, as they do
+/// in practice.
+const Loop *Detector::racingEndedLoop(Stamp Access) const {
+  const Loop &Current = Loops[0];
+  if (!(Current.Source.Flags & OFFLOADCC_LOOP_GANGS) || !Current.start())
+    return nullptr;
+  auto Found = std::ranges::upper_bound(EndedLoops, Access.When, {},
+                                        &std::pair<Loop, Time>::second);
+  return Found != EndedLoops.end() && Found->first.start() <= Access.When &&
+                 Found->first.iterationAt(Access.When) !=
+                     Current.currentIteration()
+             ? &Found->first
+             : nullptr;
 }
 
 void Detector::access(Range Bytes, const offloadcc_access_site &Site) {
@@ -155,13 +189,15 @@ void Detector::access(Range Bytes, const offloadcc_access_site &Site) {
     trackValues(Locals[Owner], Bytes, Site);
   if (SynchronisedDepth || Now == LastTime ||
       !(Site.flags & OFFLOADCC_ACCESS_DESCRIBED) ||
-      Site.flags & (OFFLOADCC_ACCESS_ATOMIC | OFFLOADCC_ACCESS_POLLS) ||
+      Site.flags & OFFLOADCC_ACCESS_POLLS ||
       (Owner < 0 && !isShared(Bytes.Begin, Site)))
     return;
   Stamp Access{Now, Accesses.numberOf(Site)};
   bool IsWrite = Site.flags & OFFLOADCC_ACCESS_WRITES;
   Accesses.forEachCell(Bytes, [&](Cell &State, Range Part) {
-    if (IsWrite)
+    if (Site.flags & OFFLOADCC_ACCESS_ATOMIC)
+      writeAtomically(State, Part, Access, Owner);
+    else if (IsWrite)
       write(State, Part, Access, Owner);
     else
       read(State, Part, Access, Owner);
@@ -171,8 +207,18 @@ void Detector::access(Range Bytes, const offloadcc_access_site &Site) {
 // A cell keeps a read that races with the current iteration in preference to a
 // later one. Whatever races with the later read races with that one too.
 void Detector::read(Cell &State, Range Bytes, Stamp Access, int Owner) {
+  // As in `n++` under `atomic update`, and then `out[n] = x`.
+  if (State.Write.WasAtomic && State.Write.When == Now) [[unlikely]] {
+    if (const Loop *In = racingLoop(State.Read, Owner);
+        In && State.Read.WasAtomic)
+      report(Pattern::ReadAfterAtomic, *In, State.Read, Access, Bytes.Begin,
+             Owner);
+    return;
+  }
   if (const Loop *In = racingLoop(State.Write, Owner)) [[unlikely]] {
-    if (!Seen.contains({&Accesses.site(State.Write), &Accesses.site(Access)}) &&
+    // A test may come before an atomic update, to save most of them.
+    if (!State.Write.WasAtomic &&
+        !Seen.contains({&Accesses.site(State.Write), &Accesses.site(Access)}) &&
         std::ranges::none_of(Reads, [&](const PendingRead &Known) {
           return Known.Read.Site == Access.Site;
         }))
@@ -184,9 +230,24 @@ void Detector::read(Cell &State, Range Bytes, Stamp Access, int Owner) {
     State.Read = Access;
 }
 
+void Detector::writeAtomically(Cell &State, Range Bytes, Stamp Access,
+                               int Owner) {
+  const Loop *In = racingLoop(State.Write, Owner);
+  if (In && !State.Write.WasAtomic)
+    return report(Pattern::PartlyAtomic, *In, State.Write, Access, Bytes.Begin,
+                  Owner);
+  if (In && !racingLoop(State.Read, Owner))
+    State.Read = State.Write;
+  // A plain write of this iteration's own may have yet to be judged.
+  if (State.Write.When != Now) {
+    State.Write = Access;
+    State.Write.WasAtomic = true;
+  }
+}
+
 void Detector::write(Cell &State, Range Bytes, Stamp Access, int Owner) {
   // As a shared `k` in `for (k = 0; k < n; k++)`, which always ends as n.
-  if (State.Write.When == Now) {
+  if (State.Write.When == Now && !State.Write.WasAtomic) {
     State.Write.WasUpdated |=
         (Accesses.site(Access).flags & OFFLOADCC_ACCESS_UPDATES) != 0;
     return;
@@ -220,6 +281,8 @@ void Detector::judge(const PendingWrite &Pending, Cell &State,
                      : Pattern::LastValue;
   if (!(Accesses.site(Other).flags & OFFLOADCC_ACCESS_WRITES))
     Kind = Pattern::WriteAfterRead;
+  if (Other.WasAtomic)
+    Kind = Pattern::PartlyAtomic;
   report(Kind, *(WithWrite ? WithWrite : WithRead), Other, Own,
          Pending.Bytes.Begin, Pending.Owner);
 }
@@ -260,11 +323,12 @@ void Detector::report(Pattern Kind, const Loop &In, Stamp Earlier, Stamp Later,
                       Address At, int Owner) {
   const offloadcc_access_site &First = Accesses.site(Earlier),
                               &Second = Accesses.site(Later);
+  bool IsCurrent = In.start() >= Loops[0].start();
   if (Seen.emplace(&First, &Second).second && !isHarmless(First, Second) &&
       !isHarmless(Second, First) && !In.reduces(First.name) &&
       !In.reduces(Second.name))
-    reportRace(
-        {Kind, In, First, Second, Earlier.When, Later.When, At, Owner >= 0});
+    reportRace({Kind, In, IsCurrent ? In : Loops[0], First, Second,
+                Earlier.When, Later.When, At, Owner >= 0});
 }
 
 } // namespace offloadcc::rt::check::races

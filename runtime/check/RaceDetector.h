@@ -9,6 +9,7 @@
 #define OFFLOADCC_RUNTIME_CHECK_RACEDETECTOR_H
 
 #include "check/RaceReport.h"
+#include <deque>
 #include <set>
 
 namespace offloadcc::rt::check::races {
@@ -18,7 +19,7 @@ class Detector {
 public:
   /// The number of loops that have begun and not ended.
   std::size_t depth() const { return Depth; }
-  bool isIdle() const { return Depth == 0 && Teams.empty(); }
+  bool isIdle() const { return Depth == 0 && Teams.empty() && !IsInRegion; }
   bool isInTeam() const { return !Teams.empty(); }
 
   // See offloadcc/races.h.
@@ -26,6 +27,8 @@ public:
   void beginIteration(const IndexValues &Values);
   void endLoop();
   void addLocal(offloadcc_local_kind Kind, Range Bytes);
+  void beginRegion() { IsInRegion = true; }
+  void endRegion();
   void beginTeam() { Teams.push_back(TeamData.size()); }
   void addTeamData(Range Bytes) { TeamData.push_back(Bytes); }
   void endTeam();
@@ -65,10 +68,13 @@ private:
 
   void judgeWrites();
   void tick();
+  void shrinkIfIdle();
   int findLocal(Address At) const;
   bool isShared(Address At, const offloadcc_access_site &Site);
   void trackValues(Local &Data, Range Bytes, const offloadcc_access_site &Site);
   const Loop *racingLoop(Stamp Access, int Owner) const;
+  const Loop *racingEndedLoop(Stamp Access) const;
+  void writeAtomically(Cell &State, Range Bytes, Stamp Access, int Owner);
   void read(Cell &State, Range Bytes, Stamp Access, int Owner);
   void write(Cell &State, Range Bytes, Stamp Access, int Owner);
   void judge(const PendingWrite &Pending, Cell &State, bool HasChanged);
@@ -80,6 +86,10 @@ private:
   /// Outermost first. Those past Depth are kept for their memory.
   std::vector<Loop> Loops;
   std::size_t Depth = 0;
+  bool IsInRegion = false;
+  /// The latest gang loops that have ended in the region, and when each did.
+  /// Gangs do not wait for each other there.
+  std::deque<std::pair<Loop, Time>> EndedLoops;
   /// The current iteration of the loop at this depth may hold a lock, and is no
   /// longer watched. 0 if there is none.
   std::size_t SynchronisedDepth = 0;

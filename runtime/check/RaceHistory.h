@@ -20,9 +20,10 @@ struct Stamp {
   /// For History::site().
   std::uint16_t Site = 0;
   /// Of a write: its iteration went on to read the element.
-  bool WasReadBack = false;
+  bool WasReadBack : 1 = false;
   /// Of a write: the value changed on the way, whatever it ends as.
-  bool WasUpdated = false;
+  bool WasUpdated : 1 = false;
+  bool WasAtomic : 1 = false;
 };
 
 struct Cell {

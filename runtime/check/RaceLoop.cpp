@@ -36,30 +36,35 @@ void Loop::beginIteration(Time Now, const IndexValues &Values) {
       return;
     }
   }
-  Iterations.push_back({Now, 1, 1, Values, 0});
+  std::uint32_t Before = Iterations.empty() ? 0 : currentIteration() + 1;
+  Iterations.push_back({Now, 1, 1, Before, Values, 0});
+}
+
+const Loop::Progression &Loop::progressionAt(Time When) const {
+  assert(!Iterations.empty() && First <= When);
+  return *std::prev(
+      std::ranges::upper_bound(Iterations, When, {}, &Progression::Start));
+}
+
+std::uint32_t Loop::iterationAt(Time When) const {
+  const Progression &Part = progressionAt(When);
+  return Part.Before +
+         std::min((When - Part.Start) / Part.Interval, Part.Count - 1);
 }
 
 std::string Loop::describeIteration(Time When) const {
-  assert(!Iterations.empty() && First <= When);
-  std::uint64_t Number = 0, Inside = 0;
-  IndexValues Values{};
-  for (const Progression &Each : Iterations) {
-    if (Each.Start > When)
-      break;
-    Inside = std::min((When - Each.Start) / Each.Interval, Each.Count - 1);
-    Values = Each.Values;
-    Values[0] = static_cast<offloadcc_index>(Values[0] + Inside * Each.Step);
-    Number += Inside + 1;
-    if (Inside + 1 < Each.Count)
-      break;
-  }
+  const Progression &Part = progressionAt(When);
+  std::uint32_t Number = iterationAt(When);
+  IndexValues Values = Part.Values;
+  Values[0] = static_cast<offloadcc_index>(Values[0] +
+                                           (Number - Part.Before) * Part.Step);
   std::vector<std::string_view> Names = splitWords(Source.Indices);
   assert(Names.size() <= Values.size());
   std::string Text;
   for (std::size_t Depth = 0; Depth < Names.size(); ++Depth)
     Text += fmt::format("{}{} = {}", Depth ? ", " : "", Names[Depth],
                         Values[Names.size() - 1 - Depth]);
-  return Names.empty() ? fmt::format("number {}", Number) : Text;
+  return Names.empty() ? fmt::format("number {}", Number + 1) : Text;
 }
 
 bool Loop::reduces(std::string_view Path) const {

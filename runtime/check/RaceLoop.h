@@ -29,6 +29,13 @@ public:
   bool isEarlierIteration(Time When) const {
     return First <= When && When < Current;
   }
+  /// When the first iteration began; 0 before that.
+  Time start() const { return First; }
+  /// The number, from 0, of the iteration that \p When is in.
+  std::uint32_t iterationAt(Time When) const;
+  std::uint32_t currentIteration() const {
+    return Iterations.back().Before + Iterations.back().Count - 1;
+  }
   /// Such as `i = 3, j = 0`, for the iteration that \p When is in.
   std::string describeIteration(Time When) const;
   /// Whether the data that an access site calls \p Path has a reduction.
@@ -41,10 +48,13 @@ private:
   /// index moves, by equal steps. Most loops are one of these.
   struct Progression {
     Time Start, Interval;
-    std::uint32_t Count;
+    /// Its iterations, and those before it.
+    std::uint32_t Count, Before;
     IndexValues Values;
     std::uint64_t Step;
   };
+
+  const Progression &progressionAt(Time When) const;
 
   /// When the first and the current iteration began; 0 before the first.
   Time First = 0, Current = 0;

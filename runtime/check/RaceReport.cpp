@@ -25,7 +25,18 @@ std::string fixFor(const Race &Found, const std::string &Name) {
       IsOpenMp ? "run this loop on one thread" : "mark this loop 'seq'";
   // A clause lists a whole struct.
   std::string Whole = Name.substr(0, Name.find('.'));
+  if (&Found.EarlierLoop != &Found.In)
+    return "gangs do not wait for each other between the loops of a region; "
+           "give this loop a region of its own";
   switch (Found.Kind) {
+  case Pattern::PartlyAtomic:
+    return fmt::format("make every write of '{}' in this loop atomic, or move "
+                       "the plain one to a loop of its own",
+                       Name);
+  case Pattern::ReadAfterAtomic:
+    return fmt::format("others change '{}' between the update and the read; do "
+                       "both in one '#pragma {} atomic capture'",
+                       Name, IsOpenMp ? "omp" : "acc");
   case Pattern::Update:
     if (IsScalar && Found.IsGangLocal)
       return fmt::format("compute '{}' from the index, give it a 'reduction' "
@@ -80,7 +91,9 @@ void reportRace(const Race &Found) {
                                                         : "reads";
   const char *EarlierVerb =
       Found.Earlier.flags & OFFLOADCC_ACCESS_WRITES ? "wrote" : "read";
-  std::string Earlier = Found.In.describeIteration(Found.EarlierTime);
+  std::string Earlier = Found.EarlierLoop.describeIteration(Found.EarlierTime);
+  if (&Found.EarlierLoop != &Found.In)
+    Earlier += " of an earlier loop";
   report(Finding(placeOf(&Found.Later),
                  fmt::format("iterations race on '{}': iteration {} {} what "
                              "iteration {} {}",

@@ -16,12 +16,17 @@ enum class Pattern {
   /// The later one reads what the earlier wrote: `a[i] = a[i - 1]`.
   ReadAfterWrite,
   /// The later one writes what the earlier read: `a[i] = a[i + 1]`.
-  WriteAfterRead
+  WriteAfterRead,
+  /// One of two writes is atomic, and the other is not.
+  PartlyAtomic,
+  /// Each updates it atomically, and then reads it plainly.
+  ReadAfterAtomic
 };
 
 struct Race {
   Pattern Kind;
-  const Loop &In;
+  /// The same, unless they are two gang loops of one region.
+  const Loop &EarlierLoop, &In;
   const offloadcc_access_site &Earlier, &Later;
   Time EarlierTime, LaterTime;
   Address At;

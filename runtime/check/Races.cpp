@@ -25,6 +25,12 @@ SharedState &sharedState() {
 
 constinit thread_local bool SkipsTeams = false;
 
+/// Of several gangs only the first watches, so that reports do not vary.
+bool isFirstGang() {
+  const offloadcc_index *Gang = offloadcc_current_gang()->index;
+  return !Gang[0] && !Gang[1] && !Gang[2];
+}
+
 Detector &startWatching() {
   if (Watching)
     return *Watching;
@@ -102,10 +108,8 @@ std::pair<Range, bool> findHeapBlock(Address At) {
 extern "C" int offloadcc_race_begin_loop(unsigned Flags, const char *File,
                                          int Line, const char *Indices,
                                          const char *Reduced) noexcept {
-  // Of several gangs only the first watches, so that reports do not vary.
-  const offloadcc_index *Gang = offloadcc_current_gang()->index;
   if (Flags & OFFLOADCC_LOOP_OPENMP ? !Watching || !Watching->isInTeam()
-                                    : Gang[0] || Gang[1] || Gang[2])
+                                    : !isFirstGang())
     return false;
   startWatching().beginLoop({Flags, File, Line, Indices, Reduced});
   return true;
@@ -120,6 +124,19 @@ extern "C" void offloadcc_race_iteration(offloadcc_index Innermost,
 
 extern "C" void offloadcc_race_end_loop() noexcept {
   Watching->endLoop();
+  stopIfIdle();
+}
+
+extern "C" int offloadcc_race_begin_region() noexcept {
+  // A region inside another is run by one of its threads.
+  if (Watching || !isFirstGang())
+    return false;
+  startWatching().beginRegion();
+  return true;
+}
+
+extern "C" void offloadcc_race_end_region() noexcept {
+  Watching->endRegion();
   stopIfIdle();
 }
 

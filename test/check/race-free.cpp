@@ -21,7 +21,8 @@ static int twice(int value) {
 
 template <class Number> static Number sumOf(const Number *data) {
   Number sum = 0, row[2];
-#pragma acc parallel loop reduction(+ : sum) private(row) copyin(data[0 : N], at)
+#pragma acc parallel loop reduction(+ : sum) private(row)                      \
+    copyin(data[0 : N], at)
   for (int i = 0; i < N; i++) {
     row[1] = data[at[i]];
     sum += row[1];
@@ -97,7 +98,29 @@ static void atomics() {
   assert(count == N && product == 8 && guarded == N * (N - 1) / 2);
 }
 
+static void testBeforeAtomic() {
+  int most = 0;
+#pragma acc parallel loop copy(most)
+  for (int i = 0; i < N; i++)
+    for (int k = 0; k < 2; k++)
+      if (at[i] + k > most) {
+#pragma acc atomic write
+        most = N;
+      }
+  assert(most == N);
+}
+
 static void inOrder() {
+  // Each gang meets only its own elements again.
+#pragma acc parallel
+  for (int step = 0; step < 3; step++) {
+#pragma acc loop gang
+    for (int i = 0; i < N; i++)
+      out[at[i]] = i + step;
+#pragma acc loop gang
+    for (int i = 0; i < N; i++)
+      level[i] += out[at[i]];
+  }
 #pragma acc parallel loop gang vector
   for (int i = 0; i < N; i++)
 #pragma acc loop
@@ -127,5 +150,6 @@ int main() {
   ownData();
   sameValues();
   atomics();
+  testBeforeAtomic();
   inOrder();
 }

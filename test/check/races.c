@@ -1,4 +1,4 @@
-// Races between iterations. Each function has one, and is reported the same way
+// Races between iterations. Each is reported the same way
 // at any optimisation level and with any number of threads.
 // RUN: %offloadcc --check -O2 -w %s -o %t -lm
 // RUN: env OFFLOADCC_CPU_THREADS=3 not %t 2> %t.log
@@ -139,6 +139,47 @@ static void unset(void) {
   }
 }
 
+static void twoLoops(void) {
+#pragma acc parallel copy(sums, next)
+  {
+#pragma acc loop gang
+    for (int i = 0; i < N; i++)
+      next[i] = 500 + i;
+#pragma acc loop gang
+    for (int i = 0; i < N - 1; i++)
+      sums[i] = next[i] + next[i + 1];
+    // CHECK: races.c:[[@LINE-1]]: offload check: iterations race on 'next': iteration i = 0 reads what iteration i = 1 of an earlier loop wrote
+    // CHECK-NEXT: races.c:[[@LINE-5]]: note:
+    // CHECK-NEXT: races.c:[[@LINE-5]]: note: gangs do not wait for each other
+  }
+#pragma acc parallel copy(grid)
+  for (int step = 1; step < 4; step++)
+#pragma acc loop
+    for (int i = 0; i < N - 1; i++)
+      grid[step][i] = grid[step - 1][i + 1] + 100;
+  // CHECK: races.c:[[@LINE-1]]: offload check: iterations race on 'grid': iteration i = 0 reads what iteration i = 1 of an earlier loop wrote
+}
+
+static void partlyAtomic(void) {
+  int found = 0;
+#pragma acc parallel loop copy(found, sums)
+  for (int i = 0; i < N; i++) {
+#pragma acc atomic update
+    found++;
+    sums[found - 1] = i;
+    // CHECK: races.c:[[@LINE-1]]: offload check: iterations race on 'found': iteration i = 1 reads what iteration i = 0 wrote
+    // CHECK: note: {{.*}} do both in one '#pragma acc atomic capture'
+  }
+#pragma acc parallel loop copy(sums)
+  for (int i = 0; i < N - 1; i++) {
+    sums[i] = -1;
+#pragma acc atomic update
+    sums[i + 1] += 2;
+    // CHECK: races.c:[[@LINE-3]]: offload check: iterations race on 'sums'
+    // CHECK: note: make every write of 'sums' in this loop atomic
+  }
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     cell[i] = i % 8;
@@ -158,5 +199,7 @@ int main(void) {
 #pragma acc parallel num_gangs(1) copy(flags) copyin(cell)
   mark(flags, cell);
   unset();
+  twoLoops();
+  partlyAtomic();
 }
-// CHECK: offload check: 13 faults
+// CHECK: offload check: 17 faults

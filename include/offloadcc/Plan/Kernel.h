@@ -81,6 +81,8 @@ struct RaceWatch {
   /// Whether some compiler, and whether every one, lets the workers or vector
   /// lanes of a gang share the iterations.
   bool MayHaveLanes = false, SharesGangArrays = false;
+  /// Whether the gangs share it, and share no loop around it.
+  bool IsGangLoop = false;
   bool HasIntegerIndices = false;
   /// The variables of which each gang has one, and that may race here.
   std::vector<const clang::VarDecl *> GangData = {};
@@ -287,6 +289,8 @@ struct Kernel {
 
   /// Under `--check`: the names of reductions and indices, which do not race.
   std::set<std::string> RaceExempt = {};
+  /// Under `--check`: it may run gang loops that race with one another.
+  bool ComparesGangLoops = false;
   /// Under `--check`: each `omp parallel for` that is proved independent, and
   /// the condition of the proof, which may be empty.
   std::vector<std::pair<const clang::Stmt *, Formula>> IndependentTeams = {};

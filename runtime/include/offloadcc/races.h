@@ -16,7 +16,9 @@ enum offloadcc_loop_flags {
   /* The workers or vector lanes of one gang may share the iterations. */
   OFFLOADCC_LOOP_LANES = 1 << 0,
   /* An OpenMP worksharing loop. */
-  OFFLOADCC_LOOP_OPENMP = 1 << 1
+  OFFLOADCC_LOOP_OPENMP = 1 << 1,
+  /* The gangs share the iterations, and no loop around it is shared. */
+  OFFLOADCC_LOOP_GANGS = 1 << 2
 };
 
 /* Returns whether the calling thread watches the loop for races, and so must
@@ -33,6 +35,12 @@ int offloadcc_race_begin_loop(unsigned flags, const char *file, int line,
 void offloadcc_race_iteration(offloadcc_index, offloadcc_index, offloadcc_index,
                               offloadcc_index) OFFLOADCC_NOTHROW;
 void offloadcc_race_end_loop(void) OFFLOADCC_NOTHROW;
+
+/* These go around a region that may run several OFFLOADCC_LOOP_GANGS loops, and
+ * have the iterations of each compared with those of the others. The second is
+ * called only if the first returns true. */
+int offloadcc_race_begin_region(void) OFFLOADCC_NOTHROW;
+void offloadcc_race_end_region(void) OFFLOADCC_NOTHROW;
 
 /* Comes between the header of a for loop and its body. */
 #define OFFLOADCC_ITERATION(watched, ...)                                      \

@@ -355,6 +355,7 @@ TEST(CheckAbi, FunctionsStay) {
 TEST(RacesAbi, ValuesAndFunctionsStay) {
   VALUE(OFFLOADCC_LOOP_LANES, 1);
   VALUE(OFFLOADCC_LOOP_OPENMP, 2);
+  VALUE(OFFLOADCC_LOOP_GANGS, 4);
   VALUE(OFFLOADCC_GANG_ARRAY, 0);
   VALUE(OFFLOADCC_GANG_SCALAR, 1);
   VALUE(OFFLOADCC_PRIVATE_ARRAY, 2);
@@ -365,6 +366,8 @@ TEST(RacesAbi, ValuesAndFunctionsStay) {
   FUNCTION(offloadcc_race_end_loop, void() noexcept);
   FUNCTION(offloadcc_race_local,
            void(int, const volatile void *, size_t) noexcept);
+  FUNCTION(offloadcc_race_begin_region, int() noexcept);
+  FUNCTION(offloadcc_race_end_region, void() noexcept);
   FUNCTION(offloadcc_race_skip_teams, void(int) noexcept);
   FUNCTION(offloadcc_race_synchronise, void());
   FUNCTION(offloadcc_check_host_unset, void(offloadcc_access_site *));
