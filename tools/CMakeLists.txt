@@ -13,6 +13,20 @@ set_target_properties(offloadccLinkMarker PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${prefix}/${private}
   OUTPUT_NAME link-marker PREFIX "" POSITION_INDEPENDENT_CODE ON)
 
+add_library(offloadccTraps STATIC)
+set(kinds inv divz ovf unf inexact)
+set(masks INVALID DIV_ZERO OVERFLOW UNDERFLOW INEXACT)
+foreach(kind mask IN ZIP_LISTS kinds masks)
+  add_library(offloadccTrap-${kind} OBJECT offloadcc/Trap.c)
+  target_compile_definitions(offloadccTrap-${kind} PRIVATE
+    TRAP_SYMBOL=offloadcc_trap_${kind} TRAP_MASK=_MM_MASK_${mask})
+  set_target_properties(offloadccTrap-${kind} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(offloadccTraps PRIVATE offloadccTrap-${kind})
+endforeach()
+set_target_properties(offloadccTraps PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${prefix}/${private} OUTPUT_NAME traps PREFIX "")
+add_dependencies(offloadcc offloadccTraps)
+
 # The functions of kernel.h, for linkPrimitives().
 set(primitives ${prefix}/${private}/primitives.bc)
 set(header ${PROJECT_SOURCE_DIR}/runtime/include/offloadcc/kernel.h)
@@ -26,7 +40,7 @@ add_dependencies(offloadcc offloadccLinkMarker offloadccPrimitives offloadccRunt
 
 file(CREATE_LINK offloadcc ${prefix}/bin/offloadc++ SYMBOLIC)
 foreach(name IN ITEMS bin/icc bin/icpc bin/xiar bin/xild bin/nvc bin/nvc++
-    bin/pgcc bin/pgc++ ld/ld ld/ld.bfd ld/ld.gold ld/ld.lld ld/ld.mold)
+    bin/pgcc bin/pgc++ bin/pgCC ld/ld ld/ld.bfd ld/ld.gold ld/ld.lld ld/ld.mold)
   file(CREATE_LINK ../../../bin/offloadcc ${prefix}/${private}/${name} SYMBOLIC)
 endforeach()
 configure_file(offloadcc/mpiicc ${prefix}/${private}/bin/mpiicc COPYONLY)
@@ -54,7 +68,7 @@ configure_file(cmake/offloadcc-config.cmake ${prefix}/${package}/offloadcc-confi
 write_basic_package_version_file(${prefix}/${package}/offloadcc-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 
-install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker
+install(TARGETS offloadcc offloadccRuntime offloadccLinkMarker offloadccTraps
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION ${private})
 install(FILES ${prefix}/bin/offloadc++ DESTINATION bin)
 install(DIRECTORY ${prefix}/${private}/bin ${prefix}/${private}/ld DESTINATION ${private}

@@ -1,5 +1,6 @@
 #include "offloadcc/Driver/CommandLine.h"
 #include "Arguments.h"
+#include "NvcFlags.h"
 #include "VendorFlags.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,12 +15,13 @@ namespace {
 Vendor vendorOf(StringRef Name) {
   if (is_contained({"icc", "icpc"}, Name))
     return Vendor::Intel;
-  if (is_contained({"nvc", "nvc++", "pgcc", "pgc++"}, Name))
+  if (is_contained({"nvc", "nvc++", "pgcc", "pgc++", "pgCC"}, Name))
     return Vendor::Nvidia;
   return Vendor::None;
 }
 
 void readDevices(StringRef List, CommandLine &Line) {
+  Line.NamesDevices = true;
   Line.Link.Cpu = Line.Link.Cuda = false;
   for (StringRef Device : split(List, ','))
     if (Device == "cpu")
@@ -98,6 +100,7 @@ void finish(CommandLine &Line, bool IsCxx) {
         Is(clang_options::OPT_O_Group) ||
         (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
     Line.Link.KeepsListings |= Is(clang_options::OPT_save_temps_EQ);
+    Line.PrintsVersionNumber |= Is(clang_options::OPT_dumpversion);
     Line.PrintsVersion |= Is(clang_options::OPT__version);
     if (OnlyParses && Is(clang_options::OPT_o))
       Line.SourceOutput = Parsed->getValue();
@@ -157,7 +160,8 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
           return Taken;
         return readOwnFlag(Rest.front(), Line) ? 1 : readVendorFlag(Rest, Line);
       });
-  finish(Line, Name.contains("++") || Name == "icpc");
+  applyNvcRequests(Line);
+  finish(Line, Name.contains("++") || Name == "icpc" || Name == "pgCC");
   return Line;
 }
 

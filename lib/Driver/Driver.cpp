@@ -9,6 +9,7 @@
 #include "Link/Link.h"
 #include "OtherTools.h"
 #include "VendorFlags.h"
+#include "VendorVersions.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
 #include "clang/Basic/DiagnosticOptions.h"
@@ -190,6 +191,17 @@ int runDriver(ArrayRef<const char *> Argv) {
   if (Line.Goal == Task::Help) {
     outs() << HelpText;
     return 0;
+  }
+  if (Line.StandsFor != Vendor::None &&
+      (Line.PrintsVersion || Line.PrintsVersionNumber)) {
+    bool IsAlone = !Line.PrintsLongVersion || all_of(Args, [](StringRef Word) {
+      return Word.starts_with('-');
+    });
+    // -V may go with a build, whose output may be the standard one.
+    (IsAlone ? outs() : errs()) << vendorVersion(Name, Line);
+    if (IsAlone)
+      return 0;
+    Line.PrintsVersion = false;
   }
   return build(Line);
 }

@@ -1,4 +1,5 @@
 #include "VendorFlags.h"
+#include "NvcFlags.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Translate/Translate.h"
 #include "llvm/ADT/STLExtras.h"
@@ -33,17 +34,6 @@ struct Flag {
   StringLiteral Equivalent = "";
   void (*Apply)(StringRef Value, CommandLine &Line) = nullptr;
 };
-
-SmallVector<StringRef> splitWords(StringRef Text, StringRef Separators) {
-  SmallVector<StringRef> Words;
-  SplitString(Text, Words, Separators);
-  return Words;
-}
-
-void addArguments(CommandLine &Line, StringRef Words) {
-  for (StringRef Word : splitWords(Words, " "))
-    Line.Clang.push_back(Word.str());
-}
 
 void setOffloadMode(StringRef Value, CommandLine &Line) {
   if (Value.empty() || Value == "mandatory")
@@ -205,32 +195,12 @@ void useCxxLibrary(StringRef, CommandLine &Line) {
   addQuietArguments(Line, {"-lstdc++"});
 }
 
-void printVersion(StringRef, CommandLine &Line) { Line.PrintsVersion = true; }
+void printVersion(StringRef, CommandLine &Line) {
+  Line.PrintsVersion = Line.PrintsLongVersion = true;
+}
 
-/// The sub-options of -acc, -ta, -gpu and -target. Code for `multicore` or
-/// `host` may count on sharing the host's memory, as code for `managed` does.
-void readAccelerator(StringRef Value, CommandLine &Line) {
-  Options &Opts = Line.Translation;
-  Opts.OpenACC = true;
-  for (StringRef Word : splitWords(Value, ",:"))
-    if (is_contained({"managed", "unified", "multicore", "host"}, Word))
-      Opts.Managed = true;
-    else if (is_contained({"nomanaged", "nounified", "separate"}, Word))
-      Opts.Managed = false;
-    else if (Word == "autopar" || Word == "noautopar")
-      Opts.AutoParallel = Word == "autopar";
-    else if (Word == "sync" || Word == "async")
-      Opts.Async = Word == "async";
-    else if (Word == "zeroinit" || Word == "nozeroinit")
-      Opts.ZeroInit = Word == "zeroinit";
-    else if (Word == "flushz")
-      flushDenormals("", Line);
-    else if (Word == "nofma")
-      addArguments(Line, "-ffp-contract=off");
-    else if (Word == "redundant" || Word == "autocompare")
-      Line.Errors.push_back("'" + Word.str() +
-                            "' would run each region on the host too, and is "
-                            "not supported; use --check to find stale data");
+void turnOpenAccOn(StringRef, CommandLine &Line) {
+  Line.Translation.OpenACC = true;
 }
 
 void turnOpenAccOff(StringRef, CommandLine &Line) {
@@ -377,12 +347,14 @@ constexpr Flag Flags[] = {
     {"-ww", Numbered},
     {"-V", Exact, "", printVersion},
 
-    {"-acc", MayHaveValue, "", readAccelerator},
-    {"-gpu", MayHaveValue, "", readAccelerator},
+    {"-acc", MayHaveValue, "", readAcc},
+    {"-gpu", MayHaveValue, "", readGpu},
     {"-ta", NeedsValue, "", readAccelerator},
     {"-target=", Prefix, "", readAccelerator},
     {"-noacc", Exact, "", turnOpenAccOff},
-    {"-mp", MayHaveValue, "-fopenmp"},
+    {"-mp", MayHaveValue, "-fopenmp", readOpenMpTarget},
+    {"-stdpar", MayHaveValue, "", readStdpar},
+    {"-nostdpar", Exact},
     {"-nomp", Exact, "-fno-openmp"},
     {"-Minfo", MayHaveValue, "", readInfo},
     {"-Muchar", Exact, "-funsigned-char"},
@@ -399,8 +371,15 @@ constexpr Flag Flags[] = {
     {"-tp", NeedsValue, "", setProcessor},
     {"-O4", Exact, "-O3"},
     {"-gopt", Exact, "-g"},
-    {"-cuda", Exact},
-    {"-cudalib", MayHaveValue},
+    {"-cuda", Exact, "", useCudaRuntime},
+    {"-Mcuda", MayHaveValue, "", useCudaRuntime},
+    {"-cudalib", MayHaveValue, "", useCudaLibraries},
+    {"-Mcudalib", MayHaveValue, "", useCudaLibraries},
+    {"-Ktrap", NeedsValue, "", enableTraps},
+    {"-Kpic", Exact, "-fPIC"},
+    {"-KPIC", Exact, "-fPIC"},
+    {"-noswitcherror", Exact},
+    {"-silent", Exact, "-w"},
     {"-acclibs", Exact},
     {"-nvmalloc", Exact},
     {"-static-nvidia", Exact},
@@ -420,10 +399,20 @@ constexpr Flag Flags[] = {
     {"--diag_suppress", NeedsValue},
     {"--diag_warning", NeedsValue},
     {"--display_error_number", Exact},
+    {"--diag_error", NeedsValue},
+    {"--diag_remark", NeedsValue},
+    {"--brief_diagnostics", Exact},
     {"--gnu", Exact},
+    {"--gnu_extensions", Exact},
+    {"--no_gnu_extensions", Exact},
+    {"--exceptions", Exact, "-fexceptions"},
+    {"--no_exceptions", Exact, "-fno-exceptions"},
+    {"--rtti", Exact, "-frtti"},
+    {"--no_rtti", Exact, "-fno-rtti"},
 
     // GCC's, which CMake's FindOpenACC gives and Clang has another use for.
-    {"-fopenacc", Exact, "", readAccelerator},
+    {"-fopenacc", Exact, "", turnOpenAccOn},
+    {"-fopenacc-", Prefix},
     {"-fno-openacc", Exact, "", turnOpenAccOff},
 };
 
@@ -451,8 +440,21 @@ std::optional<StringRef> match(const Flag &Row, StringRef Word) {
 
 } // namespace
 
+SmallVector<StringRef> splitWords(StringRef Text, StringRef Separators) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words, Separators);
+  return Words;
+}
+
+void addArguments(CommandLine &Line, StringRef Words) {
+  for (StringRef Word : splitWords(Words, " "))
+    Line.Clang.push_back(Word.str());
+}
+
 unsigned readVendorFlag(ArrayRef<const char *> Args, CommandLine &Line) {
   StringRef Written = Args.front();
+  if (unsigned Taken = readNvcOnlyFlag(Args, Line))
+    return Taken;
   std::string Word =
       Written.starts_with("-q") ? "-" + Written.substr(2).str() : Written.str();
   for (const Flag &Row : Flags) {
@@ -482,7 +484,7 @@ std::vector<std::string> lenientArguments(Vendor Compiler) {
     Words.push_back(std::string("-Wno-error=") + Warning);
   Words.emplace_back("-Wno-unknown-warning-option");
   if (Compiler == Vendor::Nvidia)
-    Words.emplace_back("-Drestrict=__restrict");
+    append_range(Words, nvcDefaults());
   if (Compiler != Vendor::Intel)
     return Words;
   // Programs hide their directives from other compilers behind these.

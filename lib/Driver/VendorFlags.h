@@ -18,6 +18,12 @@ std::vector<std::string> lenientArguments(Vendor Compiler);
 /// their users give one set of flags to both. \p Args are for `clang -cc1`.
 void dropOtherLanguagesStandard(llvm::SmallVectorImpl<const char *> &Args);
 
+llvm::SmallVector<llvm::StringRef> splitWords(llvm::StringRef Text,
+                                              llvm::StringRef Separators);
+
+/// Adds Clang's arguments in \p Words, which spaces part.
+void addArguments(CommandLine &Line, llvm::StringRef Words);
+
 /// Adds \p Words, of which a command that has no use for them says nothing.
 void addQuietArguments(CommandLine &Line, llvm::ArrayRef<std::string> Words);
 

@@ -251,8 +251,7 @@ private:
       In.expect(tok::colon);
       [[fallthrough]];
     case Shape::Refs:
-      Parsed.ReadOnly = In.acceptLabel("readonly");
-      Parsed.Zero = In.acceptLabel("zero");
+      modifiers(Parsed);
       Parsed.Refs = In.dataRefList();
       return;
     case Shape::Collapse:
@@ -283,6 +282,37 @@ private:
       if (Parsed.Arguments.size() > 3)
         In.fail(Parsed.Range, "gangs have at most three dimensions");
     }
+  }
+
+  /// `always, zero:`. Only the colon tells these words from variables.
+  void modifiers(Clause &Parsed) {
+    unsigned Ahead = 1;
+    while (In.peek(Ahead).is(tok::comma) &&
+           In.peek(Ahead + 1).is(tok::identifier))
+      Ahead += 2;
+    if (In.word().empty() || In.peek(Ahead).isNot(tok::colon))
+      return;
+    do {
+      SourceLocation Where = In.location();
+      std::string Word = In.take();
+      Parsed.ReadOnly |= Word == "readonly";
+      Parsed.Zero |= Word == "zero";
+      Parsed.AlwaysIn |= Word == "always" || Word == "alwaysin";
+      Parsed.AlwaysOut |= Word == "always" || Word == "alwaysout";
+      Parsed.Capture |= Word == "capture";
+      bool CopiesIn = Parsed.allocates() && Parsed.copiesIn(),
+           CopiesOut = Parsed.allocates() && Parsed.copiesOut();
+      if (!llvm::StringSwitch<bool>(Word)
+               .Cases({"readonly", "zero"}, true)
+               .Case("always", CopiesIn || CopiesOut)
+               .Case("alwaysin", CopiesIn)
+               .Case("alwaysout", CopiesOut)
+               .Case("capture", Parsed.allocates())
+               .Default(false))
+        return In.fail(Where, fmt::format("'{}' is not a modifier of '{}'",
+                                          Word, Parsed.Name));
+    } while (In.accept(tok::comma));
+    In.expect(tok::colon);
   }
 
   Operand sizeOrStar() {

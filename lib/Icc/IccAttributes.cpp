@@ -64,7 +64,12 @@ TokenFilter::Shown IccAttributes::followName() {
 }
 
 TokenFilter::Shown IccAttributes::followArgument() {
-  if (Kind == Vector || (Kind == Target && current().is(tok::colon)))
+  if (Kind == Target && current().is(tok::colon))
+    Kind = CardNumber;
+  // A mark has no use for the number, which need not even be declared yet.
+  if (Kind == CardNumber && !(Depth == 3 && current().is(tok::r_paren)))
+    return {stringToken("")};
+  if (Kind == Vector)
     return {make(tok::comma)};
   if (Kind != Target || !isMic(current()))
     return {};
@@ -73,17 +78,22 @@ TokenFilter::Shown IccAttributes::followArgument() {
   PP.getDiagnostics().setSeverity(diag::warn_declspec_attribute_ignored,
                                   diag::Severity::Ignored,
                                   current().getLocation());
+  return {stringToken(MarkAnnotation)};
+}
+
+Token IccAttributes::stringToken(StringRef Contents) const {
   Token Text = make(tok::string_literal);
-  PP.CreateString(fmt::format("\"{}\"", MarkAnnotation.str()), Text,
+  PP.CreateString(fmt::format("\"{}\"", Contents.str()), Text,
                   current().getLocation(), current().getLocation());
-  return {Text};
+  return Text;
 }
 
 void IccAttributes::endAttribute() {
   if (Kind == Align)
     Alignment = {Name + 1, index()};
-  if (Kind == Vector || (Kind == Target && Name + 2 < index() &&
-                         isMic(Result.Tokens[Name + 2].Token)))
+  if (Kind == Vector ||
+      ((Kind == Target || Kind == CardNumber) && Name + 2 < index() &&
+       isMic(Result.Tokens[Name + 2].Token)))
     Result.Respellings.push_back({{Name, index()}, ""});
   Kind = Other;
 }

@@ -18,12 +18,13 @@ private:
   Shown followArgument();
   Shown alignType();
   void endAttribute();
+  clang::Token stringToken(llvm::StringRef Contents) const;
 
   /// Parentheses open since `__attribute__`, or -1 outside one.
   int Depth = -1;
   /// The entry of the name whose arguments are being read.
   unsigned Name = 0;
-  enum { Other, Target, Align, Vector } Kind = Other;
+  enum { Other, Target, CardNumber, Align, Vector } Kind = Other;
   /// The arguments of the last `align`, with their parentheses.
   std::optional<TokenRange> Alignment;
   /// The entry that ended the last attribute list.

@@ -138,7 +138,8 @@ TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
     Declared.insert(Name);
   }
   Found.UsesBuiltins |= Name == "offloadcc_value_of";
-  if (!Name.starts_with('_') || Declared.contains(Name))
+  if (!(Name.starts_with('_') || Name.starts_with_insensitive("mkl_")) ||
+      Declared.contains(Name))
     return {};
 
   if (llvm::is_contained({"_Cilk_shared", "_Cilk_offload", "_Cilk_offload_to"},
@@ -167,7 +168,8 @@ TokenFilter::Shown IccDialect::followName(bool AtFileScope) {
         (previous().isOneOf(tok::equal, tok::r_paren) &&
          !PP.getSourceManager().isInSystemHeader(current().getLocation()))) {
       Found.UsesBuiltins = true;
-      return respell("offloadcc_icc" + Name.str());
+      return respell("offloadcc_icc_" +
+                     Name.drop_front(Name.starts_with('_')).str());
     }
     Declared.insert(Name);
   }

@@ -1,6 +1,7 @@
 // Repairs conversions and comparisons of pointers.
 #include "Repairer.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/Sema/Lookup.h"
 #include "clang/Sema/Sema.h"
 #include <fmt/format.h>
 
@@ -109,6 +110,36 @@ void Repairer::castToFunction(Error At) {
     return;
   Changes.surround({Open, Close}, "((void *)", ")");
   say(At.Index, "'const' is dropped in this cast to a function pointer");
+}
+
+/// pgcc only warned of `p->x = 1` for a pointer to const. That is sound unless
+/// the object itself was defined const, so a store to a variable stays an
+/// error.
+void Repairer::storeThroughConst(Error At) {
+  if (!Opts.Nvc || Actions.getLangOpts().CPlusPlus || !At.Info.getNumRanges())
+    return;
+  TokenRange Target = Log.rangeOf(At.Info.getRange(0).getAsRange());
+  unsigned Root = Target.First;
+  while (Root < Target.Last && Log[Root].Token.isOneOf(tok::l_paren, tok::star))
+    ++Root;
+  if (Target.First == Target.Last || Log[Root].Token.isNot(tok::identifier) ||
+      Changes.touches(Target))
+    return;
+  const auto *Pointer = dyn_cast_or_null<VarDecl>(Actions.LookupSingleName(
+      Actions.getCurScope(), Log[Root].Token.getIdentifierInfo(),
+      Log.location(Root), Sema::LookupOrdinaryName));
+  bool IsFollowed = llvm::any_of(
+      llvm::seq_inclusive(Target.First, Target.Last), [&](unsigned Index) {
+        return Log[Index].Token.isOneOf(tok::arrow, tok::star, tok::l_square);
+      });
+  if (!Pointer || !Pointer->getType()->isPointerType() || !IsFollowed)
+    return;
+  // The comma drops the qualifiers.
+  Changes.surround(
+      Target,
+      fmt::format("(*(__typeof__(((void)0, {})) *)&(", Log.text(Target)), "))");
+  say(At.Index, fmt::format("'{}' points to const; the store is made anyway",
+                            Log.spelling(Root)));
 }
 
 } // namespace offloadcc

@@ -69,6 +69,7 @@ ArrayRef<Repairer::Row> Repairer::table() {
        {diag::err_typecheck_ordered_comparison_of_pointer_and_zero}},
       {&Repairer::convertInitialiser, {diag::err_init_conversion_failed}},
       {&Repairer::castToFunction, {diag::err_bad_cxx_cast_qualifiers_away}},
+      {&Repairer::storeThroughConst, {diag::err_typecheck_assign_const}},
       {&Repairer::dropHint, {diag::err_pragma_loop_precedes_nonloop}},
       {&Repairer::dropInnerSimd, {diag::err_omp_not_for}},
   };

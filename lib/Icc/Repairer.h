@@ -16,8 +16,8 @@ namespace offloadcc {
 
 class Repairer {
 public:
-  Repairer(clang::Sema &Actions, const TokenLog &Log)
-      : Actions(Actions), Log(Log) {}
+  Repairer(clang::Sema &Actions, const TokenLog &Log, const Options &Opts)
+      : Actions(Actions), Log(Log), Opts(Opts) {}
 
   /// Applies the first repair in the table that suits the error.
   void repair(const clang::Diagnostic &Info);
@@ -89,11 +89,13 @@ private:
   void compareWithNull(Error At);
   void convertInitialiser(Error At);
   void castToFunction(Error At);
+  void storeThroughConst(Error At);
   void dropHint(Error At);
   void dropInnerSimd(Error At);
 
   clang::Sema &Actions;
   const TokenLog &Log;
+  const Options &Opts;
   Edits Changes;
   /// Lines to go before the file's first.
   std::set<std::string> Preamble;

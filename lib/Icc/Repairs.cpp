@@ -8,8 +8,9 @@ namespace offloadcc {
 Repairs::Repairs(DiagnosticConsumer &Next) : Next(Next) {}
 Repairs::~Repairs() = default;
 
-void Repairs::watch(Sema &Actions, const TokenLog &Tokens) {
-  Work = std::make_unique<Repairer>(Actions, Tokens);
+void Repairs::watch(Sema &Actions, const TokenLog &Tokens,
+                    const Options &Opts) {
+  Work = std::make_unique<Repairer>(Actions, Tokens, Opts);
 }
 
 void Repairs::HandleDiagnostic(DiagnosticsEngine::Level Level,

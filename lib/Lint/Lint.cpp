@@ -65,7 +65,13 @@ void lintHostCode(const Program &P) {
       lintRepeatedImplicitCopies(Code, C);
     }
   }
-  if (!P.Opts.Managed)
+  // The walk takes it that a clause copies nothing that is present.
+  bool AlwaysCopies = llvm::any_of(P.Constructs, [](const Construct &C) {
+    return llvm::any_of(C.Clauses, [](const Clause &Each) {
+      return Each.AlwaysIn || Each.AlwaysOut;
+    });
+  });
+  if (!P.Opts.Managed && !AlwaysCopies)
     for (const clang::FunctionDecl *Function : Code.functions())
       lintDataFlow(Code, *Function);
 }

@@ -31,18 +31,6 @@ public:
         Routine && Routine->has(CK::Bind))
       return;
     const Uses &Used = collectUses(P, Defined->getBody());
-    for (const auto &[Call, Callee] : Used.Calls)
-      if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr;
-          Routine && Routine->has(CK::Bind)) {
-        P.Diags.error(Call->getSourceRange(),
-                      "a routine with 'bind' can be called only from a region "
-                      "itself");
-        P.Diags.note(
-            Call->getSourceRange(),
-            fmt::format(
-                "call '{}' under 'if (acc_on_device(acc_device_not_host))'",
-                Routine->find(CK::Bind)->Words.front()));
-      }
     for (const Use &U : Used.Variables) {
       if (!U.Variable->isFileVarDecl() || !U.Where || needsNoCapture(P, U) ||
           U.How == Effect::Unevaluated || P.Mapped.contains(U.Variable) ||

@@ -31,8 +31,13 @@ private:
 
   /// The variable that \p E names, if the kernel declares another for it.
   const VarDecl *standInFor(const Expr *E) const {
-    const auto *Name = dyn_cast<DeclRefExpr>(E);
-    const VarDecl *Variable = Name ? variableOf(Name) : nullptr;
+    if (!isa<DeclRefExpr>(E))
+      return nullptr;
+    // In a template, the plan may have put another variable for the named one.
+    auto Known = llvm::find_if(S.K.Used.Variables,
+                               [&](const Use &U) { return U.Where == E; });
+    const VarDecl *Variable =
+        Known == S.K.Used.Variables.end() ? variableOf(E) : Known->Variable;
     if (!Variable)
       return nullptr;
     auto IsCaptured = [&](const Capture &C) { return C.Variable == Variable; };

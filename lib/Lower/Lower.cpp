@@ -208,6 +208,7 @@ private:
 } // namespace
 
 Lowered lowerProgram(const Program &P, const ProgramPlan &Plan, Edits Given) {
+  lowerBoundCalls(P, Plan, Given);
   InstantiationTests Tests(P);
   // A type that needs a mark may be defined in text that has been moved.
   for (Edits Marked = Given;; Tests.addMarks(Marked = Given)) {

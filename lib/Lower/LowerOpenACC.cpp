@@ -86,6 +86,9 @@ private:
     Flag(C.Kind == CK::Present, "PRESENT");
     Flag(C.Kind == CK::NoCreate || lacksLength(P, {&D, &C, &Ref}), "NO_CREATE");
     Flag(C.Zero, "ZERO");
+    Flag(C.AlwaysIn && C.copiesIn(), "ALWAYS_IN");
+    Flag(C.AlwaysOut && C.copiesOut(), "ALWAYS_OUT");
+    Flag(C.Capture, "OWN_COPY");
     Flag(Attaches, "ATTACH");
 
     RefWriter Refs(Host, Guard);

@@ -56,6 +56,13 @@ std::vector<std::string> outline(const Lowering &L, const Kernel &K,
 /// Declares each of RegionPlan::HostIndices again, around its loop.
 void hideHostIndices(const Lowering &L);
 
+/// Carries out ProgramPlan::BoundCalls.
+void lowerBoundCalls(const Program &P, const ProgramPlan &Plan, Edits &Changes);
+
+/// What C needs before it calls \p Name in place of \p Callee. May be empty.
+std::string declarationOfBound(const Program &P, const clang::Expr *Callee,
+                               const std::string &Name);
+
 void lowerOrphanedLoop(const Lowering &L);
 
 } // namespace offloadcc

@@ -152,10 +152,9 @@ private:
                              : cast<CallExpr>(Call)->getCallee();
     const std::string &Name = Bind->Words.front();
     S.HasUsersNames = true;
-    if (!S.IsCxx && !P.Context.getTranslationUnitDecl()
-                         ->lookup(&P.Context.Idents.get(Name))
-                         .isSingleResult())
-      S.Types.line("extern __typeof__({}) {};", P.text(Callee), Name);
+    if (std::string Declaration = declarationOfBound(P, Callee, Name);
+        !Declaration.empty())
+      S.Types.line("{}", Declaration);
     Changes.replace(P.Tokens.rangeOf(Callee->getSourceRange()), Name);
   }
 

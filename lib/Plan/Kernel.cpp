@@ -13,6 +13,23 @@ bool discardsBranches(const Stmt *S) {
          (S && llvm::any_of(S->children(), discardsBranches));
 }
 
+/// A type that does not depend on a template's arguments is shared with the
+/// template, so `decltype(n)` names the template's own `n`. This gives such
+/// uses the instantiation's variable, or drops them if the kernel declares
+/// that.
+void instantiateUses(const Program &P, Kernel &K) {
+  std::erase_if(K.Used.Variables, [&](Use &U) {
+    if (!U.Variable->isLocalVarDeclOrParm() ||
+        !U.Variable->getDeclContext()->isDependentContext())
+      return false;
+    const VarDecl *Outer = findVariable(P, U.Variable->getName(), *K.Region);
+    if (!Outer || Outer->getLocation() != U.Variable->getLocation())
+      return U.How == Effect::Unevaluated;
+    U.Variable = Outer;
+    return false;
+  });
+}
+
 } // namespace
 
 StringRef spelling(CaptureKind Kind) {
@@ -65,6 +82,7 @@ Kernel startKernel(const Program &P, const Construct &Region,
   K.Tokens = {P.Tokens.statement(K.Statements.front()).First,
               P.Tokens.statement(K.Statements.back()).Last};
   K.Used = collectUses(P, K.Statements);
+  instantiateUses(P, K);
   if (K.Statements.size() == 1 &&
       withoutBraces(K.Statements[0]) == withoutBraces(Region.Body)) {
     K.Tokens = P.Tokens.statement(Region.Body);
@@ -72,8 +90,9 @@ Kernel startKernel(const Program &P, const Construct &Region,
   }
   for (const DeclRefExpr *Binding : K.Used.Bindings)
     if (!K.Used.Declared.contains(Binding->getDecl())) {
-      P.Diags.error(Binding->getSourceRange(),
-                    "a region cannot use a structured binding from outside it");
+      P.Diags.error(
+          Binding->getSourceRange(),
+          "a region cannot use this structured binding from outside it");
       P.Diags.note(Region.Location, "copy it to a variable before this line");
     }
   if (Region.WrittenBody == Region.Body ||

@@ -119,6 +119,7 @@ ProgramPlan planProgram(const Program &P, const KernelInterfaces &Device) {
     for (const Construct *D : Constructs)
       Best.push_back(planConstruct(P, *D, {}, Directive.Device));
   }
+  findBoundCalls(P, Plan);
   return Plan;
 }
 

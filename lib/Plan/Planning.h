@@ -28,6 +28,9 @@ std::optional<Tiling> planTiling(const Program &P, const Kernel &K);
 /// Fills in what `--check` needs to find races. \p K has its captures.
 void planRaceWatch(const Program &P, Kernel &K, PlanOptions Allowed);
 
+/// Fills in ProgramPlan::BoundCalls.
+void findBoundCalls(const Program &P, ProgramPlan &Plan);
+
 LaunchShape planLaunchShape(const Program &P, const Kernel &K);
 
 /// Nothing unless \p K is one nest whose trips the host can count.

@@ -23,6 +23,30 @@ bool isArrayOfPointers(const DataRef &Ref) {
                              : Type->getPointeeType());
 }
 
+bool contradicts(const Clause &A, const Clause &B) {
+  // One after `device_type` overrides one before it.
+  if (A.DeviceTypes != B.DeviceTypes)
+    return false;
+  auto AreAmong = [&](ArrayRef<CK> Kinds) {
+    return llvm::is_contained(Kinds, A.Kind) &&
+           llvm::is_contained(Kinds, B.Kind);
+  };
+  if (A.Kind != B.Kind)
+    return AreAmong({CK::Seq, CK::Auto}) ||
+           AreAmong({CK::Auto, CK::Independent}) ||
+           AreAmong({CK::DefaultNone, CK::DefaultPresent}) ||
+           AreAmong({CK::Read, CK::Write, CK::Update}) ||
+           AreAmong({CK::Read, CK::Capture});
+  return AreAmong({CK::If, CK::Self, CK::Async, CK::NumGangs, CK::NumWorkers,
+                   CK::VectorLength, CK::Collapse, CK::Tile, CK::DeviceNum,
+                   CK::DefaultAsync, CK::Target, CK::Signal, CK::Stream}) &&
+         !llvm::equal(A.Arguments, B.Arguments, [](Operand One, Operand Other) {
+           return One.Value && Other.Value
+                      ? isSameExpression(One.Value, Other.Value)
+                      : One.Value == Other.Value;
+         });
+}
+
 class Validator {
 public:
   Validator(const Program &P, const Construct &D) : P(P), D(D) {}
@@ -47,8 +71,15 @@ public:
       validateRegion();
     if (llvm::is_contained({DK::Init, DK::Shutdown, DK::Set}, D.Kind))
       validateDeviceType();
-    for (const Clause &C : D.Clauses)
+    for (const auto &[Number, C] : llvm::enumerate(D.Clauses)) {
       validateExtent(C);
+      for (const Clause &Earlier : ArrayRef(D.Clauses).take_front(Number))
+        if (contradicts(Earlier, C)) {
+          error(C.Range, "'{}' contradicts the '{}' before it", C.Name,
+                Earlier.Name);
+          P.Diags.note(Earlier.Range, "keep one of the two");
+        }
+    }
   }
 
 private:

@@ -15,10 +15,14 @@ bool wantsPortableBranches(const CompilerInvocation &Invocation) {
                             std::pair<std::string, bool>("__MIC__", true));
 }
 
-void acceptVendorCode(CompilerInvocation &Invocation) {
+void acceptVendorCode(CompilerInvocation &Invocation, const Options &Opts) {
   PreprocessorOptions &Macros = Invocation.getPreprocessorOpts();
   Macros.Includes.insert(Macros.Includes.begin(), "offloadcc/icc.h");
-  if (!Invocation.getLangOpts().DeclSpecKeyword)
+  // nvc does not have the keyword, and a build may define it away.
+  if (!Invocation.getLangOpts().DeclSpecKeyword && !Opts.Nvc &&
+      llvm::none_of(Macros.Macros, [](const auto &Given) {
+        return StringRef(Given.first).starts_with("__declspec");
+      }))
     Macros.addMacroDef(DeclspecMacro);
   std::vector<std::string> &Warnings = Invocation.getDiagnosticOpts().Warnings;
   if (!llvm::is_contained(Warnings, "error"))
@@ -32,6 +36,10 @@ std::vector<std::string> predefinedMacros(const Options &Opts) {
     Macros.emplace_back("_OPENACC=202211");
   if (Opts.Offload != OffloadMode::None)
     Macros.emplace_back("__INTEL_OFFLOAD=1");
+  else
+    // With one memory, shared data and offloaded calls are plain ones.
+    llvm::append_values(
+        Macros, "_Cilk_shared=", "_Cilk_offload=", "_Cilk_offload_to(card)=");
   return Macros;
 }
 

@@ -7,7 +7,8 @@
 namespace offloadcc {
 
 /// Has Clang take what icc and nvc take without a header or a flag.
-void acceptVendorCode(clang::CompilerInvocation &Invocation);
+void acceptVendorCode(clang::CompilerInvocation &Invocation,
+                      const Options &Opts);
 
 /// Whether the user gave `-U__MIC__`, so that the device runs the host's text.
 bool wantsPortableBranches(const clang::CompilerInvocation &Invocation);

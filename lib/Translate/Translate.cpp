@@ -11,6 +11,7 @@
 #include "offloadcc/Icc/Prelude.h"
 #include "offloadcc/Icc/Repairs.h"
 #include "offloadcc/Lint/Lint.h"
+#include "offloadcc/Lower/Desugar.h"
 #include "offloadcc/Lower/Layout.h"
 #include "offloadcc/Lower/Lower.h"
 #include "offloadcc/Lower/Pragmas.h"
@@ -53,7 +54,7 @@ private:
     explicit Consumer(Parse &Owner) : Owner(Owner) {}
     void InitializeSema(Sema &Actions) override {
       if (Owner.MayRepair)
-        Owner.Repairer->watch(Actions, Owner.Read->Tokens);
+        Owner.Repairer->watch(Actions, Owner.Read->Tokens, Owner.Opts);
     }
     bool HandleTopLevelDecl(DeclGroupRef) override {
       return !Owner.Second.isAbandoned();
@@ -102,14 +103,15 @@ private:
   std::optional<Reading> Read;
   IccExtensions Icc;
   std::optional<Repairs> Repairer;
-  /// Whether the latest text has loops in place of array notation.
-  bool HasGeneratedLoops = false;
+  /// Whether the latest text has generated statements in it.
+  bool HasGeneratedCode = false;
   bool MayRepair = true;
 };
 
 bool Parse::run() {
-  // After the last repair, one round may rename and one may make loops.
-  for (size_t Round = 0; Round <= MaxRepairRounds + 2; ++Round) {
+  // After the last repair, one round may rename, one may make loops of array
+  // notation, and one may desugar.
+  for (size_t Round = 0; Round <= MaxRepairRounds + 3; ++Round) {
     MayRepair = Round < MaxRepairRounds;
     bool Passed = parse();
     if (Revised.size() == Round)
@@ -120,7 +122,7 @@ bool Parse::run() {
 
 bool Parse::parse() {
   auto Invocation = std::make_shared<CompilerInvocation>(Original);
-  acceptVendorCode(*Invocation);
+  acceptVendorCode(*Invocation, Opts);
   PreprocessorOptions &Macros = Invocation->getPreprocessorOpts();
   if (!Revised.empty()) {
     Macros.addRemappedFile(Original.getFrontendOpts().Inputs.front().getFile(),
@@ -128,7 +130,7 @@ bool Parse::parse() {
     Macros.RetainRemappedFileBuffers = true;
   }
   // The parse before has given Clang's warnings, about the user's own text.
-  if (HasGeneratedLoops)
+  if (HasGeneratedCode)
     Invocation->getDiagnosticOpts().Warnings = {"no-everything"};
   Messages.startParse();
   if (ForDevice) {
@@ -152,11 +154,11 @@ bool Parse::revise(const Program &P) {
   bool HasNotation = !Icc.Notation.empty();
   unsigned Before = Diags->errorCount();
   Edits Changes;
-  if (!HasGeneratedLoops && (HasNotation || !Read->Directives.empty()))
+  if (!HasGeneratedCode && (HasNotation || !Read->Directives.empty()))
     Changes = renameReservedNames(P);
   if (Changes.empty() && HasNotation) {
     Changes = lowerArrayNotation(P, Icc.Notation);
-    HasGeneratedLoops = true;
+    HasGeneratedCode = true;
   }
   if (!Changes.empty() && !Diags->failed())
     Revised.add(P.Tokens, Changes);
@@ -175,7 +177,8 @@ void Parse::finish(ASTContext &Context) {
       ForDevice || (mayHaveDeviceParse() && (!Opts.DeviceArguments.empty() ||
                                              sawDeviceMacro(Read->Tokens.PP)));
   Result.HasDeviceCode =
-      !Read->Directives.empty() || Read->HasMarks || Opts.MarkEverything;
+      !Read->Directives.empty() || (Opts.Offload != OffloadMode::None &&
+                                    (Read->HasMarks || Opts.MarkEverything));
   if (revise(P))
     return;
   unsigned Before = Diags->errorCount();
@@ -185,6 +188,10 @@ void Parse::finish(ASTContext &Context) {
       validateBinding(P, Read->Directives);
   }
   bool AreAllBound = Diags->errorCount() == Before;
+  if (Edits Plainer = desugar(P); !Plainer.empty() && !Diags->failed()) {
+    HasGeneratedCode = true;
+    return Revised.add(P.Tokens, Plainer);
+  }
   if (!validate(P) || !AreAllBound)
     return;
   lintTransfers(P);

@@ -140,7 +140,8 @@ void DataEnvironment::findOrCreate(Pieces &Data, unsigned Implicit) {
       continue;
     Mapping *Found = find(Data, I);
     Data[I].Mapped = Found;
-    if (!Found && !Data[I].Bytes.empty() && !IsMemoryManaged &&
+    if (!Found && !Data[I].Bytes.empty() &&
+        (!IsMemoryManaged || Data[I].has(OFFLOADCC_OWN_COPY)) &&
         !Target.isDeviceAddress(Data[I].has(OFFLOADCC_MAY_OVERSHOOT)
                                     ? Data[I].Data
                                     : Data[I].Bytes.span().Begin))
@@ -225,7 +226,9 @@ void DataEnvironment::enter(const Queue &On, Pieces &Data, Lifetime Kind) {
     Each.Mapped->MayBeWritten |= !Each.has(OFFLOADCC_UNWRITTEN);
     if (!Each.IsNew)
       check::reused(*Each.Mapped, Each.has(OFFLOADCC_PRESENT));
-    if (Each.IsNew && (Each.IsSpine || Each.has(OFFLOADCC_IN)))
+    if (Each.IsNew ? Each.IsSpine || Each.has(OFFLOADCC_IN)
+                   : Each.has(OFFLOADCC_ALWAYS_IN) && !Each.IsSpine &&
+                         Each.isWhollyMapped())
       upload(On, *Each.Mapped, Each.Bytes, Each.Text);
     else if (Each.has(OFFLOADCC_IN) && !Each.has(OFFLOADCC_IMPLICIT))
       check::skippedCopy(*Each.Mapped, Direction::ToDevice);
@@ -290,7 +293,8 @@ void DataEnvironment::finishExit(const Queue &On, Pieces &Data,
   {
     PointerWriter Writer(On.Work);
     for (const Piece &Each : Data) {
-      if (IsLeaving(Each) && !Each.IsSpine && Each.isWhollyMapped() &&
+      if ((IsLeaving(Each) || Each.has(OFFLOADCC_ALWAYS_OUT)) &&
+          !Each.IsSpine && Each.isWhollyMapped() &&
           (Each.has(OFFLOADCC_OUT) ||
            (Each.has(OFFLOADCC_UNWRITTEN) &&
             !Each.has(OFFLOADCC_MAY_OVERSHOOT) && Each.Mapped->MayBeWritten))) {

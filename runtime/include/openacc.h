@@ -144,4 +144,8 @@ void *acc_get_current_cuda_context(void);
 }
 #endif
 
+#ifdef __NVCOMPILER
+#include "offloadcc/nvc.h"
+#endif
+
 #endif

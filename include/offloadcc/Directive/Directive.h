@@ -112,6 +112,8 @@ struct Clause {
   ReductionOperator Operator = ReductionOperator::Add;
   /// `zero:` and `readonly:` in a data clause, and `force:` in `collapse`.
   bool Zero = false, ReadOnly = false, Force = false;
+  /// `alwaysin:`, `alwaysout:`, of which `always:` sets both, and `capture:`.
+  bool AlwaysIn = false, AlwaysOut = false, Capture = false;
   Modifiers With = {};
 
   /// The columns of Clauses.def, which explains them.

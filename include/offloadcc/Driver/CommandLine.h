@@ -5,6 +5,7 @@
 #include "offloadcc/Directive/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ enum class Vendor { None, Intel, Nvidia };
 struct LinkOptions {
   /// `--devices=`.
   bool Cpu = true, Cuda = false;
+  /// Cuda comes from one of nvc's flags, so the link goes on without a GPU
+  /// image that cannot be built.
+  bool CudaIsImplied = false;
   std::string CudaPath;
   /// The values of `-L` and `-l` in `-qoffload-option`.
   std::vector<std::string> DeviceFolders, DeviceLibraries;
@@ -25,6 +29,14 @@ struct LinkOptions {
   bool ImpliesCxx = false;
   /// `-save-temps`.
   bool KeepsListings = false;
+};
+
+/// What nvc's flags ask for, to be acted on once all have been read.
+struct NvcRequests {
+  /// Whether the last flag that names a kind of device names a GPU.
+  std::optional<bool> Gpu;
+  /// The libraries of `-cuda` and `-cudalib`, without `lib`.
+  std::vector<std::string> CudaLibraries;
 };
 
 struct LintOptions {
@@ -43,6 +55,9 @@ struct CommandLine {
   Options Translation;
   LinkOptions Link;
   LintOptions Lint;
+  NvcRequests Nvc;
+  /// Whether `--devices` was given.
+  bool NamesDevices = false;
   /// `--check`.
   bool Checks = false;
   /// Arguments for Clang's driver, without the command's name.
@@ -50,6 +65,8 @@ struct CommandLine {
   /// Where Task::EmitSource writes.
   std::string SourceOutput = "-";
   bool PrintsVersion = false;
+  /// `-V`, and `-dumpversion`.
+  bool PrintsLongVersion = false, PrintsVersionNumber = false;
   /// The user gave neither -O nor -g.
   bool OptimisesKernels = false;
   /// What is wrong with the command line, as sentences.

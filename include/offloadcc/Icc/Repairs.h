@@ -23,7 +23,7 @@ public:
   ~Repairs() override;
 
   /// Call before parsing starts. Without it, nothing is repaired.
-  void watch(clang::Sema &Actions, const TokenLog &Tokens);
+  void watch(clang::Sema &Actions, const TokenLog &Tokens, const Options &Opts);
   /// Call once parsing has ended. Returns whether messages have been held back.
   /// If so, it reports the repairs and adds the repaired file to \p Texts, or
   /// else gives an error.

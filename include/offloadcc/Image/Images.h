@@ -25,6 +25,8 @@ struct HostSymbols {
 struct ImageOptions {
   /// `--devices=`.
   bool Cpu = true, Cuda = false;
+  /// A failure to build the GPU's image is only an obstacle.
+  bool CudaIsOptional = false;
   /// `--cuda-path=`, or empty.
   std::string CudaPath;
   /// `-save-temps`: fill in Images::Listings.
@@ -83,6 +85,8 @@ struct Images {
   std::map<std::string, std::string> Listings;
   /// What keeps the program off a GPU, as sentences.
   std::vector<std::string> GpuObstacles;
+  /// Under ImageOptions::CudaIsOptional, why there is no such image, or empty.
+  std::string CudaFailure;
 };
 
 /// \p Units is bitcode, from splitUnitRecords().

@@ -54,6 +54,9 @@ struct DirectivePlan {
 struct ProgramPlan {
   /// By Directive::Token, and so in the order of the source.
   std::map<unsigned, DirectivePlan> Directives;
+  /// The calls to routines with `bind` in the functions that regions may call,
+  /// each with the name that it is bound to.
+  std::vector<std::pair<const clang::CallExpr *, std::string>> BoundCalls;
 
   /// Visits the best plan of each construct.
   void

@@ -9,7 +9,7 @@
 #include "Generate.h"
 #include "PrecompiledHeader.h"
 #include "Preprocess.h"
-#include "offloadcc/Icc/WeakInlines.h"
+#include "offloadcc/Icc/Inlines.h"
 #include "offloadcc/Support/Files.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
@@ -40,18 +40,21 @@ bool parseArguments(CompilerInvocation &Invocation,
 /// names, and gives an `inline` C function an external definition.
 bool useIccStandard(CompilerInvocation &Invocation,
                     ArrayRef<const char *> Args) {
-  if (llvm::any_of(Args,
-                   [](StringRef Word) { return Word.starts_with("-std="); }))
-    return true;
-  SmallVector<const char *> Words(Args);
-  Words.push_back(Invocation.getLangOpts().CPlusPlus ? "-std=gnu++14"
-                                                     : "-fgnu89-inline");
-  Invocation = CompilerInvocation();
-  if (!parseArguments(Invocation, Words))
-    return false;
-  if (Invocation.getLangOpts().GNUInline)
+  if (llvm::none_of(Args,
+                    [](StringRef Word) { return Word.starts_with("-std="); })) {
+    SmallVector<const char *> Words(Args);
+    Words.push_back(Invocation.getLangOpts().CPlusPlus ? "-std=gnu++14"
+                                                       : "-fgnu89-inline");
+    Invocation = CompilerInvocation();
+    if (!parseArguments(Invocation, Words))
+      return false;
+  }
+  if (!Invocation.getLangOpts().CPlusPlus)
     Invocation.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-        registerWeakInlines);
+        [IsGnu89 = bool(Invocation.getLangOpts().GNUInline)](
+            llvm::PassBuilder &Builder) {
+          registerInlineAdapter(Builder, IsGnu89);
+        });
   return true;
 }
 

@@ -2,7 +2,7 @@
 #include "CheckOptions.h"
 #include "ClangRun.h"
 #include "offloadcc/Check/Check.h"
-#include "offloadcc/Icc/WeakInlines.h"
+#include "offloadcc/Icc/Inlines.h"
 #include "offloadcc/Image/Annotations.h"
 #include "offloadcc/Image/Unit.h"
 #include "clang/CodeGen/CodeGenAction.h"
@@ -101,8 +101,9 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
           compileForDevice(Invocation, Result, Line.Translation, DeviceContext);
       if (!Device)
         return false;
-      if (Line.StandsFor == Vendor::Intel && Invocation.getLangOpts().GNUInline)
-        weakenInlines(*Device);
+      if (Line.StandsFor == Vendor::Intel &&
+          !Invocation.getLangOpts().CPlusPlus)
+        adaptInlines(*Device, Invocation.getLangOpts().GNUInline);
       if (Line.Checks)
         addChecks(*Device);
       limitDebugInfo(*Device, Debug);

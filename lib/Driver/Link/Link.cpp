@@ -210,6 +210,7 @@ Error Link::buildImagesOf(StringRef Section) {
     Host = readHostSymbols(Line.Objects);
   ImageOptions Wanted{.Cpu = Opts.Cpu && !Section.empty(),
                       .Cuda = Opts.Cuda,
+                      .CudaIsOptional = Opts.CudaIsImplied,
                       .CudaPath = Opts.CudaPath,
                       .KeepsListings = Opts.KeepsListings,
                       .ExportsMarked = Line.ExportsSymbols,
@@ -303,6 +304,9 @@ bool Link::runLinker(std::vector<std::string> Args) {
     return true;
 
   explainUndefined(Built, Said->getBuffer());
+  for (const std::string &Path :
+       concat<std::string>(Line.Objects, Line.Archives))
+    explainIccObject(Path, readFile(Path)->getBuffer());
   printError(Status < 0 ? "cannot run the linker '" + Linker + "': " + Why
                         : "linker command failed with exit code " +
                               Twine(Status) + " (use -v to see invocation)");

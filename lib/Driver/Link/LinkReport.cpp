@@ -128,6 +128,18 @@ void explainUndefined(const Images &Built, StringRef LinkerLog) {
     }
 }
 
+void explainIccObject(StringRef Path, StringRef Bytes) {
+  // Only Intel's own libraries define these.
+  for (StringRef Symbol :
+       {"__offload_register_image", "__offload_target_acquire",
+        "__intel_new_feature_proc_init", "_intel_fast_mem"})
+    if (Bytes.contains(Symbol))
+      return printNote("'" + Path +
+                       "' was compiled by Intel's compiler, and "
+                       "needs its libraries; remove it, as with 'make clean', "
+                       "and compile its source again");
+}
+
 bool reportOnDeviceCode(const Images &Built, StringRef Program,
                         const CommandLine &Command) {
   auto LevelOf = [&](Warning Kind) {
@@ -139,6 +151,12 @@ bool reportOnDeviceCode(const Images &Built, StringRef Program,
       reportStaleGlobals(Built.StaleGlobals, LevelOf(Warning::StaleGlobal));
   Passed &= reportInitialisers(Built.RepeatedInitialisers,
                                LevelOf(Warning::RepeatedInitializer));
+  if (Severity Level = LevelOf(Warning::CpuOnly);
+      !Built.CudaFailure.empty() && Level != Severity::Ignored) {
+    report(Level, Warning::CpuOnly, "",
+           "every region will run on the CPU device, as " + Built.CudaFailure);
+    Passed &= Level != Severity::Error;
+  }
   return reportGpuObstacles(Built.GpuObstacles, Command.Link.Cpu
                                                     ? LevelOf(Warning::CpuOnly)
                                                     : Severity::Error) &&

@@ -10,6 +10,10 @@ namespace offloadcc::driver {
 /// Names the cure for each import that \p LinkerLog says is undefined.
 void explainUndefined(const Images &Built, llvm::StringRef LinkerLog);
 
+/// Says so if the file at \p Path, which holds \p Bytes, is left over from a
+/// build with icc.
+void explainIccObject(llvm::StringRef Path, llvm::StringRef Bytes);
+
 /// Reports what would go wrong when \p Program, which holds \p Built, is run.
 /// Returns false if any of it is an error.
 bool reportOnDeviceCode(const Images &Built, llvm::StringRef Program,

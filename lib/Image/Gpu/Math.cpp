@@ -1,13 +1,12 @@
 // libm. What the hardware does exactly stays an intrinsic, and the rest goes to
 // libdevice: the back end would refuse it, or quietly approximate it.
 #include "Steps.h"
+#include "offloadcc/Support/CudaToolkit.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/IPO/Internalize.h"
 
@@ -130,15 +129,7 @@ Value *simplifyPower(CallInst &Call) {
 }
 
 Expected<std::string> findLibdevice(StringRef CudaPath, StringRef Needed) {
-  SmallVector<std::string> Roots = {CudaPath.str()};
-  if (CudaPath.empty()) {
-    Roots = {"/usr/local/cuda", "/usr/lib/cuda"};
-    SmallString<128> Tool;
-    if (ErrorOr<std::string> Found = sys::findProgramByName("ptxas");
-        Found && !sys::fs::real_path(*Found, Tool))
-      Roots.insert(Roots.begin(),
-                   sys::path::parent_path(sys::path::parent_path(Tool)).str());
-  }
+  std::vector<std::string> Roots = cudaToolkitFolders(CudaPath);
   for (const std::string &Root : Roots)
     if (std::string File = Root + "/nvvm/libdevice/libdevice.10.bc";
         sys::fs::exists(File))

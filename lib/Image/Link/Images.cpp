@@ -70,8 +70,11 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
   CudaCode ForGpu;
   if (Opts.Cuda) {
     if (Error Failure =
-            buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu))
-      return Failure;
+            buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu)) {
+      if (!Opts.CudaIsOptional)
+        return Failure;
+      Result.CudaFailure = toString(std::move(Failure));
+    }
     if (!ForGpu.Ptx.empty())
       Built.push_back({OFFLOADCC_IMAGE_CUDA, 0, ForGpu.Ptx + '\0', ForGpu.Ptx});
   }

@@ -134,7 +134,13 @@ enum offloadcc_item_flags {
   OFFLOADCC_REFERENCE = 1 << 21,
   /* With OFFLOADCC_INFERRED: the section may run past its object. Only what can
    * be read is sent, and only what the region changes comes back. */
-  OFFLOADCC_MAY_OVERSHOOT = 1 << 22
+  OFFLOADCC_MAY_OVERSHOOT = 1 << 22,
+  /* OpenACC, with OFFLOADCC_IN or OFFLOADCC_OUT: the copy is made even if the
+   * data was present, or stays so. */
+  OFFLOADCC_ALWAYS_IN = 1 << 23,
+  OFFLOADCC_ALWAYS_OUT = 1 << 24,
+  /* OpenACC: the data gets a device copy even under OFFLOADCC_MANAGED. */
+  OFFLOADCC_OWN_COPY = 1 << 25
 };
 
 typedef struct offloadcc_item {

@@ -92,6 +92,13 @@ void offloadcc_destroy(Type *first, offloadcc_size count) {
 
 /*===-- Where the calling thread is --------------------------------------===*/
 
+/* acc_on_device(acc_device_not_host), with no need for its header. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    int offloadcc_runs_on(int type) __asm__("acc_on_device");
+#define OFFLOADCC_IS_ON_DEVICE() offloadcc_runs_on(3)
+
 /* Beside offloadcc_level, where OFFLOADCC_GANG is the first dimension. */
 enum offloadcc_gang_dimension {
   OFFLOADCC_GANG_2 = 1 << 3,

@@ -93,6 +93,103 @@ offloadcc_icc_InterlockedExchangeAdd(volatile void *__value, int __amount) {
   return __sync_fetch_and_add((volatile int *)__value, __amount);
 }
 
+/* MKL's automatic offload. MKL now runs on the host alone, and these report no
+ * card and otherwise succeed. */
+enum {
+  offloadcc_icc_MKL_TARGET_NONE,
+  offloadcc_icc_MKL_TARGET_HOST,
+  offloadcc_icc_MKL_TARGET_MIC,
+  offloadcc_icc_MKL_MIC_DEFAULT_TARGET_TYPE = offloadcc_icc_MKL_TARGET_MIC,
+  offloadcc_icc_MKL_MIC_DEFAULT_TARGET_NUMBER = -1,
+  offloadcc_icc_MKL_MIC_AUTO_WORKDIVISION = -1,
+  offloadcc_icc_MKL_MIC_SUCCESS = 0
+};
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_enable(void) {
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_disable(void) {
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_get_device_count(void) {
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_set_workdivision(int __type, int __number,
+                                       double __share) {
+  (void)__type;
+  (void)__number;
+  (void)__share;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_get_workdivision(int __type, int __number,
+                                       double *__share) {
+  (void)__number;
+  *__share = __type == offloadcc_icc_MKL_TARGET_HOST;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_set_max_memory(int __type, int __number,
+                                     unsigned long __size) {
+  (void)__type;
+  (void)__number;
+  (void)__size;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_free_memory(int __type, int __number) {
+  (void)__type;
+  (void)__number;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_register_memory(int __is_on) {
+  (void)__is_on;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_set_device_num_threads(int __type, int __number,
+                                             int __count) {
+  (void)__type;
+  (void)__number;
+  (void)__count;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_set_resource_limit(double __share) {
+  (void)__share;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_set_offload_report(int __is_on) {
+  (void)__is_on;
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_get_status(void) {
+  return 0;
+}
+
+static __inline__ __attribute__((unused)) int
+offloadcc_icc_mkl_mic_clear_status(void) {
+  return 0;
+}
+
 #ifdef __cplusplus
 }
 

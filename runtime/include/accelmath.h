@@ -1,0 +1,2 @@
+/* PGI's name for the mathematical functions that a region may call. */
+#include <math.h>
