@@ -46,4 +46,4 @@ target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 
 offloadcc_library(Driver USES_AST DEPENDS Image Translate)
 set_source_files_properties(Support/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
-  "OFFLOADCC_LLVM_PREFIX=\"${LLVM_INSTALL_PREFIX}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")
+  "OFFLOADCC_CLANG=\"${OFFLOADCC_CLANG}\";OFFLOADCC_LIBOMP=\"${OFFLOADCC_LIBOMP}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")

@@ -12,7 +12,8 @@ function(offloadcc_runtime_objects name)
   target_compile_definitions(${name} PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")
   target_compile_options(${name} PRIVATE
     -fno-semantic-interposition -ffunction-sections -fdata-sections)
-  target_link_libraries(${name} PUBLIC fmt::fmt-header-only)
+  target_link_libraries(${name} PUBLIC
+    fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -19,5 +19,9 @@ foreach(suite IN LISTS suites)
   add_subdirectory(${folder})
 endforeach()
 
+find_program(FILECHECK FileCheck NO_DEFAULT_PATH REQUIRED
+  PATHS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/libexec/llvm)
+cmake_path(GET FILECHECK PARENT_PATH llvmUtilities)
+
 # Runs one test or folder, as in `build/bin/lit -v test/driver`.
 configure_file(lit.in ${PROJECT_BINARY_DIR}/bin/lit @ONLY)

@@ -16,7 +16,7 @@ config.test_source_root = os.path.join(source, "test")
 config.test_exec_root = os.path.join(build, "test", "lit")
 
 config.environment["PATH"] = os.pathsep.join(
-    [lit_config.params["llvm"], config.environment["PATH"]]
+    [lit_config.params["llvm"], lit_config.params["utilities"], config.environment["PATH"]]
 )
 
 # A name comes before the names that are its prefixes.
@@ -33,5 +33,7 @@ for name, path in [
 # For REQUIRES lines.
 with open("/proc/cpuinfo") as cpuinfo:
     config.available_features.update({"avx2", "avx512f"} & set(cpuinfo.read().split()))
+if lit_config.params["llvm"].startswith("/usr/lib/llvm-") and shutil.which("dpkg-deb"):
+    config.available_features.add("debian-llvm")
 if shutil.which("ptxas", path="/usr/local/cuda/bin"):
     config.available_features.add("cuda-toolkit")

@@ -7,6 +7,7 @@
 #include "Compile/Compile.h"
 #include "Help.h"
 #include "Link/Link.h"
+#include "MergeTraces.h"
 #include "OtherTools.h"
 #include "VendorFlags.h"
 #include "VendorVersions.h"
@@ -132,8 +133,7 @@ int build(const CommandLine &Line) {
   if (!Line.Lint.Database.empty())
     return lintDatabase(Line);
 
-  std::string Clang = llvmFile("bin/clang");
-  std::vector<const char *> Args = {Clang.c_str()};
+  std::vector<const char *> Args = {clangPath()};
   append_range(Args, pointersTo(Line.Clang));
 
   std::unique_ptr<clang::DiagnosticOptions> DiagOpts =
@@ -144,7 +144,7 @@ int build(const CommandLine &Line) {
                                  &Printer, /*ShouldOwnClient=*/false);
   clang::ProcessWarningOptions(Diags, *DiagOpts, *vfs::getRealFileSystem(),
                                /*ReportDiags=*/false);
-  clang::driver::Driver ClangDriver(Clang, sys::getDefaultTargetTriple(),
+  clang::driver::Driver ClangDriver(clangPath(), sys::getDefaultTargetTriple(),
                                     Diags);
   if (Line.PrintsVersion) {
     outs() << ProductName << " " << productVersion() << "\n";
@@ -182,6 +182,8 @@ int runDriver(ArrayRef<const char *> Argv) {
   StringRef Name = sys::path::filename(Argv.front());
   if (std::optional<int> Status = runAsOtherTool(Name, Args))
     return *Status;
+  if (!Args.empty() && StringRef(Args.front()) == "--merge-traces")
+    return mergeTraces(ArrayRef(Args).drop_front()) ? 0 : 1;
   // CMake gives a compiler launcher the command that it would have run.
   if (Args.size() >= 2 && StringRef(Args.front()) == "--instead-of")
     Args.erase(Args.begin(), Args.begin() + 2);

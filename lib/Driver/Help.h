@@ -28,6 +28,8 @@ the usual options of icc and nvc.
   -noacc               Ignore '#pragma acc'
   -qno-offload         Ignore '#pragma offload'
   -U__MIC__            Give the device the host's branches, not the card's
+  --merge-traces FILE... [-o FILE]
+                       Join the OFFLOADCC_TRACE files of several MPI ranks
   --version            Print the versions of offloadcc and Clang
   --help               Print this text
 

@@ -143,7 +143,9 @@ static void addCudaToolkit(CommandLine &Line) {
   addQuietArguments(Line, {"-idirafter", *Root + "/include"});
   if (Libraries.empty())
     return;
-  std::string Folder = *Root + "/lib64";
+  // NVIDIA's installer uses the first name, and conda the second.
+  std::string Folder =
+      *Root + (sys::fs::exists(*Root + "/lib64") ? "/lib64" : "/lib");
   std::vector<std::string> Words = {"-L" + Folder, "-rpath", Folder,
                                     "-Wl,--push-state,--as-needed"};
   for (const std::string &Name : Libraries)

@@ -190,6 +190,20 @@ private:
       declareIndex(Depth, Trip(Depth));
   }
 
+  /// What comes before the body to give the thread the iteration's lane.
+  std::string laneMarker(ArrayRef<std::string> Trips) const {
+    if (!S.K.NumbersLanes || !(Loop.Levels & AnyLane))
+      return "";
+    std::string Trip = "0";
+    for (size_t Depth = 0; Depth < Trips.size(); ++Depth)
+      Trip = fmt::format("({} * {} + {})", Trip, Trips[Depth],
+                         Depth + 1 < Trips.size()
+                             ? names(Depth).of("trip")
+                             : names(Depth).of("share") + ".next");
+    return fmt::format(" if (offloadcc_enter_lane({}, {}), 0) {{}} else", Trip,
+                       levelsText(Loop.Levels & AnyLane));
+  }
+
   void share() {
     bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
     SmallVector<std::string> Trips;
@@ -232,12 +246,15 @@ private:
     Open.line("{0}{1}for (; {2}.next < {2}.end; {2}.next += {2}.stride, {3})",
               Loop.BoundMayChange ? "do " : "", hintText(Loop), Mine,
               advanceIndex(Mine));
+    if (!laneMarker(Trips).empty())
+      Close.line("offloadcc_enter_lane(0, {});",
+                 levelsText(Loop.Levels & AnyLane));
     Close.line("}}");
 
     unsigned BodyEnd = Tokens.statement(Innermost.For).Last;
     Changes.replace(
         {Range.First, Tokens.indexOf(Innermost.For->getRParenLoc())},
-        Open.str() + iterationMarker(S, Loop));
+        Open.str() + laneMarker(Trips) + iterationMarker(S, Loop));
     if (BodyEnd != Range.Last)
       Changes.replace({Tokens.nextCode(BodyEnd), Range.Last}, "");
     Changes.surround(Range, "", Close.str());

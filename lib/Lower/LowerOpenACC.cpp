@@ -127,6 +127,9 @@ private:
       Flags.emplace_back("OFFLOADCC_FINALIZE");
     if (D.has(CK::IfPresent))
       Flags.emplace_back("OFFLOADCC_IF_PRESENT");
+    if (D.Kind == DK::Kernels || D.Kind == DK::Serial)
+      Flags.push_back("OFFLOADCC_" +
+                      StringRef(D.Name).split(' ').first.upper());
     if (P.Opts.Managed)
       Flags.emplace_back("OFFLOADCC_MANAGED");
     // The data of an enclosing `data async` may still be on its way.

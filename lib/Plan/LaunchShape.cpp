@@ -1,5 +1,7 @@
 // The numbers of gangs, workers and lanes that a launch asks for.
 #include "Planning.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -28,6 +30,23 @@ static const Expr *requestedSize(const Program &P, const Kernel &K,
         Size && hostCanEvaluate(P, K, Size))
       return Size;
   return nullptr;
+}
+
+bool mayAskForLane(const Program &P, const Kernel &K) {
+  // Only nvc's openacc.h has a way to ask.
+  if (!P.Opts.Nvc)
+    return false;
+  bool MayAsk = false;
+  forEachCallee(P, K.Used, [&](const FunctionDecl &Callee) {
+    MayAsk |=
+        !definitionOnHost(&Callee) && !Callee.isTrivial() &&
+        !Callee.getBuiltinID() &&
+        (!P.Context.getSourceManager().isInSystemHeader(Callee.getLocation()) ||
+         (Callee.getIdentifier() &&
+          Callee.getName() == "offloadcc_current_lane"));
+    return !MayAsk;
+  });
+  return MayAsk;
 }
 
 LaunchShape planLaunchShape(const Program &P, const Kernel &K) {

@@ -52,8 +52,10 @@ ConstructPlan planConstruct(const Program &P, const Construct &D,
   ConstructPlan Plan{&D, Options};
   if (D.Kind == DirectiveKind::Loop) {
     Plan.Region.Kernels.push_back(planOrphanedLoop(P, D, Options));
+    Kernel &K = Plan.Region.Kernels.back();
+    K.NumbersLanes = mayAskForLane(P, K);
     if (P.Opts.FindsRaces)
-      planRaceWatch(P, Plan.Region.Kernels.back(), Options);
+      planRaceWatch(P, K, Options);
   }
   if (!D.isCompute())
     return Plan;
@@ -73,6 +75,7 @@ ConstructPlan planConstruct(const Program &P, const Construct &D,
     if (KnowsLoops && P.Opts.Pipeline)
       K.Tiles = planTiling(P, K);
     K.Shape = planLaunchShape(P, K);
+    K.NumbersLanes = (K.Shape.Workers || K.Shape.Lanes) && mayAskForLane(P, K);
     if (P.Opts.FindsRaces)
       planRaceWatch(P, K, Options);
     if (KnowsLoops)

@@ -31,6 +31,9 @@ void planRaceWatch(const Program &P, Kernel &K, PlanOptions Allowed);
 /// Fills in ProgramPlan::BoundCalls.
 void findBoundCalls(const Program &P, ProgramPlan &Plan);
 
+/// See Kernel::NumbersLanes.
+bool mayAskForLane(const Program &P, const Kernel &K);
+
 LaunchShape planLaunchShape(const Program &P, const Kernel &K);
 
 /// Nothing unless \p K is one nest whose trips the host can count.

@@ -26,8 +26,8 @@ std::string privateFile(const char *Name) {
   return libraryFolder() + "/offloadcc/" + Name;
 }
 
-std::string llvmFile(const char *Name) {
-  return std::string(OFFLOADCC_LLVM_PREFIX "/") + Name;
-}
+const char *clangPath() { return OFFLOADCC_CLANG; }
+
+const char *libompPath() { return OFFLOADCC_LIBOMP; }
 
 } // namespace offloadcc

@@ -1,6 +1,7 @@
 #include "acc/AccDevice.h"
 #include "core/Error.h"
 #include "core/HostMemory.h"
+#include "core/ToolEvents.h"
 
 namespace offloadcc::rt {
 namespace {
@@ -104,14 +105,14 @@ int defaultQueue() { return DefaultQueue; }
 
 void setDefaultQueue(int Id) {
   if (Id < acc_async_default)
-    fatal("{} is not a valid queue", Id);
+    fatal(acc_error_invalid_async, "{} is not a valid queue", Id);
   if (Id != acc_async_noval)
     DefaultQueue = Id == acc_async_default ? 0 : Id;
 }
 
 const Queue *AccDevice::findQueue(int Id, bool Create) {
   if (Id < acc_async_default)
-    fatal("{} is not a valid queue", Id);
+    fatal(acc_error_invalid_async, "{} is not a valid queue", Id);
   if (Id == acc_async_noval || Id == acc_async_default)
     Id = DefaultQueue;
   if (Id == acc_async_sync || isHost())
@@ -153,18 +154,23 @@ void AccDevice::free(void *Block) {
   std::scoped_lock Guard(DataLock);
   auto Found = UserBlocks.find(addressOf(Block));
   if (Found == UserBlocks.end())
-    fatal("{} is not a live block from acc_malloc on {}", Block, Target.name());
+    fatal(acc_error_invalid_argument,
+          "{} is not a live block from acc_malloc on {}", Block, Target.name());
   Target.release(Found->second, "acc_malloc");
   UserBlocks.erase(Found);
 }
 
 void AccDevice::shutDown() {
-  Target.synchronize();
-  std::scoped_lock Guard(DataLock);
-  Data.discard([](const Mapping &Each) {
-    return !Each.Structured && (!Each.IsPermanent || Each.IsFromMapData);
+  if (isReportingError())
+    return;
+  announceShutdown(Target, [this] {
+    Target.synchronize();
+    std::scoped_lock Guard(DataLock);
+    Data.discard([](const Mapping &Each) {
+      return !Each.Structured && (!Each.IsPermanent || Each.IsFromMapData);
+    });
+    Target.pool().trim();
   });
-  Target.pool().trim();
 }
 
 } // namespace offloadcc::rt

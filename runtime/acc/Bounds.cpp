@@ -16,7 +16,7 @@ void UnboundedPointers::reportAbsent(DataEnvironment &Present) const {
   for (const Entry *Each = First.get(); Each; Each = Each->Next.get())
     if (const Mapping *Found = Present.table().reachedThrough(Each->Pointer);
         !Found || Found->IsInferred)
-      fatal("{}", Each->Error);
+      fatal(acc_error_not_present, "{}", Each->Error);
 }
 
 static bool differsOnDevice(Context &Target, const Mapping &Holder,

@@ -16,8 +16,8 @@ void DataEnvironment::reportPartial(const char *Text, Range Bytes) {
   std::string Notes;
   for (std::size_t I = 0; I < std::min(Parts.size(), MaxNotes); ++I)
     Notes += noteOrigin(*Parts[I]);
-  fatal("'{}' at {} is partially present on {}{}{}", Text, Bytes, Target.name(),
-        Notes,
+  fatal(acc_error_partly_present, "'{}' at {} is partially present on {}{}{}",
+        Text, Bytes, Target.name(), Notes,
         note("a mapping cannot grow: map all of the data at first, or delete "
              "it before mapping more"));
 }

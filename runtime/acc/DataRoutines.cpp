@@ -1,6 +1,7 @@
 // The routines of openacc.h that concern data.
 #include "acc/Selection.h"
 #include "core/Error.h"
+#include "core/ToolEvents.h"
 #include "core/Transfer.h"
 
 using namespace offloadcc::rt;
@@ -8,7 +9,8 @@ using namespace offloadcc::rt;
 static Range rangeOf(const void *Start, std::size_t Size) {
   Range Bytes = Range::of(Start, Size);
   if (static_cast<std::ptrdiff_t>(Size) < 0 || Bytes.End < Bytes.Begin)
-    fatal("the data at {} has a negative length, {}", Start,
+    fatal(acc_error_invalid_argument,
+          "the data at {} has a negative length, {}", Start,
           static_cast<std::ptrdiff_t>(Size));
   return Bytes;
 }
@@ -25,6 +27,7 @@ template <typename Function> static void withData(int Id, Function &&Act) {
 static void *enter(Range Host, unsigned Flags, int Id) {
   Address Result = Host.Begin;
   withData(Id, [&](DataEnvironment &Present, const Queue &On) {
+    EventPair Entering(acc_ev_enter_data_start, On);
     Pieces Data(Host, Flags);
     Present.enter(On, Data, Lifetime::Dynamic);
     Result = Data.front().Mapped ? Data.front().Mapped->translate(Host.Begin)
@@ -35,12 +38,14 @@ static void *enter(Range Host, unsigned Flags, int Id) {
 
 static void exitData(Pieces Data, unsigned Flags, int Id) {
   withData(Id, [&](DataEnvironment &Present, const Queue &On) {
+    EventPair Leaving(acc_ev_exit_data_start, On);
     Present.exitData(On, Data, Flags);
   });
 }
 
 static void update(Pieces Data, int Id) {
   withData(Id, [&](DataEnvironment &Present, const Queue &On) {
+    EventPair Updating(acc_ev_update_start, On);
     Present.update(On, Data, 0);
   });
 }
@@ -57,13 +62,15 @@ static void copy(Direction Way, void *To, const void *From, std::size_t Size,
   if (Size == 0)
     return;
   if (!To || !From)
-    fatal("cannot copy {} bytes from {} to {}", Size, From, To);
+    fatal(acc_error_invalid_null_pointer, "cannot copy {} bytes from {} to {}",
+          Size, From, To);
   AccDevice &Target = currentDevice();
   for (const void *OnDevice : {Way == Direction::ToHost ? From : To,
                                Way == Direction::ToDevice ? To : From})
     if (!Target.isHost() && !IsMemoryManaged &&
         !Target.context().isDeviceAddress(addressOf(OnDevice)))
-      fatal("{} is not an address on {}{}", OnDevice, Target.context().name(),
+      fatal(acc_error_invalid_argument, "{} is not an address on {}{}",
+            OnDevice, Target.context().name(),
             note("acc_deviceptr gives the device address of host data"));
   const Queue &On = Target.queue(Id);
   transfer(On, Way, Section(rangeOf(To, Size)), Section(rangeOf(From, Size)),
@@ -181,7 +188,8 @@ void acc_update_self_async(void *Host, size_t Size, int Id) {
 void acc_map_data(const void *Host, void *OnDevice, size_t Size) {
   OFFLOADCC_ROUTINE;
   if (!Host || !Size)
-    fatal("cannot map {} bytes at {}", Size, Host);
+    fatal(acc_error_invalid_null_pointer, "cannot map {} bytes at {}", Size,
+          Host);
   withData(acc_async_sync, [&](DataEnvironment &Present, const Queue &) {
     Present.mapData(rangeOf(Host, Size), addressOf(OnDevice));
   });

@@ -15,15 +15,30 @@ struct offloadcc_data_region {
   AccDevice &Target;
   const Queue &On;
   Pieces Data;
+  acc_construct_t Kind;
+  /// For a `kernels` construct, the events around all of it.
+  EventPair Whole{};
 };
 
 namespace {
 
+/// The `kernels` constructs whose start tools have been told of. Their
+/// launches are not constructs of their own.
+constinit thread_local int OpenKernels = 0;
+
+acc_construct_t constructOf(const offloadcc_acc_directive &Directive,
+                            acc_construct_t Otherwise) {
+  return Directive.flags & OFFLOADCC_KERNELS  ? acc_construct_kernels
+         : Directive.flags & OFFLOADCC_SERIAL ? acc_construct_serial
+                                              : Otherwise;
+}
+
 /// What every directive does first: it picks its device and queue, and waits.
 class Prologue : SiteScope {
 public:
-  explicit Prologue(const offloadcc_acc_directive &Directive)
-      : SiteScope(requireAbiVersion(Directive.site)), Target(currentDevice()),
+  Prologue(const offloadcc_acc_directive &Directive, acc_construct_t Kind)
+      : SiteScope(requireAbiVersion(Directive.site)),
+        InConstruct(ThisConstruct, Kind), Target(currentDevice()),
         On(Target.queue(Directive.queue)),
         MovesData(!Target.isHost() && !(Directive.flags & OFFLOADCC_ON_HOST)) {
     if (Directive.flags & OFFLOADCC_MANAGED && !IsMemoryManaged)
@@ -36,6 +51,7 @@ public:
       wait(Directive);
   }
 
+  const offloadcc::rt::ScopedValue<acc_construct_t> InConstruct;
   AccDevice &Target;
   const Queue &On;
   const bool MovesData;
@@ -75,13 +91,20 @@ acc_device_t typeOrCurrent(int Type) {
 
 offloadcc_data_region *
 offloadcc_acc_begin_data(const offloadcc_acc_directive *Directive) {
-  Prologue Start(*Directive);
+  Prologue Start(*Directive, constructOf(*Directive, acc_construct_data));
   UnboundedPointers Unbounded;
   if (!Start.MovesData)
     return nullptr;
   logActivity({Action::EnterData, Start.On});
-  auto *Region = new offloadcc_data_region{Directive->site, Start.Target,
-                                           Start.On, Pieces(*Directive)};
+  auto *Region =
+      new offloadcc_data_region{Directive->site, Start.Target, Start.On,
+                                Pieces(*Directive), ThisConstruct};
+  bool IsKernels = Region->Kind == acc_construct_kernels;
+  if (IsKernels) {
+    Region->Whole = {acc_ev_compute_construct_start, Start.On};
+    ++OpenKernels;
+  }
+  EventPair Entering(acc_ev_enter_data_start, Start.On, IsKernels);
   auto Present = Start.Target.data(
       Start.On, std::span(Directive->items, Directive->item_count));
   Present->enter(Start.On, Region->Data, Lifetime::Structured);
@@ -95,7 +118,11 @@ void offloadcc_acc_end_data(offloadcc_data_region **Handle) {
   if (!Region)
     return;
   SiteScope InDirective(Region->Site);
+  ScopedValue InConstruct(ThisConstruct, Region->Kind);
   logActivity({Action::ExitData, Region->On});
+  bool IsKernels = Region->Kind == acc_construct_kernels;
+  OpenKernels -= IsKernels;
+  EventPair Leaving(acc_ev_exit_data_start, Region->On, IsKernels);
   auto Present = Region->Target.data(Region->On);
   Present->removeActiveClauses(Region->Data);
   Present->leave(Region->On, Region->Data);
@@ -109,10 +136,13 @@ void offloadcc_acc_compute(const offloadcc_acc_directive *Directive,
 void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
                               const offloadcc_launch *Request,
                               const offloadcc_reach *Reaches, int ReachCount) {
-  Prologue Start(*Directive);
+  Prologue Start(*Directive, constructOf(*Directive, acc_construct_parallel));
   UnboundedPointers Unbounded;
   const Queue &On = Start.On;
   logActivity({Action::EnterCompute, On});
+  EventPair Whole;
+  if (!(Directive->flags & OFFLOADCC_KERNELS && OpenKernels))
+    Whole = {acc_ev_compute_construct_start, On};
   if (!Start.MovesData) {
     if (On.IsAsync)
       On.Work.synchronize();
@@ -135,7 +165,10 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
                 return (*Present)->keepsAllRows(Jagged);
               });
   KernelCall Call(On, *Request, Dialect::OpenAcc);
-  (*Present)->enter(On, Data, Lifetime::Structured);
+  {
+    EventPair Entering(acc_ev_enter_data_start, On, /*IsImplicit=*/true);
+    (*Present)->enter(On, Data, Lifetime::Structured);
+  }
   Unbounded.require(**Present);
   CaptureLocator Locator(**Present, Data, Call, On,
                          ReachGroup(Reaches, ReachCount));
@@ -152,6 +185,7 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
   bool SetsPointers = Locator.returnsPointers();
   if (SetsPointers || !On.IsAsync)
     On.Work.synchronize();
+  EventPair Leaving(acc_ev_exit_data_start, On, /*IsImplicit=*/true);
   if (Data.empty() && !SetsPointers)
     return;
   if (!Present)
@@ -165,10 +199,11 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
 }
 
 void offloadcc_acc_enter_data(const offloadcc_acc_directive *Directive) {
-  Prologue Start(*Directive);
+  Prologue Start(*Directive, acc_construct_enter_data);
   if (!Start.MovesData)
     return;
   logActivity({Action::EnterData, Start.On});
+  EventPair Entering(acc_ev_enter_data_start, Start.On);
   Pieces Data(*Directive);
   Start.Target
       .data(Start.On, std::span(Directive->items, Directive->item_count))
@@ -176,19 +211,21 @@ void offloadcc_acc_enter_data(const offloadcc_acc_directive *Directive) {
 }
 
 void offloadcc_acc_exit_data(const offloadcc_acc_directive *Directive) {
-  Prologue Start(*Directive);
+  Prologue Start(*Directive, acc_construct_exit_data);
   if (!Start.MovesData)
     return;
   logActivity({Action::ExitData, Start.On});
+  EventPair Leaving(acc_ev_exit_data_start, Start.On);
   Pieces Data(*Directive);
   Start.Target.data(Start.On)->exitData(Start.On, Data, Directive->flags);
 }
 
 void offloadcc_acc_update(const offloadcc_acc_directive *Directive) {
-  Prologue Start(*Directive);
+  Prologue Start(*Directive, acc_construct_update);
   if (!Start.MovesData)
     return;
   logActivity({Action::Update, Start.On});
+  EventPair Updating(acc_ev_update_start, Start.On);
   Pieces Data(*Directive);
   Start.Target
       .data(Start.On, std::span(Directive->items, Directive->item_count))
@@ -197,7 +234,7 @@ void offloadcc_acc_update(const offloadcc_acc_directive *Directive) {
 
 void offloadcc_acc_wait(const offloadcc_acc_directive *Directive) {
   if (!(Directive->flags & OFFLOADCC_ON_HOST))
-    Prologue Start(*Directive);
+    Prologue Start(*Directive, acc_construct_wait);
 }
 
 void offloadcc_acc_declare(const offloadcc_acc_directive *Directive) {
@@ -211,7 +248,7 @@ void offloadcc_acc_declare(const offloadcc_acc_directive *Directive) {
 
 void *offloadcc_acc_use_device(const offloadcc_acc_directive *Directive,
                                const char *Name, void *Host) {
-  Prologue Start(*Directive);
+  Prologue Start(*Directive, acc_construct_host_data);
   if (!Start.MovesData)
     return Host;
   auto Present = Start.Target.data();
@@ -226,7 +263,7 @@ void *offloadcc_acc_use_device_in(const offloadcc_acc_directive *Directive,
                                   const offloadcc_reach *Reaches,
                                   int ReachCount) {
   {
-    Prologue Start(*Directive);
+    Prologue Start(*Directive, acc_construct_host_data);
     if (Start.MovesData) {
       auto Present = Start.Target.data();
       Address Host = addressOf(Reaches->data);
@@ -248,12 +285,15 @@ void offloadcc_acc_init(const offloadcc_site *Site, int Type,
                         const int *Number) {
   offloadcc_acc_set_device(Site, Type, Number);
   SiteScope InDirective(Site);
+  ScopedValue InConstruct(ThisConstruct, acc_construct_init);
+  announceDevice(currentDevice().context());
   currentDevice().data();
 }
 
 void offloadcc_acc_shutdown(const offloadcc_site *Site, int Type,
                             const int *Number) {
   SiteScope InDirective(requireAbiVersion(Site));
+  ScopedValue InConstruct(ThisConstruct, acc_construct_shutdown);
   if (Number)
     return deviceOfType(typeOrCurrent(Type), *Number).shutDown();
   for (AccDevice *Each : devicesOfType(typeOrCurrent(Type)))

@@ -40,7 +40,8 @@ void DataEnvironment::reportAbsent(const char *Text, Range Bytes) {
   else
     Notes = note("put it in a copy, copyin or create clause of an enclosing "
                  "data construct, or of an earlier 'enter data'");
-  fatal("'{}' at {} is not present on {}{}", Text, Bytes, Target.name(), Notes);
+  fatal(acc_error_not_present, "'{}' at {} is not present on {}{}", Text, Bytes,
+        Target.name(), Notes);
 }
 
 } // namespace offloadcc::rt

@@ -34,7 +34,8 @@ static void storeChanged(Range Host, const std::byte *Old,
 void downloadChanged(const Queue &On, const Piece &Each) {
   Range Host = Each.Bytes.span();
   Address OnDevice = Each.Mapped->translate(Host.Begin);
-  TimedActivity Timed({Action::Download, On, Each.Text, Host.size()});
+  TimedActivity Timed({Action::Download, On, Each.Text, Host.size(), Host.Begin,
+                       Each.Mapped->translate(Host.Begin)});
   auto Now = std::make_shared_for_overwrite<std::byte[]>(Host.size());
   On.Work.copy(Direction::ToHost,
                {addressOf(Now.get()), OnDevice, Host.size()});

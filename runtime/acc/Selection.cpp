@@ -1,4 +1,5 @@
 #include "acc/Selection.h"
+#include "core/Callbacks.h"
 #include "core/Environment.h"
 #include "core/Error.h"
 #include "platform/Platform.h"
@@ -84,6 +85,8 @@ std::atomic<Choice> &inheritedChoice() {
 
 const ThreadChoice &currentChoice() {
   if (!Current.IsOwn) {
+    if (!Current.Device)
+      loadTools();
     Choice Inherited = inheritedChoice();
     if (!Current.Device || Inherited.Type != Current.Chosen.Type ||
         Inherited.Number != Current.Chosen.Number)
@@ -120,7 +123,8 @@ AccDevice &deviceOfType(acc_device_t Type, int Number) {
     Type = acc_device_host;
   std::span<AccDevice *const> Devices = devicesOfType(Type);
   if (Devices.empty())
-    fatal("there is no device of type {}{}", static_cast<int>(Type),
+    fatal(acc_error_device_type_unavailable, "there is no device of type {}{}",
+          static_cast<int>(Type),
           note("the types here are acc_device_host, acc_device_cpu and "
                "acc_device_nvidia"));
   return *Devices[(Number < 0 ? defaultChoice().Number : Number) %
@@ -163,7 +167,7 @@ void selectDevice(acc_device_t Type, std::optional<int> Number) {
   Current = {Chosen, &deviceOfType(Type, Chosen.Number), true};
   // CUDA's libraries work on the GPU whose context the thread has.
   Current.Device->context().device().nativeContext();
-  static thread_local const bool IsFirstThread = gettid() == getpid();
+  static thread_local const bool IsFirstThread = threadId() == getpid();
   if (IsFirstThread)
     inheritedChoice() = Chosen;
 }

@@ -2,6 +2,7 @@
 #include "acc/DataEnvironment.h"
 #include "check/Hooks.h"
 #include "core/Error.h"
+#include "core/Monitor.h"
 
 namespace offloadcc::rt {
 
@@ -15,6 +16,16 @@ static Address alignmentShift(const Piece &First) {
   return First.ArraySize || First.IsOneElement
              ? 0
              : -(First.origin() & (CacheLine - MallocAlignment));
+}
+
+static void logMapping(Action What, Context &Target, const Mapping &Data) {
+  logActivity({What, Target.direct(), Data.Name, Data.Host.size(),
+               Data.Host.Begin, Data.translate(Data.Host.Begin)});
+}
+
+static void announceMapping(Context &Target, Mapping &New) {
+  check::mapped(New, Dialect::OpenAcc);
+  logMapping(Action::Map, Target, New);
 }
 
 Mapping &DataEnvironment::addMapping(Range Host, const Piece &First) {
@@ -40,7 +51,7 @@ bool DataEnvironment::placeInImage(Mapping &New) {
   New.Offset = Global->OnDevice.At - Global->Host.Begin;
   New.IsConstant = Global->OnDevice.IsConstant;
   New.QueuesMayUse = true;
-  check::mapped(New, Dialect::OpenAcc);
+  announceMapping(Target, New);
   check::initialised(New);
   return true;
 }
@@ -82,7 +93,7 @@ static void allocateTogether(Context &Target,
       Member->Offset += Block.Begin;
       Member->Block = Block;
       Member->Sharers = Sharers;
-      check::mapped(*Member, Dialect::OpenAcc);
+      announceMapping(Target, *Member);
     }
   }
 }
@@ -151,6 +162,7 @@ bool DataEnvironment::isPlainlyAbsent(const offloadcc_item &Item, Range Bytes) {
 
 void DataEnvironment::destroy(Mapping &Old) {
   check::unmapped(Old);
+  logMapping(Action::Unmap, Target, Old);
   rememberEnd(Old);
   if (!Old.Block.empty() && Old.Sharers.use_count() <= 1)
     Target.release(Old.Block, Old.Name);
@@ -189,25 +201,25 @@ void DataEnvironment::declare(Range Host, const char *Name,
 
 void DataEnvironment::mapData(Range Host, Address OnDevice) {
   if (const Mapping *Existing = Table.overlapping(Host))
-    fatal("the data at {} is already present on {}{}", Host, Target.name(),
-          noteOrigin(*Existing));
+    fatal(acc_error_present, "the data at {} is already present on {}{}", Host,
+          Target.name(), noteOrigin(*Existing));
   if (!Target.isDeviceAddress(OnDevice))
-    fatal("{:#x} is not an address on {}", OnDevice, Target.name());
-  check::mapped(Table.add({.Host = Host,
-                           .Offset = OnDevice - Host.Begin,
-                           .IsPermanent = true,
-                           .IsFromMapData = true,
-                           .Origin = Host.Begin,
-                           .Name = routineVariable(),
-                           .Site = ThisThread.Site}),
-                Dialect::OpenAcc);
+    fatal(acc_error_invalid_argument, "{:#x} is not an address on {}", OnDevice,
+          Target.name());
+  announceMapping(Target, Table.add({.Host = Host,
+                                     .Offset = OnDevice - Host.Begin,
+                                     .IsPermanent = true,
+                                     .IsFromMapData = true,
+                                     .Origin = Host.Begin,
+                                     .Name = routineVariable(),
+                                     .Site = ThisThread.Site}));
 }
 
 void DataEnvironment::unmapData(Address Host) {
   Mapping *Mapped = Table.holding(Host);
   if (!Mapped || !Mapped->IsFromMapData || Mapped->Host.Begin != Host)
-    fatal("{:#x} was not given to acc_map_data{}", Host,
-          Mapped ? noteOrigin(*Mapped) : "");
+    fatal(acc_error_invalid_argument, "{:#x} was not given to acc_map_data{}",
+          Host, Mapped ? noteOrigin(*Mapped) : "");
   if (Mapped->Structured)
     fatal("the data at {} is still in use by a data construct", Mapped->Host);
   destroy(*Mapped);

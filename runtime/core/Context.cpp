@@ -61,7 +61,8 @@ Pool::Allocation Context::tryAllocate(std::size_t Size, const char *Variable) {
   Pool::Allocation Result =
       Allocator ? Allocator->allocate(Memory, Size) : Memory.allocate(Size);
   if (!Result.Block.empty())
-    logActivity({Action::Allocate, Direct, Variable, Result.Block.size()});
+    logActivity({Action::Allocate, Direct, Variable, Result.Block.size(), 0,
+                 Result.Block.Begin});
   return Result;
 }
 
@@ -73,12 +74,14 @@ Pool::Allocation Context::allocate(std::size_t Size, const char *Variable) {
 }
 
 void Context::reportOutOfMemory(std::size_t Size, const char *Variable) {
-  fatal("out of memory on {}: '{}' needs {} bytes, and {} of its {} are in use",
+  fatal(acc_error_out_of_memory,
+        "out of memory on {}: '{}' needs {} bytes, and {} of its {} are in use",
         Name, Variable, Size, Memory.bytesInUse(), Backend->info().Memory);
 }
 
 void Context::release(Range Block, const char *Variable) {
-  logActivity({Action::Release, Direct, Variable, Block.size()});
+  logActivity(
+      {Action::Release, Direct, Variable, Block.size(), 0, Block.Begin});
   Direct.finish();
   if (Allocator)
     Allocator->release(Block);

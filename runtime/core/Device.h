@@ -38,6 +38,8 @@ struct Box {
 struct LaunchShape {
   std::array<offloadcc_index, 3> Gangs = {1, 1, 1};
   offloadcc_index Workers = 1, Lanes = 1;
+  /// What the program asked for. See offloadcc_enter_lane().
+  offloadcc_index NominalWorkers = 1, NominalLanes = 1;
   /// The kernel's OpenMP loop is to run on one thread, since it is short or is
   /// a tile among others.
   bool UsesOneThread = false;

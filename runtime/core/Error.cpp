@@ -1,8 +1,10 @@
 #include "core/Error.h"
+#include "core/ToolEvents.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cxxabi.h>
 #include <unistd.h>
+#include <utility>
 
 namespace offloadcc::rt {
 
@@ -28,17 +30,26 @@ std::string note(const offloadcc_site *Site, std::string_view Text) {
 
 std::string note(std::string_view Text) { return note(ThisThread.Site, Text); }
 
-void reportAndExit(fmt::string_view Format, fmt::format_args Args) {
+static constinit thread_local bool IsReportingError = false;
+
+bool isReportingError() { return IsReportingError; }
+
+void reportAndExit(acc_error_t Code, fmt::string_view Format,
+                   fmt::format_args Args) {
+  if (std::exchange(IsReportingError, true))
+    _exit(1);
   // Only the first of several failing threads speaks.
   static std::atomic_flag Reporting;
   while (Reporting.test_and_set())
     pause();
   std::string Message =
-      fmt::format("{}: offload error: {}\n", describe(ThisThread.Site),
+      fmt::format("{}: offload error: {}", describe(ThisThread.Site),
                   fmt::vformat(Format, Args));
   std::fflush(nullptr);
-  std::fputs(Message.c_str(), stderr);
+  std::fputs((Message + '\n').c_str(), stderr);
   std::fflush(stderr);
+  raiseError(Code, Message);
+  std::fflush(nullptr);
   // Destructors could run directives, and this thread may hold their locks.
   _exit(1);
 }

@@ -2,6 +2,7 @@
 #ifndef OFFLOADCC_RUNTIME_CORE_ERROR_H
 #define OFFLOADCC_RUNTIME_CORE_ERROR_H
 
+#include "acc_callback.h"
 #include "core/ThreadState.h"
 #include <fmt/format.h>
 #include <string>
@@ -26,14 +27,25 @@ std::string demangled(const char *Symbol);
 std::string note(const offloadcc_site *Site, std::string_view Text);
 std::string note(std::string_view Text);
 
-[[noreturn]] void reportAndExit(fmt::string_view Format, fmt::format_args Args);
+[[noreturn]] void reportAndExit(acc_error_t Code, fmt::string_view Format,
+                                fmt::format_args Args);
 
-/// Prints an error after the program's pending output, and exits with status 1.
+/// Prints an error after the program's pending output, calls the program's
+/// error callbacks with \p Code, and exits with status 1.
+template <typename... Ts>
+[[noreturn, gnu::cold, gnu::noinline]] void
+fatal(acc_error_t Code, fmt::format_string<Ts...> Format, Ts &&...Args) {
+  reportAndExit(Code, Format, fmt::make_format_args(Args...));
+}
+
 template <typename... Ts>
 [[noreturn, gnu::cold, gnu::noinline]] void
 fatal(fmt::format_string<Ts...> Format, Ts &&...Args) {
-  reportAndExit(Format, fmt::make_format_args(Args...));
+  reportAndExit(acc_error_other, Format, fmt::make_format_args(Args...));
 }
+
+/// Whether the caller is an error callback. Its thread may hold any lock.
+bool isReportingError();
 
 /// Refuses code built for another version of abi.h.
 inline const offloadcc_site *requireAbiVersion(const offloadcc_site *Site) {

@@ -114,7 +114,8 @@ static std::size_t countReadable(Address First, std::size_t Count,
     for (std::size_t I = 0; I < Asked; ++I)
       Pages[I] = {pointerTo(First + (Done + I) * Step), 1};
     iovec Into{Bytes.data(), Asked};
-    ssize_t Read = process_vm_readv(gettid(), &Into, 1, Pages.data(), Asked, 0);
+    ssize_t Read =
+        process_vm_readv(threadId(), &Into, 1, Pages.data(), Asked, 0);
     if (Read < 0 && errno != EFAULT)
       fatal("cannot tell how much of the data at {:#x} exists: {}{}", First,
             std::strerror(errno), note("give its length in a data clause"));

@@ -9,14 +9,18 @@ static void validateSizes(const offloadcc_launch &Request) {
   offloadcc_index Total = 1;
   for (offloadcc_index Count : Request.gangs) {
     if (Count < 0)
-      fatal("num_gangs is {}, but must be positive", Count);
+      fatal(acc_error_invalid_argument, "num_gangs is {}, but must be positive",
+            Count);
     if (Count > MaxGangs || (Total *= Count ? Count : 1) > MaxGangs)
-      fatal("num_gangs asks for more than {} gangs", MaxGangs);
+      fatal(acc_error_invalid_argument, "num_gangs asks for more than {} gangs",
+            MaxGangs);
   }
   if (Request.workers < 0)
-    fatal("num_workers is {}, but must be positive", Request.workers);
+    fatal(acc_error_invalid_argument, "num_workers is {}, but must be positive",
+          Request.workers);
   if (Request.lanes < 0)
-    fatal("vector_length is {}, but must be positive", Request.lanes);
+    fatal(acc_error_invalid_argument,
+          "vector_length is {}, but must be positive", Request.lanes);
 }
 
 KernelCall::KernelCall(const Queue &On, const offloadcc_launch &Request,
@@ -25,6 +29,8 @@ KernelCall::KernelCall(const Queue &On, const offloadcc_launch &Request,
       Kernel(On.Owner.images().kernel(Request.kernel)) {
   validateSizes(Request);
   Shape = On.Owner.device().chooseShape(Kernel.Handle, Request);
+  Shape.NominalWorkers = std::max<offloadcc_index>(Request.workers, 1);
+  Shape.NominalLanes = std::max<offloadcc_index>(Request.lanes, 1);
 }
 
 KernelCall::~KernelCall() {
@@ -83,7 +89,7 @@ bool KernelCall::bindUnmapped(const offloadcc_capture &Capture,
 }
 
 void KernelCall::launch() {
-  TimedActivity Timed({Action::Launch, On, "", 0, Shape});
+  TimedActivity Timed({.What = Action::Launch, .Where = On, .Shape = Shape});
   On.Work.launch(request());
 }
 

@@ -45,14 +45,11 @@ Wording wordingOf(Action What) {
     return {16, "alloc", "data"};
   case Action::Release:
     return {16, "free", "data"};
+  case Action::Map:
+  case Action::Unmap:
+    return {0, "", ""};
   }
   __builtin_unreachable();
-}
-
-int hostThreadNumber() {
-  static std::atomic<int> Count = 0;
-  static thread_local const int Number = ++Count;
-  return Number;
 }
 
 Record recordOf(const Activity &Event) {
@@ -130,7 +127,7 @@ Monitor *createMonitor() {
 
 /// Runs after the destructors of everything that uses this library.
 [[gnu::destructor]] void printTiming() {
-  if (!IsMonitoring || isBrokenByFork())
+  if (!TheMonitor || isBrokenByFork())
     return;
   std::scoped_lock Guard(TheMonitor->Lock);
   if (TheMonitor->Timing) {
@@ -144,17 +141,25 @@ Monitor *createMonitor() {
 void startMonitor() {
   [[maybe_unused]] static const bool IsStarted = [] {
     TheMonitor = createMonitor();
-    return IsMonitoring = TheMonitor != nullptr;
+    if (TheMonitor)
+      IsMonitoring = true;
+    return true;
   }();
 }
 
 void logActivityNow(const Activity &Event) {
+  raiseEvent(Event);
+  if (!TheMonitor)
+    return;
   Record Done = recordOf(Event);
   notify(Done);
   keep(Done, false);
 }
 
 void TimedActivity::begin(const Activity &Event) {
+  ForTools = EventPair(Event);
+  if (!TheMonitor)
+    return;
   Record Started = recordOf(Event);
   notify(Started);
   if (!TheMonitor->Timing && !TheMonitor->Timeline)

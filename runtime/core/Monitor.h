@@ -1,35 +1,12 @@
-// Tells the user what the runtime does: NV_ACC_NOTIFY, NV_ACC_TIME and
-// OFFLOADCC_TRACE. When none is set, each hook costs one test.
+// Tells the user what the runtime does: NV_ACC_NOTIFY, NV_ACC_TIME,
+// OFFLOADCC_TRACE and tools' callbacks. With none, each hook costs one test.
 #ifndef OFFLOADCC_RUNTIME_CORE_MONITOR_H
 #define OFFLOADCC_RUNTIME_CORE_MONITOR_H
 
-#include "core/Context.h"
+#include "core/ToolEvents.h"
 #include <chrono>
 
 namespace offloadcc::rt {
-
-enum class Action {
-  Launch,
-  Upload,
-  Download,
-  DeviceCopy,
-  EnterCompute,
-  EnterData,
-  ExitData,
-  Update,
-  Wait,
-  Allocate,
-  Release
-};
-
-/// Something done for the directive that the calling thread is in.
-struct Activity {
-  Action What;
-  const Queue &Where;
-  const char *Variable = "";
-  std::size_t Bytes = 0;
-  LaunchShape Shape{};
-};
 
 using Clock = std::chrono::steady_clock;
 
@@ -77,6 +54,7 @@ private:
   void begin(const Activity &Event);
   void end();
 
+  EventPair ForTools;
   std::shared_ptr<Record> Result;
 };
 

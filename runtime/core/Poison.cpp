@@ -103,7 +103,8 @@ void reportIfPoisoned(Address Fault) {
   if (!Best.Name)
     return;
   SiteScope InRegion(Running ? Running : Best.Site);
-  fatal("the region follows '{}', a host pointer ({:#x}) whose data is not "
+  fatal(acc_error_not_present,
+        "the region follows '{}', a host pointer ({:#x}) whose data is not "
         "present on the device{}",
         userName(Best.Name), Best.Host,
         note(Best.Site, adviseMapping(Best.Name, Best.Source)));

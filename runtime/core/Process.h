@@ -4,12 +4,17 @@
 
 #include <atomic>
 #include <csignal>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 // Null in a program without -fsanitize=thread.
 extern "C" [[gnu::weak]] void __tsan_acquire(void *);
 extern "C" [[gnu::weak]] void __tsan_release(void *);
 
 namespace offloadcc::rt {
+
+/// gettid(), which the C library of many clusters lacks.
+inline pid_t threadId() { return syscall(SYS_gettid); }
 
 /// The sanitizer sees the runtime's locks, but not its atomics. What a thread
 /// does before tsanRelease(Key) precedes what follows a later tsanAcquire(Key).

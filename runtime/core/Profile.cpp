@@ -14,6 +14,7 @@ void Profile::add(const Record &Event) {
                        [Event.Line][Event.What];
   Clock::duration Time = Event.End - Event.Start;
   ++Sums.Count;
+  Sums.Bytes += Event.Bytes;
   Sums.Sum += Time;
   Sums.Min = std::min(Sums.Min, Time);
   Sums.Max = std::max(Sums.Max, Time);
@@ -64,6 +65,9 @@ std::string Profile::text() const {
             Out, "            device time(us): total={} max={} min={} avg={}\n",
             microseconds(Sums.Sum), microseconds(Sums.Max),
             microseconds(Sums.Min), microseconds(Sums.Sum / Sums.Count));
+        if (What != Action::Launch)
+          fmt::format_to(Out, "            bytes: total={} avg={}\n",
+                         Sums.Bytes, Sums.Bytes / Sums.Count);
       }
     }
   }

@@ -14,7 +14,7 @@ public:
 
 private:
   struct Totals {
-    std::size_t Count = 0;
+    std::size_t Count = 0, Bytes = 0;
     Clock::duration Sum{}, Min = Clock::duration::max(), Max{};
     LaunchShape LastShape;
   };

@@ -11,19 +11,21 @@ static std::ptrdiff_t scale(std::ptrdiff_t Count, std::ptrdiff_t Size,
   std::ptrdiff_t Product;
   if (__builtin_mul_overflow(Count, Size, &Product) || Product > MaxOffset ||
       Product < -MaxOffset)
-    fatal("'{}' is too large: {} times {} bytes", Text, Count, Size);
+    fatal(acc_error_invalid_data_section,
+          "'{}' is too large: {} times {} bytes", Text, Count, Size);
   return Product;
 }
 
 static void validateBounds(const offloadcc_dim &Dim, const char *Text) {
   if (Dim.stride == 0 && Dim.length > 1)
-    fatal("'{}' has a stride of 0", Text);
+    fatal(acc_error_invalid_data_section, "'{}' has a stride of 0", Text);
   // A trailing member of one element or none stands for any number.
   if (Dim.extent <= 1)
     return;
   offloadcc_index Last = Dim.start + scale(Dim.length - 1, Dim.stride, Text);
   if (std::min(Dim.start, Last) < 0 || std::max(Dim.start, Last) >= Dim.extent)
-    fatal("'{}' selects indices {} to {} of a dimension that has {} elements{}",
+    fatal(acc_error_invalid_data_section,
+          "'{}' selects indices {} to {} of a dimension that has {} elements{}",
           Text, Dim.start, Last, Dim.extent,
           note("a section is [start:length], not [first:last]"));
 }
@@ -31,7 +33,8 @@ static void validateBounds(const offloadcc_dim &Dim, const char *Text) {
 void Section::select(std::span<const offloadcc_dim> Dims, const char *Text) {
   for (const offloadcc_dim &Dim : Dims) {
     if (Dim.length < 0)
-      fatal("'{}' has a negative length, {}", Text, Dim.length);
+      fatal(acc_error_invalid_data_section, "'{}' has a negative length, {}",
+            Text, Dim.length);
     if (Dim.length == 0)
       Width = 0;
     First += scale(Dim.start, Dim.pitch, Text);
@@ -47,7 +50,8 @@ void Section::select(std::span<const offloadcc_dim> Dims, const char *Text) {
               Text);
   }
   if (Span.empty())
-    fatal("'{}' reaches outside the address space", Text);
+    fatal(acc_error_invalid_data_section,
+          "'{}' reaches outside the address space", Text);
 }
 
 void Section::addAxis(Axis Outer, const char *Text) {
@@ -66,7 +70,8 @@ void Section::addAxis(Axis Outer, const char *Text) {
     }
   }
   if (AxisCount == MaxAxes)
-    fatal("'{}' has gaps in more than {} dimensions", Text, MaxAxes);
+    fatal(acc_error_invalid_data_section,
+          "'{}' has gaps in more than {} dimensions", Text, MaxAxes);
   Axes[AxisCount++] = Outer;
 }
 

@@ -17,6 +17,8 @@ struct RunningKernel {
   /// What this gang adds to FinishedGangs: the size of its thread's batch if it
   /// is the last of the batch, and otherwise 0.
   offloadcc_index CountsFor = 1;
+  /// See offloadcc_enter_lane().
+  mutable offloadcc_index Worker = 0, Lane = 0;
 };
 
 struct ThreadState {

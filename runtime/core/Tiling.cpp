@@ -239,7 +239,8 @@ void Tiling::runTile(TileSlot &In, Launch Kernel, offloadcc_index Tile) const {
   std::memcpy(&In.Args[Loop.slot], Bounds, sizeof Bounds);
   Kernel.Args = In.Args;
   {
-    TimedActivity Timed({Action::Launch, On, "", 0, Kernel.Shape});
+    TimedActivity Timed(
+        {.What = Action::Launch, .Where = On, .Shape = Kernel.Shape});
     On.Work.launch(Kernel);
   }
 

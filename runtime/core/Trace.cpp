@@ -1,4 +1,5 @@
 #include "core/Trace.h"
+#include "core/Environment.h"
 #include "core/Error.h"
 #include <bit>
 #include <cerrno>
@@ -43,11 +44,37 @@ std::string quoteJson(std::string_view Text) {
   return Quoted + '"';
 }
 
-Trace::Trace(std::string Pattern) : Path(std::move(Pattern)) {
-  for (std::size_t At; (At = Path.find("%p")) != std::string::npos;)
-    Path.replace(At, 2, std::to_string(getpid()));
+/// As the launchers of Open MPI, MPICH and Slurm give it, or -1.
+static long mpiRank() {
+  auto Rank = readSetting(
+      {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"});
+  return Rank ? Rank->integer(0, INT32_MAX) : -1;
+}
+
+static std::string tracePath(std::string Path, long Rank) {
+  bool IsUnique = Rank <= 0;
+  for (auto [Mark, Number] : {std::pair<const char *, long>{"%p", getpid()},
+                              {"%r", std::max(Rank, 0L)}})
+    for (std::size_t At; (At = Path.find(Mark)) != std::string::npos;
+         IsUnique = true)
+      Path.replace(At, 2, std::to_string(Number));
+  std::size_t Dot = Path.find_last_of("./");
+  if (!IsUnique)
+    Path.insert(Dot != std::string::npos && Path[Dot] == '.' ? Dot
+                                                             : Path.size(),
+                fmt::format(".{}", Rank));
+  return Path;
+}
+
+Trace::Trace(std::string Pattern)
+    : Path(tracePath(std::move(Pattern), mpiRank())) {
   File = open(Path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  append(R"({"ph":"M","pid":0,"name":"offloadcc_trace","args":{"version":1}})");
+  // The time of day lines up the traces of different processes.
+  auto Now = std::chrono::duration_cast<std::chrono::microseconds>(
+      std::chrono::system_clock::now().time_since_epoch());
+  append(fmt::format(R"({{"ph":"M","pid":0,"name":"offloadcc_trace",)"
+                     R"("args":{{"version":1,"rank":{},"start":{}}}}})",
+                     mpiRank(), Now.count()));
 }
 
 Trace::~Trace() { close(File); }

@@ -11,7 +11,8 @@ namespace offloadcc::rt {
 /// after every event, so it survives a crash. The caller locks.
 class Trace {
 public:
-  /// Each "%p" in \p Path becomes the process's id.
+  /// Each "%p" in \p Path becomes the process's id, and each "%r" its MPI rank.
+  /// With neither, a rank other than 0 goes before the extension.
   explicit Trace(std::string Path);
   Trace(const Trace &) = delete;
   ~Trace();

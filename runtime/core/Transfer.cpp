@@ -7,11 +7,12 @@
 namespace offloadcc::rt {
 
 static Activity activityOf(const Queue &On, Direction Way, const Section &Bytes,
-                           const char *Variable) {
-  return {Way == Direction::ToDevice ? Action::Upload
-          : Way == Direction::ToHost ? Action::Download
-                                     : Action::DeviceCopy,
-          On, Variable, Bytes.bytes()};
+                           const char *Variable, Address Host,
+                           Address OnDevice) {
+  Action What = Way == Direction::ToDevice ? Action::Upload
+                : Way == Direction::ToHost ? Action::Download
+                                           : Action::DeviceCopy;
+  return {What, On, Variable, Bytes.bytes(), Host, OnDevice};
 }
 
 bool isReadAtDirective(Range Source) {
@@ -77,7 +78,9 @@ static void copyAroundPointers(const Queue &On, Direction Way,
   if (Mapped.IsConstant || Bytes.empty())
     return;
   assert(Mapped.Host.contains(Bytes.span()));
-  TimedActivity Timed(activityOf(On, Way, Bytes, Variable));
+  Address First = Bytes.span().Begin;
+  TimedActivity Timed(
+      activityOf(On, Way, Bytes, Variable, First, Mapped.translate(First)));
   // Not all of these bytes are the variable's.
   if (Mapped.MayOvershoot)
     Variable = nullptr;
@@ -141,7 +144,10 @@ void transfer(const Queue &On, Direction Way, const Section &To,
               const Section &From, const char *Variable, Store What) {
   if (From.empty())
     return;
-  TimedActivity Timed(activityOf(On, Way, From, Variable));
+  bool IsUpload = Way == Direction::ToDevice;
+  TimedActivity Timed(activityOf(On, Way, From, Variable,
+                                 (IsUpload ? From : To).span().Begin,
+                                 (IsUpload ? To : From).span().Begin));
   if (Way == Direction::ToDevice && isReadAtOnce(On, From))
     sendAtOnce(On.Work, To, From);
   else if (What == Store::Changes)

@@ -46,7 +46,7 @@ _Unwind_Reason_Code stopUnwinding(int, _Unwind_Action Actions,
                                   _Unwind_Context *) {
   if (Actions & _UA_FORCE_UNWIND)
     fatal("the thread was cancelled, or called pthread_exit, in device code");
-  fatal("{} leaves {}{}", describeException(*Thrown),
+  fatal(acc_error_execution, "{} leaves {}{}", describeException(*Thrown),
         ThisThread.Kernel ? "the region" : "the constructor of a device global",
         note("catch it in device code, and pass the failure back as a value"));
 }

@@ -71,10 +71,31 @@ int offloadcc_current_gang_is_last() {
   return true;
 }
 
+void offloadcc_enter_lane(offloadcc_index Trip, unsigned Levels) {
+  const RunningKernel *Running = ThisThread.Kernel;
+  if (!Running)
+    return;
+  const LaunchShape &Shape = Running->Request->Shape;
+  if (Levels & OFFLOADCC_VECTOR) {
+    Running->Lane = Trip % Shape.NominalLanes;
+    Trip /= Shape.NominalLanes;
+  }
+  if (Levels & OFFLOADCC_WORKER)
+    Running->Worker = Trip % Shape.NominalWorkers;
+}
+
+offloadcc_index offloadcc_current_lane(unsigned Level) {
+  const RunningKernel *Running = ThisThread.Kernel;
+  return !Running                    ? 0
+         : Level == OFFLOADCC_WORKER ? Running->Worker
+                                     : Running->Lane;
+}
+
 void *offloadcc_private_alloc(offloadcc_size Size) {
   void *Block = nullptr;
   if (posix_memalign(&Block, 64, std::max<std::size_t>(Size, 1)))
-    fatal("out of memory: a private array needs {} bytes", Size);
+    fatal(acc_error_out_of_memory,
+          "out of memory: a private array needs {} bytes", Size);
   return Block;
 }
 

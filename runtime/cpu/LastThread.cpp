@@ -1,6 +1,7 @@
 // Nothing tells a library that some thread has ended. So once the main thread
 // has, a watcher compares the kernel's count of threads with our own.
 #include "cpu/LastThread.h"
+#include "core/Process.h"
 #include "cpu/Threads.h"
 #include <array>
 #include <cstdlib>
@@ -44,7 +45,7 @@ void startWatcherIfNeeded() {
 
 void watchMainThread() {
   // Another thread that loads this library cannot set the main thread's key.
-  MainMayHaveEnded = gettid() != getpid();
+  MainMayHaveEnded = threadId() != getpid();
   if (!MainMayHaveEnded)
     pthread_setspecific(MainThreadKey, &MainThreadKey);
 }

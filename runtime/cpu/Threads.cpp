@@ -1,6 +1,7 @@
 #include "cpu/Threads.h"
 #include "core/Error.h"
 #include "cpu/LastThread.h"
+#include "cpu/ProcessorQuota.h"
 #include <pthread.h>
 
 namespace offloadcc::rt {
@@ -43,6 +44,10 @@ void startThread(Task Body) {
   pthread_attr_destroy(&Attributes);
 }
 
-int processorCount() { return std::max(CPU_COUNT(&allowedProcessors()), 1); }
+int processorCount() {
+  static const int Count = std::clamp(CPU_COUNT(&allowedProcessors()), 1,
+                                      processorQuota().value_or(INT32_MAX));
+  return Count;
+}
 
 } // namespace offloadcc::rt

@@ -15,7 +15,7 @@ namespace offloadcc::rt {
 /// takes no asynchronous signal, and does not keep the process alive.
 void startThread(std::function<void()> Body);
 
-/// The processors that this process may use.
+/// The processors that this process may use, and has the quota to keep busy.
 int processorCount();
 
 /// Polls \p IsReady for about \p Limit. It yields, because spinning starves the

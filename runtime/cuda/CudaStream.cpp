@@ -132,7 +132,9 @@ public:
     Owner.noteLaunch(Request);
 
     const auto &Code = *static_cast<Kernel *>(pointerTo(Request.Kernel));
-    const auto &[Gangs, Workers, Lanes, UsesOneThread] = Request.Shape;
+    const auto &Gangs = Request.Shape.Gangs;
+    offloadcc_index Workers = Request.Shape.Workers,
+                    Lanes = Request.Shape.Lanes;
     Owner.activate();
     Channel &On = channel();
     void *Parameters[] = {&On.Workspace, Args};

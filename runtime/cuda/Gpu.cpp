@@ -117,7 +117,8 @@ static bool isKernelFault(Result Status) {
 void Gpu::fail(Result Status, const char *Doing) {
   std::scoped_lock Guard(Lock);
   if (!isKernelFault(Status) || !LastSite)
-    fatal("cannot {} on cuda device {}: {}", Doing, Ordinal, explain(Status));
+    fatal(acc_error_system, "cannot {} on cuda device {}: {}", Doing, Ordinal,
+          explain(Status));
 
   std::string Notes;
   if (LastSite != ThisThread.Site)
@@ -130,8 +131,8 @@ void Gpu::fail(Result Status, const char *Doing) {
     Notes += note(LastSite, "to find the access, build with --check and run "
                             "with OFFLOADCC_DEVICE=cpu");
   }
-  fatal("a region failed on cuda device {}: {}{}", Ordinal, explain(Status),
-        Notes);
+  fatal(acc_error_execution, "a region failed on cuda device {}: {}{}", Ordinal,
+        explain(Status), Notes);
 }
 
 ModuleHandle *Gpu::loadModule(const char *Ptx) {
@@ -143,7 +144,8 @@ ModuleHandle *Gpu::loadModule(const char *Ptx) {
   Result Status =
       cuModuleLoadDataEx(&Module, Ptx, std::size(Options), Options, Values);
   if (Status != Result::Success)
-    fatal("cannot load the program's code on cuda device {}: {}{}", Ordinal,
+    fatal(acc_error_device_init,
+          "cannot load the program's code on cuda device {}: {}{}", Ordinal,
           explain(Status),
           Log[0] ? note(fmt::format("the driver's compiler says:\n{}",
                                     Log.c_str()))

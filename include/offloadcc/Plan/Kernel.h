@@ -269,6 +269,8 @@ struct Kernel {
   unsigned Levels = 0;
   /// Whether more than one gang may run it.
   bool ManyGangs = false;
+  /// Its code may ask which worker or lane runs it. See offloadcc_enter_lane.
+  bool NumbersLanes = false;
   /// Private to the whole kernel.
   std::vector<Private> Privates = {};
   /// Combined across the gangs at the end. The first ReducedThroughout are

@@ -21,8 +21,9 @@ std::string libraryFolder();
 /// \p Name, among the files that only the driver uses.
 std::string privateFile(const char *Name);
 
-/// \p Name, under the prefix of the LLVM that this command was built with.
-std::string llvmFile(const char *Name);
+/// The Clang and the OpenMP library that this command was built with.
+const char *clangPath();
+const char *libompPath();
 
 } // namespace offloadcc
 

@@ -43,7 +43,7 @@ std::optional<LintJob> makeJob(const CompileCommand &Entry,
   CommandLine Listed = parseListedCommand(Words);
 
   // The project's own compiler gives the ordinary warnings.
-  std::vector<std::string> Args = {llvmFile("bin/clang"), "-fsyntax-only",
+  std::vector<std::string> Args = {clangPath(), "-fsyntax-only",
                                    "-Wno-everything"};
   append_range(Args, Listed.Clang);
   append_range(Args, Extra);

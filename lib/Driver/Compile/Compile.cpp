@@ -33,7 +33,7 @@ bool parseArguments(CompilerInvocation &Invocation,
   DiagnosticsEngine Diags(DiagnosticIDs::create(), Opts, &Printer,
                           /*ShouldOwnClient=*/false);
   return CompilerInvocation::CreateFromArgs(Invocation, Args, Diags,
-                                            llvmFile("bin/clang").c_str());
+                                            clangPath());
 }
 
 /// With no -std, icc reads C++14 at most, in which `size` and `byte` are free

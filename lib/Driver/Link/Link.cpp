@@ -69,9 +69,9 @@ std::vector<std::string> deviceLibraries(const LinkOptions &Opts) {
 /// What regions may call without the host's link naming it.
 std::vector<std::string> impliedLibraries(const LinkLine &Line,
                                           const LinkOptions &Opts) {
-  std::vector<std::string> Paths = {
-      libraryFolder() + "/" + RuntimeName.str(), llvmFile("lib/libomp.so"),
-      Line.find("libm.so"), Line.find("libatomic.so")};
+  std::vector<std::string> Paths = {libraryFolder() + "/" + RuntimeName.str(),
+                                    libompPath(), Line.find("libm.so"),
+                                    Line.find("libatomic.so")};
   if (Opts.ImpliesCxx)
     append_values(Paths, Line.find("libstdc++.so"), Line.find("libgcc_s.so"));
   erase_if(Paths, [](StringRef Path) { return !sys::fs::exists(Path); });
@@ -204,7 +204,7 @@ Error Link::buildImagesOf(StringRef Section) {
 
   // Device code calls LLVM's OpenMP runtime, which also serves GCC's code. With
   // both in a program, omp_get_thread_num() would ask the wrong one.
-  Line.replaceLibrary("gomp", llvmFile("lib/libomp.so"));
+  Line.replaceLibrary("gomp", libompPath());
 
   if (!Host)
     Host = readHostSymbols(Line.Objects);
@@ -218,6 +218,8 @@ Error Link::buildImagesOf(StringRef Section) {
                       .Libraries = {},
                       .Wrapped = Line.Wrapped,
                       .Host = *Host};
+  if (!Line.Sysroot.empty())
+    Wanted.Libraries.push_back("--sysroot=" + Line.Sysroot);
   for (const std::string &Folder : Line.SearchFolders)
     Wanted.Libraries.push_back("-L" + Folder);
   append_range(Wanted.Libraries, Line.SharedLibraries);

@@ -70,6 +70,9 @@ LinkLine::LinkLine(ArrayRef<const char *> Args)
     } else if (Word == "wrap" || Word.starts_with("wrap=")) {
       Word = Word.split('=').second;
       Wrapped.push_back(Value().str());
+    } else if (Word == "sysroot" || Word.starts_with("sysroot=")) {
+      Word = Word.split('=').second;
+      Sysroot = Value();
     } else if (Word == "m" && I + 1 < Args.size()) {
       CanUseRuntime = StringRef(Args[++I]) == "elf_x86_64";
     } else if (Word == "o" && I + 1 < Args.size()) {

@@ -25,6 +25,8 @@ struct LinkLine {
 
   std::vector<std::string> Words;
   std::string Output = "a.out";
+  /// Linker scripts such as libm.so name their files from here.
+  std::string Sysroot;
   std::vector<std::string> SearchFolders;
   /// The inputs by kind, as paths. A linker script counts as a shared library.
   std::vector<std::string> Objects, Archives, SharedLibraries;

@@ -47,6 +47,12 @@ ALWAYS_INLINE PROVIDE(rank, offloadcc_index, unsigned Levels) {
 
 ALWAYS_INLINE PROVIDE(interleaves, int) { return 1; }
 
+// Lanes are real threads here.
+ALWAYS_INLINE PROVIDE(offloadcc_enter_lane, void, offloadcc_index, unsigned) {}
+ALWAYS_INLINE PROVIDE(offloadcc_current_lane, offloadcc_index, unsigned Level) {
+  return provided_rank(Level);
+}
+
 ALWAYS_INLINE PROVIDE(barrier, void) { barrier(0); }
 
 ALWAYS_INLINE static std::uint64_t exchangeInWarp(std::uint64_t Mine,

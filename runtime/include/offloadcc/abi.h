@@ -283,7 +283,10 @@ enum offloadcc_acc_flags {
   /* wait with no queue named. */
   OFFLOADCC_WAIT_ALL = 1 << 3,
   /* Built with -gpu=managed: absent data is used where it is. */
-  OFFLOADCC_MANAGED = 1 << 4
+  OFFLOADCC_MANAGED = 1 << 4,
+  /* Which compute construct this is, or is a part of, if not 'parallel'. */
+  OFFLOADCC_KERNELS = 1 << 5,
+  OFFLOADCC_SERIAL = 1 << 6
 };
 
 /* The values of acc_async_noval and acc_async_sync. */
@@ -461,6 +464,14 @@ const offloadcc_gang_place *offloadcc_current_gang(void);
 /* Each gang calls this at most once. It is true for the last of the launch,
  * which then sees what the others wrote before their calls. */
 int offloadcc_current_gang_is_last(void);
+
+/* A CPU gang runs the iterations of its workers and lanes one after another.
+ * For code that asks which of those it is, this gives the calling thread the
+ * numbers that a GPU's thread would have in one trip of a loop that the levels
+ * share, from the launch's num_workers and vector_length. */
+void offloadcc_enter_lane(offloadcc_index trip, unsigned levels);
+/* level is OFFLOADCC_WORKER or OFFLOADCC_VECTOR. */
+offloadcc_index offloadcc_current_lane(unsigned level);
 
 /* Storage for a private array too large for the stack. Never null. */
 void *offloadcc_private_alloc(offloadcc_size size);

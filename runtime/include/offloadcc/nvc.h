@@ -9,8 +9,8 @@
 
 /* The caller's place at each level of parallelism. */
 #define __pgi_gangidx() ((int)offloadcc_rank(OFFLOADCC_GANGS))
-#define __pgi_workeridx() ((int)offloadcc_rank(OFFLOADCC_WORKER))
-#define __pgi_vectoridx() ((int)offloadcc_rank(OFFLOADCC_VECTOR))
+#define __pgi_workeridx() ((int)offloadcc_current_lane(OFFLOADCC_WORKER))
+#define __pgi_vectoridx() ((int)offloadcc_current_lane(OFFLOADCC_VECTOR))
 
 /* CUDA's atomic functions, each of which returns the old value. They are
  * templates, so a program's own functions of these names are preferred. */

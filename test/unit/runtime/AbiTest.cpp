@@ -79,6 +79,8 @@ TEST(Abi, ValuesStay) {
   VALUE(OFFLOADCC_IF_PRESENT, 4);
   VALUE(OFFLOADCC_WAIT_ALL, 8);
   VALUE(OFFLOADCC_MANAGED, 16);
+  VALUE(OFFLOADCC_KERNELS, 32);
+  VALUE(OFFLOADCC_SERIAL, 64);
   VALUE(OFFLOADCC_DEFAULT_QUEUE, -1);
   VALUE(OFFLOADCC_NO_QUEUE, -2);
   VALUE(OFFLOADCC_REACH_WRITES, 1);
@@ -237,6 +239,8 @@ TEST(Abi, FunctionsStay) {
            void(const char *, void *, offloadcc_size));
   FUNCTION(offloadcc_current_gang, const offloadcc_gang_place *());
   FUNCTION(offloadcc_current_gang_is_last, int());
+  FUNCTION(offloadcc_enter_lane, void(offloadcc_index, unsigned));
+  FUNCTION(offloadcc_current_lane, offloadcc_index(unsigned));
   FUNCTION(offloadcc_private_alloc, void *(offloadcc_size));
   FUNCTION(offloadcc_private_free, void(void *));
 }

@@ -30,14 +30,15 @@ TEST(Reports, NotifyPrintsTheChosenEvents) {
 }
 
 TEST(Reports, TimeSumsByLine) {
-  EXPECT_IN_NEW_PROCESS("Accelerator Kernel Timing data\n.*scale  cpu device 0"
-                        ".*12: compute region reached 2 times\n"
-                        " *12: kernel launched 2 times\n"
-                        ".*12: data copyin transfers: 2\n",
-                        {
-                          setenv("NV_ACC_TIME", "1", true);
-                          runTwice(1);
-                        });
+  EXPECT_IN_NEW_PROCESS(
+      "Accelerator Kernel Timing data\n.*scale  cpu device 0"
+      ".*12: compute region reached 2 times\n"
+      " *12: kernel launched 2 times\n"
+      ".*12: data copyin transfers: 2\n.*bytes: total=800 avg=400\n",
+      {
+        setenv("NV_ACC_TIME", "1", true);
+        runTwice(1);
+      });
 }
 
 TEST(Reports, TheTraceIsWholeWhileTheProgramRuns) {
