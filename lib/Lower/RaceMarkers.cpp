@@ -39,7 +39,7 @@ void watchLoop(Scope &S, const LoopPlan &Loop, Code &Open, Code &Close) {
   } else if (Watch.Unless.empty()) {
     Open.line("const int offloadcc_watched = {};", beginCall(S, Loop));
   } else {
-    Open.line("const int offloadcc_independent = !!({});",
+    Open.line("const offloadcc_inferred offloadcc_independent = !!({});",
               Open.spell(Watch.Unless));
     Open.line("const int offloadcc_watched = !offloadcc_independent && {};",
               beginCall(S, Loop));

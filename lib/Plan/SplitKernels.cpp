@@ -93,6 +93,15 @@ private:
     return passesOn(Piece, [](QualType Type) { return Type->isScalarType(); });
   }
 
+  /// Whether \p S is a loop that the gangs share, with no result for the next.
+  bool isGangLoop(const Stmt *S) {
+    const Construct *Written = P.constructAt(S);
+    return Written && isParallel(S) && !Written->has(ClauseKind::Reduction) &&
+           (Written->has(ClauseKind::Gang) ||
+            (!Written->has(ClauseKind::Worker) &&
+             !Written->has(ClauseKind::Vector)));
+  }
+
   bool splitParallel(Pieces &Found) {
     const auto *Block = dyn_cast<CompoundStmt>(Region.Body);
     if (!Block || Region.Kind != DirectiveKind::Parallel ||
@@ -125,6 +134,11 @@ private:
       Found.back().push_back(Child);
       FollowsPlain = IsPlain;
     }
+    // Other compilers do not cut it, so --check compares its loops for races.
+    if (P.Opts.FindsRaces && llvm::all_of(Found, [&](const auto &Piece) {
+          return isGangLoop(Piece.front());
+        }))
+      return false;
     return Found.size() > 1 &&
            llvm::none_of(ArrayRef(Found).drop_back(),
                          [&](const auto &Piece) { return leavesState(Piece); });

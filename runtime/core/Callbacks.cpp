@@ -69,6 +69,16 @@ void changeRegistration(acc_event_t Event, acc_callback Function,
   }
 }
 
+using Entry = decltype(&acc_register_library);
+
+/// GCC's OpenMP library has a function of that name, which ends the program.
+bool isInLibgomp(Entry Function) {
+  Dl_info Own, Gomp;
+  return dladdr(reinterpret_cast<void *>(Function), &Own) &&
+         dladdr(dlsym(RTLD_DEFAULT, "GOACC_parallel"), &Gomp) &&
+         Own.dli_fbase == Gomp.dli_fbase;
+}
+
 } // namespace
 
 void loadTools() {
@@ -79,9 +89,8 @@ void loadTools() {
   if (std::exchange(HasStarted, true))
     return;
 
-  using Entry = decltype(&acc_register_library);
   std::vector<Entry> Entries;
-  if (Entry Linked = acc_register_library)
+  if (Entry Linked = acc_register_library; Linked && !isInLibgomp(Linked))
     Entries.push_back(Linked);
   std::optional<Setting> Libraries = readSetting({"ACC_PROFLIB"});
   for (const std::string &Path :

@@ -22,7 +22,7 @@ int main(void) {
 #endif
 #pragma acc parallel loop
     for (int i = 0; i < n; i++)
-      // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 's', which the host has changed since
+      // RAN-DAG: :[[@LINE+1]]: offload check: the device reads 's->dt', which the host has changed since
       a[i] += s.dt;
   }
   return a[0] != 6;
