@@ -96,7 +96,9 @@ public:
       InSystemHeaders |= Sources.isInSystemHeader(D.Location);
       if (D.Kind == DirectiveKind::Routine)
         Routines.push_back(&D);
-      else if (D.Kind != DirectiveKind::Cache)
+      else if (D.Kind == DirectiveKind::Cache)
+        Result.Caches.push_back(&D);
+      else
         ByLocation[D.Location] = &D;
     }
   }

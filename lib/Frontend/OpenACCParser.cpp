@@ -180,7 +180,7 @@ private:
         Result.RoutineName = In.take();
       In.expect(tok::r_paren);
     } else if (Result.Kind == DK::Cache) {
-      // A hint that both devices do without, so only its form is checked.
+      // Only the names count: what to cache is worked out from the accesses.
       Clause Cache{CK::Cache, "cache", Where};
       In.expect(tok::l_paren);
       arguments(Shape::Refs, Cache);

@@ -62,6 +62,32 @@ private:
       Result.Counters.push_back(Result.Tokens.size());
   }
 
+  void If(SourceLocation, SourceRange, ConditionValueKind) override {
+    OpenConditionals.push_back(Result.Tokens.size());
+  }
+  void Ifdef(SourceLocation, const Token &, const MacroDefinition &) override {
+    OpenConditionals.push_back(Result.Tokens.size());
+  }
+  void Ifndef(SourceLocation, const Token &, const MacroDefinition &) override {
+    OpenConditionals.push_back(Result.Tokens.size());
+  }
+  void Endif(SourceLocation, SourceLocation Start) override {
+    if (OpenConditionals.empty())
+      return;
+    ArrayRef Inside = ArrayRef(Result.Tokens.Entries)
+                          .drop_front(OpenConditionals.pop_back_val());
+    const SourceManager &Sources = PP.getSourceManager();
+    if (Sources.isInSystemHeader(Start))
+      return;
+    PresumedLoc Place = Sources.getPresumedLoc(Start);
+    if (llvm::any_of(Inside, [](const TokenLog::Entry &Each) {
+          return Each.Is == TokenLog::Role::Code && Each.Token.isNot(tok::semi);
+        }))
+      Result.FullConditionals.emplace(Place.getFilename(), Place.getLine());
+    else if (!atFileScope())
+      Result.EmptyConditionals.emplace(Place.getFilename(), Place.getLine());
+  }
+
   /// The rest of the pragma, with the end-of-directive token.
   std::vector<Token> readLine() {
     std::vector<Token> Line;
@@ -223,6 +249,8 @@ private:
   bool ReplacedOpenACC = false, IsMicrosoftPragma = false;
   /// How many directives await one statement, and the last one's last entry.
   unsigned Stacked = 0, StackEnd = 0;
+  /// The size of the log at each `#if` that has yet to end.
+  SmallVector<unsigned> OpenConditionals;
   std::vector<bool> Marking = {false};
 };
 

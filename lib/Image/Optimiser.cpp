@@ -22,16 +22,16 @@ namespace {
 using PipelineBuilder =
     function_ref<ModulePassManager(PassBuilder &, OptimizationLevel)>;
 
-void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
+void run(Module &M, TargetMachine *Machine, PipelineBuilder Build) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Calls;
   ModuleAnalysisManager Modules;
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
-  PassBuilder Builder(&Machine, Tuning);
+  PassBuilder Builder(Machine, Tuning);
   registerCheckOptimisations(Builder);
-  if (Machine.getTargetTriple().isX86()) {
+  if (M.getTargetTriple().isX86()) {
     registerStackStoreUnmarking(Builder);
     registerOuterLoopVectoriser(Builder);
     registerStreamPrefetcher(Builder);
@@ -49,6 +49,14 @@ void run(Module &M, TargetMachine &Machine, PipelineBuilder Build) {
   assert(optLevel(M) < std::size(Levels));
   Build(Builder, Levels[optLevel(M)]).run(M, Modules);
   assert(!verifyModule(M, &errs()) && "a pass has made invalid IR");
+}
+
+void runPipeline(Module &M, TargetMachine *Machine, const char *Pipeline) {
+  run(M, Machine, [&](PassBuilder &Builder, OptimizationLevel) {
+    ModulePassManager Passes;
+    cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+    return Passes;
+  });
 }
 
 void addSanitizers(const Module &M, ModulePassManager &Passes) {
@@ -75,15 +83,15 @@ unsigned optLevel(const Module &M) {
 }
 
 void runPasses(Module &M, TargetMachine &Machine, const char *Pipeline) {
-  run(M, Machine, [&](PassBuilder &Builder, OptimizationLevel) {
-    ModulePassManager Passes;
-    cantFail(Builder.parsePassPipeline(Passes, Pipeline));
-    return Passes;
-  });
+  runPipeline(M, &Machine, Pipeline);
+}
+
+void runPassesForNoTarget(Module &M, const char *Pipeline) {
+  runPipeline(M, nullptr, Pipeline);
 }
 
 void simplify(Module &M, TargetMachine &Machine) {
-  run(M, Machine, [](PassBuilder &Builder, OptimizationLevel Level) {
+  run(M, &Machine, [](PassBuilder &Builder, OptimizationLevel Level) {
     return Level == OptimizationLevel::O0
                ? Builder.buildO0DefaultPipeline(Level)
                : Builder.buildModuleSimplificationPipeline(
@@ -92,7 +100,7 @@ void simplify(Module &M, TargetMachine &Machine) {
 }
 
 void optimise(Module &M, TargetMachine &Machine) {
-  run(M, Machine, [&](PassBuilder &Builder, OptimizationLevel Level) {
+  run(M, &Machine, [&](PassBuilder &Builder, OptimizationLevel Level) {
     ModulePassManager Passes;
     if (Level != OptimizationLevel::O0)
       Passes = Builder.buildModuleOptimizationPipeline(

@@ -21,6 +21,8 @@ void optimise(llvm::Module &M, llvm::TargetMachine &Machine);
 /// \p Pipeline is as opt's -passes takes it.
 void runPasses(llvm::Module &M, llvm::TargetMachine &Machine,
                const char *Pipeline);
+/// The same, with costs that are those of no processor.
+void runPassesForNoTarget(llvm::Module &M, const char *Pipeline);
 
 } // namespace offloadcc::image
 

@@ -166,28 +166,44 @@ private:
     return fmt::format("{}", fmt::join(Parts, " && "));
   }
 
+  static std::string tripAt(size_t Depth) {
+    return fmt::format("offloadcc_loops[{}].trip", Depth);
+  }
+
   /// Opens the loop over the rows of a collapsed nest.
-  void takeRows(ArrayRef<std::string> Trips, const std::string &Row) {
-    size_t Last = Trips.size() - 1;
-    auto Trip = [&](size_t Depth) { return names(Depth).of("trip"); };
-    Open.line("int offloadcc_follows = 0;");
+  void takeRows(const std::string &Row) {
+    size_t Last = Loop.Nest.size() - 1;
+    Open.line("for (; offloadcc_nest.next < offloadcc_nest.end; "
+              "offloadcc_next_row(&offloadcc_nest, offloadcc_loops, {})) {{",
+              Last + 1);
+    Open.line("offloadcc_share {} = offloadcc_row(&offloadcc_nest, "
+              "&offloadcc_loops[{}]);",
+              Row, Last);
     for (size_t Depth = 0; Depth < Last; ++Depth)
-      Open.line("offloadcc_index {} = 0;", Trip(Depth));
-    Open.line("while (offloadcc_nest.next < offloadcc_nest.end) {{");
-    Open.line("offloadcc_share {} = offloadcc_take_row(&offloadcc_nest, "
-              "{}, offloadcc_follows, &{});",
-              Row, Trips[Last], Trip(0));
-    std::string Carries = "offloadcc_follows";
-    for (size_t Depth = Last - 1; Depth > 0; --Depth) {
-      Open.line("if (!offloadcc_follows) {{ {0} = {1} % {2}; {1} /= {2}; }}",
-                Trip(Depth), Trip(0), Trips[Depth]);
-      Carries += fmt::format(" && offloadcc_wraps(&{}, {})", Trip(Depth),
-                             Trips[Depth]);
-    }
-    Open.line("{} += {};", Trip(0), Carries);
-    Open.line("offloadcc_follows = !offloadcc_interleaves();");
-    for (size_t Depth = 0; Depth < Last; ++Depth)
-      declareIndex(Depth, Trip(Depth));
+      declareIndex(Depth, tripAt(Depth));
+  }
+
+  /// The caller's share of the loop or nest, which has \p Trips.
+  std::string shareOf(const std::string &Trips,
+                      const std::string &Condition) const {
+    std::string Levels = levelsText(Loop.Levels);
+    bool IsNest = Loop.Nest.size() > 1;
+    std::string Nest =
+        IsNest ? fmt::format("offloadcc_loops, {}, ", Loop.Nest.size()) : "";
+    std::string Usual =
+        IsNest ? fmt::format("offloadcc_share_nest({}{}, {})", Nest,
+                             Condition.empty() ? "1" : Condition, Levels)
+        : Condition.empty()
+            ? fmt::format("offloadcc_share_of({}, {})", Trips, Levels)
+            : fmt::format("offloadcc_share_if({}, {}, {})", Condition, Trips,
+                          Levels);
+    for (auto [Number, Each] : llvm::enumerate(S.K.Gpu.Axes))
+      if (Each.Plan == &Loop)
+        return fmt::format("offloadcc_fitted ? offloadcc_share_{}({}{}, "
+                           "&offloadcc_args[{}], {}) : {}",
+                           IsNest ? "axes" : "axis", Nest, Number,
+                           S.FirstAxisSlot + Number, Levels, Usual);
+    return Usual;
   }
 
   /// What comes before the body to give the thread the iteration's lane.
@@ -198,7 +214,7 @@ private:
     for (size_t Depth = 0; Depth < Trips.size(); ++Depth)
       Trip = fmt::format("({} * {} + {})", Trip, Trips[Depth],
                          Depth + 1 < Trips.size()
-                             ? names(Depth).of("trip")
+                             ? tripAt(Depth)
                              : names(Depth).of("share") + ".next");
     return fmt::format(" if (offloadcc_enter_lane({}, {}), 0) {{}} else", Trip,
                        levelsText(Loop.Levels & AnyLane));
@@ -212,8 +228,7 @@ private:
       declareTrips(Open, Loop.Nest[Depth], names(Depth), IsTiled && Depth == 0);
       Trips.push_back(names(Depth).of("trips"));
     }
-    std::string Total =
-        fmt::format("{}, {}", fmt::join(Trips, " * "), levelsText(Loop.Levels));
+    std::string Total = Trips.back();
     size_t Last = Loop.Nest.size() - 1;
     std::string Mine = names(Last).of("share");
     std::string All = Last ? "offloadcc_nest" : Mine;
@@ -223,8 +238,8 @@ private:
       // The one thread that runs it then tests the bound after each trip.
       std::string Flag = names(Last).of("shared");
       Open.line("const int {} = {};", Flag, std::exchange(Condition, Flag));
-      Total = fmt::format("{0} ? {1} : {1} > 0, {2}", Flag, Trips[Last],
-                          levelsText(Loop.Levels));
+      assert(!Last && "a loop with a condition is not collapsed");
+      Total = fmt::format("{0} ? {1} : {1} > 0", Flag, Total);
       Close.line("while (!{0} && {1}.end && {2} {3} {4} && ++{1}.end);", Flag,
                  Mine, S.nameOf({Innermost.Index}),
                  BinaryOperator::getOpcodeStr(Innermost.Comparison).str(),
@@ -233,16 +248,19 @@ private:
     if (Last)
       Close.line("}}");
     watchLoop(S, Loop, Open, Close);
-    if (Condition.empty())
-      Open.line("offloadcc_share {} = offloadcc_share_of({});", All, Total);
-    else
-      Open.line("offloadcc_share {} = offloadcc_share_if({}, {});", All,
-                Condition, Total);
+    if (Last)
+      Open.line("offloadcc_digit offloadcc_loops[] = {{{{{}, 0, 0}}}};",
+                fmt::join(Trips, ", 0, 0}, {"));
+    Open.line("offloadcc_share {} = {};", All, shareOf(Total, Condition));
     declarePrivates();
     meetLanes();
     if (Last)
-      takeRows(Trips, Mine);
+      takeRows(Mine);
     declareIndex(Last, Mine + ".next");
+    if (&Loop == &S.K.Loops.front())
+      fillCaches(S,
+                 fmt::format("({} + {}.next)", names(Last).of("first"), Mine),
+                 Open);
     Open.line("{0}{1}for (; {2}.next < {2}.end; {2}.next += {2}.stride, {3})",
               Loop.BoundMayChange ? "do " : "", hintText(Loop), Mine,
               advanceIndex(Mine));

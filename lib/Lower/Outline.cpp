@@ -37,7 +37,9 @@ public:
     for (const auto &[Call, Callee] : K.Used.Calls)
       if (const Directive *Routine = Callee ? P.routineOf(Callee) : nullptr)
         rebind(Call, *Routine);
+    lowerGrid(S);
     lowerTiling(S);
+    lowerSharedMemory(S);
     lowerLoops(S);
   }
 
@@ -48,6 +50,7 @@ public:
       captureThis();
     for (const Capture &C : K.Captures)
       capture(C);
+    markRestrictedSlots(S);
 
     Code Inner(P, &Changes), InnerClose(P, &Changes), Combine(P, &Changes);
     std::vector<std::string> Items = declareReductions(S, Inner, Combine);
@@ -242,7 +245,9 @@ private:
     std::vector<std::string> Trips;
     if (K.Work)
       for (const CountedLoop &Counted : K.Work->Nest)
-        Trips.push_back(estimateTrips(Host, Counted));
+        Trips.push_back(S.Trips.contains(Counted.For)
+                            ? S.Trips[Counted.For]
+                            : estimateTrips(Host, Counted));
     Host.line("const offloadcc_launch offloadcc_launch_ = {};",
               record({{"kernel", Function},
                       {"captures", Arguments.Name},

@@ -285,6 +285,8 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
            LargestPrivateArrayOnStack)) {
     Open.line("{} {}{};", Type, Name + S.alignmentOf(Data),
               S.IsCxx && Whole.isConstant(S.P.Context) ? " = {}" : "");
+    if (S.K.Gpu.GangArrays.contains(Data.Variable))
+      Open.line("offloadcc_share_in_gang((void *){});", Name);
   } else {
     // A whole array is private even when the clause lists a part of it.
     std::string Block = derivedName(Name, "block");

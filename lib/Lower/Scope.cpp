@@ -50,6 +50,12 @@ std::string Scope::argument(const std::string &Key, StringRef Kind,
   return fmt::format("offloadcc_args[{}]", Slot);
 }
 
+std::string Scope::argument(const std::string &Capture) {
+  Keys.push_back(Capture);
+  Arguments.push_back(Capture);
+  return fmt::format("offloadcc_args[{}]", Keys.size() - 1);
+}
+
 List Scope::declareArguments() {
   for (const auto &[Key, Argument] : llvm::zip(Keys, Arguments))
     if (Argument.empty())

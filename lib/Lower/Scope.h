@@ -16,6 +16,9 @@ public:
   std::string argument(const std::string &Key, llvm::StringRef Kind,
                        const std::string &Text, const std::string &Address,
                        const std::string &Size);
+  /// The same for an initialiser of an offloadcc_capture that no other has.
+  std::string argument(const std::string &Capture);
+  size_t slotOf(const std::string &Key) const { return Slots.lookup(Key); }
   size_t argumentCount() const { return Keys.size(); }
   /// Declares the arguments in Host.
   List declareArguments();
@@ -58,6 +61,10 @@ public:
   bool HasUsersNames = false;
   /// The address of the launch's offloadcc_pipeline, if it has one.
   std::string Pipeline;
+  /// The slot of the first of GpuPlan::Axes. The others follow.
+  size_t FirstAxisSlot = 0;
+  /// The host's variables for the trips of the loops that it has counted.
+  llvm::DenseMap<const clang::ForStmt *, std::string> Trips;
 
 private:
   std::string declarator(clang::QualType Type, const std::string &Inner,
@@ -111,6 +118,21 @@ void lowerTiling(Scope &S);
 std::pair<std::string, std::string> tileClip(const CountedLoop &Loop,
                                              const clang::Expr *Limit);
 
+/// Passes the kernel its axes, and declares `offloadcc_fitted` if it has such a
+/// build. Comes before lowerTiling().
+void lowerGrid(Scope &S);
+
+/// Says which slots are restricted. Comes after the captures have theirs.
+void markRestrictedSlots(Scope &S);
+
+/// Has the reads of GpuPlan::Caches go to the caches, and marks the gang arrays
+/// that the user's text declares. Comes before lowerLoops().
+void lowerSharedMemory(Scope &S);
+
+/// Declares and fills those caches, before the loop. \p Index is the
+/// caller's, in a type in which it does not wrap.
+void fillCaches(Scope &S, const std::string &Index, Code &Open);
+
 /// Rewrites the kernel's loops and atomics.
 void lowerLoops(Scope &S);
 
@@ -135,6 +157,9 @@ std::string stepName(const CountedLoop &Loop, const LoopNames &Names);
 
 /// Declares about how often \p Loop runs, and returns the variable.
 std::string estimateTrips(Code &Into, const CountedLoop &Loop);
+
+/// The same, but exact for an Axis.
+std::string countTrips(Code &Into, const CountedLoop &Loop);
 
 /// `OFFLOADCC_GANG | OFFLOADCC_VECTOR`.
 std::string levelsText(unsigned Levels);

@@ -7,7 +7,8 @@ using namespace clang;
 
 namespace offloadcc {
 
-/// Adds the two arguments, and returns the number of the first.
+/// Adds the two arguments, and returns the number of the first. A launch that
+/// fits is never in tiles.
 static size_t passTileBounds(Scope &S) {
   size_t Slot = S.argumentCount();
   S.Host.line("const offloadcc_index offloadcc_untiled[] = "
@@ -15,8 +16,11 @@ static size_t passTileBounds(Scope &S) {
   for (auto [Number, Name] : {std::pair(0, "offloadcc_tile_begin"),
                               std::pair(1, "offloadcc_tile_end")})
     S.Types.line("const offloadcc_index {} __attribute__((unused)) = "
-                 "OFFLOADCC_VALUE(offloadcc_index, {});",
+                 "{}OFFLOADCC_VALUE(offloadcc_index, {});",
                  Name,
+                 S.K.Gpu.Axes.empty() ? ""
+                 : Number ? "offloadcc_fitted ? OFFLOADCC_NO_END : "
+                          : "offloadcc_fitted ? OFFLOADCC_NO_BEGIN : ",
                  S.argument(Name, "BY_VALUE", Name,
                             fmt::format("&offloadcc_untiled[{}]", Number),
                             "sizeof(offloadcc_index)"));

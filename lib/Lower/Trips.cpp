@@ -48,6 +48,18 @@ std::string estimateTrips(Code &Into, const CountedLoop &Loop) {
   return Name;
 }
 
+std::string countTrips(Code &Into, const CountedLoop &Loop) {
+  std::string Name = Into.fresh(Loop.Index->getName(), "count");
+  std::string First = Into.index(Loop.First), Bound = Into.index(Loop.Bound);
+  Into.line("const offloadcc_index {} = {} {} {} ? {} : 0;", Name, First,
+            BinaryOperator::getOpcodeStr(Loop.Comparison).str(), Bound,
+            tripsOver(Loop,
+                      fmt::format("(offloadcc_index)OFFLOADCC_DISTANCE({}, {})",
+                                  First, Bound),
+                      stepOf(Into, Loop)));
+  return Name;
+}
+
 void declareTrips(Code &Into, const CountedLoop &Loop, const LoopNames &Names,
                   bool IsTiled) {
   auto Spell = [&](const Expr *E) {

@@ -40,11 +40,13 @@ bool isScattered(const Stmt *S, const Changes &Known) {
 
 } // namespace
 
-unsigned countScatteredAccesses(const Program &P, const CountedLoop &Loop) {
+std::vector<const Expr *> scatteredAccesses(const Program &P,
+                                            const CountedLoop &Loop) {
   Changes Known = {{Loop.Index, Change::ByOne}};
-  unsigned Count = 0;
+  std::vector<const Expr *> Found;
   forEachStatement(P, Loop.For->getBody(), [&](const Stmt *S) {
-    Count += isScattered(S, Known);
+    if (isScattered(S, Known))
+      Found.push_back(cast<Expr>(S));
     auto Define = [&](const VarDecl *Variable, const Expr *Value) {
       if (!Variable || !Value)
         return;
@@ -59,7 +61,7 @@ unsigned countScatteredAccesses(const Program &P, const CountedLoop &Loop) {
         if (const auto *Variable = dyn_cast<VarDecl>(D))
           Define(Variable, Variable->getInit());
   });
-  return Count;
+  return Found;
 }
 
 } // namespace offloadcc

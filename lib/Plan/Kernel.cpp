@@ -1,6 +1,7 @@
 // What the plans of both dialects have in common.
 #include "Planning.h"
 #include "offloadcc/Analysis/Syntax/Accumulation.h"
+#include "clang/AST/StmtOpenMP.h"
 
 using namespace clang;
 
@@ -36,7 +37,8 @@ StringRef spelling(CaptureKind Kind) {
   static constexpr llvm::StringLiteral Spellings[] = {
       "BY_VALUE",    "BY_CURRENT_VALUE", "BY_OBJECT",
       "BY_READ",     "BY_POINTER",       "BY_POINTER_VARIABLE",
-      "BY_FUNCTION", "BY_LOCAL",         "BY_STATIC"};
+      "BY_FUNCTION", "BY_LOCAL",         "BY_LOCAL_POINTER",
+      "BY_STATIC"};
   return Spellings[static_cast<int>(Kind)];
 }
 
@@ -237,6 +239,44 @@ bool isOnlyAddedTo(const Program &P, const Kernel &K, const Reduction &Data) {
     });
   return llvm::all_of(K.Used.of(Data.Variable), [&](const Use &U) {
     return InSums.contains(U.Where) && K.privateFor(P, U);
+  });
+}
+
+std::optional<int64_t> constantOf(const Program &P, const Expr *E) {
+  std::optional<llvm::APSInt> Value =
+      E && !E->isValueDependent() && E->getType()->isIntegerType()
+          ? E->getIntegerConstantExpr(P.Context)
+          : std::nullopt;
+  return Value ? Value->tryExtValue() : std::nullopt;
+}
+
+const OMPLoopDirective *onlyOpenMPLoop(const Program &P, const Kernel &K) {
+  const Stmt *Only = onlyStatement(P, K.Statements.front());
+  return isa<OMPParallelForDirective, OMPParallelForSimdDirective>(Only)
+             ? cast<OMPLoopDirective>(Only)
+             : nullptr;
+}
+
+std::vector<CountedLoop> nestOf(const Program &P,
+                                const OMPLoopDirective &Loop) {
+  std::vector<CountedLoop> Nest;
+  for (const Stmt *Next = Loop.getRawStmt();
+       Nest.size() < Loop.getLoopsNumber(); Next = Nest.back().For->getBody()) {
+    std::optional<CountedLoop> Counted =
+        matchCountedLoop(onlyStatement(P, Next));
+    if (!Counted)
+      return {};
+    Nest.push_back(*Counted);
+  }
+  return Nest;
+}
+
+bool sendsValue(const Kernel &K, const VarDecl *Variable) {
+  return llvm::all_of(K.Region->items(), [&](ClauseItem Item) {
+    const std::optional<DataRef> &Into = Item.By.With.Into;
+    return (!Into || variableOf(Into->Base.Value) != Variable) &&
+           (variableOf(Item.Ref.Base.Value) != Variable ||
+            (Item.By.copiesIn() && !Into));
   });
 }
 

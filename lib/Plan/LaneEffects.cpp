@@ -35,6 +35,8 @@ bool LaneEffects::isPartialResult(const Use &U) const {
 }
 
 bool LaneEffects::isPerLane(const Use &U) const {
+  if (K.Gpu.GangArrays.contains(U.Variable))
+    return false;
   if (privateFor(U))
     return !isPartialResult(U);
   if (!U.Variable)

@@ -51,9 +51,17 @@ private:
       Dead;
 };
 
-/// How many of the accesses in \p Loop are far apart in neighbouring
-/// iterations.
-unsigned countScatteredAccesses(const Program &P, const CountedLoop &Loop);
+/// The accesses in \p Loop that are far apart in neighbouring iterations.
+std::vector<const clang::Expr *> scatteredAccesses(const Program &P,
+                                                   const CountedLoop &Loop);
+
+/// The small private arrays that might go to a GPU's shared memory.
+VariableSet findGangArrays(const Program &P, const Kernel &K);
+
+/// Whether the lanes fill the gang's \p Array together, and use it as nothing
+/// else, if they share \p Loops.
+bool lanesFill(const Program &P, const Kernel &K, const clang::VarDecl *Array,
+               llvm::ArrayRef<LoopPlan *> Loops);
 
 } // namespace offloadcc
 

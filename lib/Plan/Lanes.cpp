@@ -47,9 +47,14 @@ public:
   LanePlanner(const Program &P, Kernel &K, PlanOptions Allowed)
       : P(P), K(K), Allowed(Allowed), Effects(P, K) {}
 
-  void run() {
-    if (!isWorthLanes())
-      return;
+  /// Changes nothing, and returns false, if it drops some of
+  /// GpuPlan::GangArrays.
+  bool run() {
+    VariableSet &Arrays = K.Gpu.GangArrays;
+    if (!isWorthLanes()) {
+      Arrays.clear();
+      return true;
+    }
     auto GangLoops = llvm::make_filter_range(K.Loops, [](const LoopPlan &Loop) {
       return Loop.Levels && !Loop.Nest.empty();
     });
@@ -58,8 +63,15 @@ public:
                        return !Effects.canShare(Loop);
                      });
     std::optional<LanePlan> Best = planAll(K.Statements);
-    if (Best && !Best->Shared.empty())
+    if (Arrays.remove_if([&](const VarDecl *Array) {
+          return !Best || !lanesFill(P, K, Array, Best->Shared);
+        }))
+      return false;
+    if (Best && !Best->Shared.empty()) {
+      Best->NeedsBarriers |= !Arrays.empty();
       commit(*Best);
+    }
+    return true;
   }
 
 private:
@@ -73,7 +85,7 @@ private:
                LargestReducedArray;
       std::optional<int64_t> Length =
           Data.Ref && Data.Ref->Dimensions.size() == 1
-              ? constant(Data.Ref->Dimensions[0].Length.Value)
+              ? constantOf(P, Data.Ref->Dimensions[0].Length.Value)
               : std::nullopt;
       return !Length || *Length > LargestReducedArray / 8;
     };
@@ -82,14 +94,6 @@ private:
            llvm::none_of(K.Captures, [](const Capture &Each) {
              return Each.Form == Capture::WrittenBack;
            });
-  }
-
-  std::optional<int64_t> constant(const Expr *E) const {
-    std::optional<llvm::APSInt> Value =
-        E && E->getType()->isIntegerType()
-            ? E->getIntegerConstantExpr(P.Context)
-            : std::nullopt;
-    return Value ? Value->tryExtValue() : std::nullopt;
   }
 
   std::optional<LanePlan> planAll(ArrayRef<const Stmt *> Statements) {
@@ -223,8 +227,8 @@ private:
   bool isShort(const LoopPlan &Loop) const {
     int64_t Trips = 1;
     for (const CountedLoop &Counted : Loop.Nest) {
-      std::optional<int64_t> First = constant(Counted.First),
-                             Bound = constant(Counted.Bound);
+      std::optional<int64_t> First = constantOf(P, Counted.First),
+                             Bound = constantOf(P, Counted.Bound);
       if (!First || !Bound)
         return false;
       Trips *= std::min<uint64_t>(
@@ -259,11 +263,11 @@ private:
     };
     if (IsAskedFor(&Outer) != llvm::any_of(Inside.Shared, IsAskedFor))
       return IsAskedFor(&Outer);
-    unsigned Scattered = countScatteredAccesses(P, Outer.Nest.back()),
+    unsigned Scattered = scatteredAccesses(P, Outer.Nest.back()).size(),
              ScatteredInside = 0;
     bool Combines = false;
     for (const LoopPlan *Inner : Inside.Shared) {
-      ScatteredInside += countScatteredAccesses(P, Inner->Nest.back());
+      ScatteredInside += scatteredAccesses(P, Inner->Nest.back()).size();
       Combines |= !Effects.laneReductions(*Inner).empty();
     }
     if (Scattered != ScatteredInside)
@@ -276,6 +280,13 @@ private:
   bool canTile(const LanePlan &Chosen) const {
     if (Chosen.NeedsBarriers || GangLoopsMatch || Chosen.Around.empty() ||
         K.Levels != Gang || Chosen.Around.back()->Levels != Gang)
+      return false;
+    // A `cache` outside the lanes' loop is of the data of one gang's iteration.
+    TokenRange Inner = P.Tokens.statement(Chosen.Shared.front()->Loop);
+    if (llvm::any_of(P.Caches, [&](const Directive *Cache) {
+          return K.Tokens.contains(Cache->Token) &&
+                 !Inner.contains(Cache->Token);
+        }))
       return false;
     return llvm::all_of(
         llvm::concat<LoopPlan *const>(Chosen.Shared, Chosen.Around),
@@ -330,7 +341,13 @@ private:
 } // namespace
 
 void assignLanes(const Program &P, Kernel &K, PlanOptions Allowed) {
-  LanePlanner(P, K, Allowed).run();
+  if (Allowed.UseTypes && P.Opts.Optimise)
+    K.Gpu.GangArrays = findGangArrays(P, K);
+  // Each further try is without the arrays that the last one had no use for.
+  constexpr int MaxTries = 3;
+  for (int Try = 1; !LanePlanner(P, K, Allowed).run(); ++Try)
+    if (Try + 1 == MaxTries)
+      K.Gpu.GangArrays.clear();
 }
 
 } // namespace offloadcc

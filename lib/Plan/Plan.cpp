@@ -80,6 +80,14 @@ ConstructPlan planConstruct(const Program &P, const Construct &D,
       planRaceWatch(P, K, Options);
     if (KnowsLoops)
       K.Work = estimateWork(P, K);
+    // --check runs on the CPU device, and watches every copy.
+    if (KnowsLoops && P.Opts.Optimise && !P.Opts.FindsRaces) {
+      planGrid(P, K);
+      findRestrictedCaptures(P, K);
+      planCaches(P, K);
+    }
+    if (P.Opts.Info)
+      describeGpuLaunch(P, K);
   }
   return Plan;
 }

@@ -56,7 +56,7 @@ public:
       Code = &Reached.emplace_back(P, K, followedMembers(K.Used));
       for (const auto &[Variable, Outer] : outerVariables(K))
         capture(K, Variable, Outer);
-      if (!P.Opts.LintOnly)
+      if (!P.Opts.LintOnly || P.Opts.Info)
         assignLanes(P, K, Allowed);
       for (Reduction &Reduced : K.Reductions) {
         mapReduction(K, Reduced);

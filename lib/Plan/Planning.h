@@ -4,6 +4,10 @@
 
 #include "offloadcc/Plan/Plan.h"
 
+namespace clang {
+class OMPLoopDirective;
+} // namespace clang
+
 namespace offloadcc {
 
 class ReachedCode;
@@ -38,6 +42,32 @@ LaunchShape planLaunchShape(const Program &P, const Kernel &K);
 
 /// Nothing unless \p K is one nest whose trips the host can count.
 std::optional<WorkEstimate> estimateWork(const Program &P, const Kernel &K);
+
+/// The `omp parallel for` that is all of the LEO region \p K, or null.
+const clang::OMPLoopDirective *onlyOpenMPLoop(const Program &P,
+                                              const Kernel &K);
+/// The loops that it collapses; empty unless all are counted.
+std::vector<CountedLoop> nestOf(const Program &P,
+                                const clang::OMPLoopDirective &Loop);
+
+/// Whether the LEO region \p K gives the device the host's value of the number
+/// \p Variable.
+bool sendsValue(const Kernel &K, const clang::VarDecl *Variable);
+
+/// Fills in the axes and the lanes of Kernel::Gpu. \p K has its shape.
+void planGrid(const Program &P, Kernel &K);
+/// Sets Capture::IsRestricted.
+void findRestrictedCaptures(const Program &P, Kernel &K);
+/// Fills in GpuPlan::Caches. Comes after those two.
+void planCaches(const Program &P, Kernel &K);
+/// Says under `-Minfo` how a GPU runs \p K.
+void describeGpuLaunch(const Program &P, const Kernel &K);
+
+/// The threads of a block, as a GPU's runtime chooses them.
+constexpr unsigned UsualBlockSize = 256;
+
+/// The value of \p E if it is an integer constant. It may be null.
+std::optional<int64_t> constantOf(const Program &P, const clang::Expr *E);
 
 /// Whether the host can evaluate \p E, which may be null, before it launches
 /// \p K, and do no harm. The device may still get another value.

@@ -305,17 +305,12 @@ VariableSet privateVariables(const OMPLoopDirective &Loop) {
 
 std::optional<Formula> proveTeam(const Program &P, const Kernel &K,
                                  const OMPLoopDirective &Directive) {
-  std::vector<CountedLoop> Nest;
+  std::vector<CountedLoop> Nest = nestOf(P, Directive);
+  if (Nest.empty())
+    return std::nullopt;
   VariableSet Privates = privateVariables(Directive);
-  for (const Stmt *Next = Directive.getRawStmt();
-       Nest.size() < Directive.getLoopsNumber();
-       Next = Nest.back().For->getBody()) {
-    std::optional<CountedLoop> Loop = matchCountedLoop(onlyStatement(P, Next));
-    if (!Loop)
-      return std::nullopt;
-    Nest.push_back(*Loop);
-    Privates.insert(Loop->Index->getCanonicalDecl());
-  }
+  for (const CountedLoop &Loop : Nest)
+    Privates.insert(Loop.Index->getCanonicalDecl());
   // The analysis takes it that the scalars which need a copy will get one.
   const LoopScalars &Scalars =
       classifyScalars(P, Nest.front(), K.Region->Function);

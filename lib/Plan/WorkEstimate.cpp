@@ -64,42 +64,35 @@ double costOf(const Program &P, const Stmt *S, int CallDepth = 0) {
   return std::min(Cost, Plenty);
 }
 
-/// The loop that is all of a LEO region, if it cannot tell how many threads
+/// The nest that is all of a LEO region, if it cannot tell how many threads
 /// run it and the device has the host's values for its bounds.
-std::optional<CountedLoop> threadBlindOpenMPLoop(const Program &P,
-                                                 const Kernel &K) {
-  const Stmt *Only = onlyStatement(P, K.Statements.front());
-  if (!isa<OMPParallelForDirective, OMPParallelForSimdDirective>(Only) ||
-      K.Used.hasOpaqueCall() ||
+std::vector<CountedLoop> threadBlindOpenMPNest(const Program &P,
+                                               const Kernel &K) {
+  const OMPLoopDirective *Only = onlyOpenMPLoop(P, K);
+  if (!Only || K.Used.hasOpaqueCall() ||
       llvm::any_of(K.Used.Variables, [](const Use &U) {
         return U.Variable->getTLSKind() ||
                U.Variable->hasAttr<OMPThreadPrivateDeclAttr>();
       }))
-    return std::nullopt;
-  std::optional<CountedLoop> Loop =
-      matchCountedLoop(cast<OMPExecutableDirective>(Only)->getRawStmt());
-  if (!Loop)
-    return std::nullopt;
-  for (auto [Each, Ref] : K.Region->items())
-    if (const VarDecl *Listed = variableOf(Ref.Base.Value);
-        Listed && (!Each.copiesIn() || Each.With.Into) &&
-        (mentionsVariable(Loop->For->getInit(), Listed) ||
-         mentionsVariable(Loop->For->getCond(), Listed)))
-      return std::nullopt;
-  return Loop;
+    return {};
+  std::vector<CountedLoop> Nest = nestOf(P, *Only);
+  for (const CountedLoop &Loop : Nest)
+    for (const Use &U :
+         collectUses(P, {Loop.First, Loop.Bound, Loop.Step}).Variables)
+      if (!sendsValue(K, U.Variable))
+        return {};
+  return Nest;
 }
 
 /// The loops whose iterations are shared, if they are the whole kernel.
 std::vector<CountedLoop> sharedNest(const Program &P, const Kernel &K) {
   if (K.Statements.size() != 1)
     return {};
-  if (K.Region->isLEO()) {
-    if (std::optional<CountedLoop> Loop = threadBlindOpenMPLoop(P, K))
-      return {*Loop};
-  } else if (!K.Loops.empty() && K.Loops.front().Levels & Gang &&
-             K.Loops.front().Loop == onlyStatement(P, K.Statements.front())) {
-    return {K.Loops.front().Nest.begin(), K.Loops.front().Nest.end()};
-  }
+  if (K.Region->isLEO())
+    return threadBlindOpenMPNest(P, K);
+  if (!K.Loops.empty() && K.Loops.front().Levels & Gang &&
+      K.Loops.front().Loop == onlyStatement(P, K.Statements.front()))
+    return K.Loops.front().Nest;
   return {};
 }
 

@@ -205,6 +205,11 @@ void Parse::finish(ASTContext &Context) {
     if (!Second.await())
       return Diags->fail();
     Result.DeviceSource = std::move(Device->Result.HostSource);
+    Result.HasPortableBranches =
+        Opts.DeviceArguments.empty() &&
+        llvm::none_of(Read->EmptyConditionals, [&](const auto &Place) {
+          return Device->Read->FullConditionals.contains(Place);
+        });
     Result.DeviceGlobals = std::move(Device->Result.DeviceGlobals);
     Result.MarkedSymbols = std::move(Device->Result.MarkedSymbols);
     Result.DeviceLevel = Device->Result.HostLevel;

@@ -17,7 +17,10 @@ public:
     /// which the caller is about to enter or update.
     Access(AccDevice &Owner, const Queue &On,
            std::span<const offloadcc_item> Items = {});
-    ~Access() { On.finish(); }
+    ~Access() { EndsDirective ? On.finish() : On.checkpoint(); }
+
+    bool EndsDirective = true;
+
     DataEnvironment *operator->() const { return &Data; }
     DataEnvironment &operator*() const { return Data; }
 

@@ -11,7 +11,7 @@ void CaptureLocator::bind(const offloadcc_launch &Request,
                           const Tiling *Tiles) {
   for (const offloadcc_capture &Capture :
        std::span(Request.captures, Request.capture_count))
-    if (KernelCall::needsLocating(Capture) &&
+    if (KernelCall::needsLocating(Capture) && !KernelCall::isLimit(Capture) &&
         !(Tiles && Tiles->supplies(Capture)))
       locate(Capture);
   for (Binding &Each : Bindings)
@@ -25,6 +25,8 @@ void CaptureLocator::bind(const offloadcc_launch &Request,
   Call.bind([&](const offloadcc_capture &Capture) -> Address {
     if (Tiles && Tiles->supplies(Capture))
       return 0;
+    if (KernelCall::isLimit(Capture))
+      return limitOf(Capture);
     Address Value = Next++->OnDevice;
     return Capture.kind == OFFLOADCC_BY_POINTER_VARIABLE
                ? copyPointer(Capture, Value)
@@ -283,6 +285,23 @@ void CaptureLocator::gather() {
       gatheredCopyOf(Range::of(Each.Slot, sizeof(void *)))
           ->setPointer(On, Each.Slot, Each.OnDevice);
   }
+}
+
+Address CaptureLocator::limitOf(const offloadcc_capture &Capture) {
+  const Mapping *Mapped = nullptr;
+  bool IsClear = !NeedsGathering;
+  for (const Binding &Each : Bindings)
+    if (Each.Host == addressOf(Capture.host)) {
+      IsClear &= Each.To.Mapped && (!Mapped || Mapped == Each.To.Mapped);
+      Mapped = Each.To.Mapped;
+    }
+  if (!IsClear || !Mapped) {
+    KnowsLimits = false;
+    return 0;
+  }
+  return Mapped->translate(Capture.kind == OFFLOADCC_BY_BEGIN
+                               ? Mapped->Host.Begin
+                               : Mapped->Host.End);
 }
 
 Address CaptureLocator::currentValue(const offloadcc_capture &Capture) {

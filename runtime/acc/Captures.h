@@ -36,6 +36,9 @@ public:
       Each.afterLaunch(On);
   }
 
+  /// Whether each OFFLOADCC_BY_BEGIN and OFFLOADCC_BY_END has a mapping.
+  bool knowsLimits() const { return KnowsLimits; }
+
   bool returnsPointers() const { return !Variables.empty(); }
   /// Gives the host the pointer variables that the kernel has set. The data
   /// environment is locked, and the kernel has finished.
@@ -71,6 +74,7 @@ private:
   void bindCompared(Binding &Each);
   void gather();
   GatheredCopy *gatheredCopyOf(Range Bytes);
+  Address limitOf(const offloadcc_capture &Capture);
   Address currentValue(const offloadcc_capture &Capture);
   Address copyClosure(const offloadcc_capture &Capture);
   Address copyPointer(const offloadcc_capture &Capture, Address Value);
@@ -82,7 +86,7 @@ private:
   ReachGroup Reaches;
   /// The captures' in order, and then the members'.
   SmallVector<Binding, 12> Bindings;
-  bool NeedsGathering = false;
+  bool NeedsGathering = false, KnowsLimits = true;
   std::vector<GatheredCopy> Gathered;
   std::vector<Variable> Variables;
 };

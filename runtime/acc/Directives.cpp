@@ -68,8 +68,8 @@ private:
   }
 };
 
-/// A pipeline is worked out from the host's values, which the device's need not
-/// equal.
+/// A pipeline and a grid are worked out from the host's values, which the
+/// device's need not equal.
 bool readsPresentScalar(DataEnvironment &Present,
                         const offloadcc_launch &Request) {
   return std::ranges::any_of(
@@ -165,6 +165,9 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
                 return (*Present)->keepsAllRows(Jagged);
               });
   KernelCall Call(On, *Request, Dialect::OpenAcc);
+  std::optional<LaunchShape> Fitted = Call.fittedShape();
+  if (Fitted && (Tiles || readsPresentScalar(**Present, *Request)))
+    Fitted.reset();
   {
     EventPair Entering(acc_ev_enter_data_start, On, /*IsImplicit=*/true);
     (*Present)->enter(On, Data, Lifetime::Structured);
@@ -173,8 +176,12 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
   CaptureLocator Locator(**Present, Data, Call, On,
                          ReachGroup(Reaches, ReachCount));
   Locator.bind(*Request, Tiles.get());
-  if (!Locator.needsLock())
+  if (Fitted && Locator.knowsLimits())
+    Call.reshape(*Fitted);
+  if (!Locator.needsLock()) {
+    Present->EndsDirective = false;
     Present.reset();
+  }
 
   Locator.beforeLaunch();
   if (Tiles)
@@ -183,8 +190,12 @@ void offloadcc_acc_compute_in(const offloadcc_acc_directive *Directive,
     Call.launch();
   Locator.afterLaunch();
   bool SetsPointers = Locator.returnsPointers();
-  if (SetsPointers || !On.IsAsync)
+  if (SetsPointers)
     On.Work.synchronize();
+  else if (Data.empty())
+    On.finish();
+  else
+    On.checkpoint();
   EventPair Leaving(acc_ev_exit_data_start, On, /*IsImplicit=*/true);
   if (Data.empty() && !SetsPointers)
     return;

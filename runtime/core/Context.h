@@ -28,6 +28,11 @@ struct Queue {
     if (!IsAsync)
       Work.synchronize();
   }
+  /// Ends a part of a directive, after which its lock may be released.
+  void checkpoint() const {
+    if (!IsAsync)
+      Work.checkpoint();
+  }
 };
 
 /// Whether all of \p Points are done, for a routine that tells the program.

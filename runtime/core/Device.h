@@ -12,6 +12,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -43,6 +44,9 @@ struct LaunchShape {
   /// The kernel's OpenMP loop is to run on one thread, since it is short or is
   /// a tile among others.
   bool UsesOneThread = false;
+  /// See Device::fitShape(). The workers then lie in this many layers.
+  bool IsFitted = false;
+  int Layers = 1;
 
   offloadcc_index gangCount() const { return Gangs[0] * Gangs[1] * Gangs[2]; }
 };
@@ -113,6 +117,9 @@ public:
   /// Holds later work until \p Point, which may be another device's.
   virtual void await(std::shared_ptr<Event> Point) = 0;
   virtual void synchronize() = 0;
+  /// For a synchronous directive that has more to do here: holds the later work
+  /// of the device's other streams until the work so far is done.
+  virtual void checkpoint() { synchronize(); }
   virtual bool isIdle() = 0;
   /// Whether each operation has taken effect when its call returns, even on
   /// an asynchronous queue. Only a device whose memory the host can read says
@@ -182,6 +189,14 @@ public:
   virtual Address kernelWithoutImage(offloadcc_kernel HostBuild) = 0;
   virtual LaunchShape chooseShape(Address Kernel,
                                   const offloadcc_launch &Request) = 0;
+  /// A shape for the kernel's faster build, in place of \p Chosen. It is right
+  /// only if the device would count the trips of each OFFLOADCC_BY_AXIS as the
+  /// host has.
+  virtual std::optional<LaunchShape> fitShape(Address /*Kernel*/,
+                                              const offloadcc_launch &,
+                                              const LaunchShape & /*Chosen*/) {
+    return std::nullopt;
+  }
 
   /// The stream for synchronous directives, which end with synchronize(). Host
   /// threads share it, but a thread should wait only for its own work.
@@ -196,6 +211,10 @@ public:
     for (int Index = 0; Index < Count; ++Index)
       Body(Index);
   }
+
+  /// Whether the program has had the vendor's library end all work and free all
+  /// memory, as cudaDeviceReset does.
+  virtual bool wasReset() { return false; }
 
   /// Makes the vendor driver's context current on the calling thread, and
   /// returns it.

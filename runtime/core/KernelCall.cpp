@@ -73,6 +73,9 @@ bool KernelCall::bindUnmapped(const offloadcc_capture &Capture,
   case OFFLOADCC_BY_VALUE:
     Slot.address = pointerTo(valueOf(Capture));
     return true;
+  case OFFLOADCC_BY_AXIS:
+    std::memcpy(Slot.bytes, Capture.host, sizeof(offloadcc_index));
+    return true;
   case OFFLOADCC_BY_COPY:
     Slot.address = pointerTo(copyOf(Capture));
     return true;

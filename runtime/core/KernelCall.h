@@ -21,7 +21,13 @@ public:
   static bool needsLocating(const offloadcc_capture &Capture) {
     return Capture.kind != OFFLOADCC_BY_VALUE &&
            Capture.kind != OFFLOADCC_BY_COPY &&
-           Capture.kind != OFFLOADCC_BY_SCRATCH;
+           Capture.kind != OFFLOADCC_BY_SCRATCH &&
+           Capture.kind != OFFLOADCC_BY_AXIS;
+  }
+
+  static bool isLimit(const offloadcc_capture &Capture) {
+    return Capture.kind == OFFLOADCC_BY_BEGIN ||
+           Capture.kind == OFFLOADCC_BY_END;
   }
 
   /// \p Locate gives the device address for a capture that names mapped data.
@@ -41,6 +47,12 @@ public:
 
   /// What a slot of kind OFFLOADCC_BY_VALUE holds.
   Address valueOf(const offloadcc_capture &Capture);
+
+  /// See Device::fitShape().
+  std::optional<LaunchShape> fittedShape() const {
+    return On.Owner.device().fitShape(Kernel.Handle, Request, Shape);
+  }
+  void reshape(const LaunchShape &Fitted) { Shape = Fitted; }
 
   Launch request() const {
     return {Kernel.Handle, Args, Shape, Source, ThisThread.Site, Wrapper};

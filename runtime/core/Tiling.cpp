@@ -92,7 +92,8 @@ void Tiling::sortItems(std::span<const offloadcc_item> Items,
           !KernelCall::needsLocating(Each) ||
           !Spans[I].contains(addressOf(Each.host)) ||
           (Each.host == Ref.data &&
-           (Each.kind == OFFLOADCC_BY_POINTER || Each.size >= Spans[I].size()));
+           (Each.kind == OFFLOADCC_BY_POINTER || KernelCall::isLimit(Each) ||
+            Each.size >= Spans[I].size()));
     auto Touched = CanStream ? footprintOf(Merged, Spans[I]) : std::nullopt;
     if (!Touched)
       Resident.push_back(Items[I]);
@@ -190,7 +191,8 @@ std::unique_ptr<Tiling> Tiling::plan(Context &Target,
 
 bool Tiling::isFor(const offloadcc_capture &Capture, const Array &Each) const {
   if (Source == Dialect::Leo)
-    return Capture.kind == OFFLOADCC_BY_LOCAL &&
+    return (Capture.kind == OFFLOADCC_BY_LOCAL ||
+            Capture.kind == OFFLOADCC_BY_LOCAL_POINTER) &&
            Capture.host == Each.Ref->pointer;
   return Capture.host == Each.Ref->data &&
          (Capture.kind == OFFLOADCC_BY_POINTER ||
@@ -225,13 +227,14 @@ void Tiling::runTile(TileSlot &In, Launch Kernel, offloadcc_index Tile) const {
                Each.Ref->text);
 
     Address Argument = addressOf(Each.Ref->data) + Offset;
-    if (Source == Dialect::Leo) {
-      On.Work.write(Cell, std::as_bytes(std::span(&Argument, 1)));
-      Argument = Cell;
+    for (int Slot = 0; Slot < Request.capture_count; ++Slot) {
+      if (!isFor(Request.captures[Slot], Each))
+        continue;
+      bool IsInCell = Request.captures[Slot].kind == OFFLOADCC_BY_LOCAL;
+      if (IsInCell)
+        On.Work.write(Cell, std::as_bytes(std::span(&Argument, 1)));
+      In.Args[Slot].address = pointerTo(IsInCell ? Cell : Argument);
     }
-    for (int Slot = 0; Slot < Request.capture_count; ++Slot)
-      if (isFor(Request.captures[Slot], Each))
-        In.Args[Slot].address = pointerTo(Argument);
   }
 
   offloadcc_index Begin = Loop.begin + Tile * TileLength;

@@ -4,6 +4,9 @@
 namespace offloadcc::rt::cuda {
 namespace {
 
+/// A third lets either side fall behind for a moment.
+constexpr std::size_t BufferCount = 3;
+
 /// The part of \p Whole that starts at the given slice, row and byte.
 Box from(Box Whole, std::size_t Slice, std::size_t Row, std::size_t Byte = 0) {
   Whole.To += Slice * Whole.ToSlicePitch + Row * Whole.ToRowPitch + Byte;
@@ -148,30 +151,74 @@ void enqueueTask(Gpu &Owner, StreamHandle *Queue, std::function<void()> Task) {
                 "queue work for the host");
 }
 
-void enqueueStagedCopy(Gpu &Owner, StreamHandle *Queue, Direction Way,
-                       const Box &Bytes, PinnedBuffer Staging) {
-  for (const Box &Part : cutToBuffers(Bytes)) {
-    Box First = into(Staging, Part), Second = outOf(Staging, Part);
-    if (Way == Direction::ToDevice) {
-      enqueueTask(Owner, Queue, [First] { copyBox(First); });
-      enqueueCopy(Owner, Queue, Way, Second);
-    } else {
-      enqueueCopy(Owner, Queue, Way, First);
-      enqueueTask(Owner, Queue, [Second] { copyBox(Second); });
-    }
-  }
+StagedCopies::~StagedCopies() {
+  for (PinnedBuffer Buffer : Buffers)
+    Owner.giveBack(Buffer);
+  if (!HostSide)
+    return;
+  Owner.checkUnlessGone(cuEventDestroy(Handover), "destroy an event");
+  Owner.checkUnlessGone(cuStreamDestroy(HostSide), "destroy a stream");
 }
 
-// The host fills or empties one buffer while the GPU works on the other.
+const PinnedBuffer &StagedCopies::buffer(std::size_t Part) {
+  if (Part % BufferCount == Buffers.size())
+    Buffers.push_back(Owner.takeBuffer());
+  return Buffers[Part % BufferCount];
+}
+
+void StagedCopies::order(StreamHandle *First, StreamHandle *Second) {
+  if (First == Second)
+    return;
+  Owner.require(cuEventRecord(Handover, First), "copy data");
+  Owner.require(cuStreamWaitEvent(Second, Handover, 0), "copy data");
+}
+
+void StagedCopies::enqueue(StreamHandle *Queue, Direction Way,
+                           const Box &Bytes) {
+  std::vector<Box> Parts = cutToBuffers(Bytes);
+  if (Parts.size() > 1 && !HostSide) {
+    Owner.require(cuStreamCreate(&HostSide, StreamNonBlocking),
+                  "create a stream");
+    Handover = Owner.createEvent();
+  }
+  StreamHandle *Host = Parts.size() > 1 ? HostSide : Queue;
+  bool IsUpload = Way == Direction::ToDevice;
+  StreamHandle *Filling = IsUpload ? Host : Queue,
+               *Emptying = IsUpload ? Queue : Host;
+  auto Move = [&](bool ByHost, const Box &Leg) {
+    if (ByHost)
+      enqueueTask(Owner, Host, [Leg] { copyBox(Leg); });
+    else
+      enqueueCopy(Owner, Queue, Way, Leg);
+  };
+
+  order(Queue, Filling);
+  for (std::size_t I = 0; I < Parts.size(); ++I) {
+    const PinnedBuffer &Buffer = buffer(I);
+    if (I >= BufferCount)
+      Owner.require(cuStreamWaitEvent(Filling, Buffer.LastUse, 0), "copy data");
+    Move(IsUpload, into(Buffer, Parts[I]));
+    order(Filling, Emptying);
+    Move(!IsUpload, outOf(Buffer, Parts[I]));
+    if (I + BufferCount < Parts.size())
+      Owner.require(cuEventRecord(Buffer.LastUse, Emptying), "copy data");
+  }
+  order(Emptying, Queue);
+}
+
+// The host fills or empties one buffer while the GPU works on another.
 void copyNow(Gpu &Owner, StreamHandle *Queue, Direction Way, const Box &Bytes) {
   std::vector<Box> Parts = cutToBuffers(Bytes);
-  PinnedBuffer Buffers[] = {Owner.takeBuffer(), Owner.takeBuffer()};
-  for (std::size_t I = 0; I < Parts.size() + 2; ++I) {
-    const PinnedBuffer &Buffer = Buffers[I % 2];
-    if (I >= 2) {
+  std::vector<PinnedBuffer> Buffers(std::min(Parts.size(), BufferCount));
+  for (PinnedBuffer &Buffer : Buffers)
+    Buffer = Owner.takeBuffer();
+  const std::size_t Lag = Buffers.size();
+  for (std::size_t I = 0; I < Parts.size() + Lag; ++I) {
+    const PinnedBuffer &Buffer = Buffers[I % Lag];
+    if (I >= Lag) {
       Owner.require(cuEventSynchronize(Buffer.LastUse), "copy data");
       if (Way == Direction::ToHost)
-        copyBox(outOf(Buffer, Parts[I - 2]));
+        copyBox(outOf(Buffer, Parts[I - Lag]));
     }
     if (I >= Parts.size())
       continue;

@@ -3,7 +3,7 @@
 #include "core/Modules.h"
 #include "cuda/CudaImage.h"
 #include "cuda/CudaStream.h"
-#include "cuda/ImageFormat.h"
+#include "cuda/Shapes.h"
 
 namespace offloadcc::rt {
 namespace {
@@ -11,44 +11,6 @@ namespace {
 using namespace rt::cuda;
 
 constexpr int MinCapability = 7;
-constexpr offloadcc_index WarpSize = 32, DefaultThreads = 256;
-constexpr offloadcc_index MaxGridHeight = 65535;
-/// Past this many full loads of the GPU, a gang takes several iterations.
-constexpr offloadcc_index MaxWaves = 1024;
-/// Strips add gangs until a partly filled last wave matters little.
-constexpr offloadcc_index StripWaves = 8, MaxStrips = 64;
-constexpr offloadcc_index ManyRows = 2048;
-
-bool hasScratch(const offloadcc_launch &Request) {
-  return std::ranges::any_of(std::span(Request.captures, Request.capture_count),
-                             [](const offloadcc_capture &Each) {
-                               return Each.kind == OFFLOADCC_BY_SCRATCH;
-                             });
-}
-
-offloadcc_index defaultLanes(const offloadcc_launch &Request) {
-  if (Request.levels & OFFLOADCC_WORKER)
-    return 2 * WarpSize;
-  // One warp combines without barriers, but then it takes many to fill a GPU.
-  if (Request.levels & OFFLOADCC_REDUCING_LANES &&
-      Request.levels & OFFLOADCC_GANG &&
-      (Request.iterations <= 0 || Request.iterations >= ManyRows))
-    return WarpSize;
-  return DefaultThreads;
-}
-
-void chooseBlock(const offloadcc_launch &Request, offloadcc_index MaxThreads,
-                 LaunchShape &Shape) {
-  if (Request.levels & OFFLOADCC_VECTOR)
-    Shape.Lanes = std::min(
-        Request.lanes ? Request.lanes : defaultLanes(Request), MaxThreads);
-  if (Request.levels & OFFLOADCC_WORKER) {
-    offloadcc_index Default =
-        std::max<offloadcc_index>(DefaultThreads / Shape.Lanes, 1);
-    Shape.Workers = std::min(Request.workers ? Request.workers : Default,
-                             MaxThreads / Shape.Lanes);
-  }
-}
 
 class CudaDevice : public Device {
 public:
@@ -106,53 +68,26 @@ public:
 
   LaunchShape chooseShape(Address Handle,
                           const offloadcc_launch &Request) override {
-    auto &Code = *static_cast<Kernel *>(pointerTo(Handle));
-    LaunchShape Shape;
-    if (Code.NeedsTeam) {
-      if (std::ranges::max(Request.gangs) > 1)
-        fatal(
-            "on a GPU, a region of several gangs cannot start OpenMP threads");
-      Shape.Lanes = offloadcc::cuda::TeamBlockSize;
-      Shape.Gangs[0] = Code.residentBlocks(Owner, Shape.Lanes);
-      return Shape;
-    }
-    chooseBlock(Request, Code.maxThreads(Owner), Shape);
-    for (int I : {0, 1, 2})
-      Shape.Gangs[I] = std::clamp<offloadcc_index>(
-          Request.gangs[I], 1, I ? MaxGridHeight : INT32_MAX);
-    if (!Request.gangs[0] && Request.levels & OFFLOADCC_GANG)
-      chooseGangs(Code, Request, Shape);
-    return Shape;
+    return cuda::chooseShape(Owner, *static_cast<Kernel *>(pointerTo(Handle)),
+                             Request);
+  }
+
+  std::optional<LaunchShape> fitShape(Address Handle,
+                                      const offloadcc_launch &Request,
+                                      const LaunchShape &Chosen) override {
+    Kernel *Fitted = static_cast<Kernel *>(pointerTo(Handle))->Fitted;
+    return Fitted ? cuda::fitShape(Owner, *Fitted, Request, Chosen)
+                  : std::nullopt;
   }
 
   Stream &directStream() override { return *Direct; }
   std::unique_ptr<Stream> createStream() override {
     return createCudaStream(Owner);
   }
+  bool wasReset() override { return Owner.wasReset(); }
   void *nativeContext() override { return Owner.activate(); }
 
 private:
-  void chooseGangs(Kernel &Code, const offloadcc_launch &Request,
-                   LaunchShape &Shape) {
-    // Each thread that runs holds its own part of the heap.
-    offloadcc_index Wave =
-        Code.UsesHeap ? Owner.multiprocessors()
-                      : Code.residentBlocks(Owner, Shape.Workers * Shape.Lanes);
-    // A reduction costs each gang a fixed amount.
-    bool GangsAreCheap = !Code.UsesHeap && !hasScratch(Request);
-    offloadcc_index EachTakes =
-        Shape.Workers *
-        (Request.levels & OFFLOADCC_INNER_LANES ? 1 : Shape.Lanes);
-    Shape.Gangs[0] = Request.iterations <= 0
-                         ? Wave
-                         : std::min(GangsAreCheap ? Wave * MaxWaves : Wave,
-                                    (Request.iterations - 1) / EachTakes + 1);
-    if (Request.levels & OFFLOADCC_STRIP && Request.iterations > 0)
-      Shape.Gangs[1] = std::clamp<offloadcc_index>(
-          (GangsAreCheap ? Wave * StripWaves : Wave) / Shape.Gangs[0], 1,
-          MaxStrips);
-  }
-
   Gpu Owner;
   std::unique_ptr<Stream> Direct;
   std::atomic<std::size_t> Allocated = 0, OfOthers = 0;

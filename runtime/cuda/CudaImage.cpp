@@ -2,8 +2,8 @@
 #include "core/Environment.h"
 #include "core/ThreadState.h"
 #include "cuda/ImageFormat.h"
+#include <charconv>
 #include <map>
-#include <set>
 
 namespace offloadcc::rt::cuda {
 
@@ -69,6 +69,8 @@ public:
   }
 
   ~CudaImage() override {
+    if (Owner.wasReset())
+      return;
     Owner.activate();
     Owner.checkUnlessGone(cuModuleUnload(Module), "unload a library's code");
   }
@@ -77,7 +79,7 @@ public:
     Owner.activate();
     std::string Name = format::ptxName(Entry.symbol);
     if (Entry.kind == OFFLOADCC_ENTRY_KERNEL)
-      return {addressOf(kernel(Name))};
+      return {addressOf(kernelWithFitted(Entry.symbol))};
     if (Entry.kind == OFFLOADCC_ENTRY_GLOBAL)
       return global(Name);
     return {readPointer(
@@ -91,8 +93,13 @@ private:
     while (Text.starts_with(format::NotePrefix)) {
       Text.remove_prefix(format::NotePrefix.size());
       std::size_t Space = Text.find(' '), End = Text.find('\n');
-      Notes[Text.substr(Space + 1, End - Space - 1)].insert(
-          Text.substr(0, Space));
+      std::string_view Note = Text.substr(Space + 1, End - Space - 1);
+      std::size_t Equals = std::min(Note.find('='), Note.size());
+      std::size_t &Number =
+          Notes[Note.substr(0, Equals)][Text.substr(0, Space)];
+      if (Equals < Note.size())
+        std::from_chars(Note.data() + Equals + 1, Note.data() + Note.size(),
+                        Number);
       Text.remove_prefix(End + 1);
     }
   }
@@ -102,14 +109,21 @@ private:
     return Found != Notes.end() && Found->second.contains(Name);
   }
 
+  /// Most of a GPU's memory is left to others, such as the ranks beside this.
+  std::size_t heapSize() const {
+    std::size_t Most = Owner.info().Memory / 8, Size = 0;
+    for (const auto &[Name, Bytes] : Notes.at(format::note::Heap))
+      Size = std::max(Size, Bytes ? Bytes : Most);
+    return std::min(Size, Most);
+  }
+
   void raiseLimits() {
     auto Setting = [](const char *Name, std::size_t Default) {
       auto Given = readSetting({Name});
       return Given ? Given->bytes(1) : Default;
     };
     if (Notes.contains(format::note::Heap))
-      raise(Limit::Heap,
-            Setting("OFFLOADCC_CUDA_HEAP", Owner.info().Memory / 8));
+      raise(Limit::Heap, Setting("OFFLOADCC_CUDA_HEAP", heapSize()));
     if (Notes.contains(format::note::Stack))
       raise(Limit::Stack, Setting("OFFLOADCC_CUDA_STACK", 8 << 10));
     if (Notes.contains(format::note::Printf))
@@ -138,7 +152,18 @@ private:
     Owner.require(Status, "find a kernel");
     Found.UsesHeap = has(Name, format::note::Heap);
     Found.NeedsTeam = has(Name, format::note::Team);
+    Found.IsOneLoop = has(Name, format::note::OneLoop);
+    if (has(Name, format::note::Lanes))
+      Found.Lanes = Notes[format::note::Lanes][Name];
     return &Found;
+  }
+
+  Kernel *kernelWithFitted(const char *Name) {
+    Kernel *Found = kernel(format::ptxName(Name));
+    if (Found && !Found->Fitted)
+      Found->Fitted = kernel(
+          format::ptxName(std::string(Name).append(format::FittedSuffix)));
+    return Found;
   }
 
   Symbol global(const std::string &Name) {
@@ -163,8 +188,8 @@ private:
   Gpu &Owner;
   Stream &Work;
   ModuleHandle *Module;
-  /// The names that have each note.
-  std::map<std::string_view, std::set<std::string_view>> Notes;
+  /// The names that have each note, with its number or 0.
+  std::map<std::string_view, std::map<std::string_view, std::size_t>> Notes;
   std::map<std::string, Kernel> Kernels;
 };
 

@@ -9,7 +9,11 @@ namespace offloadcc::rt::cuda {
 /// What Launch::Kernel points at.
 struct Kernel {
   FunctionHandle *Function = nullptr;
-  bool UsesHeap = false, NeedsTeam = false;
+  bool UsesHeap = false, NeedsTeam = false, IsOneLoop = false;
+  /// Its build for a launch that fits, or null.
+  Kernel *Fitted = nullptr;
+  /// The size of block that it was built for, or 0.
+  offloadcc_index Lanes = 0;
   /// In a block, as its registers allow; 0 until it is first launched.
   std::atomic<int> MaxThreads = 0;
   /// Blocks of the size last asked about that fit at once, above that size.

@@ -91,6 +91,9 @@ public:
   /// The user may put a stream of theirs in place of our own.
   std::atomic<StreamHandle *> Handle;
   DevicePointer Workspace = 0;
+  /// Whether the stream may have been given work since the host last waited.
+  /// Once the user knows the stream, it always may.
+  std::atomic<bool> IsBusy = true, IsKnownToUser = false;
 
 private:
   Gpu &Owner;
@@ -106,8 +109,7 @@ public:
   explicit CudaStream(Gpu &Owner) : Owner(Owner) {}
 
   void write(Address To, std::span<const std::byte> Bytes) override {
-    Owner.activate();
-    channel().write(To, Bytes);
+    busyChannel().write(To, Bytes);
   }
 
   void zero(Range Bytes) override {
@@ -131,19 +133,20 @@ public:
     std::ranges::copy(Request.Args, Args);
     Owner.noteLaunch(Request);
 
-    const auto &Code = *static_cast<Kernel *>(pointerTo(Request.Kernel));
-    const auto &Gangs = Request.Shape.Gangs;
-    offloadcc_index Workers = Request.Shape.Workers,
-                    Lanes = Request.Shape.Lanes;
-    Owner.activate();
-    Channel &On = channel();
+    const LaunchShape &Shape = Request.Shape;
+    const auto &Usual = *static_cast<Kernel *>(pointerTo(Request.Kernel));
+    const Kernel &Code = Shape.IsFitted ? *Usual.Fitted : Usual;
+    Channel &On = busyChannel();
     void *Parameters[] = {&On.Workspace, Args};
     Owner.require(
         Code.NeedsTeam
-            ? cuLaunchCooperativeKernel(Code.Function, Gangs[0], 1, 1, Lanes, 1,
-                                        1, 0, On.Handle, Parameters)
-            : cuLaunchKernel(Code.Function, Gangs[0], Gangs[1], Gangs[2], Lanes,
-                             Workers, 1, 0, On.Handle, Parameters, nullptr),
+            ? cuLaunchCooperativeKernel(Code.Function, Shape.Gangs[0], 1, 1,
+                                        Shape.Lanes, 1, 1, 0, On.Handle,
+                                        Parameters)
+            : cuLaunchKernel(Code.Function, Shape.Gangs[0], Shape.Gangs[1],
+                             Shape.Gangs[2], Shape.Lanes,
+                             Shape.Workers / Shape.Layers, Shape.Layers, 0,
+                             On.Handle, Parameters, nullptr),
         "launch the region");
   }
 
@@ -152,21 +155,29 @@ public:
   }
 
   void synchronize() override {
-    Owner.checkUnlessGone(cuStreamSynchronize(handle()), "wait for the GPU");
+    Owner.activate();
+    Owner.checkUnlessGone(cuStreamSynchronize(channel().Handle),
+                          "wait for the GPU");
   }
 
   bool isIdle() override {
-    if (!Owner.isReady(cuStreamQuery(handle())))
+    Owner.activate();
+    if (!Owner.isReady(cuStreamQuery(channel().Handle)))
       return false;
     if (Owner.MayPrint)
       synchronize();
     return true;
   }
 
-  void *nativeHandle() override { return handle(); }
+  void *nativeHandle() override {
+    Channel &Mine = busyChannel();
+    Mine.IsKnownToUser = true;
+    return Mine.Handle;
+  }
 
   void adoptNativeHandle(void *Theirs) override {
     synchronize();
+    channel().IsKnownToUser = true;
     channel().Handle = static_cast<StreamHandle *>(Theirs);
   }
 
@@ -174,10 +185,15 @@ protected:
   /// The GPU is active when this is called.
   virtual Channel &channel() = 0;
 
-  StreamHandle *handle() {
+  /// The channel, made ready for more work.
+  Channel &busyChannel() {
     Owner.activate();
-    return channel().Handle;
+    Channel &Mine = channel();
+    Owner.settle(Mine.Handle);
+    Mine.IsBusy = true;
+    return Mine;
   }
+  StreamHandle *handle() { return busyChannel().Handle; }
 
   /// Whether the GPU reaches both ends of a copy by itself.
   bool isDirect(Direction Way, const Box &Bytes) {
@@ -214,7 +230,31 @@ public:
 
   void await(std::shared_ptr<Event> Point) override { Point->wait(); }
 
+  void synchronize() override {
+    Owner.activate();
+    Channel &Mine = channel();
+    if (Mine.IsBusy.exchange(false) || Mine.IsKnownToUser)
+      CudaStream::synchronize();
+    Owner.noteFinished(Mine.Handle);
+  }
+
+  /// With several host threads, to put the wait off would make one thread wait
+  /// for another's kernel.
+  void checkpoint() override {
+    Owner.activate();
+    Channel &Mine = channel();
+    if (!isUsedByOneThread() || Mine.IsKnownToUser)
+      synchronize();
+    else if (Mine.IsBusy)
+      Owner.defer(Mine.Handle);
+  }
+
 private:
+  bool isUsedByOneThread() {
+    std::scoped_lock Guard(Lock);
+    return Channels.size() == 1;
+  }
+
   // A thread that ends leaves its channel to the next that gets its id.
   Channel &channel() override {
     std::scoped_lock Guard(Lock);
@@ -229,20 +269,14 @@ private:
 class AsyncStream : public CudaStream {
 public:
   explicit AsyncStream(Gpu &Owner) : CudaStream(Owner), Only(Owner) {}
-  ~AsyncStream() override {
-    CudaStream::synchronize();
-    if (Staging)
-      Owner.giveBack(*Staging);
-  }
+  ~AsyncStream() override { CudaStream::synchronize(); }
 
   void copy(Direction Way, const Box &Bytes) override {
     if (isDirect(Way, Bytes))
       return enqueueCopy(Owner, handle(), Way, Bytes);
     std::scoped_lock Guard(StagingLock);
     StreamHandle *Queue = handle();
-    if (!Staging)
-      Staging = Owner.takeBuffer();
-    enqueueStagedCopy(Owner, Queue, Way, Bytes, *Staging);
+    Staging.enqueue(Queue, Way, Bytes);
   }
 
   void call(std::function<void()> Task) override {
@@ -261,8 +295,7 @@ private:
   Channel &channel() override { return Only; }
 
   Channel Only;
-  /// The stream's order keeps its copies from meeting in the buffer.
-  std::optional<PinnedBuffer> Staging;
+  StagedCopies Staging{Owner};
   std::mutex StagingLock;
 };
 

@@ -29,6 +29,7 @@ enum class Result {
   NotReady = 600,
   IllegalAddress = 700,
   OutOfResources = 701,
+  ContextIsDestroyed = 709,
   Assert = 710,
   LaunchFailed = 719,
   CooperativeLaunchTooLarge = 720,
@@ -49,6 +50,7 @@ enum class JitOption { ErrorLog = 5, ErrorLogSize = 6 };
 enum class MemoryType { Host = 1, Device = 2 };
 
 constexpr unsigned HostAllocPortable = 1;
+constexpr unsigned StreamNonBlocking = 1;
 constexpr unsigned EventDisableTiming = 2;
 
 /// One side of a CUDA_MEMCPY3D.

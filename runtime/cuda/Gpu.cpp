@@ -102,6 +102,22 @@ bool Gpu::isReady(Result Status) {
   return true;
 }
 
+bool Gpu::wasReset() {
+  unsigned Flags = 0;
+  int IsActive = 0;
+  return Primary && (cuDevicePrimaryCtxGetState(Handle, &Flags, &IsActive) !=
+                         Result::Success ||
+                     !IsActive);
+}
+
+void Gpu::settle(StreamHandle *Next) {
+  std::uint64_t Wanted = Deferrals;
+  if (Settled >= Wanted || Next == Deferred)
+    return;
+  checkUnlessGone(cuStreamSynchronize(Deferred), "wait for the GPU");
+  Settled = Wanted;
+}
+
 void Gpu::noteLaunch(const Launch &Kernel) {
   std::scoped_lock Guard(Lock);
   LastSite = Kernel.Site;

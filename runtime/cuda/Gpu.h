@@ -48,13 +48,30 @@ public:
       fail(Status, Doing);
   }
   /// For waiting and freeing, which static destructors may ask for after the
-  /// driver has shut down.
+  /// driver has shut down, or the program has called cudaDeviceReset.
   void checkUnlessGone(Result Status, const char *Doing) {
-    if (Status != Result::Deinitialized)
+    if (Status != Result::Deinitialized && Status != Result::ContextIsDestroyed)
       require(Status, Doing);
   }
   /// The same for a query; true when the work is done.
   bool isReady(Result Status);
+
+  /// See Device::wasReset().
+  bool wasReset();
+
+  /// Has settle() wait for the work that \p Queue has now. Only ever given one
+  /// stream.
+  void defer(StreamHandle *Queue) {
+    Deferred = Queue;
+    ++Deferrals;
+  }
+  /// Comes before \p Next is given work, with the GPU active.
+  void settle(StreamHandle *Next);
+  /// Says that the host has waited for \p Queue.
+  void noteFinished(StreamHandle *Queue) {
+    if (Queue == Deferred)
+      Settled = Deferrals.load();
+  }
 
   /// A kernel's fault surfaces in some later call, whose error then names this.
   void noteLaunch(const Launch &Kernel);
@@ -82,6 +99,8 @@ private:
   std::size_t MaxPitch;
   std::once_flag Retained, HelpersLoaded;
   ContextHandle *Primary = nullptr;
+  std::atomic<StreamHandle *> Deferred = nullptr;
+  std::atomic<std::uint64_t> Deferrals = 0, Settled = 0;
   HelperKernels Helpers;
 
   std::mutex Lock; // Guards what follows.

@@ -21,9 +21,10 @@ constexpr unsigned MaxArguments = 500;
 /// The block size of a kernel that needs an OpenMP team.
 constexpr unsigned TeamBlockSize = 256;
 
-/// The PTX opens with a line `// offloadcc: NAME NOTE` for each that applies.
+/// The PTX opens with a line `// offloadcc: NAME NOTE` or `... NOTE=NUMBER` for
+/// each that applies.
 namespace note {
-/// The kernel calls malloc.
+/// The kernel calls malloc. A number is the most bytes that a launch can hold.
 constexpr std::string_view Heap = "heap";
 /// The kernel's calls may recurse.
 constexpr std::string_view Stack = "stack";
@@ -31,6 +32,11 @@ constexpr std::string_view Printf = "printf";
 /// Block 0 runs the kernel on one thread, and the other blocks are its OpenMP
 /// team. All must be resident at once.
 constexpr std::string_view Team = "team";
+/// The kernel is one OpenMP loop, which all its threads share. A block has
+/// TeamBlockSize of them.
+constexpr std::string_view OneLoop = "one-loop";
+/// The kernel needs blocks of this many lanes, and one worker.
+constexpr std::string_view Lanes = "lanes";
 /// The global is read-only.
 constexpr std::string_view Constant = "constant";
 } // namespace note
@@ -41,6 +47,9 @@ constexpr std::string_view NotePrefix = "// offloadcc: ";
 constexpr std::string_view ConstructorName = "offloadcc_construct";
 /// An int that takes the device's number, if the image asks for that.
 constexpr std::string_view DeviceNumberName = "offloadcc_image_device";
+/// After a kernel's name, that of its build for a launch that fits, if it has
+/// one. See offloadcc_is_fitted().
+constexpr std::string_view FittedSuffix = ".fitted";
 /// After a marked function's name, that of a global which holds its address.
 constexpr std::string_view AddressSuffix = ".address";
 

@@ -44,7 +44,7 @@ bool allocateZeroed(Context &Target, Mapping &New, Layout Where,
   for (Range Bytes : {Range{Start, Kept.Begin}, Range{Kept.End, End}})
     if (!Bytes.empty())
       Direct.Work.zero(Bytes);
-  Direct.finish();
+  Direct.checkpoint();
   return true;
 }
 

@@ -31,7 +31,7 @@ void LocalCopy::renew(const offloadcc_variable &Variable, Range Overwritten) {
   if (Overwritten == Host)
     return;
   Owner.direct().Work.zero(Range::of(translate(Host.Begin), Host.size()));
-  Owner.direct().finish();
+  Owner.direct().checkpoint();
 }
 
 void offloadcc_frame::end() {

@@ -6,6 +6,7 @@
 #include "core/QueuedWrites.h"
 #include "core/Transfer.h"
 #include "leo/OpenMp.h"
+#include <ranges>
 
 namespace offloadcc::rt {
 
@@ -87,17 +88,16 @@ const Move *Operation::run() {
   Report = OffloadReport::begin(Target.number());
   send();
   if (Call) {
-    Call->bind([&](const offloadcc_capture &Capture) {
-      int Storage = Capture.kind == OFFLOADCC_BY_LOCAL ? OFFLOADCC_LOCAL
-                                                       : OFFLOADCC_STATIC;
-      return storageOf({Capture.name, Capture.host, Capture.size, Storage})
-          .translate(addressOf(Capture.host));
-    });
+    Call->bind(
+        [&](const offloadcc_capture &Capture) { return argumentFor(Capture); });
+    if (std::optional<LaunchShape> Fitted = Call->fittedShape();
+        Fitted && !Tiles)
+      Call->reshape(*Fitted);
     // Another thread's free_if must not take a buffer from under the region.
     for (Move &Each : Data)
       if (Each.Mapped)
         ++Each.Mapped->Structured;
-    On.finish();
+    On.checkpoint();
     Guard.unlock();
     launch(*Call);
     Guard.lock();
@@ -247,6 +247,23 @@ void Operation::setPointers() {
   }
 }
 
+Address Operation::argumentFor(const offloadcc_capture &Capture) {
+  Address Host = addressOf(Capture.host);
+  bool IsValue = Capture.kind == OFFLOADCC_BY_LOCAL_POINTER;
+  if (IsValue && Tiles && Tiles->supplies(Capture))
+    return 0;
+  // What setPointers() has just written need not be read back.
+  for (const Move &Each : std::views::reverse(Data))
+    if (IsValue && Each.Pointer == Host && Each.Holder &&
+        !Each.Holder->IsConstant)
+      return Each.Mapped ? Each.Mapped->translate(loadPointer(Host)) : 0;
+  int Storage =
+      Capture.kind == OFFLOADCC_BY_STATIC ? OFFLOADCC_STATIC : OFFLOADCC_LOCAL;
+  Address Copy = storageOf({Capture.name, Capture.host, Capture.size, Storage})
+                     .translate(Host);
+  return IsValue ? fetchPointer(On, Copy) : Copy;
+}
+
 void Operation::launch(KernelCall &Call) {
   if (!On.IsAsync)
     Target.finishRegions();
@@ -260,7 +277,7 @@ void Operation::launch(KernelCall &Call) {
     Call.launch();
   if (Report)
     On.Work.call([Report = Report] { Report->regionEnds(); });
-  On.finish();
+  On.checkpoint();
 }
 
 /// The host goes on changing its loop counters and sizes, and may return. So a

@@ -44,6 +44,7 @@ private:
   void followIfPresent(const Move &Each);
   void followMember(const Move &Each);
   void followUnsetLocal(const Move &Each);
+  Address argumentFor(const offloadcc_capture &Capture);
   void launch(KernelCall &Call);
   void collectMember(const Move &Each);
   void receive();

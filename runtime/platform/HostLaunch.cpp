@@ -7,7 +7,8 @@ namespace offloadcc::rt {
 void runOnHost(const offloadcc_launch &Request, Dialect Source) {
   KernelCall Call(hostContext().direct(), Request, Source);
   Call.bind([&](const offloadcc_capture &Capture) {
-    if (Capture.kind == OFFLOADCC_BY_FUNCTION)
+    if (Capture.kind == OFFLOADCC_BY_FUNCTION ||
+        Capture.kind == OFFLOADCC_BY_LOCAL_POINTER)
       return loadPointer(addressOf(Capture.host));
     if (Capture.kind == OFFLOADCC_BY_CURRENT_VALUE)
       return Call.valueOf(Capture);

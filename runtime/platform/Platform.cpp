@@ -35,7 +35,8 @@ void finishQueuedWork() {
   // A kernel that calls exit would wait for itself.
   if (ThisThread.Device < 0 && !isBrokenByFork())
     for (Context *Each : allContexts())
-      Each->synchronize();
+      if (!Each->device().wasReset())
+        Each->synchronize();
 }
 
 std::vector<Context *> &createContexts(DeviceList Devices) {

@@ -58,6 +58,7 @@ VALUE(Result::NoDevice, CUDA_ERROR_NO_DEVICE);
 VALUE(Result::NotFound, CUDA_ERROR_NOT_FOUND);
 VALUE(Result::NotReady, CUDA_ERROR_NOT_READY);
 VALUE(Result::IllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS);
+VALUE(Result::ContextIsDestroyed, CUDA_ERROR_CONTEXT_IS_DESTROYED);
 VALUE(Result::Assert, CUDA_ERROR_ASSERT);
 VALUE(DeviceAttribute::MaxPitch, CU_DEVICE_ATTRIBUTE_MAX_PITCH);
 VALUE(DeviceAttribute::Multiprocessors,
@@ -76,6 +77,7 @@ VALUE(JitOption::ErrorLogSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
 VALUE(MemoryType::Host, CU_MEMORYTYPE_HOST);
 VALUE(MemoryType::Device, CU_MEMORYTYPE_DEVICE);
 VALUE(HostAllocPortable, CU_MEMHOSTALLOC_PORTABLE);
+VALUE(StreamNonBlocking, CU_STREAM_NON_BLOCKING);
 VALUE(EventDisableTiming, CU_EVENT_DISABLE_TIMING);
 
 #define FIELD(Ours, Name)                                                      \

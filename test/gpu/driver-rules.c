@@ -1,6 +1,7 @@
 // What the CUDA device owes to queues, and to other users of the driver.
 // RUN: %gpucc -O2 -fopenmp %s -o %t
-// RUN: %simt STAND_IN_GPUS=2 STAND_IN_MEMORY=400000000 %t | FileCheck %s
+// RUN: %simt STAND_IN_GPUS=2 STAND_IN_MEMORY=400000000 %t 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not={{.}}
 // RUN: %gpucc -DNO_DIRECTIVES %s -o %t && %simt env -u OFFLOADCC_DEVICE %t
 #include <assert.h>
 #include <dlfcn.h>
@@ -86,5 +87,9 @@ int main(int Count, char **Words) {
   while (!acc_async_test(acc_async_noval))
     ;
   printf("host\n"); // CHECK-NEXT: host
+
+  // What cudaDeviceReset does.
+  int (*Reset)(int) = driver("cuDevicePrimaryCtxReset_v2");
+  assert(Reset(acc_get_device_num(acc_device_nvidia)) == 0);
 }
 #endif

@@ -15,7 +15,7 @@ double Values[1000];
 int main(void) {
   // The arguments come in one block, cut to size, and nothing is on the stack.
   // PTX: .entry
-  // PTX: .param .align 8 .b8 {{.*}}_param_1[24]
+  // PTX: .param .align 8 .b8 {{.*}}_param_1[32]
   // PTX-NOT: .local
   // PTX: ld.global
   // PTX: sqrt.rn.f64

@@ -54,6 +54,8 @@ struct Program {
   /// pattern.
   llvm::MapVector<const clang::FunctionDecl *, const Directive *> Routines = {};
   std::vector<const Construct *> Declares = {};
+  /// The `cache` directives, which have no markers.
+  std::vector<const Directive *> Caches = {};
   /// The variables that some data clause lists, whole or as a section.
   llvm::SetVector<const clang::VarDecl *> Mapped = {};
   /// Canonical declarations with LEO's `target(mic)`.

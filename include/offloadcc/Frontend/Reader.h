@@ -9,6 +9,7 @@
 
 #include "offloadcc/Directive/Program.h"
 #include "offloadcc/Frontend/TokenFilter.h"
+#include <set>
 
 namespace offloadcc {
 
@@ -33,6 +34,10 @@ struct Reading {
   std::vector<unsigned> Counters;
   /// What lies between `offload_attribute`'s push and pop.
   std::vector<TokenRange> MarkedRanges;
+  /// The file and line of each `#if` and its kin in the user's files that gave
+  /// the parser code, and of each in a function that gave it none.
+  std::set<std::pair<std::string, unsigned>> FullConditionals,
+      EmptyConditionals;
   /// Whether there is a `target(mic)` attribute or an `offload_attribute`.
   bool HasMarks = false;
 };

@@ -85,6 +85,8 @@ struct Images {
   std::map<std::string, std::string> Listings;
   /// What keeps the program off a GPU, as sentences.
   std::vector<std::string> GpuObstacles;
+  /// The GPU's image is of the code that is not under `__MIC__`.
+  bool GpuTakesPortableBranches = false;
   /// Under ImageOptions::CudaIsOptional, why there is no such image, or empty.
   std::string CudaFailure;
 };

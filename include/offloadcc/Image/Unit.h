@@ -37,6 +37,9 @@ struct UnitOptions {
   bool OverridesOptNone = false;
   /// The device's module comes from a parse of its own.
   bool HasDeviceParse = false;
+  /// The host's module has other code for all that only the device's has, so a
+  /// GPU may run the host's where the device's needs an x86 processor.
+  bool HasPortableBranches = false;
 };
 
 /// Defines the functions of offloadcc/kernel.h that \p M declares, for a front

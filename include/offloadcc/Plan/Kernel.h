@@ -129,6 +129,7 @@ enum class CaptureKind {
   PointerVariable,
   Function,
   Local,
+  LocalPointer,
   Static
 };
 
@@ -158,6 +159,8 @@ struct Capture {
     /// value of the thread that offloads, and gives it back.
     PerThread
   } Form;
+  /// Its address would be right as a `restrict` parameter of the kernel.
+  bool IsRestricted = false;
 };
 
 /// A member that the code around a region may have no right to name.
@@ -257,6 +260,40 @@ struct WorkEstimate {
   long Cost;
 };
 
+/// A loop that one axis of a GPU's grid may take, an iteration to each place.
+/// The host can count its trips exactly.
+struct Axis {
+  /// Null for an OpenMP loop.
+  const LoopPlan *Plan;
+  /// One loop, or for OpenMP all that are collapsed.
+  std::vector<CountedLoop> Nest;
+  /// Its size in a `tile` clause, or null.
+  const clang::Expr *Tile = nullptr;
+};
+
+/// An array of which a block loads into shared memory all that it will read:
+/// Length elements, from `First + i * Step` for the block's first index `i`.
+struct CachedArray {
+  const clang::VarDecl *Variable;
+  std::vector<const clang::ArraySubscriptExpr *> Reads;
+  int64_t First, Step, Length;
+};
+
+/// What lets a GPU run a kernel faster. See offloadcc_is_fitted().
+struct GpuPlan {
+  /// Innermost first.
+  std::vector<Axis> Axes = {};
+  /// The size of block to build for, or 0.
+  unsigned Lanes = 0;
+  /// A LEO region that is one `omp parallel for`.
+  bool IsOneLoop = false;
+  /// The private arrays of which a gang's lanes have one copy between them.
+  VariableSet GangArrays = {};
+  std::vector<CachedArray> Caches = {};
+
+  bool hasFittedBuild() const { return Lanes || !Axes.empty(); }
+};
+
 struct Kernel {
   const Construct *Region;
   /// Neighbours in one block.
@@ -288,6 +325,7 @@ struct Kernel {
   LaunchShape Shape = {};
   std::optional<WorkEstimate> Work = {};
   std::optional<Tiling> Tiles = {};
+  GpuPlan Gpu = {};
 
   /// Under `--check`: the names of reductions and indices, which do not race.
   std::set<std::string> RaceExempt = {};

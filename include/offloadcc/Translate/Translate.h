@@ -24,6 +24,9 @@ struct Translation {
   /// tests `__MIC__` or its kin or the device has arguments of its own.
   /// Otherwise HostSource serves.
   std::optional<std::string> DeviceSource;
+  /// With a DeviceSource: whether each conditional in a function that gives the
+  /// device statements gives the host some too, as an `#else` does.
+  bool HasPortableBranches = false;
   /// Whether the file has a directive or a mark, and so carries device code.
   bool HasDeviceCode = false;
   /// Linkage names of the globals and functions that directives mark or name.

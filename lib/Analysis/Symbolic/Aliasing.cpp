@@ -211,6 +211,18 @@ bool Aliasing::areApart(const Access &A, const Access &B) const {
   return typesDiffer(A, B);
 }
 
+bool Aliasing::areApart(const VarDecl *A, const VarDecl *B) const {
+  auto OriginOf = [](const VarDecl *Variable) -> Origin {
+    QualType Type = Variable->getType();
+    if (Type->isPointerType() || Type->isReferenceType())
+      return {.Holder = Variable,
+              .Restricted =
+                  Type->isPointerType() && Type.isRestrictQualified()};
+    return {.Object = Variable};
+  };
+  return originsDiffer(OriginOf(A), OriginOf(B));
+}
+
 const Aliasing &aliasingIn(const Program &P, const FunctionDecl *Function) {
   return P.remember<findAliasing>(Function);
 }

@@ -86,13 +86,14 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
 
   CodeGenOptions &CodeGen = Invocation.getCodeGenOpts();
   DebugLevel Debug = Line.Checks ? requestChecks(CodeGen) : DebugLevel::Full;
-  UnitOptions Unit{.Globals = Result.DeviceGlobals,
-                   .Functions = Result.DeviceFunctions,
-                   .Marked = Result.MarkedSymbols,
-                   .OptLevel =
-                       Line.OptimisesKernels ? 2U : CodeGen.OptimizationLevel,
-                   .OverridesOptNone = Line.OptimisesKernels,
-                   .HasDeviceParse = Result.DeviceSource.has_value()};
+  UnitOptions Unit{
+      .Globals = Result.DeviceGlobals,
+      .Functions = Result.DeviceFunctions,
+      .Marked = Result.MarkedSymbols,
+      .OptLevel = Line.OptimisesKernels ? 2U : CodeGen.OptimizationLevel,
+      .OverridesOptNone = Line.OptimisesKernels,
+      .HasDeviceParse = Result.DeviceSource.has_value(),
+      .HasPortableBranches = Result.HasPortableBranches && !Line.Checks};
   llvm::LLVMContext DeviceContext;
   std::unique_ptr<llvm::Module> Device;
   if (Result.HasDeviceCode && makesCode(Invocation)) {

@@ -157,6 +157,10 @@ bool reportOnDeviceCode(const Images &Built, StringRef Program,
            "every region will run on the CPU device, as " + Built.CudaFailure);
     Passed &= Level != Severity::Error;
   }
+  if (Built.GpuTakesPortableBranches &&
+      LevelOf(Warning::CpuOnly) != Severity::Ignored)
+    printNote("code under '__MIC__' needs an x86 processor, so a GPU runs the "
+              "host's branches in every file");
   return reportGpuObstacles(Built.GpuObstacles, Command.Link.Cpu
                                                     ? LevelOf(Warning::CpuOnly)
                                                     : Severity::Error) &&

@@ -1,5 +1,10 @@
 #include "Steps.h"
+#include "offloadcc/abi.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -28,6 +33,55 @@ std::vector<CallInst *> callsStartingWith(Module &M, StringRef Prefix) {
   return Calls;
 }
 
+CallInst *findPrimitive(Function &Kernel, StringRef Name) {
+  std::string Wanted = (LibraryPrefix + Name).str();
+  for (Instruction &Step : instructions(Kernel))
+    if (calleeName(Step) == Wanted)
+      return cast<CallInst>(&Step);
+  return nullptr;
+}
+
+void promoteLocals(Function &F) {
+  SmallVector<AllocaInst *> Locals;
+  for (Instruction &Step : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&Step);
+        Local && isAllocaPromotable(Local))
+      Locals.push_back(Local);
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Locals, Dominators);
+}
+
+std::optional<uint64_t> slotOf(const Value &Read) {
+  const auto *Load = dyn_cast<LoadInst>(&Read);
+  APInt Offset(64, 0);
+  if (!Load || !Load->getType()->isPointerTy() ||
+      Load->getPointerOperand()->stripAndAccumulateConstantOffsets(
+          Load->getDataLayout(), Offset, true) !=
+          Load->getFunction()->getArg(0))
+    return std::nullopt;
+  return Offset.getZExtValue() / sizeof(offloadcc_arg);
+}
+
+bool callsIndirectly(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &Step) {
+    const auto *Call = dyn_cast<CallBase>(&Step);
+    return Call && Call->isIndirectCall();
+  });
+}
+
+DenseSet<const Function *> findUnboundedStacks(Module &M) {
+  DenseSet<const Function *> Found;
+  CallGraph Graph(M);
+  for (auto Part = scc_begin(&Graph); !Part.isAtEnd(); ++Part)
+    if (Part.hasCycle())
+      for (const CallGraphNode *Node : *Part)
+        Found.insert(Node->getFunction());
+  for (Function &F : M)
+    if (callsIndirectly(F))
+      Found.insert(&F);
+  return Found;
+}
+
 StringRef calleeName(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
   const auto *Callee =
@@ -50,6 +104,10 @@ static bool mayBeCalledIndirectly(const Function &F) {
 
 Reachability::Reachability(Function &Root) {
   Callers[&Root] = nullptr;
+  auto Add = [&](Function &To, Function *From) {
+    Callers.insert({&To, From});
+    IsRecursive |= &To == &Root;
+  };
   for (size_t Next = 0; Next < Callers.size(); ++Next) {
     Function *From = Callers.begin()[Next].first;
     bool CallsIndirectly = false;
@@ -61,12 +119,12 @@ Reachability::Reachability(Function &Root) {
           Call->isIndirectCall() && !From->getName().starts_with(LibraryPrefix);
       for (Value *Operand : Call->operands())
         if (auto *To = dyn_cast<Function>(Operand))
-          Callers.insert({To, From});
+          Add(*To, From);
     }
     if (CallsIndirectly)
       for (Function &To : *Root.getParent())
         if (mayBeCalledIndirectly(To))
-          Callers.insert({&To, From});
+          Add(To, From);
   }
 }
 

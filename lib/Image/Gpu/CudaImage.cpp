@@ -72,8 +72,11 @@ Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
   M.addModuleFlag(Module::Max, OptLevelFlag, 3);
   exportFunctionAddresses(M);
   Tasks Parallel = lowerOpenMp(M);
+  shareGangArrays(M);
   moveLocalsToHeap(M);
   lowerPrintf(M);
+  addFittedKernels(M);
+  holdRestrictedSlots(M);
   addEntryPoints(M, Parallel);
   if (Error Failure = linkLibrary(M))
     return joinErrors(std::move(Failure), Errors.take());
@@ -83,15 +86,24 @@ Expected<CudaCode> buildCudaImage(const Module &Pruned, StringRef CudaPath) {
   Obstacles Traced = findObstacles(M);
   StripDebugInfo(M);
   holdPrivateArrays(M);
+  runPasses(M, *Machine, "always-inline");
+  answerLibrary(M);
+  widenCounters(M, *Machine);
   runPasses(M, *Machine, "thinlto-pre-link<O2>");
+  fixBlockSizes(M);
+  releaseRestrictedSlots(M);
   movePrivateArraysToStack(M);
   if (Error Failure = linkMath(M, CudaPath))
     return joinErrors(std::move(Failure), Errors.take());
+  unrollSums(M);
   runPasses(M, *Machine, "default<O3>");
+  lowerPointerSteps(M);
   CudaCode Code;
-  for (auto &[Obstacle, Message] : findObstacles(M))
+  for (auto &[Obstacle, Message] : findObstacles(M)) {
+    Code.UsesX86 |= StringRef(Obstacle).contains("x86");
     Code.Obstacles.push_back(Traced.contains(Obstacle) ? Traced[Obstacle]
                                                        : Message);
+  }
   if (!Code.Obstacles.empty())
     return Code;
 

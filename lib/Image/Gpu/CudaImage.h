@@ -17,6 +17,8 @@ struct CudaCode {
   std::string Ptx;
   /// What keeps the program off a GPU, each as a message with its notes.
   std::vector<std::string> Obstacles;
+  /// Whether one of those is an x86 intrinsic, or assembly.
+  bool UsesX86 = false;
 };
 
 /// \p CudaPath is the toolkit's folder, or empty to look in the usual places.

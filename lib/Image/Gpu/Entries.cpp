@@ -4,9 +4,6 @@
 #include "Unit/SymbolLists.h"
 #include "cuda/ImageFormat.h"
 #include "offloadcc/abi.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -14,6 +11,8 @@ namespace offloadcc::image::gpu {
 namespace {
 
 constexpr StringLiteral TeamAttribute = "offloadcc-team";
+/// See heapNeeded().
+constexpr StringLiteral HeapAttribute = "offloadcc-heap";
 
 Attribute argumentBlock(LLVMContext &Context, uint64_t Slots) {
   return Attribute::getWithByValType(
@@ -62,6 +61,9 @@ void addEntryPoint(Function &Kernel, const Tasks &Parallel) {
                              M.getContext(), Align(alignof(offloadcc_arg))));
   Entry->addFnAttr(PlaceAttribute,
                    Kernel.getFnAttribute(PlaceAttribute).getValueAsString());
+  for (StringRef Name : {OneLoopAttribute, FittedAttribute})
+    if (Kernel.hasFnAttribute(Name))
+      Entry->addFnAttr(Kernel.getFnAttribute(Name));
   Kernel.setLinkage(GlobalValue::InternalLinkage);
   Kernel.addFnAttr(Attribute::AlwaysInline);
 
@@ -79,13 +81,17 @@ void addEntryPoint(Function &Kernel, const Tasks &Parallel) {
         Builder, "run_with_team", Builder.getVoidTy(),
         {Workspace, Args, &Kernel, makeDispatcher(M, Parallel, Reached)});
   } else {
-    if (Calls("fork") || Reached.hasAnyStartingWith("__kmpc_") ||
-        Reached.hasAnyStartingWith("omp_"))
+    if (!Kernel.hasFnAttribute(OneLoopAttribute) &&
+        (Calls("fork") || Reached.hasAnyStartingWith("__kmpc_") ||
+         Reached.hasAnyStartingWith("omp_")))
       callLibrary(Builder, "begin_without_team", Builder.getVoidTy(), {});
     if (Calls("gang_is_last"))
       callLibrary(Builder, "begin_gangs", Builder.getVoidTy(), {Workspace});
     Builder.CreateCall(&Kernel, Args);
   }
+  if (std::optional<uint64_t> Bytes =
+          heapNeeded(Kernel, Reached, Entry->hasFnAttribute(TeamAttribute)))
+    Entry->addFnAttr(HeapAttribute, std::to_string(*Bytes));
   Builder.CreateRetVoid();
 }
 
@@ -111,27 +117,6 @@ uint64_t bytesRead(const Value &Address, int64_t Offset,
 
 bool isEntryPoint(const Function &F) {
   return F.getCallingConv() == CallingConv::PTX_Kernel;
-}
-
-bool callsIndirectly(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &Step) {
-    const auto *Call = dyn_cast<CallBase>(&Step);
-    return Call && Call->isIndirectCall();
-  });
-}
-
-/// The functions that recurse or call through a pointer.
-DenseSet<const Function *> findUnboundedStacks(Module &M) {
-  DenseSet<const Function *> Found;
-  CallGraph Graph(M);
-  for (auto Part = scc_begin(&Graph); !Part.isAtEnd(); ++Part)
-    if (Part.hasCycle())
-      for (const CallGraphNode *Node : *Part)
-        Found.insert(Node->getFunction());
-  for (Function &F : M)
-    if (callsIndirectly(F))
-      Found.insert(&F);
-  return Found;
 }
 
 } // namespace
@@ -175,18 +160,25 @@ void trimArgumentBlocks(Module &M) {
 
 std::string writeNotes(Module &M) {
   std::string Notes;
-  auto Note = [&](bool Applies, const GlobalValue &Symbol, StringRef Text) {
+  auto Note = [&](bool Applies, const GlobalValue &Symbol, StringRef Text,
+                  uint64_t Number = 0) {
     if (Applies)
-      Notes += (cuda::NotePrefix + Symbol.getName() + " " + Text + "\n").str();
+      Notes += (cuda::NotePrefix + Symbol.getName() + " " + Text +
+                (Number ? "=" + std::to_string(Number) : "") + "\n")
+                   .str();
   };
   DenseSet<const Function *> Unbounded = findUnboundedStacks(M);
   auto MayRecurse = [&](const Function *F) { return Unbounded.contains(F); };
   for (Function &F : make_filter_range(M, isEntryPoint)) {
     Reachability Reached(F);
-    Note(Reached.has("malloc"), F, cuda::note::Heap);
+    Note(Reached.has("malloc"), F, cuda::note::Heap,
+         F.getFnAttributeAsParsedInteger(HeapAttribute));
     Note(Reached.has("vprintf"), F, cuda::note::Printf);
     Note(any_of(Reached.functions(), MayRecurse), F, cuda::note::Stack);
     Note(F.hasFnAttribute(TeamAttribute), F, cuda::note::Team);
+    Note(F.hasFnAttribute(OneLoopAttribute), F, cuda::note::OneLoop);
+    uint64_t Lanes = F.getFnAttributeAsParsedInteger(FittedAttribute);
+    Note(Lanes != 0, F, cuda::note::Lanes, Lanes);
   }
   for (const GlobalVariable &Global : M.globals())
     Note(Global.isConstant() && !Global.hasLocalLinkage(), Global,

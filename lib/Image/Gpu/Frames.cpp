@@ -19,6 +19,8 @@ constexpr uint64_t MaxStackVariable = 16 << 10;
 constexpr uint64_t ShortArray = 256;
 /// What offloadcc_private_alloc gives.
 constexpr uint64_t PrivateArrayAlignment = 64;
+/// The bytes that a call of the function takes from the heap; 0 if they vary.
+constexpr StringLiteral FrameAttribute = "offloadcc-heap-frame";
 
 bool isIntrinsic(const Instruction &Step, Intrinsic::ID Wanted) {
   const auto *Call = dyn_cast<IntrinsicInst>(&Step);
@@ -68,6 +70,7 @@ public:
     }
     if (Locals.empty())
       return;
+    F.addFnAttr(FrameAttribute, std::to_string(Size + 2 * Alignment.value()));
     Builder.SetInsertPoint(Newest->getNextNode()->getNextNode());
     Value *Block = push(Builder.getInt64(Size), Alignment);
     SmallVector<Value *> Addresses;
@@ -79,6 +82,7 @@ public:
   }
 
   void takeSized(AllocaInst &Local, bool MayStay) {
+    F.addFnAttr(FrameAttribute, "0");
     Builder.SetInsertPoint(&Local);
     Value *Size = Builder.CreateMul(
         Builder.CreateZExt(Local.getArraySize(), Builder.getInt64Ty()),
@@ -202,6 +206,33 @@ std::array<Function *, 2> privateArrayFunctions(Module &M) {
 bool isLarge(const AllocaInst &Local) {
   return Local.isStaticAlloca() &&
          *Local.getAllocationSize(Local.getDataLayout()) > MaxStackVariable;
+}
+
+std::optional<uint64_t> heapNeeded(const Function &Kernel,
+                                   const Reachability &Reached, bool HasTeam) {
+  // More than a GPU holds, and more than a team with a large local asks for.
+  constexpr uint64_t AllThreads = 1 << 19, TeamThreads = 1024;
+  // For the driver's headers and rounding, which it does not document.
+  constexpr uint64_t Header = 64, Slack = 2;
+  uint64_t Total = 0;
+  for (Function *F : Reached.functions()) {
+    StringRef Name = F->getName();
+    if (F->isDeclaration() &&
+        (Name.ends_with("alloc") || Name.ends_with("memalign") ||
+         Name.starts_with("_Zn")))
+      return std::nullopt;
+    if (!F->hasFnAttribute(FrameAttribute))
+      continue;
+    uint64_t Bytes = F->getFnAttributeAsParsedInteger(FrameAttribute);
+    if (!Bytes || Reachability(*F).isRecursive())
+      return std::nullopt;
+    uint64_t Threads = !HasTeam                   ? AllThreads
+                       : F == &Kernel             ? 1
+                       : Bytes > MaxStackVariable ? TeamThreads
+                                                  : AllThreads;
+    Total += (Bytes + Header) * Slack * Threads;
+  }
+  return Total;
 }
 
 void holdPrivateArrays(Module &M) {

@@ -103,19 +103,39 @@ bool spreadStaticLoop(CallInst &Init) {
       Schedule ? findIncrement(*Init.getArgOperand(4)) : nullptr;
   if (!Increment)
     return false;
+  auto *Counter = cast<AllocaInst>(
+      cast<LoadInst>(Increment->getOperand(0))->getPointerOperand());
+  // The last step may overflow the counter, so the test uses a wider twin.
   IRBuilder<> Builder(&Init);
-  Type *Index = Increment->getType();
-  Value *Step = Builder.CreateZExt(
-      callLibrary(Builder, "static_step", Builder.getInt32Ty(), {}), Index);
-  // The counter stops just past the end, and so cannot overflow.
-  Builder.SetInsertPoint(Increment);
-  Value *End =
-      Builder.CreateAdd(Builder.CreateLoad(Index, Init.getArgOperand(5)),
-                        Increment->getOperand(1));
-  Increment->setOperand(1,
-                        Builder.CreateBinaryIntrinsic(
-                            Intrinsic::umin, Step,
-                            Builder.CreateSub(End, Increment->getOperand(0))));
+  Type *Index = Increment->getType(), *Wide = Builder.getInt64Ty();
+  AllocaInst *Trip = addLocal(*Init.getFunction(), Wide);
+  bool IsSigned = !calleeName(Init).ends_with("u");
+  auto Widen = [&](Value *Narrow) {
+    return Builder.CreateIntCast(Narrow, Wide, IsSigned);
+  };
+  for (User *By : make_early_inc_range(Counter->users())) {
+    Builder.SetInsertPoint(cast<Instruction>(By));
+    if (auto *Store = dyn_cast<StoreInst>(By)) {
+      Value *Next = Widen(Store->getValueOperand());
+      if (Store->getValueOperand() == Increment) {
+        Builder.SetInsertPoint(Increment);
+        Value *Now = Builder.CreateLoad(Wide, Trip);
+        Value *Last = Widen(Builder.CreateLoad(Index, Init.getArgOperand(5)));
+        Value *Step = callLibrary(Builder, "static_step", Wide,
+                                  {Builder.CreateSub(Last, Now)});
+        Increment->setOperand(1, Builder.CreateTrunc(Step, Index));
+        Next = Builder.CreateNSWAdd(Now, Step);
+      }
+      Builder.CreateStore(Next, Trip);
+    } else if (auto *Test = isa<LoadInst>(By) && By->hasOneUse()
+                                ? dyn_cast<ICmpInst>(By->user_back())
+                                : nullptr) {
+      Builder.SetInsertPoint(Test);
+      Test->replaceAllUsesWith(Builder.CreateICmp(
+          Test->getPredicate(), Builder.CreateLoad(Wide, Trip),
+          Widen(Test->getOperand(1))));
+    }
+  }
   return true;
 }
 
@@ -220,6 +240,8 @@ Tasks lowerOpenMp(Module &M) {
     lowerReduce(*Reduce);
   Tasks Made;
   for (auto [Fork, Wide] : zip(Forks, IsWide)) {
+    if (Wide && runWithoutTeam(*Fork))
+      continue;
     Made.push_back(makeTask(BodyOf(Fork)));
     lowerFork(*Fork, *Made.back(), Made.size(), Wide);
   }

@@ -76,7 +76,11 @@ void stripBody(Function &F) {
     Step.setMetadata(LLVMContext::MD_nontemporal, nullptr);
     MDNode *Loop = Step.getMetadata(LLVMContext::MD_loop);
     if (Loop && findOptionMDForLoopID(Loop, "llvm.loop.vectorize.enable"))
-      Step.setMetadata(LLVMContext::MD_loop, nullptr);
+      Step.setMetadata(
+          LLVMContext::MD_loop,
+          makePostTransformationMetadata(
+              F.getContext(), Loop,
+              {"llvm.loop.vectorize.", "llvm.loop.parallel_accesses"}, {}));
   }
   // Any function may hold a barrier. The optimiser clears this where none does.
   F.setConvergent();

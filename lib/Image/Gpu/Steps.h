@@ -9,12 +9,23 @@
 #include "llvm/IR/Module.h"
 #include <map>
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace offloadcc::image::gpu {
 
 /// What the names in runtime/cuda/library start with.
 inline constexpr llvm::StringLiteral LibraryPrefix = "offloadcc.gpu.";
 /// Keeps the driver's functions apart from the C library's until the end.
 inline constexpr llvm::StringLiteral SystemPrefix = "offloadcc.system.";
+
+// The attributes of a kernel, which its entry point gets too.
+
+/// It is one OpenMP loop, which all its threads run.
+inline constexpr llvm::StringLiteral OneLoopAttribute = "offloadcc-one-loop";
+/// It is the build for a launch that fits. The value is its lanes, or 0.
+inline constexpr llvm::StringLiteral FittedAttribute = "offloadcc-fitted";
 
 // Calls.cpp
 
@@ -27,8 +38,22 @@ llvm::CallInst *callLibrary(llvm::IRBuilder<> &Builder, llvm::StringRef Name,
 std::vector<llvm::CallInst *> callsStartingWith(llvm::Module &M,
                                                 llvm::StringRef Prefix);
 
+/// The call of the primitive \p Name in \p Kernel itself, or null.
+llvm::CallInst *findPrimitive(llvm::Function &Kernel, llvm::StringRef Name);
+
+/// Keeps in registers the locals of \p F whose addresses are not taken.
+void promoteLocals(llvm::Function &F);
+
+/// The slot of its kernel's argument block that \p Read is the whole of, if it
+/// is an address.
+std::optional<uint64_t> slotOf(const llvm::Value &Read);
+
 /// Empty unless \p Step is a direct call.
 llvm::StringRef calleeName(const llvm::Instruction &Step);
+
+bool callsIndirectly(const llvm::Function &F);
+/// The functions that recurse or call through a pointer.
+llvm::DenseSet<const llvm::Function *> findUnboundedStacks(llvm::Module &M);
 
 /// What running one function may run, itself included.
 class Reachability {
@@ -39,6 +64,8 @@ public:
   auto functions() const { return llvm::make_first_range(Callers); }
   bool has(llvm::StringRef Name) const;
   bool hasAnyStartingWith(llvm::StringRef Prefix) const;
+  /// Whether the root may be called again before it returns.
+  bool isRecursive() const { return IsRecursive; }
   /// The next function toward the root; null for the root.
   llvm::Function *callerOf(llvm::Function *F) const {
     return Callers.lookup(F);
@@ -46,6 +73,7 @@ public:
 
 private:
   llvm::MapVector<llvm::Function *, llvm::Function *> Callers;
+  bool IsRecursive = false;
 };
 
 // Retarget.cpp
@@ -58,7 +86,7 @@ llvm::Error linkLibrary(llvm::Module &M);
 /// Gives what the driver will see its PTX name, and atomics the GPU's scope.
 void prepareForPtx(llvm::Module &M);
 
-// OpenMp.cpp and WideTeams.cpp
+// OpenMp.cpp, WideTeams.cpp and OneLoop.cpp
 
 /// The bodies of the parallel constructs. A task's number is its place from 1.
 using Tasks = std::vector<llvm::Function *>;
@@ -69,6 +97,39 @@ bool isIndependentOfTeamSize(llvm::Function &Body);
 /// The private variables in the list of a __kmpc_reduce call. One that is not a
 /// plain local is null.
 std::vector<llvm::AllocaInst *> reducedVariables(const llvm::CallInst &Reduce);
+/// If \p Fork, whose team may be wide, is all that its kernel does, makes every
+/// thread of the kernel run the body instead, and returns true.
+bool runWithoutTeam(llvm::CallInst &Fork);
+
+// Specialise.cpp
+
+/// Moves to shared memory the arrays that a gang's threads have in common.
+void shareGangArrays(llvm::Module &M);
+/// Adds each kernel's build for a launch that fits.
+void addFittedKernels(llvm::Module &M);
+/// Answers the library's questions about its kernel, which it is inlined into.
+void answerLibrary(llvm::Module &M);
+/// Makes the size of a block a constant where the kernel is built for one.
+void fixBlockSizes(llvm::Module &M);
+
+// Restrict.cpp
+
+/// Moves a kernel's code to a function that is not inlined, and whose
+/// `restrict` parameters are the slots that the kernel says may be.
+void holdRestrictedSlots(llvm::Module &M);
+/// Marks the loads that may go through the read-only cache, and lets those
+/// functions be inlined.
+void releaseRestrictedSlots(llvm::Module &M);
+
+// Loops.cpp
+
+/// Gives subscripts 64-bit counters, which the back end turns into pointers.
+/// LLVM leaves them alone for a GPU, where each takes two registers.
+void widenCounters(llvm::Module &M, llvm::TargetMachine &Machine);
+/// Has short loops that sum unrolled, even if their trips take a division.
+void unrollSums(llvm::Module &M);
+/// Comes after the optimiser, which must not see through those loops' pointers.
+void lowerPointerSteps(llvm::Module &M);
 
 // Frames.cpp
 
@@ -78,6 +139,10 @@ bool isLarge(const llvm::AllocaInst &Local);
 /// Moves to the heap the locals that a GPU thread's stack cannot hold, and
 /// those that an OpenMP team must see.
 void moveLocalsToHeap(llvm::Module &M);
+/// The most that one launch can take from the heap, or nothing if that is not
+/// known. \p Reached is from \p Kernel, which may have a team.
+std::optional<uint64_t> heapNeeded(const llvm::Function &Kernel,
+                                   const Reachability &Reached, bool HasTeam);
 /// Keeps the calls that allocate private arrays in sight while the optimiser
 /// works out their sizes, and then puts the small arrays on the stack.
 void holdPrivateArrays(llvm::Module &M);

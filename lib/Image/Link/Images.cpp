@@ -18,7 +18,15 @@ using namespace offloadcc::image;
 namespace offloadcc {
 namespace {
 
+bool isFromHostParse(const Function &F) {
+  return F.isDeclaration() ||
+         F.getFnAttribute(ParseAttribute).getValueAsString() == "host";
+}
+
+/// Adds to \p Portable the host's parse of each unit, or nothing for a unit
+/// whose host's parse cannot stand in for the device's.
 Expected<std::unique_ptr<Module>> merge(ArrayRef<StringRef> Units,
+                                        std::vector<StringRef> &Portable,
                                         const ImageOptions &Opts,
                                         LLVMContext &Context) {
   auto Merged = std::make_unique<Module>("device code", Context);
@@ -29,6 +37,14 @@ Expected<std::unique_ptr<Module>> merge(ArrayRef<StringRef> Units,
     auto Unit = parseBitcodeFile(MemoryBufferRef(Bitcode, "unit"), Context);
     if (!Unit)
       return Unit.takeError();
+    if (NamedMDNode *Other = (*Unit)->getNamedMetadata(PortableUnit)) {
+      // The context keeps the string.
+      Portable.push_back(
+          cast<MDString>(Other->getOperand(0)->getOperand(0))->getString());
+      Other->eraseFromParent();
+    } else if (all_of(**Unit, isFromHostParse)) {
+      Portable.push_back(Bitcode);
+    }
     Parsed.push_back(std::move(*Unit));
   }
   applyWraps(Parsed, Opts.Wrapped);
@@ -38,7 +54,36 @@ Expected<std::unique_ptr<Module>> merge(ArrayRef<StringRef> Units,
     if (Merger.linkInModule(std::move(Unit)))
       return Errors.take();
   }
+  // Pruning drops the annotations. Units of release 0.1.0 have their kernels'
+  // places only there.
+  markPrimitives(*Merged);
+  setPlaces(*Merged, annotatedKernels(*Merged));
   return Merged;
+}
+
+/// The PTX of \p Units, from the host's parses. Empty if that has obstacles
+/// too, or needs initial values other than \p Offered.
+Expected<std::string> buildPortablePtx(ArrayRef<StringRef> Units,
+                                       ArrayRef<InitialValue> Offered,
+                                       const ImageOptions &Opts,
+                                       LLVMContext &Context) {
+  std::vector<StringRef> Unused;
+  Expected<std::unique_ptr<Module>> Program =
+      merge(Units, Unused, Opts, Context);
+  if (!Program)
+    return Program.takeError();
+  Images Found;
+  for (const InitialValue &Needed : prune(**Program, Opts, Found))
+    if (none_of(Offered, [&](const InitialValue &Each) {
+          return Each.Name == Needed.Name && Each.Size == Needed.Size;
+        }))
+      return "";
+  if (!Found.RepeatedInitialisers.empty())
+    return "";
+  Expected<CudaCode> Code = buildCudaImage(**Program, Opts.CudaPath);
+  if (!Code)
+    return Code.takeError();
+  return std::move(Code->Ptx);
 }
 
 } // namespace
@@ -47,13 +92,11 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
                              const ImageOptions &Opts) {
   LLVMContext Context;
   Context.setDiscardValueNames(true);
-  Expected<std::unique_ptr<Module>> Program = merge(Units, Opts, Context);
+  std::vector<StringRef> Portable;
+  Expected<std::unique_ptr<Module>> Program =
+      merge(Units, Portable, Opts, Context);
   if (!Program)
     return Program.takeError();
-  // Pruning drops the annotations. Units of release 0.1.0 have their kernels'
-  // places only there.
-  markPrimitives(**Program);
-  setPlaces(**Program, annotatedKernels(**Program));
   Images Result;
   std::vector<std::string> Preemptible;
   if (Opts.ExportsMarked)
@@ -69,8 +112,17 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
   // and so comes last.
   CudaCode ForGpu;
   if (Opts.Cuda) {
-    if (Error Failure =
-            buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu)) {
+    Error Failure = buildCudaImage(**Program, Opts.CudaPath).moveInto(ForGpu);
+    // All the units change together, as they may agree on a vector's length.
+    if (!Failure && ForGpu.UsesX86 && Portable.size() == Units.size() &&
+        ArrayRef(Portable) != Units) {
+      Failure = buildPortablePtx(Portable, InitialValues, Opts, Context)
+                    .moveInto(ForGpu.Ptx);
+      Result.GpuTakesPortableBranches = !ForGpu.Ptx.empty();
+      if (Result.GpuTakesPortableBranches)
+        ForGpu.Obstacles.clear();
+    }
+    if (Failure) {
       if (!Opts.CudaIsOptional)
         return Failure;
       Result.CudaFailure = toString(std::move(Failure));

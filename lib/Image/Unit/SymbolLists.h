@@ -35,6 +35,10 @@ inline constexpr llvm::StringLiteral KernelList = "offloadcc.kernels";
 /// What has an entry, or may have one in another unit.
 inline constexpr llvm::StringLiteral SharedList = "offloadcc.shared";
 
+/// Named metadata of a unit from a device's parse: the bitcode of the unit that
+/// the host's parse would have made. See UnitOptions::HasPortableBranches.
+inline constexpr llvm::StringLiteral PortableUnit = "offloadcc.portable";
+
 /// Metadata on a definition that carries a target(mic) mark.
 inline constexpr llvm::StringLiteral MarkKind = "offloadcc.mark";
 

@@ -10,6 +10,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -76,6 +77,18 @@ void prepareDevice(Module &Device, StringRef Suffix, const UnitOptions &Opts) {
       F.removeFnAttr(Attribute::OptimizeNone);
       F.removeFnAttr(Attribute::NoInline);
     }
+}
+
+void addPortableUnit(const Module &Host, Module &Device, StringRef Suffix,
+                     UnitOptions Opts) {
+  std::unique_ptr<Module> Portable = CloneModule(Host);
+  offerInitialValues(*CloneModule(Host), *Portable, Suffix);
+  Opts.HasDeviceParse = false;
+  prepareDevice(*Portable, Suffix, Opts);
+  LLVMContext &Context = Device.getContext();
+  Device.getOrInsertNamedMetadata(PortableUnit)
+      ->addOperand(
+          MDNode::get(Context, MDString::get(Context, toBitcode(*Portable))));
 }
 
 /// An entry keeps its symbol in the program, so a function has one only where
@@ -148,6 +161,8 @@ void embedUnit(Module &Host, Module &Device, const UnitOptions &Opts) {
   assert(&Host != &Device && "the device needs a module of its own");
   assert(Opts.OptLevel <= 3);
   std::string Suffix = uniqueSuffix(Device);
+  if (Opts.HasPortableBranches)
+    addPortableUnit(Host, Device, Suffix, Opts);
   offerInitialValues(Host, Device, Suffix);
   prepareDevice(Device, Suffix, Opts);
   addEntries(Host, Suffix, Opts);

@@ -22,6 +22,8 @@ unsigned laneIndex() __asm__("llvm.nvvm.read.ptx.sreg.tid.x");
 unsigned laneCount() __asm__("llvm.nvvm.read.ptx.sreg.ntid.x");
 unsigned workerIndex() __asm__("llvm.nvvm.read.ptx.sreg.tid.y");
 unsigned workerCount() __asm__("llvm.nvvm.read.ptx.sreg.ntid.y");
+unsigned layerIndex() __asm__("llvm.nvvm.read.ptx.sreg.tid.z");
+unsigned layerCount() __asm__("llvm.nvvm.read.ptx.sreg.ntid.z");
 unsigned blockX() __asm__("llvm.nvvm.read.ptx.sreg.ctaid.x");
 unsigned blockY() __asm__("llvm.nvvm.read.ptx.sreg.ctaid.y");
 unsigned blockZ() __asm__("llvm.nvvm.read.ptx.sreg.ctaid.z");

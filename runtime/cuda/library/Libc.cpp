@@ -60,35 +60,6 @@ PROVIDE(time, time_t, time_t *Copy) {
   return Copy ? *Copy = Now : Now;
 }
 
-// The generators whose state is the caller's, with glibc's sequences.
-
-PROVIDE(rand_r, int, unsigned *State) {
-  auto NextBits = [&](unsigned Count) {
-    *State = *State * 1103515245 + 12345;
-    return *State >> 16 & ((1U << Count) - 1);
-  };
-  unsigned High = NextBits(11), Middle = NextBits(10);
-  return High << 20 | Middle << 10 | NextBits(10);
-}
-
-static std::uint64_t next48Bits(unsigned short *State) {
-  std::uint64_t Bits = 0;
-  __builtin_memcpy(&Bits, State, 6);
-  Bits = (Bits * 0x5deece66d + 11) & 0xffffffffffff;
-  __builtin_memcpy(State, &Bits, 6);
-  return Bits;
-}
-
-PROVIDE(erand48, double, unsigned short *State) {
-  return next48Bits(State) * 0x1p-48;
-}
-PROVIDE(nrand48, long, unsigned short *State) {
-  return next48Bits(State) >> 17;
-}
-PROVIDE(jrand48, long, unsigned short *State) {
-  return static_cast<std::int32_t>(next48Bits(State) >> 16);
-}
-
 PROVIDE(div, std::div_t, int A, int B) { return {A / B, A % B}; }
 PROVIDE(ldiv, std::ldiv_t, long A, long B) { return {A / B, A % B}; }
 PROVIDE(abs, int, int Value) { return Value < 0 ? -Value : Value; }

@@ -45,6 +45,15 @@ ALWAYS_INLINE PROVIDE(rank, offloadcc_index, unsigned Levels) {
   return Gang * provided_count(Levels & OFFLOADCC_LANES) + Thread;
 }
 
+ALWAYS_INLINE PROVIDE(place, unsigned, int Axis, unsigned Levels) {
+  unsigned Gang = Axis == 0 ? blockX() : Axis == 1 ? blockY() : blockZ();
+  if (Levels == OFFLOADCC_GANG)
+    return Gang;
+  return Axis == 0   ? Gang * laneCount() + laneIndex()
+         : Axis == 1 ? Gang * workerCount() + workerIndex()
+                     : Gang * layerCount() + layerIndex();
+}
+
 ALWAYS_INLINE PROVIDE(interleaves, int) { return 1; }
 
 // Lanes are real threads here.

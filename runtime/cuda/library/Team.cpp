@@ -22,11 +22,17 @@ ALWAYS_INLINE static unsigned placeInTeam() {
   return (blockX() - 1) * BlockSize + laneIndex();
 }
 
-ALWAYS_INLINE bool isInWideTeam() { return depth() == 1 && !Threads; }
+ALWAYS_INLINE bool isInWideTeam() {
+  return isOneLoop() || (depth() == 1 && !Threads);
+}
 ALWAYS_INLINE unsigned threadNumber() {
+  if (isOneLoop())
+    return blockX() * BlockSize + laneIndex();
   return depth() == 1 ? placeInTeam() : 0;
 }
 ALWAYS_INLINE unsigned teamSize() {
+  if (isOneLoop())
+    return gridX() * BlockSize;
   return depth() != 1 ? 1 : Threads ? Threads : teamBlocks() * BlockSize;
 }
 

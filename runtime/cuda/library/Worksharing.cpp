@@ -13,7 +13,9 @@ static bool isUnchunkedStatic(int Schedule) {
 
 /// By how much an unchunked static loop advances. In a wide team neighbours
 /// take neighbouring iterations, so that their accesses coalesce.
-ALWAYS_INLINE PROVIDE(static_step, unsigned) {
+ALWAYS_INLINE PROVIDE(static_step, Count, Count Left) {
+  if (isOneLoop())
+    return isFitted() ? Left + 1 : Count{gridX()} * laneCount();
   return isInWideTeam() ? teamSize() : 1;
 }
 

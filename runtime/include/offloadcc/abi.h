@@ -205,7 +205,17 @@ enum offloadcc_capture_kind {
   OFFLOADCC_BY_FUNCTION,
   /* OpenACC: as OFFLOADCC_BY_VALUE, but with the device's value if the object
    * is present. */
-  OFFLOADCC_BY_CURRENT_VALUE
+  OFFLOADCC_BY_CURRENT_VALUE,
+  /* The offloadcc_index at host, which is the exact number of trips of the loop
+   * that the next axis of a GPU's grid may take. size is how many of them a
+   * block should have, or 0. See offloadcc_is_fitted() in kernel.h. */
+  OFFLOADCC_BY_AXIS,
+  /* LEO: the value of the device's copy of the local pointer at host. */
+  OFFLOADCC_BY_LOCAL_POINTER,
+  /* OpenACC: the device address of the start, or of the end, of the mapping
+   * that an earlier capture with this host leads to; null if there is none. */
+  OFFLOADCC_BY_BEGIN,
+  OFFLOADCC_BY_END
 };
 
 typedef struct offloadcc_capture {

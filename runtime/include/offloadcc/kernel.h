@@ -172,6 +172,56 @@ OFFLOADCC_HELPER int offloadcc_acts_for_gang(void) {
   return offloadcc_rank(OFFLOADCC_LANES) == 0;
 }
 
+/*===-- What only a GPU has a use for ------------------------------------===*/
+
+/* A kernel that calls this is built twice, and it is true in the build for a
+ * launch that fits: one whose grid has a place for every iteration of the loops
+ * in the OFFLOADCC_BY_AXIS captures, and whose blocks have that many lanes,
+ * unless that is 0. The next three, too, are called only by a kernel itself. */
+OFFLOADCC_PRIMITIVE(is_fitted) int offloadcc_is_fitted(int lanes) {
+  (void)lanes;
+  return 0;
+}
+
+/* The kernel only reads its captures, runs one OpenMP loop, and writes back the
+ * variables that the loop may have changed. */
+OFFLOADCC_PRIMITIVE(is_one_loop) void offloadcc_is_one_loop(void) {}
+
+/* Each slot that has a bit here holds what would be right as a restrict
+ * parameter. */
+OFFLOADCC_PRIMITIVE(restricts) void offloadcc_restricts(offloadcc_size slots) {
+  (void)slots;
+}
+
+/* All the threads of a gang have the same copy of this local array. */
+OFFLOADCC_PRIMITIVE(share_in_gang) void offloadcc_share_in_gang(void *array) {
+  (void)array;
+}
+
+/* The caller's place along an axis of a grid that fits: its gang's, or its own
+ * if the loop has more levels than that. */
+OFFLOADCC_PRIMITIVE(place) unsigned offloadcc_place(int axis, unsigned levels) {
+  (void)axis, (void)levels;
+  return 0;
+}
+
+/* Every thread of a gang runs this. Fills the gang's array cache from
+ * data[first] on, but for the elements that do not lie from begin to end. */
+#define OFFLOADCC_FILL_CACHE(cache, data, first, begin, end)                   \
+  do {                                                                         \
+    unsigned offloadcc_at = (unsigned)offloadcc_rank(OFFLOADCC_VECTOR);        \
+    for (; offloadcc_at < (unsigned)OFFLOADCC_EXTENT(cache);                   \
+         offloadcc_at += (unsigned)offloadcc_count(OFFLOADCC_VECTOR)) {        \
+      offloadcc_size offloadcc_from =                                          \
+          (offloadcc_size)(data) +                                             \
+          (offloadcc_size)((first) + offloadcc_at) * sizeof *(cache);          \
+      if (offloadcc_from >= (offloadcc_size)(begin) &&                         \
+          offloadcc_from + sizeof *(cache) <= (offloadcc_size)(end))           \
+        (cache)[offloadcc_at] = (data)[(first) + offloadcc_at];                \
+    }                                                                          \
+    offloadcc_barrier();                                                       \
+  } while (0)
+
 /*===-- Loops ------------------------------------------------------------===*/
 
 /* The iterations of a loop that fall to the caller. */
@@ -246,37 +296,94 @@ OFFLOADCC_HELPER offloadcc_share offloadcc_share_if(int independent,
   return share;
 }
 
-/* Collapsed loops run a row at a time, so that the innermost stays a plain
- * loop. Takes from share the iterations in the row of its next one. A row that
- * follows the one before needs no division, and leaves *row alone. */
-OFFLOADCC_HELPER offloadcc_share offloadcc_take_row(offloadcc_share *share,
-                                                    offloadcc_index width,
-                                                    int follows,
-                                                    offloadcc_index *row) {
-  offloadcc_share part;
-  part.next = 0;
-  if (!follows) {
-    *row = share->next / width;
-    part.next = share->next - *row * width;
-  }
-  part.stride = 1;
-  part.end = part.next + 1;
-  if (offloadcc_interleaves()) {
-    share->next += share->stride;
-  } else {
-    part.end = part.next + (share->end - share->next);
-    part.end = part.end < width ? part.end : width;
-    share->next += part.end - part.next;
-  }
-  return part;
+/* The one iteration, or none, that falls to the caller in a grid that fits. */
+OFFLOADCC_HELPER offloadcc_share offloadcc_share_axis(int axis,
+                                                      const offloadcc_arg *slot,
+                                                      unsigned levels) {
+  offloadcc_share share;
+  share.next = offloadcc_place(axis, levels);
+  share.end = (unsigned)OFFLOADCC_VALUE(const offloadcc_index, *slot);
+  share.stride = share.end - share.next;
+  return share;
 }
 
-/* Steps an outer loop of such a nest. True when it starts again. */
-OFFLOADCC_HELPER int offloadcc_wraps(offloadcc_index *trip,
-                                     offloadcc_index trips) {
-  if (++*trip == trips)
-    *trip = 0;
-  return *trip == 0;
+/* One loop of a collapsed nest. The nest runs a row at a time, so that the
+ * innermost stays a plain loop, and its loops count like the digits of a
+ * number, so that only the first row needs a division. */
+typedef struct offloadcc_digit {
+  /* leap is what trip grows by from one row to the next, before any carry. */
+  offloadcc_index trips, trip, leap;
+} offloadcc_digit;
+
+/* Shares out a nest, outermost loop first, and moves it to the first row. */
+OFFLOADCC_HELPER offloadcc_share offloadcc_share_nest(offloadcc_digit *loops,
+                                                      int depth,
+                                                      int independent,
+                                                      unsigned levels) {
+  offloadcc_index trips = 1, next, leap;
+  offloadcc_share share;
+  int at;
+  for (at = 0; at < depth; ++at)
+    trips *= loops[at].trips;
+  share = offloadcc_share_if(independent, trips, levels);
+  next = share.next;
+  leap = offloadcc_interleaves() ? share.stride : 0;
+  if (next >= share.end)
+    return share;
+  for (at = depth - 1; at > 0; --at) {
+    loops[at].trip = next % loops[at].trips;
+    loops[at].leap = leap % loops[at].trips;
+    next /= loops[at].trips;
+    leap /= loops[at].trips;
+  }
+  loops[0].trip = next;
+  loops[0].leap = leap;
+  return share;
+}
+
+/* The same in a grid that fits, from the axis and slot of the innermost. */
+OFFLOADCC_HELPER offloadcc_share offloadcc_share_axes(offloadcc_digit *loops,
+                                                      int depth, int axis,
+                                                      const offloadcc_arg *slot,
+                                                      unsigned levels) {
+  offloadcc_share share = {0, 1, 1};
+  for (; depth--; ++axis, ++slot) {
+    offloadcc_share along = offloadcc_share_axis(axis, slot, levels);
+    loops[depth].trip = along.next;
+    share.end &= along.next < along.end;
+  }
+  return share;
+}
+
+/* The caller's iterations in the current row of the innermost loop. */
+OFFLOADCC_HELPER offloadcc_share offloadcc_row(const offloadcc_share *nest,
+                                               const offloadcc_digit *loop) {
+  offloadcc_share row;
+  row.next = loop->trip;
+  row.end = row.next + (offloadcc_interleaves() ? 1 : nest->end - nest->next);
+  if (!offloadcc_interleaves() && row.end > loop->trips)
+    row.end = loop->trips;
+  row.stride = 1;
+  return row;
+}
+
+OFFLOADCC_HELPER void offloadcc_next_row(offloadcc_share *nest,
+                                         offloadcc_digit *loops, int depth) {
+  offloadcc_index carry = 0;
+  if (offloadcc_interleaves()) {
+    nest->next += nest->stride;
+  } else {
+    --depth;
+    nest->next += loops[depth].trips - loops[depth].trip;
+    loops[depth].trip = 0;
+    carry = 1;
+  }
+  while (--depth) {
+    loops[depth].trip += loops[depth].leap + carry;
+    carry = loops[depth].trip >= loops[depth].trips;
+    loops[depth].trip -= carry ? loops[depth].trips : 0;
+  }
+  loops[0].trip += loops[0].leap + carry;
 }
 
 /* Whether two half-open ranges of memory share no byte. */

@@ -46,6 +46,10 @@ typedef offloadcc_index offloadcc_inferred;
 #define OFFLOADCC_CAPTURE_POINTER(pointer)                                     \
   {OFFLOADCC_BY_POINTER, #pointer, (void *)pointer, 0}
 
+/* The same for the trips of a loop, of which a block should have tile. */
+#define OFFLOADCC_CAPTURE_AXIS(trips, tile)                                    \
+  {OFFLOADCC_BY_AXIS, #trips, (void *)&trips, (offloadcc_size)(tile)}
+
 /* The first fields of an offloadcc_reach. */
 #define OFFLOADCC_REACH(spelling, address, how)                                \
   .flags = how, .name = spelling, .data = (void *)address

@@ -21,7 +21,7 @@ Text scalar() { return pick({"S", "T", "Outer"}); }
 /// A value that only the gang with iteration I may change.
 Text value() {
   return pick({"I", "3u", "S", "T", "Outer", "Rows[I]", "A[I][5]",
-               "B[I][N - 1]", "Own[2]", "mix(S, I)"});
+               "B[I][N - 1]", "Own[2]", "Common[3]", "mix(S, I)"});
 }
 
 Text innerLoop() {
@@ -45,6 +45,10 @@ Text innerLoop() {
   case 3:
     Body = pick({"Own[J] = " + Other + ";", Element + " += Own[N - 1 - J];",
                  "Lent[J] += " + Other + ";"});
+    break;
+  case 7:
+    Body = pick(
+        {"Common[J] += " + Other + ";", Element + " += Common[N - 1 - J];"});
     break;
   case 4:
     Body = "if (" + Other + " % 16 == 1) S = 7;";
@@ -75,7 +79,7 @@ Text statement(int Depth) {
   case 0:
     return scalar() + " += " + value() + ";";
   case 1:
-    return pick({"Rows[I]", "A[I][5]", "B[I][N - 1]", "Own[2]"}) +
+    return pick({"Rows[I]", "A[I][5]", "B[I][N - 1]", "Own[2]", "Common[3]"}) +
            " += " + value() + ";";
   case 2:
     return pick({"Total += S;", "if (T % 2) Total += 1;", "bump(&Rows[I], T);",
@@ -106,9 +110,12 @@ Text region(int Number) {
   auto If = [&](const char *Name, const char *Wanted) -> Text {
     return Body.find(Name) == Text::npos ? "" : Wanted;
   };
-  Text Prologue = "unsigned S = I, T = 1; Outer = 2;" +
-                  If("Own", "unsigned Own[N] = {1};") +
-                  If("Lent", "unsigned Held[N] = {2}, *Lent = Held;");
+  Text Prologue =
+      "unsigned S = I, T = 1; Outer = 2;" +
+      If("Own", "unsigned Own[N] = {1};") +
+      If("Common", "unsigned Common[N];\n#pragma acc loop\n"
+                   "for (int K = 0; K < N; ++K) Common[K] = K + I;") +
+      If("Lent", "unsigned Held[N] = {2}, *Lent = Held;");
   Text Epilogue = pick({"", "Rows[I] += S + T * 3 + Outer;"}) +
                   If("Lent", "Rows[I] += Held[7];");
   return "static unsigned region" + std::to_string(Number) +
@@ -117,8 +124,9 @@ Text region(int Number) {
          pick({"", "gang "}) +
          pick({"vector_length(5) ", "vector_length(32) ", "vector_length(40) ",
                "num_gangs(2) vector_length(64) "}) +
-         "reduction(+:Total)\nfor (int I = 0; I < Gangs; ++I) {\n" + Prologue +
-         Body + Epilogue + "}\nreturn Total;\n}\n";
+         If("Total", "reduction(+:Total)") +
+         "\nfor (int I = 0; I < Gangs; ++I) {\n" + Prologue + Body + Epilogue +
+         "}\nreturn Total;\n}\n";
 }
 
 const char Opening[] = R"(#include <stdio.h>

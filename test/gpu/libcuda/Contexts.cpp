@@ -55,6 +55,8 @@ Result serve(std::string_view Name, Needs Before,
             "cuInit has not succeeded", Result::NotInitialized);
     require(Before != Needs::Context || Current, "the thread has no context",
             Result::InvalidContext);
+    require(Before != Needs::Context || Current->IsActive,
+            "the context has been reset", Result::ContextIsDestroyed);
     injectFailure(Name.substr(0, Name.find("_v2")));
     if (Before == Needs::Context && Current->Sticky != Result::Success)
       return Current->Sticky;
@@ -72,7 +74,11 @@ Result cuInit(unsigned Flags) {
     State.Contexts.resize(std::stoi(setting("STAND_IN_GPUS", "1")));
     if (State.Contexts.empty())
       throw Refusal{Result::NoDevice};
-    State.Memory = std::stoull(setting("STAND_IN_MEMORY", "8589934592"));
+    bool IsH100 = setting("STAND_IN_SHAPE", "") == "h100";
+    if (IsH100)
+      State.Shape = {132, 2048, 32, 1024};
+    State.Memory = std::stoull(
+        setting("STAND_IN_MEMORY", IsH100 ? "85017493504" : "8589934592"));
     std::string Order = setting("STAND_IN_ORDER", "");
     State.Gpu.Turns = Order == "forward"    ? simt::Order::Forward
                       : Order == "backward" ? simt::Order::Backward
@@ -139,8 +145,9 @@ Result cuDeviceTotalMem_v2(std::size_t *Bytes, int Gpu) {
 Result cuDeviceGetAttribute(int *Value, DeviceAttribute Which, int Gpu) {
   return serve(__func__, Needs::Initialization, [&] {
     requireGpu(Gpu);
-    *Value = Which == DeviceAttribute::MaxPitch          ? MaxPitch
-             : Which == DeviceAttribute::Multiprocessors ? Multiprocessors
+    *Value = Which == DeviceAttribute::MaxPitch ? MaxPitch
+             : Which == DeviceAttribute::Multiprocessors
+                 ? state().Shape.Multiprocessors
              : Which == DeviceAttribute::CapabilityMajor ? 8
                                                          : 0;
   });
@@ -150,6 +157,22 @@ Result cuDevicePrimaryCtxRetain(ContextHandle **Primary, int Gpu) {
   return serve(__func__, Needs::Initialization, [&] {
     requireGpu(Gpu);
     *Primary = publish(&state().Contexts[Gpu]);
+    (*Primary)->IsActive = true;
+  });
+}
+
+Result cuDevicePrimaryCtxGetState(int Gpu, unsigned *Flags, int *IsActive) {
+  return serve(__func__, Needs::Initialization, [&] {
+    requireGpu(Gpu);
+    *Flags = 0;
+    *IsActive = state().Contexts[Gpu].IsActive;
+  });
+}
+
+Result cuDevicePrimaryCtxReset_v2(int Gpu) {
+  return serve(__func__, Needs::Initialization, [&] {
+    requireGpu(Gpu);
+    state().Contexts[Gpu].IsActive = false;
   });
 }
 

@@ -6,8 +6,6 @@
 
 namespace offloadcc::rt::cuda {
 
-constexpr unsigned MaxThreads = 512;
-
 static void writeLog(std::string_view Text, std::span<JitOption> Options,
                      void **Values) {
   char *Log = nullptr;
@@ -79,7 +77,7 @@ Result cuFuncGetAttribute(int *Value, FunctionAttribute,
                           FunctionHandle *Function) {
   return serve(__func__, Needs::Context, [&] {
     requireFunction(Function);
-    *Value = MaxThreads;
+    *Value = state().Shape.BlockSize;
   });
 }
 
@@ -89,7 +87,7 @@ Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,
   return serve(__func__, Needs::Context, [&] {
     requireFunction(Function);
     require(Threads > 0, "a block has no threads");
-    *Blocks = std::min(ThreadsPerMultiprocessor / Threads, 16);
+    *Blocks = std::min(state().Shape.Threads / Threads, state().Shape.Blocks);
   });
 }
 
@@ -102,11 +100,12 @@ static void launch(FunctionHandle *Kernel, simt::Extent Grid,
           "the grid is out of range");
   require(simt::volume(Block) && simt::volume(Block) <= 1024 && Block[2] <= 64,
           "the block is out of range");
-  require(simt::volume(Block) <= MaxThreads,
+  const GpuShape &Shape = state().Shape;
+  require(simt::volume(Block) <= simt::Word(Shape.BlockSize),
           "the block needs too many registers", Result::OutOfResources);
-  require(!IsCooperative || simt::volume(Grid) <= ThreadsPerMultiprocessor /
+  require(!IsCooperative || simt::volume(Grid) <= Shape.Threads /
                                                       simt::volume(Block) *
-                                                      Multiprocessors,
+                                                      Shape.Multiprocessors,
           "the blocks cannot all be resident",
           Result::CooperativeLaunchTooLarge);
   require(Kernel->Code->FrameSize <= 512 << 10, "too much local memory");

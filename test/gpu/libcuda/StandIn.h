@@ -3,9 +3,10 @@
 // kernels on the SIMT interpreter. The environment sets it up:
 //   STAND_IN_GPUS=N            the number of GPUs; 1 by default
 //   STAND_IN_MEMORY=BYTES      the memory of all together
+//   STAND_IN_SHAPE=h100        an H100's limits and memory, not a tiny GPU's
 //   STAND_IN_ORDER=forward|backward   see simt::Order
 //   STAND_IN_FAIL=NAME:N:CODE  the Nth call of NAME returns CODE
-//   STAND_IN_LOG=FILE          takes a line for each launch, copy and limit
+//   STAND_IN_LOG=FILE          takes a line for each launch, copy, wait and limit
 #ifndef OFFLOADCC_TEST_GPU_LIBCUDA_STANDIN_H
 #define OFFLOADCC_TEST_GPU_LIBCUDA_STANDIN_H
 
@@ -24,13 +25,23 @@ namespace offloadcc::rt::cuda {
       __attribute__((visibility("default"))) Result Name##Suffix(__VA_ARGS__);
 #include "cuda/Driver.def"
 
-constexpr int Multiprocessors = 2, ThreadsPerMultiprocessor = 512;
+// The CUDA runtime's cudaDeviceReset calls this.
+extern "C" __attribute__((visibility("default"))) Result
+// NOLINTNEXTLINE(readability-identifier-naming)
+cuDevicePrimaryCtxReset_v2(int Gpu);
+
+struct GpuShape {
+  int Multiprocessors = 2;
+  /// What one multiprocessor holds, and the threads of the largest block.
+  int Threads = 512, Blocks = 16, BlockSize = 512;
+};
+
 constexpr std::size_t MaxPitch = 0x7fffffff;
 
 struct ContextHandle {
   /// A kernel's failure, which every later call returns.
   Result Sticky = Result::Success;
-  bool HasLaunched = false;
+  bool HasLaunched = false, IsActive = false;
 };
 
 struct ModuleHandle {
@@ -67,6 +78,7 @@ struct DriverState {
   /// Signalled when work is added or done.
   std::condition_variable Changed;
   bool IsInitialized = false;
+  GpuShape Shape;
   std::deque<ContextHandle> Contexts;
   std::set<const void *> Handles;
   simt::Machine Gpu;

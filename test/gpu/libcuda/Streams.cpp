@@ -103,7 +103,10 @@ Result cuStreamQuery(StreamHandle *Queue) {
 }
 
 Result cuStreamSynchronize(StreamHandle *Queue) {
-  return serve(__func__, Needs::Context, [&] { drain(owned(Queue)); });
+  return serve(__func__, Needs::Context, [&] {
+    drain(owned(Queue));
+    log("wait");
+  });
 }
 
 Result cuStreamWaitEvent(StreamHandle *Queue, EventHandle *Point,

@@ -34,7 +34,7 @@ static void report(const char *Name, long Extra) {
 }
 
 static void stencil(void) {
-  // LOG: block 64x4x1 scattered 0
+  // LOG: block 68x3x1 scattered 0
 #pragma acc parallel loop
   for (int I = 1; I < N - 1; ++I) {
 #pragma acc loop
@@ -70,7 +70,7 @@ static void carried(void) {
 }
 
 static void product(void) {
-  // LOG-NEXT: block 64x4x1 scattered 0
+  // LOG-NEXT: block 70x3x1 scattered 0
 #pragma acc parallel loop
   for (int I = 0; I < 9; ++I) {
 #pragma acc loop
@@ -88,7 +88,7 @@ static long rowSums(int Lanes) {
   long Total = 5;
   int Sum, Most, J;
   // LOG-NEXT: block 32x1x1 scattered 0
-  // LOG-NEXT: block 7x1x1 scattered 0
+  // LOG-NEXT: block 7x1x1
   // LOG-NEXT: block 100x1x1 scattered 0
   // LOG-NEXT: block 300x1x1 scattered 0
 #pragma acc parallel loop gang reduction(+ : Total) vector_length(Lanes)

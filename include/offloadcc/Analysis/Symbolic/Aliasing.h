@@ -14,6 +14,9 @@ public:
   /// Whether the two accesses cannot overlap, judging by their types, or by
   /// their origins if those differ.
   bool areApart(const Access &A, const Access &B) const;
+  /// The same for all that is reached by two names, each of which is an object
+  /// or a pointer.
+  bool areApart(const clang::VarDecl *A, const clang::VarDecl *B) const;
   /// Whether a write through some pointer may change the variable \p Scalar.
   bool mayWriteThroughPointer(const clang::VarDecl *Scalar) const;
 
