@@ -138,7 +138,10 @@ std::optional<LaunchShape> fitShape(Gpu &Owner, Kernel &Fitted,
     if (Each.kind != OFFLOADCC_BY_AXIS)
       continue;
     Trips.at(Axes) = *static_cast<const offloadcc_index *>(Each.host);
-    if (Trips[Axes] <= 0 || Trips[Axes] > MaxAxisTrips)
+    // With nothing to do, one block of the usual build is enough.
+    if (Trips[Axes] == 0)
+      return LaunchShape{.Workers = Chosen.Workers, .Lanes = Chosen.Lanes};
+    if (Trips[Axes] < 0 || Trips[Axes] > MaxAxisTrips)
       return std::nullopt;
     Tile[Axes++] = std::max<offloadcc_index>(Each.size, 0);
   }

@@ -2,6 +2,7 @@
 #include "core/Error.h"
 #include "cpu/Threads.h"
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <set>
 #include <unistd.h>
@@ -58,7 +59,8 @@ int reportedProcessors() {
 }
 
 /// Calls \p Use with the device's own generator, which starts as rand()'s does.
-static void withGenerator(int Device, auto &&Use) {
+static void withGenerator(int Device,
+                          const std::function<void(random_data &)> &Use) {
   struct Generator {
     Generator() { initstate_r(1, State.data(), State.size(), &Data); }
     alignas(int) std::array<char, 128> State{};

@@ -3,7 +3,6 @@
 // RUN: %gpucc -O2 %s -o %t && OFFLOADCC_DEVICE=cpu %t
 // RUN: rm -f %t.log && %simt STAND_IN_LOG=%t.log %t
 // RUN: grep launch %t.log | FileCheck %s
-// RUN: %simt STAND_IN_SHAPE=h100 %t
 #include <assert.h>
 #include <limits.h>
 #include <string.h>

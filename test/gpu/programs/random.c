@@ -1,5 +1,5 @@
 // A device has its own `rand`, with the host's sequence.
-// RUN: %gpucc -O2 -Werror=offload-cpu-only %s -o %t && %simt %t
+// RUN: %gpucc -O2 -Werror=offload-cpu-only %s -o %t && %t && %simt %t
 #include <assert.h>
 #include <stdlib.h>
 

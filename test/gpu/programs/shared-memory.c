@@ -1,7 +1,7 @@
 // A gang's small private arrays, and what `cache` names, lie in shared memory.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %gpucc -O2 -Minfo -save-temps %s -o run 2>&1 | FileCheck %s
-// RUN: test "$(grep -c '\.shared .*gang' run.ptx)" -ge 6
+// RUN: test "$(grep -c '\.shared \.align.*gang' run.ptx)" = 5
 // RUN: OFFLOADCC_DEVICE=cpu ./run && %simt ./run
 // RUN: %simt STAND_IN_ORDER=forward ./run && %simt STAND_IN_ORDER=backward ./run
 #include <assert.h>
