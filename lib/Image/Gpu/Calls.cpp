@@ -82,6 +82,10 @@ DenseSet<const Function *> findUnboundedStacks(Module &M) {
   return Found;
 }
 
+bool isOutlined(const Function &F) {
+  return F.getName().contains(".omp_outlined");
+}
+
 StringRef calleeName(const Instruction &Step) {
   const auto *Call = dyn_cast<CallBase>(&Step);
   const auto *Callee =

@@ -286,9 +286,11 @@ void guardAtomicsOnStack(Module &M) {
 
 void moveLocalsToHeap(Module &M) {
   std::string Fork = (LibraryPrefix + "fork").str();
+  // A construct inside another has one thread.
   for (Function &F : M)
     if (!F.isDeclaration())
-      moveLocals(F, M.getFunction(Fork) && Reachability(F).has(Fork));
+      moveLocals(F, M.getFunction(Fork) && !isOutlined(F) &&
+                        Reachability(F).has(Fork));
 }
 
 } // namespace offloadcc::image::gpu

@@ -116,8 +116,8 @@ std::string trace(const Function &Entry, const Reachability &Reached,
   SmallVector<std::string> Chain;
   for (Function *F = Step.getFunction(); F; F = Reached.callerOf(F)) {
     std::string Name = sourceName(*F);
-    bool IsOurs = Name.empty() || StringRef(Name).contains("offloadcc") ||
-                  F->getName().contains(".omp_outlined");
+    bool IsOurs =
+        Name.empty() || StringRef(Name).contains("offloadcc") || isOutlined(*F);
     if (F != &Entry && !IsOurs)
       Chain.push_back("'" + Name + "'");
   }

@@ -15,11 +15,6 @@ namespace {
 /// Each thread has its own copy of what the kernel does not write back.
 constexpr uint64_t LargestCopy = 256;
 
-/// With debug information, Clang gives a construct two functions.
-bool isOutlined(const Function &F) {
-  return F.getName().contains(".omp_outlined");
-}
-
 /// Whether the only OpenMP in \p Body is a loop that needs no barrier.
 bool onlySharesLoop(Function &Body) {
   auto IsAllowed = [](StringRef Callee) {

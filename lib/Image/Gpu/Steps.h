@@ -48,6 +48,9 @@ void promoteLocals(llvm::Function &F);
 /// is an address.
 std::optional<uint64_t> slotOf(const llvm::Value &Read);
 
+/// Whether \p F is the body of an OpenMP construct, or a wrapper of one.
+bool isOutlined(const llvm::Function &F);
+
 /// Empty unless \p Step is a direct call.
 llvm::StringRef calleeName(const llvm::Instruction &Step);
 

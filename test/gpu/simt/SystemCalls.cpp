@@ -59,6 +59,8 @@ static Word allocate(Machine &Gpu, Word Size) {
     return 0;
   // The heap aligns to 16 bytes and no more.
   Word Address = Gpu.Global.allocate(Size + 16) + 16;
+  if (Address == 16)
+    throw Fault("the simulator cannot map so many blocks");
   Gpu.Heap[Address] = Size;
   Gpu.HeapUsed += Size;
   return Address;
