@@ -1,5 +1,5 @@
 // -Woffload-out-of-bounds: a section that ends past its data, or an access that
-// sideLeft its section.
+// leaves its section.
 #include "Rules.h"
 #include "Sizes.h"
 #include "offloadcc/Analysis/Symbolic/Extent.h"
@@ -83,6 +83,13 @@ std::optional<std::string> sideLeft(Symbols &Table, const Paths &When,
           return llvm::all_of(Fact.terms(),
                               [](const auto &Term) { return Term.Scale < 0; });
         }))
+      continue;
+    // Such a start comes from unsigned arithmetic that is meant to wrap.
+    if (!llvm::isInt<32>(Reached.First.constantTerm()))
+      continue;
+    // Where no trip is in range, a loop that runs no times may be the guard.
+    if (Table.proves(Reached.First - End, Known) &&
+        pathsRelevantTo(Table, Index, When) != When)
       continue;
     if (Table.proves(Reached.Last - End, Known))
       return "past the end";

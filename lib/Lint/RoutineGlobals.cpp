@@ -1,6 +1,7 @@
 // -Woffload-undeclared-global: a global that an OpenACC routine uses, and that
 // no directive gives to the device.
 #include "Rules.h"
+#include "offloadcc/Plan/InlinedGlobals.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -13,6 +14,13 @@ using CK = ClauseKind;
 class RoutineGlobals {
 public:
   explicit RoutineGlobals(const Program &P) : P(P) {}
+
+  /// Says that the calls that follow have \p Globals.
+  void assume(VariableSet Globals) {
+    if (Globals != Given)
+      Seen.clear();
+    Given = std::move(Globals);
+  }
 
   void visitCalls(const Uses &Used) {
     // A lambda that is written here has been looked at with the rest.
@@ -34,6 +42,7 @@ public:
     for (const Use &U : Used.Variables) {
       if (!U.Variable->isFileVarDecl() || !U.Where || needsNoCapture(P, U) ||
           U.How == Effect::Unevaluated || P.Mapped.contains(U.Variable) ||
+          Given.contains(U.Variable) ||
           U.Variable->getType().isConstant(P.Context) ||
           !Reported.insert(U.Variable).second)
         continue;
@@ -59,6 +68,7 @@ public:
 private:
   const Program &P;
   llvm::DenseSet<const Decl *> Seen, Reported;
+  VariableSet Given;
 };
 
 } // namespace
@@ -66,10 +76,16 @@ private:
 void lintRoutineGlobals(const Program &P) {
   RoutineGlobals Finder(P);
   for (const Construct &D : P.Constructs)
-    if (D.isCompute() && !D.isLEO())
+    if (D.isCompute() && !D.isLEO()) {
+      Finder.assume(inlinedGlobals(P, D));
       Finder.visitCalls(collectUses(P, D.Body));
+    }
+  Finder.assume({});
+  // Under nvc's names, one that no other file can call has been dealt with.
   for (const auto &[Function, Routine] : P.Routines)
-    Finder.visit(Function);
+    if (!P.Opts.Nvc ||
+        (Function->isExternallyVisible() && !Function->isInlined()))
+      Finder.visit(Function);
 }
 
 } // namespace offloadcc::rules

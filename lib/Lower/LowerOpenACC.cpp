@@ -2,6 +2,7 @@
 #include "RegionData.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
 #include "offloadcc/Plan/DeviceTypes.h"
+#include "offloadcc/Plan/InlinedGlobals.h"
 
 using namespace clang;
 
@@ -191,6 +192,7 @@ private:
     const RegionPlan &Plan = L.Region;
     openConstruct();
     std::vector<std::string> Items = clauseItems();
+    llvm::append_range(L.Out.Globals, inlinedGlobals(P, D));
     RegionData Data(L, Plan, Host, Guard);
     Data.addItems(Host, Plan.Items, Items);
     if (Plan.Kernels.size() != 1 ||

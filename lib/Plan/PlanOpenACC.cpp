@@ -7,6 +7,7 @@
 #include "offloadcc/Analysis/Syntax/Atomic.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
+#include "offloadcc/Plan/InlinedGlobals.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -66,6 +67,8 @@ public:
       mapMembers(K);
       mapHiddenPointers(K);
     }
+    for (const VarDecl *Global : inlinedGlobals(P, Region))
+      addItem(Plan.Items, {.Variable = Global});
     findHostScalars();
     findHostIndices(P, Region, Plan);
     for (ImplicitItem &Item : Plan.Items)

@@ -166,3 +166,22 @@ void needed_transfers(double *a, int n) {
     printf("%ld\n", clock() - start);
   }
 }
+
+int wrapsToZero(unsigned Count) {
+  int Values[100];
+#pragma acc serial copyout(Values)
+  for (unsigned I = -3U; I != Count - 3; ++I)
+    Values[I + 3] = 1;
+  return Values[0];
+}
+
+int guardedByLoop(int Extra) {
+  int Values[100];
+#pragma acc serial copyout(Values)
+  for (int I = 0; I < 100; ++I) {
+    Values[I] = 0;
+    for (int K = 0; K < Extra; ++K)
+      Values[I + 100] = 1;
+  }
+  return Values[0];
+}

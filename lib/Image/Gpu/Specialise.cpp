@@ -36,6 +36,31 @@ void shareGangArrays(Module &M) {
   }
 }
 
+/// The instructions of \p F with all its calls inlined, up to \p Limit.
+static uint64_t inlinedSize(const Function &F, uint64_t Limit,
+                            DenseMap<const Function *, uint64_t> &Known) {
+  if (auto [Found, IsNew] = Known.try_emplace(&F, 0); !IsNew)
+    return Found->second;
+  uint64_t Size = F.getInstructionCount();
+  for (const Instruction &Step : instructions(F))
+    if (const auto *Call = dyn_cast<CallBase>(&Step);
+        Call && Call->getCalledFunction() && Size < Limit)
+      Size += inlinedSize(*Call->getCalledFunction(), Limit, Known);
+  return Known[&F] = std::min(Size, Limit);
+}
+
+static bool gainsByFitting(Function &Kernel) {
+  // In a longer kernel the loop costs little, and a second build much time.
+  constexpr uint64_t TooLong = 8000;
+  DenseMap<const Function *, uint64_t> Sizes;
+  Reachability Reached(Kernel);
+  // OpenMP's state in a block allows for only two axes.
+  return inlinedSize(Kernel, TooLong, Sizes) < TooLong &&
+         !Reached.hasAnyStartingWith("__kmpc_") &&
+         !Reached.hasAnyStartingWith("omp_") &&
+         !Reached.has((LibraryPrefix + "fork").str());
+}
+
 void addFittedKernels(Module &M) {
   for (GlobalValue *Symbol : listedSymbols(M, KernelList)) {
     auto &Kernel = *cast<Function>(Symbol);
@@ -47,12 +72,8 @@ void addFittedKernels(Module &M) {
     CallInst *Question = findPrimitive(Kernel, "is_fitted");
     if (!Question)
       continue;
-    // OpenMP's state in a block allows for only two axes.
-    Reachability Reached(Kernel);
     if (WantsOneLoop ? Kernel.hasFnAttribute(OneLoopAttribute)
-                     : !Reached.hasAnyStartingWith("__kmpc_") &&
-                           !Reached.hasAnyStartingWith("omp_") &&
-                           !Reached.has((LibraryPrefix + "fork").str())) {
+                     : gainsByFitting(Kernel)) {
       ValueToValueMapTy Copies;
       Function *Fitted = CloneFunction(&Kernel, Copies);
       Fitted->setName(Kernel.getName() + cuda::FittedSuffix);

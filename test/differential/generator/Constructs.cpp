@@ -100,6 +100,9 @@ Text drawConstruct(Region &R) {
   Construct &C = R.Current = {};
   C.Kind = drawKind(R);
   C.IsBlock = !R.IsStreamed && R.oneIn(5);
+  // We run the loops of one `parallel` in turn, but --check reports their races.
+  if (R.Planting != Variant::Plain && !R.IsLeo && C.Kind == Compute::Parallel)
+    C.IsBlock = false;
   R.note(nameOf(C.Kind));
 
   Text Opening, High = R.High;
