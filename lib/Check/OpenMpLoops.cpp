@@ -1,6 +1,6 @@
 // Finds worksharing loops by the shape that Clang gives them:
 //
-//   __kmpc_for_static_init(..., &lb, ...) or __kmpc_dispatch_next(..., &lb, ...)
+//   __kmpc_for_static_init(..., &lb) or __kmpc_dispatch_next(..., &lb)
 //   for (iv = lb; iv <= ub; ++iv) { i = first + iv * step; ... }
 //   __kmpc_for_static_fini() or __kmpc_dispatch_deinit()
 #include "Calls.h"

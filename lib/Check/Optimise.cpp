@@ -77,8 +77,7 @@ struct DropLocalChecks : PassInfoMixin<DropLocalChecks> {
         continue;
       const Value *Pointer = Step.getOperand(0);
       if (cannotBeMapped(Pointer, Known) ||
-          (OnDevice && isAccess(Step) &&
-           isUnwatchedLocal(Pointer)))
+          (OnDevice && isAccess(Step) && isUnwatchedLocal(Pointer)))
         Step.eraseFromParent();
     }
     return PreservedAnalyses::allInSet<CFGAnalyses>();

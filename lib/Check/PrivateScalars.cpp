@@ -16,7 +16,8 @@ namespace {
 bool isOnlyLoadedAndStored(const AllocaInst &Variable) {
   return all_of(Variable.uses(), [](const Use &U) {
     const User *By = U.getUser();
-    return isa<LoadInst, LifetimeIntrinsic>(By) || isMarker(*By, "local") || isMarker(*By, "unset_scalar") ||
+    return isa<LoadInst, LifetimeIntrinsic>(By) || isMarker(*By, "local") ||
+           isMarker(*By, "unset_scalar") ||
            (isa<StoreInst>(By) &&
             U.getOperandNo() == StoreInst::getPointerOperandIndex());
   });
@@ -33,7 +34,8 @@ bool isOpenMpPrivate(const DILocalVariable &Variable) {
 }
 
 /// \p Variable has no value at \p Start.
-void checkReads(AllocaInst &Variable, Instruction &Start, const SourceNames &Names) {
+void checkReads(AllocaInst &Variable, Instruction &Start,
+                const SourceNames &Names) {
   if (!Variable.isStaticAlloca() || !isOnlyLoadedAndStored(Variable))
     return;
   IRBuilder<> Builder(&Variable);
@@ -50,7 +52,8 @@ void checkReads(AllocaInst &Variable, Instruction &Start, const SourceNames &Nam
           Builder.CreateNot(Builder.CreateLoad(Builder.getInt1Ty(), IsSet)),
           Step->getIterator(), /*Unreachable=*/false));
       Builder.SetCurrentDebugLocation(Step->getDebugLoc());
-      emitCall(Builder, HostPrefix + "unset", {siteAt(Builder, Names.pathTo(&Variable), 0)});
+      emitCall(Builder, HostPrefix + "unset",
+               {siteAt(Builder, Names.pathTo(&Variable), 0)});
     }
   }
 }

@@ -20,9 +20,9 @@ StoreInst *flagOf(const Instruction &Marker) {
   using namespace PatternMatch;
   const BasicBlock *Test = Marker.getParent()->getSinglePredecessor();
   Value *Flag = nullptr;
-  if (Test && match(Test->getTerminator(),
-                    m_Br(m_ICmp(m_Load(m_Value(Flag)), m_Zero()),
-                         m_BasicBlock(), m_BasicBlock())))
+  if (Test &&
+      match(Test->getTerminator(), m_Br(m_ICmp(m_Load(m_Value(Flag)), m_Zero()),
+                                        m_BasicBlock(), m_BasicBlock())))
     for (User *By : Flag->users())
       if (auto *Store = dyn_cast<StoreInst>(By))
         return Store;

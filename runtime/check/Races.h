@@ -11,8 +11,9 @@ namespace offloadcc::rt::check::races {
 class Detector;
 
 /// Null unless the calling thread is in a watched loop or team.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local Detector
-    *Watching = nullptr;
+[[gnu::tls_model(
+    "initial-exec")]] inline constinit thread_local Detector *Watching =
+    nullptr;
 
 /// Called only if Watching is set.
 void recordAccess(Range Bytes, const offloadcc_access_site &Site);

@@ -1,6 +1,6 @@
 // What a program or library calls as it is loaded and unloaded.
-#include "platform/Platform.h"
 #include "leo/LeoDevice.h"
+#include "platform/Platform.h"
 
 using namespace offloadcc::rt;
 

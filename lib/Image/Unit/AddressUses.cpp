@@ -20,7 +20,7 @@ bool isOnlyLoadedAndStored(const AllocaInst &Local) {
 /// The checker's calls and the optimiser's hints.
 bool ignoresArguments(const Function &Callee) {
   return Callee.getName().starts_with("offloadcc_check_") ||
- Callee.getName().starts_with("offloadcc_race_") ||
+         Callee.getName().starts_with("offloadcc_race_") ||
          is_contained({Intrinsic::invariant_start, Intrinsic::prefetch,
                        Intrinsic::objectsize},
                       Callee.getIntrinsicID());

@@ -19,7 +19,8 @@ struct Family {
 // The first that matches counts. A function that takes a stream has the effect
 // of the variable or the call that the stream came from.
 constexpr Family Families[] = {
-    {Effect::None, "offloadcc_(check|race)_.*|__(ub|a|t|m)san_.*|llvm_gc(da|ov)_.*"},
+    {Effect::None,
+     "offloadcc_(check|race)_.*|__(ub|a|t|m)san_.*|llvm_gc(da|ov)_.*"},
     {Effect::Answered, "getenv|offloadcc_.*|acc_(copyin|create|delete|copyout|"
                        "update_device|update_self|attach|detach|on_device)"},
     {Effect::Query,
