@@ -197,11 +197,21 @@ std::optional<TokenRange> definitionOf(const Program &P,
     const CXXRecordDecl *Pattern = Class->getTemplateInstantiationPattern();
     Range = (Pattern ? Pattern : Class)->getBraceRange();
   }
-  const SourceManager &Sources = P.Context.getSourceManager();
-  if (Range.isInvalid() ||
-      Sources.isInSystemHeader(Sources.getExpansionLoc(Range.getBegin())))
+  if (Range.isInvalid())
     return std::nullopt;
   return P.Tokens.rangeOf(Range);
+}
+
+/// A marked header is copied into the rewritten source. That is a last resort
+/// for a library's, and is never done to the language's own.
+bool mayMark(const Program &P, const CXXRecordDecl &Class, bool IsLastResort) {
+  const SourceManager &Sources = P.Context.getSourceManager();
+  if (!Sources.isInSystemHeader(Sources.getExpansionLoc(Class.getLocation())))
+    return true;
+  for (const DeclContext *Scope = &Class; Scope; Scope = Scope->getParent())
+    if (Scope->isStdNamespace())
+      return false;
+  return IsLastResort;
 }
 
 std::optional<std::string> negated(const std::optional<std::string> &Test) {
@@ -315,11 +325,18 @@ InstantiationTests::Test InstantiationTests::compare(const std::string &Name,
                    Mine.Core, Theirs.Core, Place);
   if (Test Found = IsNamed(Wanted))
     return Found;
-  if (Test Found = hasMark(Name, Wanted, Other))
+  auto ByMark = [&](QualType Marked, bool IsLastResort) -> Test {
+    const CXXRecordDecl *Class = Marked->getAsCXXRecordDecl();
+    if (!Class || !mayMark(P, *Class, IsLastResort))
+      return std::nullopt;
+    return Marked == Wanted ? hasMark(Name, Wanted, Other)
+                            : negated(hasMark(Name, Other, Wanted));
+  };
+  if (Test Found = ByMark(Wanted, /*IsLastResort=*/false))
     return Found;
   if (Test Found = negated(IsNamed(Other)))
     return Found;
-  if (Test Found = negated(hasMark(Name, Other, Wanted)))
+  if (Test Found = ByMark(Other, /*IsLastResort=*/false))
     return Found;
   if (Wanted->isEnumeralType() != Other->isEnumeralType())
     return fmt::format("{}__is_enum({})", Other->isEnumeralType() ? "!" : "",
@@ -332,9 +349,11 @@ InstantiationTests::Test InstantiationTests::compare(const std::string &Name,
                ? P.Context.getTypeSizeInChars(Type).getQuantity()
                : 0;
   };
-  if (!SizeOf(Wanted) || !SizeOf(Other) || SizeOf(Wanted) == SizeOf(Other))
-    return std::nullopt;
-  return fmt::format("offloadcc_size_of<{}>(0) == {}", Name, SizeOf(Wanted));
+  if (SizeOf(Wanted) && SizeOf(Other) && SizeOf(Wanted) != SizeOf(Other))
+    return fmt::format("offloadcc_size_of<{}>(0) == {}", Name, SizeOf(Wanted));
+  if (Test Found = ByMark(Wanted, /*IsLastResort=*/true))
+    return Found;
+  return ByMark(Other, /*IsLastResort=*/true);
 }
 
 InstantiationTests::Test
