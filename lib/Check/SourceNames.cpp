@@ -112,7 +112,8 @@ Object targetOf(Object Pointer) {
           Type && Type->getTag() == DW_TAG_pointer_type};
 }
 
-Object partOf(Object Whole, const GEPOperator &Step, const DataLayout &Layout) {
+Object partOf(const Object &Whole, const GEPOperator &Step,
+              const DataLayout &Layout) {
   Type *Indexed = Step.getSourceElementType();
   const DICompositeType *Record = asRecord(Whole.Type);
   // Clang reaches a base class, and a part of a global, by a number of bytes.

@@ -62,7 +62,7 @@ size_t acc_get_property(int Number, acc_device_t Type,
   case acc_property_memory:
     return Memory;
   case acc_property_free_memory:
-    return Memory - std::min(Memory, Target->pool().bytesInUse() +
+    return Memory - std::min(Memory, Target->bytesInUse() +
                                          Target->device().memoryOfOthers());
   case acc_property_shared_memory_support:
     return Target->isHost() || IsMemoryManaged;
@@ -210,9 +210,7 @@ size_t acc_get_free_memory() {
   return acc_get_property(0, acc_device_current, acc_property_free_memory);
 }
 
-size_t acc_bytesalloc() {
-  return currentDevice().context().pool().bytesInUse();
-}
+size_t acc_bytesalloc() { return currentDevice().context().bytesInUse(); }
 void acc_clear_freelists() { currentDevice().context().pool().trim(); }
 
 void *acc_get_cuda_stream(int Id) {

@@ -75,6 +75,7 @@ void forget(Range Bytes, std::optional<Ending> How = std::nullopt,
 class GuardedAllocator : public BlockAllocator {
   Pool::Allocation allocate(Pool &Memory, std::size_t Size) override;
   void release(Range Block) override;
+  std::size_t bytesHeldBack(const Pool &Memory) override;
 };
 
 } // namespace
@@ -120,6 +121,15 @@ void GuardedAllocator::release(Range Block) {
   All.QuarantinedBytes += Found.mapped().Whole.size();
   // The latest few stay whatever their size.
   shrinkQuarantine(All, QuarantineLimit, 2);
+}
+
+std::size_t GuardedAllocator::bytesHeldBack(const Pool &Memory) {
+  std::scoped_lock Locked(blocks().Lock);
+  std::size_t Bytes = 0;
+  for (const Guarded &Each : blocks().Quarantine)
+    if (Each.Owner == &Memory)
+      Bytes += Each.Whole.size();
+  return Bytes;
 }
 
 extern "C" void offloadcc_check_host_allocated(const void *Block, size_t Size) {

@@ -73,6 +73,13 @@ Pool::Allocation Context::allocate(std::size_t Size, const char *Variable) {
   return Result;
 }
 
+std::size_t Context::bytesInUse() {
+  std::size_t HeldBack = Allocator ? Allocator->bytesHeldBack(Memory) : 0;
+  std::size_t Taken = Memory.bytesInUse();
+  // Another thread may have given some back in between.
+  return Taken - std::min(Taken, HeldBack);
+}
+
 void Context::reportOutOfMemory(std::size_t Size, const char *Variable) {
   fatal(acc_error_out_of_memory,
         "out of memory on {}: '{}' needs {} bytes, and {} of its {} are in use",

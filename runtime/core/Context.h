@@ -50,6 +50,8 @@ public:
   virtual ~BlockAllocator() = default;
   virtual Pool::Allocation allocate(Pool &Memory, std::size_t Size) = 0;
   virtual void release(Range Block) = 0;
+  /// Bytes that were released, and that \p Memory gets back when it runs short.
+  virtual std::size_t bytesHeldBack(const Pool &Memory) = 0;
 };
 
 class Context {
@@ -64,6 +66,8 @@ public:
   /// Such as "cpu device 0".
   const std::string &name() const { return Name; }
   Pool &pool() { return Memory; }
+  /// Of the pool's memory, what the program has not released.
+  std::size_t bytesInUse();
   LoadedImages &images() { return Images; }
 
   Queue &direct() { return Direct; }

@@ -254,6 +254,7 @@ std::optional<LoadedImages::Global> LoadedImages::globalHolding(Address At) {
 std::vector<LoadedImages::Global> LoadedImages::globals() {
   std::scoped_lock Guard(Lock);
   std::vector<Global> All;
+  All.reserve(Globals.size());
   for (const auto &[Begin, Each] : Globals)
     All.push_back(Each);
   return All;

@@ -101,6 +101,15 @@ static void keepsPointersOfItsOwn() {
   assert(sum == 1);
 }
 
+static void seesFreedMemoryAsFree() {
+  size_t before = acc_get_free_memory();
+  void *block = acc_malloc(N);
+  assert(acc_get_device_type() == acc_device_host ||
+         acc_get_free_memory() < before);
+  acc_free(block);
+  assert(acc_get_free_memory() == before);
+}
+
 static void runAll() {
   writesPartOfAStruct();
   readsWhatTheLoopJustWrote();
@@ -111,6 +120,7 @@ static void runAll() {
 }
 
 int main() {
+  seesFreedMemoryAsFree();
   waitsInOtherWays();
   std::thread other([] {
     acc_set_device_num(acc_get_num_devices(acc_device_default) - 1,
