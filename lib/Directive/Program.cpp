@@ -71,7 +71,25 @@ std::string Program::text(const Expr *E) const {
   if (const auto *This = dyn_cast<CXXThisExpr>(E->IgnoreImpCasts());
       This && This->isImplicit())
     return "this";
+  if (const BinaryOperator *Product = asFoldedLength(E)) {
+    auto Factor = [&](const Expr *Side) {
+      Side = Side->IgnoreImpCasts();
+      return !asFoldedLength(Side) &&
+                     isa<BinaryOperator, AbstractConditionalOperator>(Side)
+                 ? "(" + text(Side) + ")"
+                 : text(Side);
+    };
+    return Factor(Product->getLHS()) + " * " + Factor(Product->getRHS());
+  }
   return Tokens.text(Tokens.rangeOf(E->getSourceRange()));
+}
+
+const BinaryOperator *asFoldedLength(const Expr *E) {
+  const auto *Product = dyn_cast<BinaryOperator>(E->IgnoreImpCasts());
+  return Product && Product->getOpcode() == BO_Mul &&
+                 Product->getOperatorLoc().isInvalid()
+             ? Product
+             : nullptr;
 }
 
 const VarDecl *variableOf(const Expr *E) {

@@ -1,6 +1,7 @@
 // Finds the markers in the syntax tree, and makes a Construct of each.
 #include "BareSubscripts.h"
 #include "DeclaredExtent.h"
+#include "SurplusDimensions.h"
 #include "offloadcc/Frontend/Reader.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -113,6 +114,7 @@ public:
       bindRoutine(*Routine);
     for (Construct &C : Result.Constructs)
       if (C.Function) {
+        foldSurplusDimensions(Result, C);
         addDeclaredExtents(Result, C);
         readBareSubscripts(Result, C);
       }

@@ -112,6 +112,9 @@ std::string Code::spell(const Expr *E) {
   const Expr *Bare = E->IgnoreImpCasts();
   if (isa<CXXThisExpr>(Bare))
     return Changes ? "offloadcc_this" : "this";
+  if (const BinaryOperator *Product = asFoldedLength(E))
+    return fmt::format("((long){} * (long){})", spell(Product->getLHS()),
+                       spell(Product->getRHS()));
   std::string Spelled = spell(P.Tokens.rangeOf(E->getSourceRange()));
   return isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, CallExpr, ParenExpr,
              IntegerLiteral>(Bare) &&

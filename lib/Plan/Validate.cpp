@@ -138,7 +138,18 @@ private:
     }
     if (D.Kind == DK::Loop)
       return;
-    if (const Stmt *Jump = jumpsOf(P, D.Body).certain()) {
+    Jumps Leaving = jumpsOf(P, D.Body);
+    const Stmt *Jump = Leaving.certain();
+    // Such a construct has nothing to copy back or to free at its end.
+    auto OnlyAsserts = [](const Clause &C) {
+      return C.Kind == CK::Present || C.Kind == CK::DevicePtr;
+    };
+    if (Jump && D.Kind == DK::Data && !Leaving.Break && !Leaving.Continue &&
+        llvm::all_of(D.Clauses, OnlyAsserts)) {
+      P.Diags.warn(Warning::Dialect, Jump->getSourceRange(),
+                   "OpenACC allows no jump out of 'data'; this one ends the "
+                   "construct");
+    } else if (Jump) {
       error(Jump->getSourceRange(), "cannot jump out of '{}'", D.Name);
       P.Diags.note(D.Location,
                    "set a flag, and jump after the end of this construct");

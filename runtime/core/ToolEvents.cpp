@@ -40,8 +40,9 @@ struct ToolEvent {
   ToolEvent(acc_event_t Event, const Queue *On) {
     const offloadcc_site *Site = ThisThread.Site;
     int Line = Site && Site->file ? Site->line : -1;
-    ssize_t Async =
-        On && On->IsAsync ? std::atol(On->Name.c_str()) : long{acc_async_sync};
+    ssize_t Async = On && On->IsAsync
+                        ? std::strtol(On->Name.c_str(), nullptr, 10)
+                        : long{acc_async_sync};
     acc_device_t Type =
         On ? accTypeOf(On->Owner.device().info()) : acc_device_none;
     Where = {.event_type = Event,

@@ -133,6 +133,10 @@ inline bool holdsOnlyChildren(const clang::Stmt *S) {
 /// The statement under a marker.
 const clang::Stmt *markedStatement(const clang::Stmt *Marker);
 
+/// The `m * n` that stands for `[:m][:n]` on a flat array, or null. Only its
+/// factors have text in the source.
+const clang::BinaryOperator *asFoldedLength(const clang::Expr *E);
+
 /// The variable that \p E is, through parentheses and implicit casts, or null.
 /// Canonical, like every variable that the analyses hand out.
 const clang::VarDecl *variableOf(const clang::Expr *E);
