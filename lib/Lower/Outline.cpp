@@ -280,7 +280,8 @@ std::vector<std::string> outline(const Lowering &L, const Kernel &K,
 
 void lowerOrphanedLoop(const Lowering &L) {
   Code Unused(L.P);
-  Outliner(L, L.Region.Kernels.front(), Unused).rewriteBody();
+  for (const Kernel &K : L.Region.Kernels)
+    Outliner(L, K, Unused).rewriteBody();
 }
 
 } // namespace offloadcc
