@@ -45,5 +45,6 @@ find_library(LLD_COMMON lldCommon PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQU
 target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 
 offloadcc_library(Driver USES_AST DEPENDS Image Translate)
+target_link_libraries(offloadccDriver INTERFACE $<LINK_ONLY:Threads::Threads>)
 set_source_files_properties(Support/Installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "OFFLOADCC_CLANG=\"${OFFLOADCC_CLANG}\";OFFLOADCC_LIBOMP=\"${OFFLOADCC_LIBOMP}\";OFFLOADCC_VERSION=\"${PROJECT_VERSION}\"")

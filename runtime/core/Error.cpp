@@ -34,8 +34,7 @@ static constinit thread_local bool IsReportingError = false;
 
 bool isReportingError() { return IsReportingError; }
 
-void reportAndExit(acc_error_t Code, fmt::string_view Format,
-                   fmt::format_args Args) {
+void reportAndExit(acc_error_t Code, const std::string &Text) {
   if (std::exchange(IsReportingError, true))
     _exit(1);
   // Only the first of several failing threads speaks.
@@ -43,8 +42,7 @@ void reportAndExit(acc_error_t Code, fmt::string_view Format,
   while (Reporting.test_and_set())
     pause();
   std::string Message =
-      fmt::format("{}: offload error: {}", describe(ThisThread.Site),
-                  fmt::vformat(Format, Args));
+      fmt::format("{}: offload error: {}", describe(ThisThread.Site), Text);
   std::fflush(nullptr);
   std::fputs((Message + '\n').c_str(), stderr);
   std::fflush(stderr);

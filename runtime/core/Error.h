@@ -27,21 +27,20 @@ std::string demangled(const char *Symbol);
 std::string note(const offloadcc_site *Site, std::string_view Text);
 std::string note(std::string_view Text);
 
-[[noreturn]] void reportAndExit(acc_error_t Code, fmt::string_view Format,
-                                fmt::format_args Args);
+[[noreturn]] void reportAndExit(acc_error_t Code, const std::string &Text);
 
 /// Prints an error after the program's pending output, calls the program's
 /// error callbacks with \p Code, and exits with status 1.
 template <typename... Ts>
 [[noreturn, gnu::cold, gnu::noinline]] void
 fatal(acc_error_t Code, fmt::format_string<Ts...> Format, Ts &&...Args) {
-  reportAndExit(Code, Format, fmt::make_format_args(Args...));
+  reportAndExit(Code, fmt::format(Format, std::forward<Ts>(Args)...));
 }
 
 template <typename... Ts>
 [[noreturn, gnu::cold, gnu::noinline]] void
 fatal(fmt::format_string<Ts...> Format, Ts &&...Args) {
-  reportAndExit(acc_error_other, Format, fmt::make_format_args(Args...));
+  fatal(acc_error_other, Format, std::forward<Ts>(Args)...);
 }
 
 /// Whether the caller is an error callback. Its thread may hold any lock.

@@ -31,6 +31,20 @@ static void reportPoisonInRegisters(const ucontext_t &Saved) {
         reportIfPoisoned(Value << Shift);
 }
 
+/// With their names, since the C library of RHEL 8 has no `sigabbrev_np`.
+constexpr std::pair<int, const char *> FaultSignals[] = {{SIGSEGV, "SEGV"},
+                                                         {SIGBUS, "BUS"},
+                                                         {SIGFPE, "FPE"},
+                                                         {SIGILL, "ILL"},
+                                                         {SIGABRT, "ABRT"}};
+
+static const char *nameOfFault(int Signal) {
+  for (auto [Number, Name] : FaultSignals)
+    if (Number == Signal)
+      return Name;
+  return "";
+}
+
 static void onFault(int Signal, siginfo_t *Info, void *Registers) {
   if (Signal == SIGSEGV && Info->si_code > 0) {
     reportIfPoisoned(addressOf(Info->si_addr));
@@ -47,7 +61,7 @@ static void onFault(int Signal, siginfo_t *Info, void *Registers) {
         Text.data(), Text.size(),
         "{}:{}: offload error: the region on device {} was terminated by "
         "signal {} (SIG{})\n",
-        Site.file, Site.line, ThisThread.Device, Signal, sigabbrev_np(Signal));
+        Site.file, Site.line, ThisThread.Device, Signal, nameOfFault(Signal));
     if (ftrylockfile(stdout) == 0) {
       fflush_unlocked(stdout);
       funlockfile(stdout);
@@ -64,7 +78,7 @@ void catchKernelFaults() {
   struct sigaction Action = {};
   Action.sa_sigaction = onFault;
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+  for (auto [Signal, Name] : FaultSignals)
     sigaction(Signal, &Action, &PreviousActions[Signal]);
 }
 
