@@ -66,7 +66,7 @@ void fold(Program &P, DataRef &Ref) {
     return;
   const Expr *&Length = Folded.front().Length.Value;
   if (Rank == 0) {
-    if (Folded.size() > 1 || !equals(P, Length, 1))
+    if (!Type->isRecordType() || Folded.size() > 1 || !equals(P, Length, 1))
       return;
     P.Diags.warn(Warning::Dialect, Ref.Range,
                  fmt::format("'{0}' is no array, so '{1}' is read as '{0}'",
