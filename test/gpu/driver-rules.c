@@ -1,8 +1,8 @@
 // What the CUDA device owes to queues, and to other users of the driver.
-// RUN: %gpucc -O2 -fopenmp %s -o %t
+// RUN: %gpucc -O2 -fopenmp %s -o %t -ldl
 // RUN: %simt STAND_IN_GPUS=2 STAND_IN_MEMORY=400000000 %t 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not={{.}}
-// RUN: %gpucc -DNO_DIRECTIVES %s -o %t && %simt env -u OFFLOADCC_DEVICE %t
+// RUN: %gpucc -DNO_DIRECTIVES %s -o %t -ldl && %simt env -u OFFLOADCC_DEVICE %t
 #include <assert.h>
 #include <dlfcn.h>
 #include <openacc.h>

@@ -3,7 +3,7 @@
 // RUN: %offloadcc -w -std=gnu89 -qopenmp -O2 %s -o %t && %t
 // RUN: %{lib}/offloadcc/bin/icc -w -openmp %s -o %t && %t
 // RUN: %offloadcc -w --emit-source %s -o %t.c
-// RUN: gcc -w -fsyntax-only -I %{include} %t.c
+// RUN: gcc -w -Wno-implicit-function-declaration -fsyntax-only -I %{include} %t.c
 // A file that only frees has no other sign of the dialect.
 // RUN: echo 'int main() { _mm_free(0); }' > %t.c && %{lib}/offloadcc/bin/icc -w %t.c -o %t && %t
 // clang-format off
