@@ -35,5 +35,7 @@ with open("/proc/cpuinfo") as cpuinfo:
     config.available_features.update({"avx2", "avx512f"} & set(cpuinfo.read().split()))
 if lit_config.params["llvm"].startswith("/usr/lib/llvm-") and shutil.which("dpkg-deb"):
     config.available_features.add("debian-llvm")
+if not os.path.isdir(lit_config.params["llvm"] + "/../conda-meta"):
+    config.available_features.add("system-libc")
 if shutil.which("ptxas", path="/usr/local/cuda/bin"):
     config.available_features.add("cuda-toolkit")

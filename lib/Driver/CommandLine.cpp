@@ -2,8 +2,11 @@
 #include "Arguments.h"
 #include "NvcFlags.h"
 #include "VendorFlags.h"
+#include "offloadcc/Support/Installation.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace offloadcc::driver;
@@ -89,7 +92,7 @@ void finish(CommandLine &Line, bool IsCxx) {
 
   Line.Translation.Readable = Line.Goal == Task::EmitSource;
   bool OnlyParses = Line.Goal == Task::EmitSource || Line.Goal == Task::Lint;
-  bool ChoosesLevel = false;
+  bool ChoosesLevel = false, OptimisesAtLink = false;
   std::vector<std::string> Kept;
   forEachArgument(pointersTo(Given), [&](const opt::Arg *Parsed,
                                          ArrayRef<const char *> Spelling) {
@@ -99,6 +102,7 @@ void finish(CommandLine &Line, bool IsCxx) {
     ChoosesLevel |=
         Is(clang_options::OPT_O_Group) ||
         (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
+    OptimisesAtLink |= Is(clang_options::OPT_flto_EQ);
     Line.Link.KeepsListings |= Is(clang_options::OPT_save_temps_EQ);
     Line.PrintsVersionNumber |= Is(clang_options::OPT_dumpversion);
     Line.PrintsVersion |= Is(clang_options::OPT__version);
@@ -127,6 +131,10 @@ void finish(CommandLine &Line, bool IsCxx) {
       Defaults.emplace_back("-no-pie");
     addQuietArguments(Line, Defaults);
   }
+  // The GNU linker needs this plugin, which conda-forge's LLVM lacks.
+  if (OptimisesAtLink && !sys::fs::exists(sys::path::parent_path(clangPath()) +
+                                          "/../lib/LLVMgold.so"))
+    addQuietArguments(Line, {"-fuse-ld=lld"});
   Line.OptimisesKernels = !ChoosesLevel && Line.StandsFor == Vendor::None;
   if (Line.Checks && Line.Link.Cuda)
     Line.Errors.emplace_back(

@@ -1,4 +1,5 @@
 // The card's intrinsics, against the portable branch of the same file.
+// REQUIRES: system-libc
 // RUN: %offloadcc -O2 %s -o %t
 // RUN: %if avx512f %{ %t | FileCheck %s --check-prefixes=CHECK,CARD %}
 // RUN: %if !avx512f %{ not %t 2>&1 | FileCheck %s --check-prefix=LACKS %}

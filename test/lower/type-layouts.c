@@ -22,7 +22,7 @@ static struct {
     char Bytes[3];
   } Inner[2];
 } Table = {7, {{{1, 2, 3}}, {{4, 5, 6}}}};
-static int Limit(void) { return 11; }
+int Limit(void) { return 11; }
 
 static void enums(void) {
   enum __attribute__((packed)) Small { Off, On = 200 } Flags[4] = {Off, On, On};

@@ -106,7 +106,7 @@ std::vector<std::string> mpiArguments(StringRef Wrapper) {
       (sys::path::parent_path(sys::path::parent_path(Wrapper)) + "/include")
           .str();
   if (sys::path::is_absolute(Wrapper) && sys::fs::exists(Beside + "/mpi.h"))
-    return {"-idirafter", Beside};
+    return {"-I", Beside};
   static StringMap<std::vector<std::string>> Answers;
   auto [Answer, IsNew] = Answers.try_emplace(sys::path::filename(Wrapper));
   for (StringRef Name : {Answer->first(), StringRef("mpicc")})

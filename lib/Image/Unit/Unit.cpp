@@ -155,11 +155,29 @@ void addUnitSection(Module &Host, StringRef Record) {
   Host.appendModuleInlineAsm(Text);
 }
 
+/// Under -ffast-math, glibc before 2.31 calls `exp` by the name `__exp_finite`,
+/// which neither the vectoriser nor a GPU knows.
+void usePlainMathNames(Module &Device) {
+  for (Function &F : make_early_inc_range(Device)) {
+    StringRef Name = F.getName();
+    // `__gamma_r_finite` has no plain twin.
+    if (!F.isDeclaration() || !F.getReturnType()->isFloatingPointTy() ||
+        !Name.consume_front("__") || !Name.consume_back("_finite") ||
+        Name.starts_with("gamma"))
+      continue;
+    F.replaceAllUsesWith(
+        Device.getOrInsertFunction(Name, F.getFunctionType(), F.getAttributes())
+            .getCallee());
+    F.eraseFromParent();
+  }
+}
+
 } // namespace
 
 void embedUnit(Module &Host, Module &Device, const UnitOptions &Opts) {
   assert(&Host != &Device && "the device needs a module of its own");
   assert(Opts.OptLevel <= 3);
+  usePlainMathNames(Device);
   std::string Suffix = uniqueSuffix(Device);
   if (Opts.HasPortableBranches)
     addPortableUnit(Host, Device, Suffix, Opts);

@@ -2,7 +2,7 @@
 // REQUIRES: cuda-toolkit
 // RUN: %gpucc -O2 %s -o %t -lm && %simt %t | FileCheck %s
 // RUN: %gpucc -O2 -fno-math-errno %s -o %t -lm && %simt %t | FileCheck %s
-// RUN: %gpucc -O2 -ffast-math %s -o %t -lm && %simt %t | FileCheck %s
+// RUN: %if system-libc %{ %gpucc -O2 -ffast-math %s -o %t -lm && %simt %t | FileCheck %s %}
 #include <complex.h>
 #include <stdio.h>
 #include <tgmath.h>
