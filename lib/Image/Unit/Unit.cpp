@@ -7,6 +7,7 @@
 #include "offloadcc/image.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -158,12 +159,13 @@ void addUnitSection(Module &Host, StringRef Record) {
 /// Under -ffast-math, glibc before 2.31 calls `exp` by the name `__exp_finite`,
 /// which neither the vectoriser nor a GPU knows.
 void usePlainMathNames(Module &Device) {
+  TargetLibraryInfoImpl Library(Device.getTargetTriple());
   for (Function &F : make_early_inc_range(Device)) {
     StringRef Name = F.getName();
-    // `__gamma_r_finite` has no plain twin.
+    LibFunc Plain;
     if (!F.isDeclaration() || !F.getReturnType()->isFloatingPointTy() ||
         !Name.consume_front("__") || !Name.consume_back("_finite") ||
-        Name.starts_with("gamma"))
+        !Library.getLibFunc(Name, Plain))
       continue;
     F.replaceAllUsesWith(
         Device.getOrInsertFunction(Name, F.getFunctionType(), F.getAttributes())
