@@ -280,8 +280,7 @@ std::vector<std::string> outline(const Lowering &L, const Kernel &K,
 
 void lowerOrphanedLoop(const Lowering &L) {
   Code Unused(L.P);
-  for (const Kernel &K : L.Region.Kernels)
-    Outliner(L, K, Unused).rewriteBody();
+  Outliner(L, L.Region.Kernels.front(), Unused).rewriteBody();
 }
 
 } // namespace offloadcc

@@ -8,24 +8,13 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-bool holdsRegion(const Construct &D) {
-  return llvm::any_of(D.Children, [](const Construct *Child) {
-    return Child->isCompute() || holdsRegion(*Child);
-  });
-}
-
-/// A `loop` around a compute construct is the host's, and means nothing.
-bool isDeviceLoop(const Construct &D) {
-  return D.Kind == DirectiveKind::Loop && !holdsRegion(D);
-}
-
 /// Whether \p D is planned with a construct around it.
 bool isPartOfAnother(const Construct &D) {
   if (D.Kind != DirectiveKind::Loop && D.Kind != DirectiveKind::Atomic)
     return false;
   for (const Construct *Outer = D.Parent; Outer; Outer = Outer->Parent)
     if (Outer->isCompute() ||
-        (isDeviceLoop(*Outer) && Outer->Function == D.Function))
+        (Outer->Kind == DirectiveKind::Loop && Outer->Function == D.Function))
       return true;
   return false;
 }
@@ -61,7 +50,7 @@ ConstructPlan planConstruct(const Program &P, const Construct &D,
                             PlanOptions Options,
                             const std::optional<KernelInterface> &Device) {
   ConstructPlan Plan{&D, Options};
-  if (isDeviceLoop(D)) {
+  if (D.Kind == DirectiveKind::Loop) {
     Plan.Region.Kernels.push_back(planOrphanedLoop(P, D, Options));
     Kernel &K = Plan.Region.Kernels.back();
     K.NumbersLanes = mayAskForLane(P, K);

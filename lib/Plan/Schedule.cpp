@@ -92,8 +92,12 @@ private:
     if (!S || isa<LambdaExpr>(S) ||
         (isa<CompoundStmt>(S) && !collectUses(P, S).HasLoop))
       return;
-    if (const Construct *Inner = P.constructAt(S))
-      return visit(Inner->Body, Inner->HasLoop ? Inner : nullptr, Parent);
+    if (const Construct *Inner = P.constructAt(S)) {
+      // A compute construct in an orphaned loop has a plan of its own.
+      if (!Inner->isCompute() || Inner == &Region)
+        visit(Inner->Body, Inner->HasLoop ? Inner : nullptr, Parent);
+      return;
+    }
     if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
       return visit(Attributed->getSubStmt(), Written, Parent);
     if (isLoop(S) && (Written || (InKernels && isa<ForStmt>(S)))) {

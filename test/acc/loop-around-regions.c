@@ -24,4 +24,14 @@ int main(void) {
   }
   assert(steps[2] == 3 && cells[N - 1][31] == 3 && cells[N - 1][2] == 0);
   assert(sum == N * (0 + 1 + 3));
+
+  int amount = 7;
+#pragma acc loop seq private(amount)
+  for (int step = 0; step < 2; step++) {
+    amount = step;
+#pragma acc parallel loop copy(steps)
+    for (int i = 0; i < 3; i++)
+      steps[i] += amount;
+  }
+  assert(amount == 7 && steps[0] == 4);
 }
