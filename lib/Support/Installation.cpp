@@ -28,6 +28,10 @@ std::string privateFile(const char *Name) {
 
 const char *clangPath() { return OFFLOADCC_CLANG; }
 
+std::string flangPath() {
+  return sys::path::parent_path(clangPath()).str() + "/flang";
+}
+
 const char *libompPath() { return OFFLOADCC_LIBOMP; }
 
 } // namespace offloadcc

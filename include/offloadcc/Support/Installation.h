@@ -25,6 +25,9 @@ std::string privateFile(const char *Name);
 const char *clangPath();
 const char *libompPath();
 
+/// The flang beside that Clang. It need not exist.
+std::string flangPath();
+
 } // namespace offloadcc
 
 #endif
