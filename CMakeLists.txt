@@ -34,6 +34,8 @@ find_library(OFFLOADCC_LIBOMP omp HINTS ${LLVM_LIBRARY_DIR}
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
+option(OFFLOADCC_FORTRAN "Build offloadfc, which needs flang's libraries" ON)
+
 add_subdirectory(lib)
 add_subdirectory(runtime)
 add_subdirectory(tools)

@@ -44,6 +44,26 @@ find_library(LLD_ELF lldELF PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(LLD_COMMON lldCommon PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 
+if(OFFLOADCC_FORTRAN)
+  offloadcc_library(Fortran DEPENDS Image)
+  find_package(MLIR REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
+  # flang's own CMake package needs Clang's.
+  set(flangLibraries flangFrontend FortranLower FortranSemantics FortranEvaluate
+    FortranParser FortranDecimal FortranSupport FortranUtils flangPasses
+    HLFIRTransforms HLFIRDialect FIRTransforms FIRCodeGen FIRCodeGenDialect
+    FIRBuilder FIRAnalysis FIRSupport FIRDialect FIRDialectSupport CUFDialect
+    CUFAttrs MIFDialect FIROpenACCSupport FIROpenACCAnalysis FIROpenACCTransforms
+    FIROpenMPSupport FlangOpenMPTransforms)
+  list(TRANSFORM flangLibraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/lib\\0.a")
+  target_link_libraries(offloadccFortran PRIVATE ${flangLibraries} MLIR quadmath)
+  target_compile_definitions(offloadccFortran PRIVATE FLANG_LITTLE_ENDIAN=1)
+  # Nearly all of a compile's time is flang's and LLVM's.
+  target_compile_options(offloadccFortran PRIVATE -O0)
+  target_precompile_headers(offloadccFortran PRIVATE Fortran/Precompiled.h)
+  set_source_files_properties(Fortran/Flang.cpp PROPERTIES
+    COMPILE_OPTIONS "-std=gnu++17;-O0" SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 offloadcc_library(Driver USES_AST DEPENDS Image Translate)
 target_link_libraries(offloadccDriver INTERFACE $<LINK_ONLY:Threads::Threads>)
 set_source_files_properties(Support/Installation.cpp PROPERTIES COMPILE_DEFINITIONS

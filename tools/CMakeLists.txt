@@ -7,6 +7,9 @@ set(package lib/cmake/offloadcc)
 file(MAKE_DIRECTORY ${prefix}/bin ${prefix}/${private}/bin ${prefix}/${private}/ld)
 
 add_subdirectory(offloadcc)
+if(OFFLOADCC_FORTRAN)
+  add_subdirectory(offloadfc)
+endif()
 
 add_library(offloadccLinkMarker STATIC offloadcc/LinkMarker.c)
 set_target_properties(offloadccLinkMarker PROPERTIES

@@ -31,7 +31,8 @@ void announceVirtualCall(CallBase &Call, const SourceNames &Names) {
 }
 
 bool isDataRoutine(StringRef Name) {
-  return Name.consume_front("acc_") &&
+  // Fortran's routines say for themselves what they are.
+  return Name.consume_front("acc_") && !Name.ends_with("_f") &&
          any_of(ArrayRef<StringRef>{"copy", "pcopy", "create", "pcreate",
                                     "present_or", "delete", "update", "map_",
                                     "unmap_", "attach", "detach", "memcpy",

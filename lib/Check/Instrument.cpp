@@ -2,6 +2,7 @@
 #include "CallHooks.h"
 #include "Calls.h"
 #include "InferredBounds.h"
+#include "MarkedAccesses.h"
 #include "RaceMarkers.h"
 #include "SourceNames.h"
 #include "offloadcc/Check/Check.h"
@@ -66,7 +67,7 @@ const AllocaInst *localCopyOf(const LoadInst &Load, const SourceNames &Names) {
 /// hooks of its own.
 bool isHarmless(StringRef Name) {
   for (StringRef Start : {"offloadcc_", "acc_", "_Offload_", "__kmpc_", "omp_",
-                          "__cxa_", "__assert", "MPI_"})
+                          "__cxa_", "__assert", "MPI_", "_FortranAioOutput"})
     if (Name.starts_with(Start))
       return true;
   return is_contained({"printf", "fprintf", "__printf_chk", "__fprintf_chk",
@@ -76,7 +77,9 @@ bool isHarmless(StringRef Name) {
 
 class Instrumenter {
 public:
-  explicit Instrumenter(Module &M) : M(M), Builder(M.getContext()) {}
+  /// \p Marked is null unless the front end has marked the accesses.
+  Instrumenter(Module &M, const MarkedAccesses *Marked)
+      : M(M), Marked(Marked), Builder(M.getContext()) {}
 
   void instrument(Function &F);
 
@@ -94,6 +97,7 @@ private:
   }
 
   Module &M;
+  const MarkedAccesses *Marked;
   IRBuilder<> Builder;
   /// Those of the current function.
   std::optional<SourceNames> Names;
@@ -107,7 +111,10 @@ private:
 };
 
 void Instrumenter::announce(Value *Pointer, Value *Size, int Flags) {
-  std::string Name = Names->pathTo(Pointer);
+  std::string Name = Marked ? Marked->lookup(&*Builder.GetInsertPoint()).str()
+                            : Names->pathTo(Pointer);
+  if (Marked && Name.empty())
+    return;
   Value *Original = Originals.lookup_or(Pointer, Pointer);
   if (cannotBeMapped(Original, Unmappable))
     return;
@@ -336,10 +343,8 @@ void leaveUnoptimisedIfLarge(Function &F) {
   F.addFnAttr(Attribute::OptimizeNone);
 }
 
-} // namespace
-
-void addChecks(Module &M) {
-  Instrumenter Pass(M);
+void instrumentModule(Module &M, const MarkedAccesses *Marked) {
+  Instrumenter Pass(M, Marked);
   for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
     if (!F->isDeclaration() && !F->hasFnAttribute(Attribute::Naked)) {
       // Programs count on a C `inline` function being inlined, and define it
@@ -360,6 +365,15 @@ void addChecks(Module &M) {
                      Builder.getInt32(OFFLOADCC_CHECK_VERSION));
   appendToGlobalCtors(M, Start, /*Priority=*/0);
   assert(!verifyModule(M, &errs()) && "the checks have made invalid IR");
+}
+
+} // namespace
+
+void addChecks(Module &M) { instrumentModule(M, nullptr); }
+
+void addMarkedChecks(Module &M) {
+  MarkedAccesses Marked = takeMarkers(M);
+  instrumentModule(M, &Marked);
 }
 
 void moveChecksToDevice(Module &M) {

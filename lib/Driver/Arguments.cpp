@@ -16,7 +16,7 @@ std::vector<const char *> pointersTo(ArrayRef<std::string> Words) {
 void forEachArgument(
     ArrayRef<const char *> Args,
     function_ref<void(const opt::Arg *, ArrayRef<const char *>)> Visit,
-    function_ref<unsigned(ArrayRef<const char *>)> Intercept) {
+    function_ref<unsigned(ArrayRef<const char *>)> Intercept, Language Table) {
   opt::InputArgList List(Args.begin(), Args.end());
   for (unsigned Next = 0; Next < Args.size();) {
     unsigned First = Next;
@@ -24,7 +24,10 @@ void forEachArgument(
     if (Next != First)
       continue;
     std::unique_ptr<opt::Arg> Parsed = clang::getDriverOptTable().ParseOneArg(
-        List, Next, opt::Visibility(clang::options::ClangOption));
+        List, Next,
+        opt::Visibility(Table == Language::Fortran
+                            ? clang::options::FlangOption
+                            : clang::options::ClangOption));
     Visit(Parsed.get(), Args.drop_front(First).take_front(Next - First));
   }
 }

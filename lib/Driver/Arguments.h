@@ -14,6 +14,9 @@ namespace offloadcc::driver {
 /// Valid while \p Words is unchanged.
 std::vector<const char *> pointersTo(llvm::ArrayRef<std::string> Words);
 
+/// Clang and flang have different options.
+enum class Language { C, Fortran };
+
 /// Calls \p Visit with each of Clang's arguments in \p Args and its words. An
 /// argument that lacks its value comes as null. Before each, \p Intercept is
 /// shown the remaining words, and returns how many it takes for itself.
@@ -22,7 +25,8 @@ void forEachArgument(llvm::ArrayRef<const char *> Args,
                                              llvm::ArrayRef<const char *>)>
                          Visit,
                      llvm::function_ref<unsigned(llvm::ArrayRef<const char *>)>
-                         Intercept = nullptr);
+                         Intercept = nullptr,
+                     Language Table = Language::C);
 
 } // namespace offloadcc::driver
 

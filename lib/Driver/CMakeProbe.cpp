@@ -11,7 +11,8 @@ void answerCMakeProbe(ArrayRef<const char *> Args) {
   // The run is in CMakeFiles/VERSION/CompilerIdLANGUAGE.
   const std::string Redirects = "../../pkgRedirects/";
   auto IsProbe = [](StringRef Word) {
-    return Word == "CMakeCCompilerId.c" || Word == "CMakeCXXCompilerId.cpp";
+    return Word == "CMakeCCompilerId.c" || Word == "CMakeCXXCompilerId.cpp" ||
+           Word == "CMakeFortranCompilerId.F";
   };
   if (none_of(Args, IsProbe) || !sys::fs::is_directory(Redirects))
     return;

@@ -1,5 +1,6 @@
 #include "offloadcc/Driver/CommandLine.h"
 #include "Arguments.h"
+#include "Fortran/Flags.h"
 #include "NvcFlags.h"
 #include "VendorFlags.h"
 #include "offloadcc/Support/Installation.h"
@@ -15,10 +16,20 @@ namespace clang_options = clang::options;
 namespace offloadcc {
 namespace {
 
+bool isNvfortran(StringRef Name) {
+  return is_contained({"nvfortran", "pgfortran", "pgf90", "pgf95", "pgf77"},
+                      Name);
+}
+
+Language languageOf(const CommandLine &Line) {
+  return Line.IsFortran ? Language::Fortran : Language::C;
+}
+
 Vendor vendorOf(StringRef Name) {
   if (is_contained({"icc", "icpc"}, Name))
     return Vendor::Intel;
-  if (is_contained({"nvc", "nvc++", "pgcc", "pgc++", "pgCC"}, Name))
+  if (is_contained({"nvc", "nvc++", "pgcc", "pgc++", "pgCC"}, Name) ||
+      isNvfortran(Name))
     return Vendor::Nvidia;
   return Vendor::None;
 }
@@ -94,35 +105,41 @@ void finish(CommandLine &Line, bool IsCxx) {
   bool OnlyParses = Line.Goal == Task::EmitSource || Line.Goal == Task::Lint;
   bool ChoosesLevel = false, OptimisesAtLink = false;
   std::vector<std::string> Kept;
-  forEachArgument(pointersTo(Given), [&](const opt::Arg *Parsed,
-                                         ArrayRef<const char *> Spelling) {
-    auto Is = [&](clang_options::ID Id) {
-      return Parsed && Parsed->getOption().matches(Id);
-    };
-    ChoosesLevel |=
-        Is(clang_options::OPT_O_Group) ||
-        (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
-    OptimisesAtLink |= Is(clang_options::OPT_flto_EQ);
-    Line.Link.KeepsListings |= Is(clang_options::OPT_save_temps_EQ);
-    Line.PrintsVersionNumber |= Is(clang_options::OPT_dumpversion);
-    Line.PrintsVersion |= Is(clang_options::OPT__version);
-    if (OnlyParses && Is(clang_options::OPT_o))
-      Line.SourceOutput = Parsed->getValue();
-    else if (OnlyParses && Is(clang_options::OPT_Action_Group))
-      return;
-    else if (Line.StandsFor == Vendor::Intel && Is(clang_options::OPT_UNKNOWN))
-      Line.Warnings.push_back("ignoring unknown option '" +
-                              std::string(Spelling.front()) + "'");
-    else
-      Kept.insert(Kept.end(), Spelling.begin(), Spelling.end());
-  });
+  forEachArgument(
+      pointersTo(Given),
+      [&](const opt::Arg *Parsed, ArrayRef<const char *> Spelling) {
+        auto Is = [&](clang_options::ID Id) {
+          return Parsed && Parsed->getOption().matches(Id);
+        };
+        ChoosesLevel |=
+            Is(clang_options::OPT_O_Group) ||
+            (Is(clang_options::OPT_g_Group) && !Is(clang_options::OPT_g0));
+        OptimisesAtLink |= Is(clang_options::OPT_flto_EQ);
+        Line.Link.KeepsListings |= Is(clang_options::OPT_save_temps_EQ);
+        Line.PrintsVersionNumber |= Is(clang_options::OPT_dumpversion);
+        Line.PrintsVersion |= Is(clang_options::OPT__version);
+        if (OnlyParses && Is(clang_options::OPT_o))
+          Line.SourceOutput = Parsed->getValue();
+        else if (OnlyParses && Is(clang_options::OPT_Action_Group))
+          return;
+        else if (Line.StandsFor == Vendor::Intel &&
+                 Is(clang_options::OPT_UNKNOWN))
+          Line.Warnings.push_back("ignoring unknown option '" +
+                                  std::string(Spelling.front()) + "'");
+        else
+          Kept.insert(Kept.end(), Spelling.begin(), Spelling.end());
+      },
+      nullptr, languageOf(Line));
 
-  if (IsCxx)
+  if (Line.IsFortran)
+    Line.Clang.emplace_back("--driver-mode=flang");
+  else if (IsCxx)
     Line.Clang.emplace_back("--driver-mode=g++");
   if (OnlyParses)
     append_values(Line.Clang, "-fsyntax-only", "-Qunused-arguments");
   if (Line.StandsFor != Vendor::None) {
-    std::vector<std::string> Defaults = lenientArguments(Line.StandsFor);
+    std::vector<std::string> Defaults =
+        lenientArguments(Line.IsFortran ? Vendor::None : Line.StandsFor);
     if (!ChoosesLevel)
       Defaults.emplace_back("-O2");
     // As under icc, the heap then starts low enough for a pointer to survive
@@ -142,6 +159,8 @@ void finish(CommandLine &Line, bool IsCxx) {
   Line.Translation.FindsRaces = Line.Checks && !OnlyParses;
   Line.Translation.LintOnly = Line.Goal == Task::Lint;
   append_range(Line.Clang, Kept);
+  if (Line.IsFortran)
+    addQuietArguments(Line, fortranDefaults(Line));
 }
 
 } // namespace
@@ -151,7 +170,11 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
   Line.StandsFor = vendorOf(Name);
   Line.Translation.Nvc = Line.StandsFor == Vendor::Nvidia;
   Line.Translation.Icc = Line.StandsFor == Vendor::Intel;
-  Line.Link.ImpliesCxx = Line.StandsFor == Vendor::Intel;
+  // Clang's driver would hand a Fortran file to GCC, which drops its
+  // directives.
+  Line.IsFortran =
+      Name == "offloadfc" || isNvfortran(Name) || any_of(Args, isFortranFile);
+  Line.Link.ImpliesCxx = Line.StandsFor == Vendor::Intel || Line.IsFortran;
   if (Line.StandsFor != Vendor::None)
     for (Warning Kind :
          {Warning::PointerArray, Warning::UnknownLength, Warning::HostSymbol})
@@ -166,8 +189,11 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
       [&](ArrayRef<const char *> Rest) {
         if (unsigned Taken = Lints ? readLintFlag(Rest, Line) : 0)
           return Taken;
+        if (unsigned Taken = Line.IsFortran ? readFortranFlag(Rest, Line) : 0)
+          return Taken;
         return readOwnFlag(Rest.front(), Line) ? 1 : readVendorFlag(Rest, Line);
-      });
+      },
+      languageOf(Line));
   applyNvcRequests(Line);
   finish(Line, Name.contains("++") || Name == "icpc" || Name == "pgCC");
   return Line;

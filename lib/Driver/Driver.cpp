@@ -5,6 +5,7 @@
 #include "Batch/Lint.h"
 #include "CMakeProbe.h"
 #include "Compile/Compile.h"
+#include "Fortran/Jobs.h"
 #include "Help.h"
 #include "Link/Link.h"
 #include "MergeTraces.h"
@@ -40,6 +41,11 @@ bool isCompile(const Command &Job) {
          StringRef(Job.getArguments().front()) == "-cc1";
 }
 
+bool isFortranCompile(const Command &Job) {
+  return !Job.getArguments().empty() &&
+         StringRef(Job.getArguments().front()) == "-fc1";
+}
+
 /// -save-temps has \p Job compile a preprocessed file, which has lost the code
 /// under __MIC__. The arguments that wrote that file start from the source.
 SmallVector<const char *> compileArguments(const Compilation &Plan,
@@ -61,7 +67,7 @@ SmallVector<const char *> compileArguments(const Compilation &Plan,
 
 bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
   bool IsLink = Job.getCreator().isLinkJob();
-  if (!isCompile(Job) && !IsLink) {
+  if (!isCompile(Job) && !isFortranCompile(Job) && !IsLink) {
     const Command *Failed = nullptr;
     return Plan.ExecuteCommand(Job, Failed) == 0;
   }
@@ -69,6 +75,9 @@ bool runJob(Compilation &Plan, const Command &Job, const CommandLine &Line) {
     Job.Print(errs(), "\n", /*Quote=*/false);
   if (IsLink)
     return link(Job.getExecutable(), Job.getArguments(), Line);
+  if (isFortranCompile(Job))
+    return hasFortranCompiler() &&
+           runFortranJob(ArrayRef(Job.getArguments()).drop_front(), Line) == 0;
   SmallVector<const char *> Args = compileArguments(Plan, Job);
   if (Line.StandsFor != Vendor::None)
     dropOtherLanguagesStandard(Args);
@@ -101,8 +110,13 @@ bool runJobs(Compilation &Plan, const CommandLine &Line) {
 std::vector<LintJob> lintJobs(const Compilation &Plan,
                               const CommandLine &Line) {
   std::vector<LintJob> Jobs;
+  SmallString<256> Here;
+  std::ignore = sys::fs::current_path(Here);
   for (const Command &Job : Plan.getJobs())
-    if (Line.Goal == Task::Lint && isCompile(Job))
+    if (Line.Goal == Task::Lint && isFortranCompile(Job))
+      Jobs.push_back(makeFortranJob(
+          Line, Here, Job.getInputInfos().front().getBaseInput()));
+    else if (Line.Goal == Task::Lint && isCompile(Job))
       Jobs.push_back(
           {{Job.getArguments().begin() + 1, Job.getArguments().end()},
            Line.Translation,
@@ -115,8 +129,10 @@ bool hasRightInputs(const Compilation &Plan, const CommandLine &Line) {
   size_t Sources = count_if(Plan.getJobs(), isCompile);
   if (Line.Goal == Task::EmitSource && Sources != 1)
     printError("--emit-source takes one C or C++ source file");
-  else if (Line.Goal == Task::Lint && Sources == 0)
-    printError("--lint found no C or C++ source file among its arguments");
+  else if (Line.Goal == Task::Lint && Sources == 0 &&
+           none_of(Plan.getJobs(), isFortranCompile))
+    printError(
+        "--lint found no C, C++ or Fortran source file among its arguments");
   else
     return true;
   return false;
@@ -144,8 +160,8 @@ int build(const CommandLine &Line) {
                                  &Printer, /*ShouldOwnClient=*/false);
   clang::ProcessWarningOptions(Diags, *DiagOpts, *vfs::getRealFileSystem(),
                                /*ReportDiags=*/false);
-  clang::driver::Driver ClangDriver(clangPath(), sys::getDefaultTargetTriple(),
-                                    Diags);
+  clang::driver::Driver ClangDriver(Line.IsFortran ? flangPath() : clangPath(),
+                                    sys::getDefaultTargetTriple(), Diags);
   if (Line.PrintsVersion) {
     outs() << ProductName << " " << productVersion() << "\n";
     if (none_of(Line.Clang,
@@ -165,7 +181,8 @@ int build(const CommandLine &Line) {
   if (!Line.PrintsVersion && !hasRightInputs(*Plan, Line))
     return CannotRun;
   std::vector<LintJob> Files = lintJobs(*Plan, Line);
-  if (Files.size() > 1 || Line.Lint.Fixes || !Line.Lint.Sarif.empty())
+  if (Files.size() > 1 || (Line.IsFortran && !Files.empty()) ||
+      Line.Lint.Fixes || !Line.Lint.Sarif.empty())
     return lintAll(Files, Line.Lint);
   return runJobs(*Plan, Line) ? 0 : 1;
 }

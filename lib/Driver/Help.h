@@ -4,11 +4,12 @@
 namespace offloadcc::driver {
 
 inline constexpr char HelpText[] =
-    R"(Usage: offloadcc [OPTION...] FILE...      (offloadc++ for C++)
+    R"(Usage: offloadcc [OPTION...] FILE...   (offloadc++ for C++, offloadfc for Fortran)
 
 Compiles C and C++ with '#pragma offload' (Intel LEO) and '#pragma acc'
 (OpenACC). Both dialects are on. Every option of cc and clang works, and so do
-the usual options of icc and nvc.
+the usual options of icc and nvc. offloadfc compiles Fortran with '!$acc', and
+takes the options of flang and nvfortran.
 
   --emit-source        Write the rewritten source to stdout or -o FILE, and stop
   --lint               Diagnose only; exit 0 if there is no error, 1 if there is

@@ -105,7 +105,7 @@ void enableTraps(StringRef Value, CommandLine &Line) {
     // The optimiser must not make an operation that the program skips.
     addQuietArguments(Line, {"-ffp-exception-behavior=maytrap"});
     for (StringRef Kind : splitWords(Kinds, " "))
-      addQuietArguments(Line, {"-u", "offloadcc_trap_" + Kind.str()});
+      addQuietArguments(Line, {"-Wl,-u,offloadcc_trap_" + Kind.str()});
     addQuietArguments(Line, {"-Xlinker", privateFile("traps.a")});
   }
 }
@@ -140,7 +140,8 @@ static void addCudaToolkit(CommandLine &Line) {
                                  "it is left out; name it with --cuda-path");
     return;
   }
-  addQuietArguments(Line, {"-idirafter", *Root + "/include"});
+  if (!Line.IsFortran)
+    addQuietArguments(Line, {"-idirafter", *Root + "/include"});
   if (Libraries.empty())
     return;
   // NVIDIA's installer uses the first name, and conda the second.

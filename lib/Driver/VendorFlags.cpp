@@ -1,7 +1,9 @@
 #include "VendorFlags.h"
+#include "Arguments.h"
 #include "NvcFlags.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Translate/Translate.h"
+#include "clang/Options/Options.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -512,6 +514,18 @@ void dropOtherLanguagesStandard(SmallVectorImpl<const char *> &Args) {
 }
 
 void addQuietArguments(CommandLine &Line, ArrayRef<std::string> Words) {
+  // flang can only keep quiet about all its arguments, and lacks Clang's for
+  // floating-point exceptions and denormals.
+  if (Line.IsFortran) {
+    Line.Clang.emplace_back("-Qunused-arguments");
+    return forEachArgument(
+        pointersTo(Words),
+        [&](const opt::Arg *Parsed, ArrayRef<const char *> Spelling) {
+          if (!Parsed->getOption().matches(clang::options::OPT_UNKNOWN))
+            append_range(Line.Clang, Spelling);
+        },
+        nullptr, Language::Fortran);
+  }
   Line.Clang.emplace_back("--start-no-unused-arguments");
   append_range(Line.Clang, Words);
   Line.Clang.emplace_back("--end-no-unused-arguments");

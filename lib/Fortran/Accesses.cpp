@@ -69,8 +69,8 @@ StringRef calleeName(fir::CallOp Call) {
 
 bool isPure(fir::CallOp Call) {
   auto Flags = Call.getProcedureAttrs();
-  return Flags && fir::bitEnumContainsAll(*Flags,
-                                          fir::FortranProcedureFlagsEnum::pure);
+  return Flags &&
+         fir::bitEnumContainsAll(*Flags, fir::FortranProcedureFlagsEnum::pure);
 }
 
 /// An interface's intents do not reach HLFIR, but a definition's do.
@@ -119,8 +119,8 @@ bool touchesNoData(Operation *Op) {
 
 bool Reference::isWhole() const {
   return llvm::all_of(Steps, [](Operation *Step) {
-    return isa<fir::ConvertOp, fir::VolatileCastOp, fir::EmboxOp, fir::BoxAddrOp,
-               hlfir::DeclareOp>(Step);
+    return isa<fir::ConvertOp, fir::VolatileCastOp, fir::EmboxOp,
+               fir::BoxAddrOp, hlfir::DeclareOp>(Step);
   });
 }
 
@@ -157,7 +157,8 @@ bool areSame(Value A, Value B) {
          cast<OpResult>(A).getResultNumber() ==
              cast<OpResult>(B).getResultNumber() &&
          (isa<fir::LoadOp>(Left) || isMemoryEffectFree(Left)) &&
-         Left->getPropertiesAsAttribute() == Right->getPropertiesAsAttribute() &&
+         Left->getPropertiesAsAttribute() ==
+             Right->getPropertiesAsAttribute() &&
          llvm::equal(Left->getOperands(), Right->getOperands(), areSame);
 }
 
@@ -246,9 +247,9 @@ void addAccessesOf(Operation *Op, SmallVector<Access> &Found) {
         Lend(Each, onlyReads(Call, Position) ? Read : Read | Write, Associates);
   } else {
     for (Value Each : Op->getOperands())
-      Add(Each, onlyReadsOperands(Op)           ? Read
+      Add(Each, onlyReadsOperands(Op)       ? Read
                 : isa<hlfir::CopyOutOp>(Op) ? Read | Write
-                                                : Read | Write | Escape);
+                                            : Read | Write | Escape);
   }
 }
 

@@ -30,8 +30,9 @@ public:
   /// \p Indices count from 1.
   Value at(ValueRange Indices) {
     if (!Elemental)
-      return Source.isScalar() ? Source
-                               : hlfir::loadElementAt(B.Loc, B, Source, Indices);
+      return Source.isScalar()
+                 ? Source
+                 : hlfir::loadElementAt(B.Loc, B, Source, Indices);
     auto Yield = hlfir::inlineElementalOp(B.Loc, B, Elemental, Indices);
     hlfir::Entity Element(Yield.getElementValue());
     Yield.erase();
@@ -80,7 +81,8 @@ void requireShape(Builder &B, ArrayRef<Value> Own, ArrayRef<Value> Given,
                                "construct cannot reallocate it",
                                At.File, At.Line,
                                referenceOf(Assign.getLhs()).name()))});
-    std::prev(B.getInsertionPoint())->setAttr(AssertionAttribute, B.getUnitAttr());
+    std::prev(B.getInsertionPoint())
+        ->setAttr(AssertionAttribute, B.getUnitAttr());
   }
 }
 
@@ -109,7 +111,8 @@ void expandAssignment(Builder &B, hlfir::AssignOp Assign,
   hlfir::LoopNest Nest = hlfir::genLoopNest(
       B.Loc, B, hlfir::genExtentsVector(B.Loc, B, Left), /*isUnordered=*/true);
   B.setInsertionPointToStart(Nest.body);
-  Value Element = B.as(Left.getFortranElementType(), Source.at(Nest.oneBasedIndices));
+  Value Element =
+      B.as(Left.getFortranElementType(), Source.at(Nest.oneBasedIndices));
   B.make<hlfir::AssignOp>(
       Element, hlfir::getElementAt(B.Loc, B, Left, Nest.oneBasedIndices));
   for (auto Loop = cast<fir::DoLoopOp>(Nest.body->getParentOp());;
@@ -164,7 +167,8 @@ Value arithmetic(Builder &B, Value Left, Value Right) {
 
 Value fold(Builder &B, Operation *Intrinsic, Value Total, Value Element) {
   if (isa<hlfir::AnyOp, hlfir::AllOp>(Intrinsic)) {
-    Value Left = B.as(B.getI1Type(), Total), Right = B.as(B.getI1Type(), Element);
+    Value Left = B.as(B.getI1Type(), Total),
+          Right = B.as(B.getI1Type(), Element);
     return isa<hlfir::AnyOp>(Intrinsic)
                ? Value(B.make<arith::OrIOp>(Left, Right))
                : B.make<arith::AndIOp>(Left, Right);

@@ -8,7 +8,7 @@ namespace {
 constexpr auto Relaxed = LLVM::AtomicOrdering::monotonic;
 
 /// An assignment, with the code that comes before it.
-struct Statement {
+struct Assignment {
   Operation *First = nullptr;
   hlfir::AssignOp Assign = nullptr;
 
@@ -19,12 +19,12 @@ struct Statement {
 };
 
 /// An assignment of a number or a logical to a variable, or nothing.
-std::optional<Statement> statementAfter(Operation *Before) {
+std::optional<Assignment> assignmentAfter(Operation *Before) {
   for (Operation *Op = Before; (Op = Op->getNextNode());) {
     auto Assign = dyn_cast<hlfir::AssignOp>(Op);
     if (Assign && fir::isa_trivial(Assign.getRhs().getType()) &&
         hlfir::Entity(Assign.getLhs()).isScalar())
-      return Statement{Before->getNextNode(), Assign};
+      return Assignment{Before->getNextNode(), Assign};
     if (Assign || isa<fir::DoLoopOp>(Op))
       break;
   }
@@ -118,7 +118,7 @@ struct Values {
 
 /// Replaces the assignment. Without \p MayIgnoreOld, its right side must use
 /// the variable. Returns nothing if the statement has no atomic form.
-std::optional<Values> lowerUpdate(Builder &B, Statement Given,
+std::optional<Values> lowerUpdate(Builder &B, Assignment Given,
                                   bool MayIgnoreOld) {
   Value Variable = Given.Assign.getLhs(), Right = Given.Assign.getRhs();
   Reference Wanted = referenceOf(Variable);
@@ -160,9 +160,9 @@ std::optional<Values> lowerUpdate(Builder &B, Statement Given,
     How = instructionFor(Steps[0], Loads[0]->getResult(0));
   Values Found;
   if (How)
-    Found.Old = Where.modify(
-        *How,
-        Steps[0]->getOperand(Steps[0]->getOperand(0) == Loads[0]->getResult(0)));
+    Found.Old =
+        Where.modify(*How, Steps[0]->getOperand(Steps[0]->getOperand(0) ==
+                                                Loads[0]->getResult(0)));
   else if (Loads.empty() && Target::widthOf(Right.getType()) <= 64)
     Found.Old = Where.modify(LLVM::AtomicBinOp::xchg, Right);
   else
@@ -183,8 +183,8 @@ void replace(Builder &B, fir::LoadOp Load, Value With) {
   Load.erase();
 }
 
-bool lowerCapture(Builder &B, Statement First, Statement Second) {
-  auto Reads = [](Statement Capture, Statement Update) {
+bool lowerCapture(Builder &B, Assignment First, Assignment Second) {
+  auto Reads = [](Assignment Capture, Assignment Update) {
     fir::LoadOp Load = Capture.onlyLoad();
     return Load && areSame(Load.getMemref(), Update.Assign.getLhs());
   };
@@ -211,9 +211,9 @@ bool lowerCapture(Builder &B, Statement First, Statement Second) {
 
 void lowerAtomic(Builder &B, const Construct &Atomic) {
   auto Has = [&](ClauseKind Kind) { return Atomic.Written.find(Kind); };
-  std::optional<Statement> First = statementAfter(Atomic.Anchor);
-  if (First && !llvm::isPowerOf2_32(
-                   Target::widthOf(First->Assign.getRhs().getType())))
+  std::optional<Assignment> First = assignmentAfter(Atomic.Anchor);
+  if (First &&
+      !llvm::isPowerOf2_32(Target::widthOf(First->Assign.getRhs().getType())))
     return B.Job.Diags.error(Atomic.Written.At,
                              "'atomic' does not support this kind of real");
   StringRef Form;
@@ -224,7 +224,7 @@ void lowerAtomic(Builder &B, const Construct &Atomic) {
     }
     Form = "'v = x'";
   } else if (Has(ClauseKind::AtomicCapture)) {
-    if (auto Second = First ? statementAfter(First->Assign) : std::nullopt;
+    if (auto Second = First ? assignmentAfter(First->Assign) : std::nullopt;
         Second && lowerCapture(B, *First, *Second))
       return;
     Form = "'v = x' and an assignment to 'x', in either order";
@@ -234,9 +234,9 @@ void lowerAtomic(Builder &B, const Construct &Atomic) {
     Form = Has(ClauseKind::AtomicWrite) ? "'x = value'"
                                         : "such as 'x = x + value'";
   }
-  B.Job.Diags.error(Atomic.Written.At,
-                    "what follows this 'atomic' has no atomic form",
-                    "it must be " + Form + ", where 'x' is a number or a logical");
+  B.Job.Diags.error(
+      Atomic.Written.At, "what follows this 'atomic' has no atomic form",
+      "it must be " + Form + ", where 'x' is a number or a logical");
 }
 
 } // namespace offloadcc::fortran

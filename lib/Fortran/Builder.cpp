@@ -1,4 +1,5 @@
 #include "Builder.h"
+#include "flang/Optimizer/Support/DataLayout.h"
 #include "offloadcc/abi.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -42,8 +43,8 @@ Value Builder::site(const Place &At) {
             createIntegerConstant(Loc, Int, At.Line), text(At.File),
             text(Procedure)};
         for (auto [Number, Field] : llvm::enumerate(Values))
-          Record = make<fir::InsertValueOp>(
-              Fields, Record, Field, getArrayAttr(getIndexAttr(Number)));
+          Record = make<fir::InsertValueOp>(Fields, Record, Field,
+                                            getArrayAttr(getIndexAttr(Number)));
         make<fir::HasValueOp>(Record);
       },
       createInternalLinkage());
@@ -62,24 +63,49 @@ void Builder::storeUnchecked(Value Stored, Value Address) {
 }
 
 Value Builder::describe(Value Variable) {
-  if (fir::isBoxAddress(Variable.getType()))
-    return loadUnchecked(Variable);
   if (isa<fir::BaseBoxType>(Variable.getType()))
     return Variable;
-  return hlfir::genVariableBox(Loc, *this, hlfir::Entity(Variable));
+  if (!fir::isBoxAddress(Variable.getType()))
+    return hlfir::genVariableBox(Loc, *this, hlfir::Entity(Variable));
+  Value IsPresent = presenceOf(Variable);
+  if (!IsPresent)
+    return loadUnchecked(Variable);
+  Type Box = fir::unwrapRefType(Variable.getType());
+  return genIfOp(Loc, Box, IsPresent, /*withElseRegion=*/true)
+      .genThen([&] { make<fir::ResultOp>(loadUnchecked(Variable)); })
+      .genElse([&] { make<fir::ResultOp>(Value(make<fir::AbsentOp>(Box))); })
+      .getResults()[0];
+}
+
+Value Builder::presenceOf(Value Variable) {
+  auto Declared = Variable.getDefiningOp<hlfir::DeclareOp>();
+  if (!Declared ||
+      !cast<fir::FortranVariableOpInterface>(*Declared).isOptional())
+    return {};
+  return make<fir::IsPresentOp>(getI1Type(), Declared.getBase());
+}
+
+std::optional<int64_t> Builder::sizeOf(Type Type) {
+  if (fir::hasDynamicSize(Type) ||
+      fir::isRecordWithDescriptorMember(fir::unwrapSequenceType(Type)))
+    return std::nullopt;
+  auto Found =
+      fir::getTypeSizeAndAlignment(Loc, Type, DataLayout(Module), getKindMap());
+  if (!Found)
+    return std::nullopt;
+  return llvm::alignTo(Found->first, Found->second);
 }
 
 Value Builder::call(StringRef Name, ArrayRef<Value> Args, Type Result) {
   SmallVector<Value> Passed;
   for (Value Each : Args) {
     Type Given = Each.getType();
-    Passed.push_back(
-        Given.isInteger(1) ? make<arith::ExtUIOp>(Word, Each)
-        : Given.isIntOrIndex() ? as(Word, Each)
-        : isa<fir::BaseBoxType>(Given)
-            ? createConvertWithVolatileCast(
-                  Loc, fir::BoxType::get(getNoneType()), Each)
-            : createConvertWithVolatileCast(Loc, Pointer, Each));
+    Passed.push_back(Given.isInteger(1)     ? make<arith::ExtUIOp>(Word, Each)
+                     : Given.isIntOrIndex() ? as(Word, Each)
+                     : isa<fir::BaseBoxType>(Given)
+                         ? createConvertWithVolatileCast(
+                               Loc, fir::BoxType::get(getNoneType()), Each)
+                         : createConvertWithVolatileCast(Loc, Pointer, Each));
   }
   auto Callee = Symbols.lookup<func::FuncOp>(Name);
   if (!Callee) {
@@ -101,10 +127,17 @@ Value Builder::call(StringRef Name, ArrayRef<Value> Args, Type Result) {
 void Builder::when(Value Condition, function_ref<void()> Then) {
   if (!Condition)
     return Then();
-  auto Test = make<fir::IfOp>(Condition, /*withElseRegion=*/false);
-  setInsertionPointToStart(&Test.getThenRegion().front());
+  InsertionGuard Guard(*this);
+  enterIf(Condition);
   Then();
-  setInsertionPointAfter(Test);
+}
+
+void Builder::enterIf(Value Condition) {
+  if (Condition)
+    setInsertionPointToStart(
+        &make<fir::IfOp>(Condition, /*withElseRegion=*/false)
+             .getThenRegion()
+             .front());
 }
 
 Value Builder::recompute(Value V, IRMapping &Copies,
@@ -134,6 +167,17 @@ func::FuncOp Builder::addFunction(const std::string &Name,
   fir::factory::setInternalLinkage(New);
   Symbols.insert(New);
   return New;
+}
+
+bool isAssumedSize(Value Variable) {
+  auto Declared = Variable.getDefiningOp<hlfir::DeclareOp>();
+  if (!Declared || !Declared.getShape())
+    return false;
+  Operation *Shape = Declared.getShape().getDefiningOp();
+  Value Last = Shape->getOperands().back();
+  return !isa<fir::ShiftOp>(Shape) &&
+         (Last.getDefiningOp<fir::AssumedSizeExtentOp>() ||
+          fir::getIntIfConstant(Last) == -1);
 }
 
 std::string sourceName(StringRef Unique) {

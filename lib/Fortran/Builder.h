@@ -48,13 +48,26 @@ public:
   Value local(mlir::Type Type) { return createTemporary(Loc, Type); }
   Value loadUnchecked(Value Address);
   void storeUnchecked(Value Stored, Value Address);
-  /// A descriptor of \p Variable, or of its target if it is a pointer.
+  /// A descriptor of \p Variable, or of its target if it is a pointer. That of
+  /// an absent argument is null, or has a null address.
   Value describe(Value Variable);
+  Value noDescriptor() {
+    return make<fir::AbsentOp>(fir::BoxType::get(getNoneType()));
+  }
+  /// Whether an argument is present. Null unless \p Variable is optional.
+  Value presenceOf(Value Variable);
+  Value compare(mlir::arith::CmpIPredicate How, Value Left, Value Right) {
+    return make<mlir::arith::CmpIOp>(How, Left, as(Left.getType(), Right));
+  }
+  /// In bytes. Nothing if it is known only at run time.
+  std::optional<int64_t> sizeOf(mlir::Type Type);
 
   /// Converts the integers, addresses and descriptors among \p Args.
   Value call(StringRef Name, ArrayRef<Value> Args, mlir::Type Result = {});
   /// \p Condition may be null, for "always".
   void when(Value Condition, function_ref<void()> Then);
+  /// The same, but leaves the builder inside the test.
+  void enterIf(Value Condition);
   /// Copies the operations that compute \p V, as far back as \p IsCopied says.
   Value recompute(Value V, mlir::IRMapping &Copies,
                   function_ref<bool(Operation *)> IsCopied);
@@ -64,6 +77,7 @@ public:
   template <typename Op> Op lookup(mlir::SymbolRefAttr Name) const {
     return Name ? Symbols.lookup<Op>(Name.getLeafReference()) : Op();
   }
+  void eraseSymbol(Operation *Symbol) { Symbols.erase(Symbol); }
   /// Adds a function that only this file can call.
   mlir::func::FuncOp addFunction(const std::string &Name,
                                  mlir::TypeRange Parameters);
@@ -82,7 +96,8 @@ private:
 /// In the order of the source.
 template <typename Op> SmallVector<Op> allOf(Operation *Root) {
   SmallVector<Op> Found;
-  Root->walk<mlir::WalkOrder::PreOrder>([&](Op Each) { Found.push_back(Each); });
+  Root->walk<mlir::WalkOrder::PreOrder>(
+      [&](Op Each) { Found.push_back(Each); });
   return Found;
 }
 
@@ -90,6 +105,9 @@ template <typename Op> SmallVector<Op> allOf(Operation *Root) {
 inline auto rangeOf(Operation *First, Operation *Last) {
   return llvm::make_range(First->getIterator(), std::next(Last->getIterator()));
 }
+
+/// Whether \p Variable is declared as a(*).
+bool isAssumedSize(Value Variable);
 
 /// What the user calls the symbol \p Unique.
 std::string sourceName(StringRef Unique);

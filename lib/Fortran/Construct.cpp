@@ -94,9 +94,9 @@ void validate(Builder &B, const Clause &Listed, const Operand &Each,
   }
   case ClauseKind::If:
   case ClauseKind::Self:
-    return Require(
-        IsScalar && (isa<fir::LogicalType>(Element) || fir::isa_integer(Element)),
-        "a logical scalar");
+    return Require(IsScalar && (isa<fir::LogicalType>(Element) ||
+                                fir::isa_integer(Element)),
+                   "a logical scalar");
   default:
     return Require(IsScalar && fir::isa_integer(Element), "an integer scalar");
   }
@@ -105,11 +105,10 @@ void validate(Builder &B, const Clause &Listed, const Operand &Each,
 } // namespace
 
 void OperandCode::evaluate(Builder &B, function_ref<void(Value)> Use) const {
-  Value IsPresent;
-  if (hlfir::DeclareOp Root = referenceOf(Entity).variable();
-      Root && hlfir::Entity(Root.getBase()).mayBeOptional() &&
-      Root->getBlock() != &Steps)
-    IsPresent = B.make<fir::IsPresentOp>(B.getI1Type(), Root.getBase());
+  hlfir::DeclareOp Root = referenceOf(Entity).variable();
+  Value IsPresent = Root && Root->getBlock() != &Steps
+                        ? B.presenceOf(Root.getBase())
+                        : Value();
   B.when(IsPresent, [&] {
     IRMapping Copies;
     for (Operation &Op : const_cast<Block &>(Steps)) {
@@ -151,6 +150,11 @@ Value wholeOf(Value Entity) {
                  Part.getSubstring().empty() && !Part.getComplexPart()
              ? Part.getMemref()
              : Entity;
+}
+
+std::string commonBlockSymbol(const Operand &Listed) {
+  StringRef Name = Listed.Text.trim("/ ");
+  return Name.empty() ? "__BLNK__" : Name.str() + "_";
 }
 
 Value Construct::load(Builder &B, ClauseKind Kind) const {

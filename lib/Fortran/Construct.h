@@ -28,13 +28,16 @@ struct OperandCode {
 /// The array that \p Entity takes elements of, or else \p Entity itself.
 Value wholeOf(Value Entity);
 
+/// The symbol of the common block that \p Listed names.
+std::string commonBlockSymbol(const Operand &Listed);
+
 struct Construct {
   const Directive &Written;
   /// Stands where the directive did. Its code goes before this.
   Operation *Anchor = nullptr;
   /// For a block, where its `end` directive stood. Null if none is reached.
   Operation *End = nullptr;
-  /// The statements of a compute or `host_data` construct.
+  /// The statements of a compute, `loop` or `host_data` construct.
   mlir::scf::ExecuteRegionOp Body = nullptr;
   const Construct *Parent = nullptr;
   std::map<const Operand *, OperandCode> Operands = {};

@@ -106,7 +106,8 @@ Path pathOf(const Access &Made) {
 }
 
 Type elementOf(const Access &Made) {
-  return hlfir::getFortranElementType(withoutConversions(Made.Address).getType());
+  return hlfir::getFortranElementType(
+      withoutConversions(Made.Address).getType());
 }
 
 /// Whether the paths could meet other than by having the same root and parts.
@@ -115,8 +116,9 @@ bool mayAlias(const Access &A, const Path &Left, const Access &B,
   if (!Left.Root || !Right.Root)
     return true;
   auto IsEquivalenced = [](const Path &Each) {
-    return Each.IsTarget && isa<fir::PointerType>(
-                                Each.Root.getDefiningOp()->getOperand(0).getType());
+    return Each.IsTarget &&
+           isa<fir::PointerType>(
+               Each.Root.getDefiningOp()->getOperand(0).getType());
   };
   if (Left.Root != Right.Root && IsEquivalenced(Left) && IsEquivalenced(Right))
     return true;
@@ -191,8 +193,8 @@ private:
   fir::DoLoopOp Loop;
   /// The region that holds the loop, or else its function.
   Operation *Scope;
-  SmallVector<Shared> All, Others;
-  std::optional<SmallVector<Shared>> WritesInScope;
+  std::vector<Shared> All, Others;
+  std::optional<std::vector<Shared>> WritesInScope;
   DenseMap<Value, Polynomial> Values;
   DenseMap<Value, SymbolId> Symbols;
   std::map<std::vector<const void *>, SymbolId> ByStructure;
@@ -209,12 +211,12 @@ Analysis::Analysis(fir::DoLoopOp Loop, PrivateTest IsPrivate)
     All.push_back(Each);
     Operation *Def = Made.Ref.Root ? Made.Ref.Root.getDefiningOp() : nullptr;
     // A temporary of fixed size belongs to one statement.
-    bool IsOwn = Def && (isa<fir::AllocaOp, fir::AddrOfOp, fir::AbsentOp,
-                             fir::ZeroOp>(Def) ||
-                         IsPrivate(Made.Ref.Root) ||
-                         (Loop->isAncestor(Def) &&
-                          !(Made.Ref.variable() &&
-                            globalOf(Made.Ref.variable()))));
+    bool IsOwn =
+        Def &&
+        (isa<fir::AllocaOp, fir::AddrOfOp, fir::AbsentOp, fir::ZeroOp>(Def) ||
+         IsPrivate(Made.Ref.Root) ||
+         (Loop->isAncestor(Def) &&
+          !(Made.Ref.variable() && globalOf(Made.Ref.variable()))));
     if (!IsOwn || Each.Route.PointerAt)
       Others.push_back(Each);
   }
@@ -330,8 +332,8 @@ Polynomial Analysis::valueOf(Value V) {
 Polynomial Analysis::valueOf(const Subscript &Given) {
   if (!Given.Stride)
     return valueOf(Given.First);
-  return Given.Element ? valueOf(Given.First) +
-                             (valueOf(Given.Element) - 1) * valueOf(Given.Stride)
+  return Given.Element ? valueOf(Given.First) + (valueOf(Given.Element) - 1) *
+                                                    valueOf(Given.Stride)
                        : Polynomial::of(Anything);
 }
 
@@ -351,8 +353,9 @@ Polynomial Analysis::extreme(Polynomial Given, bool Highest) {
     if (!Step || !Scale)
       break;
     bool TakesLast = ((*Step > 0) == (*Scale > 0)) == Highest;
-    Given = Given.substitute(*Inner, valueOf(TakesLast ? Counted.getUpperBound()
-                                                       : Counted.getLowerBound()));
+    Given =
+        Given.substitute(*Inner, valueOf(TakesLast ? Counted.getUpperBound()
+                                                   : Counted.getLowerBound()));
   }
   return Polynomial::of(Anything);
 }
@@ -406,8 +409,7 @@ Analysis::Answer Analysis::compare(const Shared &A, const Shared &B) {
     return Answer::Unknown;
   // A pointer must be the same one in both, and in every iteration.
   size_t Fixed = A.Route.PointerAt.value_or(0);
-  if (A.Route.PointerAt &&
-      llvm::any_of(All, [&](const Shared &Each) {
+  if (A.Route.PointerAt && llvm::any_of(All, [&](const Shared &Each) {
         return Each.Made.Writes && Each.Made.IsDescriptor &&
                Each.Route.Root == A.Route.Root;
       }))
@@ -443,8 +445,7 @@ std::string quoted(const Access &Made) {
   return Made.Ref.variable() ? "'" + Made.Ref.name() + "'" : "a temporary";
 }
 
-std::string describe(const Access &Write, const Access &Other,
-                     bool IsCertain) {
+std::string describe(const Access &Write, const Access &Other, bool IsCertain) {
   if (Write.Ref.name() != Other.Ref.name())
     return fmt::format("{} may overlap {}; if it does not, mark the loop "
                        "'independent'",
@@ -464,9 +465,8 @@ std::string Analysis::findDependence() {
       hlfir::DeclareOp Variable =
           Each.Route.Root ? Each.Route.Root.getDefiningOp<hlfir::DeclareOp>()
                           : nullptr;
-      return Each.Made.Writes &&
-             (Each.Route.PointerAt || Each.Route.IsTarget ||
-              (Variable && globalOf(Variable)));
+      return Each.Made.Writes && (Each.Route.PointerAt || Each.Route.IsTarget ||
+                                  (Variable && globalOf(Variable)));
     };
     if (Other == Effects::None || !Why.empty() ||
         (Other == Effects::ReadsGlobals && llvm::none_of(Others, IsVisible)))

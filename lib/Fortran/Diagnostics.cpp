@@ -1,6 +1,7 @@
 #include "Diagnostics.h"
 #include "llvm/Support/LineIterator.h"
 #include <fmt/format.h>
+#include <map>
 
 using namespace llvm;
 
@@ -22,8 +23,7 @@ void Diagnostics::print(SourceMgr::DiagKind Kind, const Place &At,
     return;
   SourceMgr Sources;
   std::string Line = lineAt(At);
-  int Column =
-      std::clamp<int>(At.Column, 1, std::max<int>(Line.size(), 1)) - 1;
+  int Column = std::clamp<int>(At.Column, 1, std::max<int>(Line.size(), 1)) - 1;
   SMDiagnostic(Sources, SMLoc(), At.File, At.Line, Column, Kind, Text, Line, {})
       .print(nullptr, errs());
   if (!Remedy.empty())
@@ -54,9 +54,11 @@ void Diagnostics::inform(StringRef Procedure, unsigned Line,
 }
 
 void Diagnostics::printInfo() {
-  std::ranges::stable_sort(Remarks, {}, &Remark::Line);
+  std::multimap<unsigned, Remark> ByLine;
+  for (const Remark &Each : Remarks)
+    ByLine.emplace(Each.Line, Each);
   StringRef Last;
-  for (const Remark &Each : Remarks) {
+  for (const auto &[Line, Each] : ByLine) {
     if (std::exchange(Last, Each.Procedure) != Each.Procedure)
       errs() << Each.Procedure << ":\n";
     errs() << fmt::format("{:7}, {}\n", Each.Line, Each.Text);

@@ -20,30 +20,19 @@ struct DirectiveRow {
   bool IsCombined = false;
 };
 
-constexpr DirectiveRow Directives[] = {{"parallel", Parallel},
-                                       {"parallel loop", Parallel, true},
-                                       {"serial", Serial},
-                                       {"serial loop", Serial, true},
-                                       {"kernels", Kernels},
-                                       {"kernels loop", Kernels, true},
-                                       {"region", Kernels},
-                                       {"region do", Kernels, true},
-                                       {"loop", Loop},
-                                       {"do", Loop},
-                                       {"data", Data},
-                                       {"data region", Data},
-                                       {"host_data", HostData},
-                                       {"enter data", EnterData},
-                                       {"exit data", ExitData},
-                                       {"update", Update},
-                                       {"wait", Wait},
-                                       {"init", Init},
-                                       {"shutdown", Shutdown},
-                                       {"set", Set},
-                                       {"atomic", Atomic},
-                                       {"cache", Cache},
-                                       {"routine", Routine},
-                                       {"declare", Declare}};
+constexpr DirectiveRow Directives[] = {
+    {"parallel", Parallel},  {"parallel loop", Parallel, true},
+    {"serial", Serial},      {"serial loop", Serial, true},
+    {"kernels", Kernels},    {"kernels loop", Kernels, true},
+    {"region", Kernels},     {"region do", Kernels, true},
+    {"loop", Loop},          {"do", Loop},
+    {"data", Data},          {"data region", Data},
+    {"host_data", HostData}, {"enter data", EnterData},
+    {"exit data", ExitData}, {"update", Update},
+    {"wait", Wait},          {"init", Init},
+    {"shutdown", Shutdown},  {"set", Set},
+    {"atomic", Atomic},      {"cache", Cache},
+    {"routine", Routine},    {"declare", Declare}};
 
 template <typename... Kinds> constexpr unsigned on(Kinds... Each) {
   return ((1U << static_cast<unsigned>(Each)) | ...);
@@ -52,8 +41,7 @@ template <typename... Kinds> constexpr unsigned on(Kinds... Each) {
 constexpr unsigned Compute = on(Parallel, Serial, Kernels);
 constexpr unsigned Structured = Compute | on(Data);
 constexpr unsigned Sized = on(Parallel, Kernels, Serial);
-constexpr unsigned Queued =
-    Structured | on(EnterData, ExitData, Update, Wait);
+constexpr unsigned Queued = Structured | on(EnterData, ExitData, Update, Wait);
 constexpr unsigned Devices = on(Init, Shutdown, Set);
 constexpr unsigned In = OFFLOADCC_IN, Out = OFFLOADCC_OUT;
 
@@ -128,9 +116,9 @@ constexpr ClauseRow Clauses[] = {
     {"nohost", ClauseKind::Hint, None, on(Routine)}};
 
 /// In the order of Operator.
-constexpr StringLiteral Operators[] = {"+",     "*",    "max",   "min",
-                                       "iand",  "ior",  "ieor",  ".and.",
-                                       ".or.",  ".eqv.", ".neqv."};
+constexpr StringLiteral Operators[] = {"+",    "*",     "max",   "min",
+                                       "iand", "ior",   "ieor",  ".and.",
+                                       ".or.", ".eqv.", ".neqv."};
 
 /// The place of the first of \p Wanted that is outside parentheses and quotes.
 size_t findOutermost(StringRef Text, char Wanted) {
@@ -144,8 +132,8 @@ size_t findOutermost(StringRef Text, char Wanted) {
     else if (Letter == '\'' || Letter == '"')
       Quote = Letter;
     else
-      Depth += StringRef("([").contains(Letter) -
-               StringRef(")]").contains(Letter);
+      Depth +=
+          StringRef("([").contains(Letter) - StringRef(")]").contains(Letter);
   }
   return StringRef::npos;
 }
@@ -399,8 +387,8 @@ bool Parser::parseClause() {
   if (!Best || (Best->Takes > Optional && Word.size() > Best->Name.size()))
     return fail(Start, "'" + Word + "' is not an OpenACC clause");
   if (!isAllowed(*Best))
-    return fail(Start, "'" + Best->Name + "' is not allowed on '" +
-                           Result.Name + "'");
+    return fail(Start,
+                "'" + Best->Name + "' is not allowed on '" + Result.Name + "'");
   Rest = Rest.drop_front(Best->Name.size());
 
   Clause New{Best->Kind, Best->Name, Locate(Start.data()), {}, Best->Flags};
@@ -428,10 +416,17 @@ bool Parser::validate() {
     return false;
   };
   static const std::initializer_list<ClauseKind> Exclusive[] = {
-      {If},         {Self},         {Async},
-      {NumGangs},   {NumWorkers},   {VectorLength},
-      {Collapse},   {DeviceNum},    {DefaultAsync},
-      {Seq, Auto},  {Auto, Independent},
+      {If},
+      {Self},
+      {Async},
+      {NumGangs},
+      {NumWorkers},
+      {VectorLength},
+      {Collapse},
+      {DeviceNum},
+      {DefaultAsync},
+      {Seq, Auto},
+      {Auto, Independent},
       {DefaultNone, DefaultPresent},
       {AtomicRead, AtomicWrite, AtomicUpdate, AtomicCapture}};
   auto SameText = [](const Operand &A, const Operand &B) {
@@ -443,7 +438,7 @@ bool Parser::validate() {
       if (!is_contained(Kinds, Each.Kind))
         continue;
       if (First && (First->Kind != Each.Kind ||
-                    !equal(First->Operands, Each.Operands, SameText)))
+                    !llvm::equal(First->Operands, Each.Operands, SameText)))
         return Conflict(Each, *First);
       First = &Each;
     }

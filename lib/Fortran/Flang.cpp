@@ -4,8 +4,9 @@
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/FrontendActions.h"
 #include "flang/Lower/Bridge.h"
-#include "flang/Optimizer/Support/InitFIR.h"
 #include "flang/Optimizer/Passes/Pipelines.h"
+#include "flang/Optimizer/Support/InitFIR.h"
+#include "flang/Optimizer/Support/Utils.h"
 #include "flang/Parser/parsing.h"
 #include "flang/Tools/CrossToolHelpers.h"
 #include "offloadcc/Support/Installation.h"
@@ -112,7 +113,7 @@ private:
         Given.getFrontendOpts().features;
     fir::KindMapping Kinds(mlirCtx.get(),
                            fir::fromDefaultKinds(Semantics.defaultKinds()));
-    auto Bridge = lower::LoweringBridge::create(
+    auto Bridge = Fortran::lower::LoweringBridge::create(
         *mlirCtx, Semantics, Semantics.defaultKinds(), Semantics.intrinsics(),
         Semantics.targetCharacteristics(), getAllCooked(Instance),
         Given.getTargetOpts().triple, Kinds, Given.getLoweringOpts(),
@@ -179,8 +180,8 @@ private:
   void executeAction() override {
     ActionKind Wanted = getInstance().getFrontendOpts().programAction;
     Succeeded &=
-        Compile(Wanted == EmitAssembly      ? BackendActionTy::Backend_EmitAssembly
-                : Wanted == EmitLLVM        ? BackendActionTy::Backend_EmitLL
+        Compile(Wanted == EmitAssembly ? BackendActionTy::Backend_EmitAssembly
+                : Wanted == EmitLLVM   ? BackendActionTy::Backend_EmitLL
                 : Wanted == EmitLLVMBitcode ? BackendActionTy::Backend_EmitBC
                                             : BackendActionTy::Backend_EmitObj,
                 Opts)
@@ -195,11 +196,18 @@ private:
 bool runFlang(llvm::ArrayRef<const char *> Args, const Options &Opts) {
   CompilerInstance Instance;
   Instance.createDiagnostics();
-  // flang finds its intrinsic modules from where its command is.
   if (!CompilerInvocation::createFromArgs(Instance.getInvocation(), Args,
                                           Instance.getDiagnostics(),
                                           flangPath().c_str()))
     return false;
+  // flang looks for its own modules and headers beside the running program.
+  std::string Own =
+      llvm::sys::path::parent_path(flangPath()).str() + "/../include/flang";
+  parser::Options &Search = Instance.getInvocation().getFortranOpts();
+  Search.intrinsicModuleDirectories = {Own, privateFile("fortran")};
+  Instance.getInvocation()
+      .getPreprocessorOpts()
+      .searchDirectoriesFromIntrModPath.push_back(Own);
   std::vector<const char *> ForLlvm = {"offloadfc"};
   for (const std::string &Word : Instance.getFrontendOpts().llvmArgs)
     ForLlvm.push_back(Word.c_str());

@@ -1,6 +1,6 @@
 #include "Liveness.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace mlir;
 

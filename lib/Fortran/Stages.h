@@ -5,6 +5,12 @@
 
 #include "Markers.h"
 
+namespace offloadcc::fortran {
+/// Marks a loop whose iterations may be SIMD lanes. x86 has no use for an
+/// initiation interval, and the CPU image's vectoriser looks for this one.
+inline constexpr int IndependentLoopInterval = 0xacc;
+} // namespace offloadcc::fortran
+
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -25,8 +31,8 @@ struct Lowered {
   std::vector<std::string> Globals;
   /// To be run at start-up.
   std::vector<std::string> Constructors;
-  /// Routines with `bind`, and what the device calls in their place.
-  std::vector<std::pair<std::string, std::string>> Bound;
+  /// Those with `routine`.
+  std::vector<std::string> Routines;
 };
 
 struct Compilation {

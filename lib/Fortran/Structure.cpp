@@ -97,7 +97,8 @@ struct BranchLoop {
 std::optional<BranchLoop> matchLoop(Block *Header) {
   auto Test = dyn_cast<cf::CondBranchOp>(Header->back());
   auto Count = dyn_cast<fir::LoadOp>(Header->front());
-  auto Trips = Count ? Count.getMemref().getDefiningOp<fir::AllocaOp>() : nullptr;
+  auto Trips =
+      Count ? Count.getMemref().getDefiningOp<fir::AllocaOp>() : nullptr;
   if (!Test || !Trips || Trips.getBindcName() ||
       llvm::range_size(Header->getPredecessors()) != 2)
     return std::nullopt;
@@ -139,8 +140,8 @@ bool raise(Builder &B, BranchLoop Old) {
       !Body.contains(Old.Latch))
     return false;
   Block *Latch = splitBefore(B, Old.LatchStart);
-  Block *Start = splitBefore(B, &Test.getTrueDest()->front())
-                     ->getSinglePredecessor();
+  Block *Start =
+      splitBefore(B, &Test.getTrueDest()->front())->getSinglePredecessor();
   scf::ExecuteRegionOp Statements = encloseUntil(B, Start, Latch);
 
   B.before(Old.SetsIndex);

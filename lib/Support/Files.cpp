@@ -33,4 +33,18 @@ Error ScratchFile::write(StringRef Bytes) {
   return writeFile(Path, Bytes);
 }
 
+ScratchFolder::~ScratchFolder() {
+  if (!Path.empty())
+    std::ignore = sys::fs::remove_directories(Path);
+}
+
+Error ScratchFolder::create() {
+  SmallString<128> Made;
+  if (std::error_code Failure =
+          sys::fs::createUniqueDirectory("offloadcc", Made))
+    return createFileError(Made, Failure);
+  Path = Made.str();
+  return Error::success();
+}
+
 } // namespace offloadcc

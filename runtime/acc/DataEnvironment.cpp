@@ -27,8 +27,11 @@ void DataEnvironment::reportAmbiguous(const char *Name, const Mapping &One,
   fatal("'{}' could mean either of two sections that are present on {}{}{}{}",
         Name, Target.name(), noteOrigin(One), noteOrigin(Other),
         note(fmt::format("name the section on this directive, as in "
-                         "'{}[start:count]', or map them as one",
-                         Name)));
+                         "'{}{}', or map them as one",
+                         Name,
+                         isFortran(describe(ThisThread.Site))
+                             ? "(first:last)"
+                             : "[start:count]")));
 }
 
 /// A pointer with no length must stand for one mapping.

@@ -1,6 +1,7 @@
 // Translates pointers, and sets those that lie in present data.
 #include "acc/DataEnvironment.h"
 #include "check/Hooks.h"
+#include "core/Descriptor.h"
 #include "core/HostMemory.h"
 #include "core/Poison.h"
 #include "core/Transfer.h"
@@ -71,6 +72,23 @@ void DataEnvironment::awaitPointerUsers(const Queue &On,
     await(On, Target.pendingWork());
 }
 
+/// A Fortran pointer or allocatable may have been given other bounds since the
+/// object that holds it was copied.
+static void sendBounds(const Queue &On, Mapping &Holder, const Piece &Each) {
+  auto Known = Holder.Pointers.find(Each.Pointer);
+  if (!Each.has(OFFLOADCC_DESCRIPTOR) || Known == Holder.Pointers.end() ||
+      Known->second.HostValue != loadPointer(Each.Pointer))
+    return;
+  Range Bytes = boundsAt(Each.Pointer);
+  std::string_view Bounds(static_cast<char *>(pointerTo(Bytes.Begin)),
+                          Bytes.size());
+  if (Known->second.Bounds == Bounds || !Holder.Host.contains(Bytes))
+    return;
+  Known->second.Bounds = Bounds;
+  On.Work.write(Holder.translate(Bytes.Begin),
+                std::as_bytes(std::span(Bounds)));
+}
+
 void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
                              Piece &Each) {
   Mapping *Holder = Table.holding(Each.Pointer);
@@ -97,13 +115,14 @@ void DataEnvironment::attach(const Queue &On, PointerWriter &Writer,
                        Target.isDeviceAddress(Known.DeviceValue) &&
                        Table.countMadeThrough(HostValue) > 1))) {
     ++Known.Count;
-    return;
+    return sendBounds(On, *Holder, Each);
   }
   Holder->HasMovedPointer |= IsOtherSection;
   awaitPointerUsers(On, *Holder);
   Known = {HostValue, *Value, 1};
   check::attached(*Holder, Each.Pointer, Known);
   Writer.set(Holder->translate(Each.Pointer), *Value);
+  sendBounds(On, *Holder, Each);
 }
 
 void DataEnvironment::follow(const Queue &On, const Piece &Each) {
@@ -142,6 +161,10 @@ void DataEnvironment::follow(const Queue &On, const Piece &Each) {
   redirectUnattached(On.Work, *Holder, Each.Pointer,
                      Value ? *Value
                            : poison(HostValue, Each.Text, Dialect::OpenAcc));
+  if (Each.has(OFFLOADCC_DESCRIPTOR))
+    if (auto Now = Holder->Pointers.find(Each.Pointer);
+        Now != Holder->Pointers.end() && !Now->second.Count)
+      sendBounds(On, *Holder, Each);
 }
 
 void DataEnvironment::detach(PointerWriter &Writer, const Piece &Each,

@@ -6,6 +6,7 @@
 #include "check/RunningRegions.h"
 #include "check/Shadow.h"
 #include "check/Waste.h"
+#include "core/Descriptor.h"
 #include "core/Error.h"
 #include "core/Poison.h"
 #include <array>
@@ -127,7 +128,37 @@ void loop(std::span<const offloadcc_sweep> Sweeps, std::size_t Trips) {
       });
 }
 
+/// Calls \p Visit with each run of bytes of the first \p Rank dimensions.
+template <typename Visitor>
+void forEachColumn(const offloadcc_descriptor &Array, const char *Start,
+                   int Rank, Visitor Visit) {
+  if (!Rank)
+    return Visit(Start, Array.element_size);
+  const offloadcc_fortran_dim &Dim = Array.dims[Rank - 1];
+  if (Rank == 1 && Dim.stride == static_cast<ptrdiff_t>(Array.element_size))
+    return Visit(Start, Dim.extent * Array.element_size);
+  for (offloadcc_index I = 0; I < Dim.extent; ++I)
+    forEachColumn(Array, Start + I * Dim.stride, Rank - 1, Visit);
+}
+
+void accessArray(const offloadcc_descriptor *Array, offloadcc_access_site *Site,
+                 decltype(offloadcc_check_host_access) Access) {
+  if (!spanOf(Array).empty())
+    forEachColumn(*Array, Array->base, Array->rank,
+                  [&](const char *At, size_t Size) { Access(At, Size, Site); });
+}
+
 } // namespace
+
+extern "C" void offloadcc_check_host_array(const offloadcc_descriptor *Array,
+                                           offloadcc_access_site *Site) {
+  accessArray(Array, Site, offloadcc_check_host_access);
+}
+
+extern "C" void offloadcc_check_device_array(const offloadcc_descriptor *Array,
+                                             offloadcc_access_site *Site) {
+  accessArray(Array, Site, offloadcc_check_device_access);
+}
 
 extern "C" void offloadcc_check_start(int Version) {
   if (Version != OFFLOADCC_CHECK_VERSION)

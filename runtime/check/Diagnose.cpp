@@ -174,13 +174,17 @@ Finding AccessDiagnoser::outside(Address At) const {
                   Verb, nameOr(Nearest),
                   Distance ? fmt::format("{} bytes", Distance) : "just",
                   Before ? "before the start" : "past the end", Section.size())}
+      .note(Here, Nearest->elementAt(At - Nearest->Offset))
       .note(Nearest->Made.Place, Nearest->Made.mappedHere())
       .note(
           Here,
           choose(
               Nearest,
-              "widen the section, which is [start:length] in elements, or "
-              "narrow the loop",
+              isFortran(Nearest->Made.Place)
+                  ? "widen the section, or narrow the loop"
+                  : "widen the section, which is [start:length] in elements, "
+                    "or "
+                    "narrow the loop",
               "raise its 'length', which counts elements, or narrow the loop"));
 }
 
@@ -207,6 +211,7 @@ std::optional<Finding> AccessDiagnoser::unset() const {
   return Finding{
       Here, fmt::format("{} reads '{}', which was never sent or written there",
                         Actor, nameOr(One))}
+      .note(Here, One->elementAt(Bytes.Begin - One->Offset))
       .note(One->Made.Place, One->Made.mappedHere())
       .note(One->SkippedIn, "this copied nothing, since it was present already")
       .note(Here, choose(One, "send it first, with 'copyin' or 'update device'",
@@ -230,7 +235,8 @@ std::optional<Finding> AccessDiagnoser::staleOnDevice(Range Run) const {
                                    "since",
                                    Actor, nameOr(One)));
   if (!One->IsUnnamed)
-    return Result.note(One->Made.Place, One->Made.mappedHere())
+    return Result.note(Here, One->elementAt(Host.Begin))
+        .note(One->Made.Place, One->Made.mappedHere())
         .note(placeOf(One->HostWriter), "the host changed it here")
         .note(One->SkippedIn,
               "this copied nothing, since it was present already")
@@ -345,6 +351,7 @@ std::optional<Finding> AccessDiagnoser::staleOnHost(Range Run,
     return Finding{Here, fmt::format("{} reads a part of '{}' that was copied "
                                      "back but never written on the device",
                                      Actor, nameOr(One))}
+        .note(Here, One->elementAt(Run.Begin))
         .note(One->Made.Place, One->Made.mappedHere())
         .note(One->CopiedBack, "it was copied back here")
         .note(Here, choose(One, "send it too, with 'copy', or copy back less",
@@ -354,6 +361,7 @@ std::optional<Finding> AccessDiagnoser::staleOnHost(Range Run,
                            Found == HostLost
                                ? "but the device's result was never copied back"
                                : "which the device has changed since"))
+      .note(Here, One->elementAt(Run.Begin))
       .note(One->Made.Place, One->Made.mappedHere())
       .note(placeOf(One->DeviceWriter), "the device changed it here")
       .note(One->SkippedOut, "this copied nothing back, since another "

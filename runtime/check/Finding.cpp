@@ -48,7 +48,7 @@ std::string withoutNumbers(std::string_view Headline) {
 } // namespace
 
 Finding &Finding::note(const std::string &At, std::string_view Text) {
-  if (!At.empty())
+  if (!At.empty() && !Text.empty())
     Notes += fmt::format("\n{}: note: {}", At, Text);
   return *this;
 }

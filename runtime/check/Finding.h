@@ -13,7 +13,7 @@ struct Finding {
   Finding(std::string Place, std::string Headline)
       : Place(std::move(Place)), Headline(std::move(Headline)) {}
 
-  /// Does nothing if \p At is empty.
+  /// Does nothing if \p At or \p Text is empty.
   Finding &note(const std::string &At, std::string_view Text);
 
   std::string Place, Headline, Notes;

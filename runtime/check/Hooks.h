@@ -5,6 +5,7 @@
 
 #include "core/Context.h"
 #include "core/Mapping.h"
+#include "offloadcc/fortran.h"
 #include <atomic>
 
 namespace offloadcc::rt::check {
@@ -27,6 +28,7 @@ std::unique_ptr<Device> watch(std::unique_ptr<Device> Real);
 /// Gives zeroed blocks between two guard zones, and delays their reuse.
 BlockAllocator &guardedAllocator();
 
+void recordDescribed(const offloadcc_descriptor &Array);
 void recordMapped(const Mapping &New, Dialect Source);
 void recordName(const Mapping &Global, const char *Name);
 void recordReused(const Mapping &Existing, bool IsPresentClause);
@@ -35,6 +37,11 @@ void recordInitialised(const Mapping &Global);
 void recordUnmapped(const Mapping &Old);
 void recordSkippedCopy(const Mapping &Existing, Direction Way);
 
+/// A Fortran directive names \p Array, whose subscripts reports may give.
+inline void described(const offloadcc_descriptor &Array) {
+  if (IsOn)
+    recordDescribed(Array);
+}
 /// \p New has its memory, and nothing has been copied to it.
 inline void mapped(const Mapping &New, Dialect Source) {
   if (IsOn)

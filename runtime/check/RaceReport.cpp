@@ -1,6 +1,7 @@
 #include "check/RaceReport.h"
 #include "check/Finding.h"
 #include "check/Tracker.h"
+#include "core/Error.h"
 #include <fmt/format.h>
 #include <mutex>
 #include <set>
@@ -20,7 +21,9 @@ std::string nameOfData(const Race &Found) {
 std::string fixFor(const Race &Found, const std::string &Name) {
   bool IsOpenMp = Found.In.Source.Flags & OFFLOADCC_LOOP_OPENMP;
   bool IsScalar = Found.Later.flags & OFFLOADCC_ACCESS_SCALAR;
-  const char *Atomic = IsOpenMp ? "omp atomic" : "acc atomic update";
+  std::string Prefix = (isFortran(Found.In.Source.File) ? "!$" : "#pragma ") +
+                       std::string(IsOpenMp ? "omp" : "acc");
+  std::string Atomic = Prefix + (IsOpenMp ? " atomic" : " atomic update");
   const char *InOrder =
       IsOpenMp ? "run this loop on one thread" : "mark this loop 'seq'";
   // A clause lists a whole struct.
@@ -35,18 +38,18 @@ std::string fixFor(const Race &Found, const std::string &Name) {
                        Name);
   case Pattern::ReadAfterAtomic:
     return fmt::format("others change '{}' between the update and the read; do "
-                       "both in one '#pragma {} atomic capture'",
-                       Name, IsOpenMp ? "omp" : "acc");
+                       "both in one '{} atomic capture'",
+                       Name, Prefix);
   case Pattern::Update:
     if (IsScalar && Found.IsGangLocal)
       return fmt::format("compute '{}' from the index, give it a 'reduction' "
                          "clause, or {}",
                          Name, InOrder);
     return IsScalar ? fmt::format("give '{}' a 'reduction' clause here, or put "
-                                  "'#pragma {}' before each update",
+                                  "'{}' before each update",
                                   Name, Atomic)
-                    : fmt::format("put '#pragma {}' before each update of '{}'",
-                                  Atomic, Name);
+                    : fmt::format("put '{}' before each update of '{}'", Atomic,
+                                  Name);
   case Pattern::Scratch:
     return Found.IsGangLocal
                ? fmt::format("the lanes of a gang share '{0}'; 'private({0})' "
@@ -99,6 +102,7 @@ void reportRace(const Race &Found) {
                              "iteration {} {}",
                              Name, Found.In.describeIteration(Found.LaterTime),
                              LaterVerb, Earlier, EarlierVerb))
+             .note(placeOf(&Found.Later), deviceElementAt(Found.At))
              .note(placeOf(&Found.Earlier),
                    fmt::format("iteration {} {} it here", Earlier, EarlierVerb))
              .note(Directive, fixFor(Found, Name)));

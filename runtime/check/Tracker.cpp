@@ -84,11 +84,12 @@ SharedMapping findTracked(const Mapping &Mapped) {
 
 std::string MappingOrigin::name() const {
   std::string Text = userName(Variable);
-  while (Text.ends_with(']')) {
+  const char *Brackets = isFortran(Place) ? "()" : "[]";
+  while (Text.ends_with(Brackets[1])) {
     std::size_t Open = Text.size();
     for (int Depth = 0; Open > 0 && (Depth > 0 || Open == Text.size());) {
       --Open;
-      Depth += (Text[Open] == ']') - (Text[Open] == '[');
+      Depth += (Text[Open] == Brackets[1]) - (Text[Open] == Brackets[0]);
     }
     Text.resize(Open);
   }
@@ -105,11 +106,27 @@ std::string MappingOrigin::mappedHere() const {
 std::string TrackedMapping::nameFor(std::string_view Used) const {
   std::string Own = Made.name();
   bool IsThis = Own == "this" || Own == "*this";
-  bool IsMember = Used.find_first_of(".>") != std::string_view::npos;
+  bool IsMember = Used.find_first_of(".>%") != std::string_view::npos;
   if (!Used.empty() &&
       (IsThis || IsUnnamed || Own == "the data" || (IsOneElement && IsMember)))
     return std::string(Used);
   return IsThis ? "the object" : Own;
+}
+
+std::string TrackedMapping::elementAt(Address InHost) const {
+  return Shape.Dims.empty() || Made.name() == "the data"
+             ? ""
+             : fmt::format("the element is '{}{}'", Made.name(),
+                           Shape.subscriptsAt(InHost));
+}
+
+std::string deviceElementAt(Address At) {
+  std::shared_lock Guard(tracker().Lock);
+  std::string Text;
+  tracker().LiveOnDevice.forEach(Range::of(At, 1), [&](const auto &One) {
+    Text = One->elementAt(At - One->Offset);
+  });
+  return Text;
 }
 
 std::string nameOfData(Address At, const char *Otherwise) {
@@ -312,6 +329,7 @@ void recordMapped(const Mapping &New, Dialect Source) {
   One->Offset = New.Offset;
   One->Made = {describe(New.Site ? New.Site : ThisThread.Site), New.Name,
                Source};
+  One->Shape = shapeAt(New.Origin);
   One->IsOneElement = New.IsOneElement;
   One->IsPermanent = New.IsPermanent;
   One->Before = std::make_unique_for_overwrite<std::byte[]>(New.Host.size());

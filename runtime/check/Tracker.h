@@ -4,6 +4,7 @@
 
 #include "check/Order.h"
 #include "check/Shadow.h"
+#include "check/Subscripts.h"
 #include "core/Mapping.h"
 #include "offloadcc/check.h"
 #include <map>
@@ -29,6 +30,7 @@ struct TrackedMapping : std::enable_shared_from_this<TrackedMapping> {
   Range Host;
   Address Offset;
   MappingOrigin Made;
+  ArrayShape Shape;
   /// As in Mapping.
   bool IsOneElement = false, IsPermanent = false;
   /// A marked global that no directive has named.
@@ -47,6 +49,9 @@ struct TrackedMapping : std::enable_shared_from_this<TrackedMapping> {
 
   /// The better of the mapping's name and \p Used, which an access gives.
   std::string nameFor(std::string_view Used) const;
+
+  /// The text of a note that gives the element at \p InHost, or empty.
+  std::string elementAt(Address InHost) const;
 
   Range device() const { return toDevice(Host); }
   Range toDevice(Range Part) const {
@@ -126,6 +131,8 @@ Tracker &tracker();
 /// The name of the mapping that holds the device address \p At, or "". Takes a
 /// share of the tracker's lock.
 std::string nameOfDeviceData(Address At);
+/// As TrackedMapping::elementAt(), for a device's address.
+std::string deviceElementAt(Address At);
 
 /// The same for an address on either side. With no mapping it is \p Otherwise,
 /// which may be null.

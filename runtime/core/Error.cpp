@@ -15,6 +15,12 @@ std::string describe(const offloadcc_site *Site) {
                     : Site->function;
 }
 
+bool isFortran(std::string_view Place) {
+  std::string_view Extension = Place.substr(Place.rfind('.') + 1);
+  return Place.find('.') != std::string_view::npos &&
+         (Extension.starts_with('f') || Extension.starts_with('F'));
+}
+
 std::string demangled(const char *Symbol) {
   std::unique_ptr<char, decltype(&std::free)> Name(
       std::string_view(Symbol).starts_with("_Z")

@@ -20,6 +20,10 @@ namespace offloadcc::rt {
 /// "file:line", or a routine's name.
 std::string describe(const offloadcc_site *Site);
 
+/// Whether \p Place, as describe() gives it, is in a Fortran file. Advice is
+/// then in that language.
+bool isFortran(std::string_view Place);
+
 /// A C++ symbol as the source spells it. Any other name stays as it is.
 std::string demangled(const char *Symbol);
 

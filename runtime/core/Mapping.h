@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <thread>
 
 namespace offloadcc::rt {
@@ -18,6 +19,8 @@ struct Attachment {
   unsigned Count = 0;
   /// The host's form of what a kernel has stored there, for a copy back.
   std::optional<Address> Assigned{};
+  /// For a Fortran descriptor, the bounds that the device was last sent.
+  std::string Bounds{};
 };
 
 struct Mapping {

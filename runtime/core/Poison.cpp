@@ -44,6 +44,8 @@ std::string userName(std::string_view Path) {
 }
 
 std::string adviseMapping(std::string_view Path, Dialect Source) {
+  if (isFortran(describe(ThisThread.Site)))
+    return fmt::format("name '{}' in a data clause", Path);
   bool IsLeo = Source == Dialect::Leo;
   std::size_t Member = libraryMemberIn(Path);
   if (Member == std::string_view::npos)

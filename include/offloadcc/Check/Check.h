@@ -2,6 +2,8 @@
 #ifndef OFFLOADCC_CHECK_CHECK_H
 #define OFFLOADCC_CHECK_CHECK_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class Module;
 class PassBuilder;
@@ -12,6 +14,14 @@ namespace offloadcc {
 /// \p M is not optimised yet, so that only the accesses that the user wrote are
 /// announced. Lines and names come from its debug information.
 void addChecks(llvm::Module &M);
+
+/// The same for a front end that marks the accesses itself, by calls that this
+/// removes. Those to NameMarker take an address and a name, and come before the
+/// address's next load, store or atomic operation. Those to ArrayMarker take an
+/// offloadcc_descriptor, a name, and whether the array is written.
+void addMarkedChecks(llvm::Module &M);
+inline constexpr llvm::StringLiteral NameMarker = "offloadcc_marker_name",
+                                     ArrayMarker = "offloadcc_marker_array";
 
 /// How much debug information goes into an object: as with no `-g`, with
 /// `-gline-directives-only`, with `-gline-tables-only` and with `-g`.

@@ -52,6 +52,8 @@ struct LintOptions {
 struct CommandLine {
   Task Goal = Task::Build;
   Vendor StandsFor = Vendor::None;
+  /// By the command's name, or by its files. flang's options then apply.
+  bool IsFortran = false;
   Options Translation;
   LinkOptions Link;
   LintOptions Lint;

@@ -8,7 +8,6 @@ namespace offloadcc::fortran {
 
 /// The fields mean what those of the same names do for C.
 struct Options {
-  bool LintOnly = false;
   bool Checks = false;
   /// `--plain`.
   bool Plain = false;
@@ -30,8 +29,10 @@ struct OptionFlag {
   bool Options::*Field;
 };
 
+/// Followed by the folder that paths are relative to.
+inline constexpr llvm::StringLiteral DirectoryFlag = "--directory=";
+
 inline constexpr OptionFlag OptionFlags[] = {
-    {"--lint", &Options::LintOnly},
     {"--check", &Options::Checks},
     {"--plain", &Options::Plain},
     {"--info", &Options::Info},

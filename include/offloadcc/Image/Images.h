@@ -52,6 +52,9 @@ struct Import {
   /// A variable that the device has a copy of and that the host's definition
   /// may use, or empty.
   std::string SplitGlobal;
+  /// The device may use the host's: it is in flang's library, which is linked
+  /// statically, or it is a Fortran constant or the description of a type.
+  bool IsShareable = false;
 };
 
 /// A global whose device copy keeps its initial value, though the host's moves
@@ -94,6 +97,9 @@ struct Images {
 /// \p Units is bitcode, from splitUnitRecords().
 llvm::Expected<Images> buildImages(llvm::ArrayRef<llvm::StringRef> Units,
                                    const ImageOptions &Opts);
+
+/// What a C++ or a Fortran program calls \p Symbol.
+std::string demangleSymbol(llvm::StringRef Symbol);
 
 } // namespace offloadcc
 

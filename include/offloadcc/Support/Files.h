@@ -26,6 +26,22 @@ private:
   std::string Path;
 };
 
+/// A temporary folder, which is removed with this object.
+class ScratchFolder {
+public:
+  ScratchFolder() = default;
+  ScratchFolder(const ScratchFolder &) = delete;
+  ~ScratchFolder();
+
+  llvm::Error create();
+
+  /// Empty before create().
+  const std::string &path() const { return Path; }
+
+private:
+  std::string Path;
+};
+
 } // namespace offloadcc
 
 #endif

@@ -69,6 +69,8 @@ int lintAll(ArrayRef<LintJob> Jobs, const LintOptions &Opts, bool IsComplete) {
   Reporter Report(Jobs);
   std::atomic<bool> AllRan = IsComplete;
   auto Run = [&](size_t Index) {
+    if (Jobs[Index].isFortran())
+      return;
     std::optional<std::vector<Finding>> Found =
         diagnose(pointersTo(Jobs[Index].Args), Jobs[Index].Translation);
     if (!Found)
@@ -82,6 +84,10 @@ int lintAll(ArrayRef<LintJob> Jobs, const LintOptions &Opts, bool IsComplete) {
     for (size_t Index = 0; Index < Jobs.size(); ++Index)
       Threads.async(Run, Index);
   }
+  if (!lintFortran(Jobs, [&](size_t Index, std::vector<Finding> Found) {
+        Report.finished(Index, std::move(Found));
+      }))
+    AllRan = false;
 
   if (!Opts.Sarif.empty() &&
       !writeSarif(toSarif(Report.Shown, AllRan), Opts.Sarif, Jobs))

@@ -1,5 +1,6 @@
-// `--lint -p`: a job for each C or C++ file of a compilation database.
+// `--lint -p`: a job for each source file of a compilation database.
 #include "Arguments.h"
+#include "Fortran/Flags.h"
 #include "Lint.h"
 #include "ListedCommand.h"
 #include "offloadcc/Support/Installation.h"
@@ -41,6 +42,22 @@ std::optional<LintJob> makeJob(const CompileCommand &Entry,
   if (Words.empty())
     return std::nullopt;
   CommandLine Listed = parseListedCommand(Words);
+  Options &Opts = Listed.Translation;
+  Opts.LintOnly = true;
+  Opts.Info = Own.Info;
+  Opts.Managed |= Own.Managed;
+  // The lenience of a vendor's name is for building, not for the lint.
+  if (Listed.StandsFor != Vendor::None)
+    erase_if(Opts.Warnings, [](WarningSwitch Switch) {
+      return Switch.Form == WarningSwitch::NoError;
+    });
+  append_range(Opts.Warnings, Own.Warnings);
+  if (isFortranFile(File)) {
+    append_range(Listed.Clang, Extra);
+    if (!sys::fs::is_regular_file(File))
+      return std::nullopt;
+    return makeFortranJob(Listed, absolutePath(".", Entry.Directory), File);
+  }
 
   // The project's own compiler gives the ordinary warnings.
   std::vector<std::string> Args = {clangPath(), "-fsyntax-only",
@@ -63,15 +80,6 @@ std::optional<LintJob> makeJob(const CompileCommand &Entry,
     return std::nullopt;
   erase(Job.Args, "-cc1");
   append_values(Job.Args, "-working-directory", Entry.Directory);
-  Job.Translation.LintOnly = true;
-  Job.Translation.Info = Own.Info;
-  Job.Translation.Managed |= Own.Managed;
-  // The lenience of a vendor's name is for building, not for the lint.
-  if (Listed.StandsFor != Vendor::None)
-    erase_if(Job.Translation.Warnings, [](WarningSwitch Switch) {
-      return Switch.Form == WarningSwitch::NoError;
-    });
-  append_range(Job.Translation.Warnings, Own.Warnings);
   return Job;
 }
 
@@ -94,16 +102,19 @@ int lintDatabase(const CommandLine &Line) {
   std::vector<std::string> Extra;
   std::set<std::string> Wanted;
   forEachArgument(
-      pointersTo(Line.Clang), [&](const opt::Arg *Parsed, auto Spelling) {
+      pointersTo(Line.Clang),
+      [&](const opt::Arg *Parsed, auto Spelling) {
         if (!Parsed)
           return;
         if (Parsed->getOption().matches(OPT_INPUT))
           Wanted.insert(absolutePath(Here, Spelling.front()));
         else if (Parsed->getOption().matches(OPT_I))
           Extra.push_back("-I" + absolutePath(Here, Parsed->getValue()));
-        else if (!Parsed->getOption().matches(OPT_driver_mode))
+        else if (!Parsed->getOption().matches(OPT_driver_mode) &&
+                 !Parsed->getOption().matches(OPT_fopenacc))
           append_range(Extra, Spelling);
-      });
+      },
+      nullptr, Line.IsFortran ? Language::Fortran : Language::C);
 
   std::vector<LintJob> Jobs;
   std::set<std::string> Missing = Wanted;
@@ -112,24 +123,27 @@ int lintDatabase(const CommandLine &Line) {
       std::move(Database), vfs::createPhysicalFileSystem());
   for (const CompileCommand &Entry : Expanded->getAllCompileCommands()) {
     std::string File = absolutePath(Entry.Directory, Entry.Filename);
-    if (!isCOrCxx(Entry.Filename) ||
-        (!Wanted.empty() && !Wanted.contains(File)))
+    // A Fortran file may need the modules of any other.
+    bool IsWanted = Wanted.empty() || Wanted.contains(File);
+    if (isFortranFile(File) ? !IsWanted && none_of(Wanted, isFortranFile)
+                            : !IsWanted || !isCOrCxx(Entry.Filename))
       continue;
     Missing.erase(File);
     if (std::optional<LintJob> Job =
             makeJob(Entry, File, Extra, Line.Translation)) {
+      Job->IsQuiet = !IsWanted;
       Jobs.push_back(std::move(*Job));
-    } else {
+    } else if (IsWanted) {
       printError("cannot check '" + File +
                  "': it is missing, or its command is not a compile");
       IsComplete = false;
     }
   }
   for (const std::string &File : Missing)
-    printError("'" + File + "' is not a C or C++ source file in '" + Path +
-               "'");
+    printError("'" + File + "' is not a C, C++ or Fortran source file in '" +
+               Path + "'");
   if (Jobs.empty() && Missing.empty() && IsComplete)
-    printError("'" + Path + "' lists no C or C++ source file");
+    printError("'" + Path + "' lists no C, C++ or Fortran source file");
   return lintAll(Jobs, Line.Lint,
                  IsComplete && Missing.empty() && !Jobs.empty());
 }

@@ -122,10 +122,10 @@ CommandLine parseListedCommand(ArrayRef<std::string> Words) {
   // Debian's wrappers have names such as mpicc.openmpi.
   StringRef Name = sys::path::filename(Words.front());
   StringRef Stem = Name.split('.').first;
-  bool IsMpi =
-      is_contained({"mpicc", "mpicxx", "mpic++", "mpiCC", "mpigcc", "mpigxx",
-                    "mpiicc", "mpiicpc", "mpiicx", "mpiicpx"},
-                   Stem);
+  bool IsMpi = is_contained({"mpicc", "mpicxx", "mpic++", "mpiCC", "mpigcc",
+                             "mpigxx", "mpiicc", "mpiicpc", "mpiicx", "mpiicpx",
+                             "mpif77", "mpif90", "mpifort"},
+                            Stem);
   // The compiler whose flags each of these takes.
   Name = StringSwitch<StringRef>(Stem)
              .Cases({"icx", "mpiicc", "mpiicx"}, "icc")
@@ -133,7 +133,8 @@ CommandLine parseListedCommand(ArrayRef<std::string> Words) {
              .Cases({"mpicxx", "mpiCC", "mpigxx"}, "c++")
              .Default(Name);
   CommandLine Line = parseCommandLine(Name, pointersTo(Words.drop_front()));
-  Line.Clang = meaningfulArguments(pointersTo(Line.Clang));
+  if (!Line.IsFortran)
+    Line.Clang = meaningfulArguments(pointersTo(Line.Clang));
   if (IsMpi)
     append_range(Line.Clang, mpiArguments(Words.front()));
   return Line;

@@ -250,15 +250,20 @@ std::vector<std::string> Link::arguments() const {
     Libraries.push_back(privateFile("link-marker.a"));
   // With -nostdlib, the user names every library.
   if (UsesRuntime || is_contained(Line.Words, "-lc")) {
+    // A C or C++ program may have Fortran objects.
+    if (std::string Fortran = Line.find("libflang_rt.runtime.a");
+        sys::fs::exists(Fortran))
+      Libraries.push_back(Fortran);
     append_values(Libraries, "--push-state", "--as-needed", "-Bdynamic");
     append_range(Libraries, impliedLibraries(Line, Opts));
     append_values(Libraries, "--pop-state");
   }
   if (UsesRuntime)
     append_values(Libraries, "-rpath", libraryFolder());
-  if (severityOf(Warning::HostSymbol, Command.Translation.Warnings) !=
-      Severity::Error)
-    for (const Import &Each : Built.Imports)
+  for (const Import &Each : Built.Imports)
+    if (Each.IsShareable ||
+        severityOf(Warning::HostSymbol, Command.Translation.Warnings) !=
+            Severity::Error)
       Libraries.push_back("--export-dynamic-symbol=" + Each.Symbol);
   // The image must find the program's own `malloc`, and -s must not hide which
   // definitions were chosen. In a library the option would undo -Bsymbolic.

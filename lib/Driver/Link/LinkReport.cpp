@@ -18,11 +18,17 @@ void report(Severity Level, Warning Kind, StringRef Place, const Twine &Text) {
 }
 
 std::string describeUse(const Import &Used) {
-  return "device code uses '" + demangle(Used.Symbol) + "' (in " + Used.User +
-         ")";
+  return "device code uses '" + demangleSymbol(Used.Symbol) + "' (in " +
+         Used.User + ")";
 }
 
 void printRemedy(const Import &Missing) {
+  if (StringRef Name = Missing.Symbol;
+      Name.starts_with("_Q") || Name.ends_with("_"))
+    return printNote(
+        "compile the file that defines '" + demangleSymbol(Name) +
+        "' with offloadfc, and mark it there with " +
+        (Missing.IsFunction ? "'!$acc routine'" : "'!$acc declare create'"));
   printNote("compile the file that defines '" + demangle(Missing.Symbol) +
             "' with offloadcc, and mark it there with " +
             (Missing.IsFunction ? "'#pragma acc routine'"
@@ -43,7 +49,7 @@ bool reportImports(ArrayRef<Import> Imports, StringRef Program, Severity Level,
   for (const Import &Each : Imports) {
     // A sanitizer's runtime is linked into the program, and exported from it.
     StringRef Name = Each.Symbol;
-    if (FromLibraries.contains(Name) ||
+    if (FromLibraries.contains(Name) || Each.IsShareable ||
         (Name.starts_with("__") && Name.contains("san")))
       continue;
     bool IsSplit = !Each.SplitGlobal.empty();
@@ -74,10 +80,14 @@ bool reportStaleGlobals(ArrayRef<StaleGlobal> Globals, Severity Level) {
                "), but device code reads a copy that no directive "
                "updates (in " +
                Each.Reader + ")");
-    printNote("give it '#pragma acc declare create(" + Each.Name +
-              ")' and 'update device(" + Each.Name +
-              ")', or __attribute__((target(mic))) and 'in(" + Each.Name +
-              ")'");
+    if (StringRef(Each.Place).rsplit('.').second.starts_with_insensitive("f"))
+      printNote("give it '!$acc declare create(" + Each.Name +
+                ")' and 'update device(" + Each.Name + ")'");
+    else
+      printNote("give it '#pragma acc declare create(" + Each.Name +
+                ")' and 'update device(" + Each.Name +
+                ")', or __attribute__((target(mic))) and 'in(" + Each.Name +
+                ")'");
   }
   return Globals.empty() || Level != Severity::Error;
 }

@@ -14,6 +14,15 @@ using namespace llvm;
 namespace offloadcc::image {
 namespace {
 
+/// flang's names have a capital letter before each part: EC before a constant,
+/// and E and a dot, or an X in its place, before what it generates.
+bool isShareable(const GlobalValue &Symbol) {
+  StringRef Name = Symbol.getName();
+  return Name.starts_with("_Fortran") ||
+         (Name.starts_with("_Q") && !isa<Function>(Symbol) &&
+          (Name.contains("EC") || Name.contains("E.") || Name.contains("EX")));
+}
+
 /// Whether the host may pass the device a pointer to \p Symbol. A virtual table
 /// does not count: the device's objects have the device's tables.
 bool hasPointerTaken(const Value &Symbol) {
@@ -114,7 +123,8 @@ void listOutsideSymbols(const Module &M, const Reachability &Kept,
         isa<Function>(Symbol) ? findSplitGlobal(Name, M, Kept, Host) : nullptr;
     Result.Imports.push_back(
         {Name, isa<Function>(Symbol), describeUser(Symbol, Kept),
-         placeOfUse(Symbol, Kept), Split ? sourceName(*Split) : ""});
+         placeOfUse(Symbol, Kept), Split ? sourceName(*Split) : "",
+         isShareable(Symbol)});
   }
 }
 

@@ -1,4 +1,5 @@
 #include "SymbolLists.h"
+#include "offloadcc/Image/Images.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
@@ -37,7 +38,7 @@ std::string exportedName(const GlobalValue &Symbol, StringRef Suffix) {
 }
 
 std::string sourceName(const GlobalValue &Symbol) {
-  return demangle(
+  return demangleSymbol(
       GlobalValue::dropLLVMManglingEscape(Symbol.getName()).split('.').first);
 }
 
@@ -51,3 +52,10 @@ std::string describeCode(const GlobalValue &Symbol) {
 }
 
 } // namespace offloadcc::image
+
+std::string offloadcc::demangleSymbol(StringRef Symbol) {
+  // flang writes _QMmodulePprocedure, with the names in lower case.
+  if (Symbol.starts_with("_Q"))
+    return Symbol.substr(Symbol.find_last_of("EPC") + 1).str();
+  return demangle(Symbol);
+}

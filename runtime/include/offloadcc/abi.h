@@ -140,7 +140,9 @@ enum offloadcc_item_flags {
   OFFLOADCC_ALWAYS_IN = 1 << 23,
   OFFLOADCC_ALWAYS_OUT = 1 << 24,
   /* OpenACC: the data gets a device copy even under OFFLOADCC_MANAGED. */
-  OFFLOADCC_OWN_COPY = 1 << 25
+  OFFLOADCC_OWN_COPY = 1 << 25,
+  /* ref.pointer starts a Fortran descriptor, whose bounds go with it. */
+  OFFLOADCC_DESCRIPTOR = 1 << 26
 };
 
 typedef struct offloadcc_item {

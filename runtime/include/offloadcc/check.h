@@ -72,6 +72,13 @@ void offloadcc_check_device_loop(const offloadcc_sweep *sweeps, size_t count,
                                  size_t trips);
 void offloadcc_check_device_allocated(const void *block, size_t size);
 
+/* A Fortran statement accesses every element of an array. */
+struct offloadcc_descriptor;
+void offloadcc_check_host_array(const struct offloadcc_descriptor *array,
+                                offloadcc_access_site *site);
+void offloadcc_check_device_array(const struct offloadcc_descriptor *array,
+                                  offloadcc_access_site *site);
+
 /* A private scalar is read before it is set. */
 void offloadcc_check_host_unset(offloadcc_access_site *site);
 void offloadcc_check_device_unset(offloadcc_access_site *site);

@@ -1,0 +1,4 @@
+module openacc
+  implicit none
+  include 'openacc_lib.inc'
+end module
