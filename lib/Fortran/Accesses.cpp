@@ -62,11 +62,6 @@ func::FuncOp calleeOf(fir::CallOp Call) {
                           : nullptr;
 }
 
-StringRef calleeName(fir::CallOp Call) {
-  return Call.getCallee() ? Call.getCallee()->getLeafReference().getValue()
-                          : "";
-}
-
 bool isPure(fir::CallOp Call) {
   auto Flags = Call.getProcedureAttrs();
   return Flags &&

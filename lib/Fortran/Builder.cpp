@@ -169,6 +169,13 @@ func::FuncOp Builder::addFunction(const std::string &Name,
   return New;
 }
 
+StringRef calleeName(Operation *Op) {
+  auto Call = dyn_cast<fir::CallOp>(Op);
+  return Call && Call.getCallee()
+             ? Call.getCallee()->getLeafReference().getValue()
+             : "";
+}
+
 bool isAssumedSize(Value Variable) {
   auto Declared = Variable.getDefiningOp<hlfir::DeclareOp>();
   if (!Declared || !Declared.getShape())

@@ -17,6 +17,9 @@ using mlir::Value;
 /// Marks a load or a store that the user did not write, which `--check` skips.
 inline constexpr llvm::StringLiteral GeneratedAttribute = "offloadcc.generated";
 
+/// On the call for an item of `enter data`.
+inline constexpr llvm::StringLiteral EntersAttribute = "offloadcc.enters";
+
 /// Integers are passed to the runtime as 64-bit words.
 class Builder : public fir::FirOpBuilder {
 public:
@@ -105,6 +108,9 @@ template <typename Op> SmallVector<Op> allOf(Operation *Root) {
 inline auto rangeOf(Operation *First, Operation *Last) {
   return llvm::make_range(First->getIterator(), std::next(Last->getIterator()));
 }
+
+/// Empty for a call through a pointer, or if \p Op is no call.
+StringRef calleeName(Operation *Op);
 
 /// Whether \p Variable is declared as a(*).
 bool isAssumedSize(Value Variable);

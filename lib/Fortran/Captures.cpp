@@ -105,11 +105,7 @@ bool Captures::mayBeAliasedHere(hlfir::DeclareOp Variable) const {
        !allOf<fir::CallOp>(Body).empty() &&
        llvm::any_of(allOf<fir::CallOp>(Body),
                     [](fir::CallOp Call) {
-                      return Call.getCallee() &&
-                             !Call.getCallee()
-                                  ->getLeafReference()
-                                  .getValue()
-                                  .starts_with("offloadcc_");
+                      return !calleeName(Call).starts_with("offloadcc_");
                     })) ||
       llvm::any_of(Origin.Steps, [](Operation *Step) {
         return fir::isPointerType(Step->getResult(0).getType());

@@ -28,10 +28,7 @@ bool touchesAll(const Access &Made, StringRef Callee) {
 
 void mark(Builder &B, const Access &Made) {
   std::string Name = Made.Ref.name();
-  auto Call = dyn_cast<fir::CallOp>(Made.Op);
-  StringRef Callee = Call && Call.getCallee()
-                         ? Call.getCallee()->getLeafReference().getValue()
-                         : "";
+  StringRef Callee = calleeName(Made.Op);
   Type Given = Made.Address.getType();
   B.before(Made.Op);
   if (Made.IsAtomic || (Made.IsExact && isScalar(Made.Address))) {

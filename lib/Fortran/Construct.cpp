@@ -8,10 +8,7 @@ namespace {
 
 /// What follows `offloadcc_mark_` if \p Op calls a marker; otherwise empty.
 StringRef markerName(Operation *Op) {
-  auto Call = dyn_cast<fir::CallOp>(Op);
-  StringRef Name = Call && Call.getCallee()
-                       ? Call.getCallee()->getLeafReference().getValue()
-                       : "";
+  StringRef Name = calleeName(Op);
   return Name.consume_front("_QPoffloadcc_mark_") ? Name : "";
 }
 

@@ -197,9 +197,7 @@ void mirrorAllocations(Builder &B, func::FuncOp Function) {
       continue;
     auto Call = dyn_cast<fir::CallOp>(Made.Op);
     auto Assign = dyn_cast<hlfir::AssignOp>(Made.Op);
-    StringRef Callee = Call && Call.getCallee()
-                           ? Call.getCallee()->getLeafReference().getValue()
-                           : "";
+    StringRef Callee = calleeName(Made.Op);
     if (Callee.starts_with("_FortranA") && Callee.contains("Deallocate")) {
       B.before(Call);
       Announce("offloadcc_fortran_deallocating", Call, Variable);

@@ -471,10 +471,7 @@ std::string Analysis::findDependence() {
     if (Other == Effects::None || !Why.empty() ||
         (Other == Effects::ReadsGlobals && llvm::none_of(Others, IsVisible)))
       return;
-    auto Call = dyn_cast<fir::CallOp>(Op);
-    StringRef Callee = Call && Call.getCallee()
-                           ? Call.getCallee()->getLeafReference().getValue()
-                           : "";
+    StringRef Callee = calleeName(Op);
     Why = Callee.empty() || Callee.starts_with("_Fortran")
               ? "it has a statement whose effects are not known"
               : fmt::format("the effects of '{}' are not known; if the "

@@ -109,8 +109,12 @@ void Requests::addItems() {
                                Each.Text + "' to copy",
                            "give a section, as in '" + Each.Text + "(1:n)'");
         if (!Code.isConstant())
-          Code.evaluate(
-              B, [&](Value Entity) { addItem(B, How, Each.Text, Entity); });
+          Code.evaluate(B, [&](Value Entity) {
+            addItem(B, How, Each.Text, Entity);
+            if (Source.Written.Kind == DirectiveKind::EnterData)
+              std::prev(B.getInsertionPoint())
+                  ->setAttr(EntersAttribute, B.getUnitAttr());
+          });
       }
     }
   });

@@ -5,6 +5,7 @@
 #include "Compute.h"
 #include "DataDirectives.h"
 #include "Declarations.h"
+#include "Locals.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -106,9 +107,7 @@ void lowerFunction(Builder &B, func::FuncOp Function) {
 
 bool hasMarkers(func::FuncOp Function) {
   return llvm::any_of(allOf<fir::CallOp>(Function), [](fir::CallOp Call) {
-    return Call.getCallee() &&
-           Call.getCallee()->getLeafReference().getValue().starts_with(
-               "_QPoffloadcc_mark_");
+    return calleeName(Call).starts_with("_QPoffloadcc_mark_");
   });
 }
 
@@ -123,9 +122,16 @@ bool lowerModule(ModuleOp Module, Compilation &Job) {
     return false;
   Builder B(Module, Job);
   lowerDeclarations(B);
-  for (auto Function : llvm::to_vector(Module.getOps<func::FuncOp>()))
+  for (auto Function : llvm::to_vector(Module.getOps<func::FuncOp>())) {
+    if (!Job.Source.Directives.empty())
+      zeroUnsetScalars(B, Function);
     if (hasMarkers(Function))
       lowerFunction(B, Function);
+    // The checker reports such a local, as other compilers would keep its copy.
+    if (!Job.Opts.Checks && !Job.Diags.hasErrors() &&
+        Function.getName() != "_QQmain")
+      unmapLocalsOnReturn(B, Function);
+  }
   Job.Diags.printInfo();
   if (Job.Diags.hasErrors())
     return false;

@@ -7,6 +7,9 @@
 namespace offloadcc::rt::fortran {
 namespace {
 
+/// Until it is set, a return need not open a device to look for its locals.
+std::atomic<bool> HasEnteredData = false;
+
 void addArray(int Kind, const char *Name, void *Host, std::size_t Size,
               const char *Clause, bool IsWritten) {
   Request &Current = currentRequest();
@@ -186,6 +189,7 @@ void offloadcc_fortran_end_data(offloadcc_data_region *Region) {
 }
 
 void offloadcc_fortran_enter_data() {
+  HasEnteredData.store(true, std::memory_order_relaxed);
   offloadcc_acc_enter_data(FinishedRequest().Directive);
 }
 
@@ -221,6 +225,20 @@ void *offloadcc_fortran_use_device() {
   if (Bytes.empty())
     Asked.Whole.Directive.flags |= OFFLOADCC_IF_PRESENT;
   return offloadcc_acc_use_device_in(Asked.Directive, &Known, 1);
+}
+
+void offloadcc_fortran_forget(const offloadcc_site *Site,
+                              const offloadcc_descriptor *Local) {
+  SiteScope AtReturn(requireAbiVersion(Site));
+  Range Bytes = spanOf(Local);
+  if (Bytes.empty() || !HasEnteredData || currentDevice().isHost())
+    return;
+  auto Present = currentDevice().data();
+  for (Mapping *Left : Present->table().allOverlapping(Bytes)) {
+    Pieces Data(Left->Host, 0);
+    Present->exitData(currentDevice().context().direct(), Data,
+                      OFFLOADCC_FINALIZE);
+  }
 }
 
 void offloadcc_fortran_load(void *Value, const void *Host,

@@ -106,6 +106,11 @@ void offloadcc_fortran_store(const void *value, void *host,
 /* region may be null. */
 void offloadcc_fortran_end_data(offloadcc_data_region *region);
 
+/* A local variable ends. The current device drops what 'enter data' made of it.
+ */
+void offloadcc_fortran_forget(const offloadcc_site *site,
+                              const offloadcc_descriptor *local);
+
 /* What calls of acc_attach and acc_detach become. pointer is the pointer's own
  * descriptor, and queue may be null. */
 void offloadcc_fortran_attach(void *pointer, const offloadcc_descriptor *queue);
