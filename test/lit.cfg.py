@@ -10,7 +10,7 @@ source = os.path.dirname(os.path.dirname(__file__))
 
 config.name = "offloadcc"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".c", ".cpp", ".test"]
+config.suffixes = [".c", ".cpp", ".f", ".f90", ".F90", ".test"]
 config.excludes = ["Inputs", "bench", "unit"]
 config.test_source_root = os.path.join(source, "test")
 config.test_exec_root = os.path.join(build, "test", "lit")
@@ -22,6 +22,7 @@ config.environment["PATH"] = os.pathsep.join(
 # A name comes before the names that are its prefixes.
 for name, path in [
     ("%offloadcxx", f"{build}/bin/offloadc++"),
+    ("%offloadfc", f"{build}/bin/offloadfc"),
     ("%offloadcc", f"{build}/bin/offloadcc"),
     ("%{build}", build),
     ("%{source}", source),
@@ -37,5 +38,7 @@ if lit_config.params["llvm"].startswith("/usr/lib/llvm-") and shutil.which("dpkg
     config.available_features.add("debian-llvm")
 if not os.path.isdir(lit_config.params["llvm"] + "/../conda-meta"):
     config.available_features.add("system-libc")
+if os.path.exists(f"{build}/libexec/offloadfc-compile"):
+    config.available_features.add("fortran")
 if shutil.which("ptxas", path="/usr/local/cuda/bin"):
     config.available_features.add("cuda-toolkit")

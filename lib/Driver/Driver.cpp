@@ -160,8 +160,8 @@ int build(const CommandLine &Line) {
                                  &Printer, /*ShouldOwnClient=*/false);
   clang::ProcessWarningOptions(Diags, *DiagOpts, *vfs::getRealFileSystem(),
                                /*ReportDiags=*/false);
-  clang::driver::Driver ClangDriver(Line.IsFortran ? flangPath() : clangPath(),
-                                    sys::getDefaultTargetTriple(), Diags);
+  clang::driver::Driver ClangDriver(clangPath(), sys::getDefaultTargetTriple(),
+                                    Diags);
   if (Line.PrintsVersion) {
     outs() << ProductName << " " << productVersion() << "\n";
     if (none_of(Line.Clang,

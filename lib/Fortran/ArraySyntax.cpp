@@ -1,6 +1,7 @@
 #include "ArraySyntax.h"
 #include "Dependence.h"
 #include "Privates.h"
+#include "Where.h"
 #include "flang/Optimizer/HLFIR/Passes.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -86,6 +87,32 @@ void requireShape(Builder &B, ArrayRef<Value> Own, ArrayRef<Value> Given,
   }
 }
 
+/// Computes the elements of \p Inner where another expression uses them.
+/// flang's pass for this also folds the arithmetic by which Structure.cpp knows
+/// a loop.
+void fuse(Builder &B, hlfir::ElementalOp Inner) {
+  hlfir::ApplyOp Use;
+  for (Operation *By : Inner->getUsers())
+    if (!isa<hlfir::DestroyOp>(By) &&
+        (Use || !(Use = dyn_cast<hlfir::ApplyOp>(By))))
+      return;
+  Operation *Outer =
+      Use ? Inner->getBlock()->findAncestorOpInBlock(*Use) : nullptr;
+  if (!isa_and_nonnull<hlfir::ElementalOp>(Outer) || Inner.isOrdered() ||
+      hlfir::elementalOpMustProduceTemp(Inner) ||
+      !fir::isa_trivial(Use.getType()) ||
+      llvm::any_of(accessesIn(Inner->getNextNode(), Outer),
+                   std::mem_fn(&Access::Writes)))
+    return;
+  B.before(Use);
+  auto Yield = hlfir::inlineElementalOp(B.Loc, B, Inner, Use.getIndices());
+  Use.replaceAllUsesWith(B.as(Use.getType(), Yield.getElementValue()));
+  Yield.erase();
+  for (Operation *By : llvm::make_early_inc_range(Inner->getUsers()))
+    By->erase();
+  Inner.erase();
+}
+
 void expandAssignment(Builder &B, hlfir::AssignOp Assign,
                       scf::ExecuteRegionOp Region) {
   hlfir::Entity Left(Assign.getLhs()), Right(Assign.getRhs());
@@ -115,13 +142,11 @@ void expandAssignment(Builder &B, hlfir::AssignOp Assign,
       B.as(Left.getFortranElementType(), Source.at(Nest.oneBasedIndices));
   B.make<hlfir::AssignOp>(
       Element, hlfir::getElementAt(B.Loc, B, Left, Nest.oneBasedIndices));
-  for (auto Loop = cast<fir::DoLoopOp>(Nest.body->getParentOp());;
-       Loop = Loop->getParentOfType<fir::DoLoopOp>()) {
-    if (!findDependence(Loop, [](Value) { return false; }).empty())
-      return Nest.outerOp->erase();
-    if (Loop == Nest.outerOp)
-      break;
-  }
+  // flang would later compute a temporary's elements where they are used, in
+  // the midst of the stores.
+  if (!allOf<hlfir::ApplyOp>(Nest.outerOp).empty() ||
+      !isIndependent(Nest.outerOp))
+    return Nest.outerOp->erase();
   Assign.erase();
   Source.erase();
 }
@@ -194,7 +219,8 @@ void expandReduction(Builder &B, Operation *Intrinsic,
       !(IsNumber || (isa<fir::LogicalType>(Result) && !IsDot)) ||
       Intrinsic->getParentOfType<hlfir::ElementalOp>())
     return;
-  Value Total = addPrivateScalar(B, Region, Result, "the intrinsic's result");
+  Value Total =
+      addPrivateScalar(B, Region, Result, Intrinsic->getName().stripDialect());
   Operation *Start = Intrinsic;
   while (Start->getPrevNode() && Start->getPrevNode()->getNumResults())
     Start = Start->getPrevNode();
@@ -225,15 +251,37 @@ void expandReduction(Builder &B, Operation *Intrinsic,
 
 } // namespace
 
-bool prepareArraySyntax(ModuleOp Module) {
+bool isIndependent(Operation *Nest) {
+  return llvm::all_of(allOf<fir::DoLoopOp>(Nest), [](fir::DoLoopOp Loop) {
+    return findDependence(Loop, [](Value) { return false; }).empty();
+  });
+}
+
+bool prepareArraySyntax(Builder &B) {
+  ModuleOp Module = B.Module;
+  SmallVector<hlfir::WhereOp> Outermost;
+  for (auto Where : allOf<hlfir::WhereOp>(Module))
+    if (!Where->getParentOfType<hlfir::OrderedAssignmentTreeOpInterface>())
+      Outermost.push_back(Where);
+  for (auto Where : Outermost)
+    expandWhere(B, Where);
+  // A structure constructor sets every member, so unless one is a descriptor it
+  // needs no call to a library that a GPU lacks.
+  for (fir::CallOp Call : allOf<fir::CallOp>(Module))
+    if (calleeName(Call) == "_FortranAInitialize")
+      if (auto Made = referenceOf(Call.getArgs().front()).variable();
+          Made && Made.getUniqName() == "ctor.temp" &&
+          !fir::isRecordWithDescriptorMember(
+              fir::unwrapRefType(Made.getBase().getType())))
+        Call.erase();
   PassManager Passes(Module.getContext());
-  Passes.addNestedPass<func::FuncOp>(hlfir::createInlineElementals());
   Passes.addPass(
       hlfir::createLowerHLFIROrderedAssignments({/*tryFusing=*/true}));
   return succeeded(Passes.run(Module));
 }
 
 void expandArraySyntax(Builder &B, scf::ExecuteRegionOp Region) {
+  Region.walk([&](hlfir::ElementalOp Inner) { fuse(B, Inner); });
   SmallVector<Operation *> Found;
   Region.walk<WalkOrder::PreOrder>([&](Operation *Op) {
     if (isa<hlfir::AssignOp, hlfir::SumOp, hlfir::ProductOp, hlfir::MaxvalOp,

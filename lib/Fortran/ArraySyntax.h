@@ -7,8 +7,11 @@
 
 namespace offloadcc::fortran {
 
-/// Has flang lower WHERE and FORALL, and fuse elemental expressions.
-bool prepareArraySyntax(mlir::ModuleOp Module);
+/// Lowers each WHERE and FORALL of the module.
+bool prepareArraySyntax(Builder &B);
+
+/// Whether it is proved for every loop of \p Nest, which has no private data.
+bool isIndependent(Operation *Nest);
 
 /// An assignment whose sides may overlap is left to flang, which makes a copy.
 void expandArraySyntax(Builder &B, mlir::scf::ExecuteRegionOp Region);

@@ -197,7 +197,8 @@ std::string procedureOf(Operation *Op) {
     Function = Op->getParentOfType<func::FuncOp>();
   if (auto Program = Function->getAttrOfType<StringAttr>("fir.bindc_name"))
     return Program.getValue().lower();
-  return sourceName(Function.getName());
+  return Function.getName() == "_QQmain" ? "main"
+                                         : sourceName(Function.getName());
 }
 
 } // namespace offloadcc::fortran

@@ -69,6 +69,10 @@ void lowerGlobals(Builder &B) {
 
   for (auto Global : llvm::to_vector(B.Module.getOps<fir::GlobalOp>())) {
     std::optional<acc::DataClause> Clause = takeClause(Global);
+    if (auto Used = B.Job.Declared.find(Global.getSymName());
+        !Clause && Used != B.Job.Declared.end())
+      Clause = Used->second ? acc::DataClause::acc_declare_link
+                            : acc::DataClause::acc_create;
     if (!Clause || Global.getConstant())
       continue;
     bool IsLink = Clause == acc::DataClause::acc_declare_link;

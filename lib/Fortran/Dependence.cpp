@@ -248,7 +248,8 @@ SymbolId Analysis::invariantSymbol(Value V) {
   bool IsInside = Loop.getRegion().isAncestor(V.getParentRegion());
   auto Load = dyn_cast_or_null<fir::LoadOp>(Def);
   SymbolId Found = Anything;
-  if (Def && Scope->isAncestor(Def) && !Def->getNumRegions() &&
+  if (Def && (Scope->isAncestor(Def) || isa<arith::ConstantOp>(Def)) &&
+      !Def->getNumRegions() &&
       (Load ? isUnchanged(Load) : isMemoryEffectFree(Def))) {
     std::vector<const void *> Key = {
         Def->getName().getAsOpaquePointer(), V.getType().getAsOpaquePointer(),
@@ -442,7 +443,9 @@ Analysis::Answer Analysis::compare(const Shared &A, const Shared &B) {
 }
 
 std::string quoted(const Access &Made) {
-  return Made.Ref.variable() ? "'" + Made.Ref.name() + "'" : "a temporary";
+  return Made.Ref.variable() && !Made.Ref.name().starts_with('.')
+             ? "'" + Made.Ref.name() + "'"
+             : "a temporary";
 }
 
 std::string describe(const Access &Write, const Access &Other, bool IsCertain) {

@@ -4,10 +4,12 @@
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/FrontendActions.h"
 #include "flang/Lower/Bridge.h"
+#include "flang/Lower/Mangler.h"
 #include "flang/Optimizer/Passes/Pipelines.h"
 #include "flang/Optimizer/Support/InitFIR.h"
 #include "flang/Optimizer/Support/Utils.h"
 #include "flang/Parser/parsing.h"
+#include "flang/Semantics/tools.h"
 #include "flang/Tools/CrossToolHelpers.h"
 #include "offloadcc/Support/Installation.h"
 #include "llvm/Support/CommandLine.h"
@@ -96,6 +98,29 @@ private:
     return true;
   }
 
+  void findDeclared(const semantics::Scope &Within) {
+    using Flag = semantics::Symbol::Flag;
+    auto Add = [&](const semantics::Symbol &Stored,
+                   const semantics::Symbol &Listed) {
+      if (Listed.test(Flag::AccDeclare))
+        Job.Declared[Fortran::lower::mangle::mangleName(Stored)] =
+            Listed.test(Flag::AccLink);
+    };
+    for (const semantics::Scope &Inner : Within.children()) {
+      if (Inner.kind() != semantics::Scope::Kind::Module)
+        continue;
+      for (const auto &[Name, Each] : Inner)
+        if (Each->has<semantics::ObjectEntityDetails>()) {
+          const semantics::Symbol *Block =
+              semantics::FindCommonBlockContaining(*Each);
+          Add(Block ? *Block : *Each, *Each);
+        }
+      for (const auto &[Name, Block] : Inner.commonBlocks())
+        Add(*Block, *Block);
+      findDeclared(Inner);
+    }
+  }
+
   bool lowerToHlfir() {
     CompilerInstance &Instance = getInstance();
     CompilerInvocation &Given = Instance.getInvocation();
@@ -109,6 +134,7 @@ private:
     mlirCtx->appendDialectRegistry(Extensions);
 
     semantics::SemanticsContext &Semantics = Instance.getSemanticsContext();
+    findDeclared(Semantics.globalScope());
     const common::LanguageFeatureControl &Features =
         Given.getFrontendOpts().features;
     fir::KindMapping Kinds(mlirCtx.get(),
@@ -169,6 +195,19 @@ private:
   bool MakesCode = true;
 };
 
+BackendActionTy outputOf(ActionKind Wanted) {
+  return Wanted == EmitAssembly      ? BackendActionTy::Backend_EmitAssembly
+         : Wanted == EmitLLVM        ? BackendActionTy::Backend_EmitLL
+         : Wanted == EmitLLVMBitcode ? BackendActionTy::Backend_EmitBC
+                                     : BackendActionTy::Backend_EmitObj;
+}
+
+/// For LLVM's IR, as under -save-temps. flang's own program cannot assemble the
+/// section that holds the device's code.
+struct CompileIr : CodeGenAction {
+  explicit CompileIr(BackendActionTy Output) : CodeGenAction(Output) {}
+};
+
 /// CodeGenAction's executeAction() is private, so another action drives it.
 class Outer : public FrontendAction {
 public:
@@ -180,11 +219,7 @@ private:
   void executeAction() override {
     ActionKind Wanted = getInstance().getFrontendOpts().programAction;
     Succeeded &=
-        Compile(Wanted == EmitAssembly ? BackendActionTy::Backend_EmitAssembly
-                : Wanted == EmitLLVM   ? BackendActionTy::Backend_EmitLL
-                : Wanted == EmitLLVMBitcode ? BackendActionTy::Backend_EmitBC
-                                            : BackendActionTy::Backend_EmitObj,
-                Opts)
+        Compile(outputOf(Wanted), Opts)
             .run(getInstance(), getCurrentInput(), Wanted != ParseSyntaxOnly);
   }
 
@@ -215,7 +250,12 @@ bool runFlang(llvm::ArrayRef<const char *> Args, const Options &Opts) {
   Instance.getDiagnostics().setIgnoreAllWarnings(Opts.NoWarnings);
 
   Outer Action(Opts);
-  bool Succeeded = Instance.executeAction(Action) && Action.Succeeded;
+  const FrontendOptions &Asked = Instance.getFrontendOpts();
+  CompileIr ForIr(outputOf(Asked.programAction));
+  bool Succeeded =
+      Asked.inputs.front().getKind().getLanguage() == Language::LLVM_IR
+          ? Instance.executeAction(ForIr)
+          : Instance.executeAction(Action) && Action.Succeeded;
   Instance.clearOutputFiles(/*eraseFiles=*/!Succeeded);
   return Succeeded;
 }

@@ -117,10 +117,10 @@ bool lowerModule(ModuleOp Module, Compilation &Job) {
   Module.getContext()
       ->loadDialect<scf::SCFDialect, cf::ControlFlowDialect,
                     LLVM::LLVMDialect>();
-  if ((!Job.Source.Directives.empty() || Job.Opts.Checks) &&
-      !prepareArraySyntax(Module))
-    return false;
   Builder B(Module, Job);
+  if ((!Job.Source.Directives.empty() || Job.Opts.Checks) &&
+      !prepareArraySyntax(B))
+    return false;
   lowerDeclarations(B);
   for (auto Function : llvm::to_vector(Module.getOps<func::FuncOp>())) {
     if (!Job.Source.Directives.empty())

@@ -60,8 +60,9 @@ void Marker::markEnd(const Directive &End) {
     return;
   }
   // A loop ends by itself. nvfortran takes 'end parallel' after one too.
-  if (End.isBlock() && !(LastCompute && LastCompute->IsCombined &&
-                         LastCompute->Kind == End.Kind))
+  if (End.isBlock() && !Diags.hasErrors() &&
+      !(LastCompute && LastCompute->IsCombined &&
+        LastCompute->Kind == End.Kind))
     Diags.error(End.At, "'end " + End.Name + "' matches no directive",
                 Start ? "the '" + Start->Name + "' at line " +
                             Twine(Start->At.Line) + " is still open"

@@ -435,7 +435,7 @@ void Planner::explain() {
                                      : "Loop runs sequentially: " + Why);
     if (Facts.IsIndependent && !Shared.contains(Loop) && !Why.empty() &&
         !R.is(DirectiveKind::Serial) && !(IsSerial && Found.isParallel()) &&
-        !callsGangRoutine(B, Loop))
+        !(IsInShared && Why == Facts.Obstacle) && !callsGangRoutine(B, Loop))
       B.Job.Diags.warn(Warning::SequentialLoop, Facts.Written->At,
                        "this loop runs in order, as " + Why);
   }
@@ -458,9 +458,10 @@ SmallVector<Launch, 0> Planner::run() {
     Launches = {planWhole()};
     Refusals.clear();
   }
+  for (Launch &Each : Launches)
+    placeScalars(Each);
   explain();
   for (Launch &Each : Launches) {
-    placeScalars(Each);
     if (!B.Job.Opts.Checks || Each.Nests.empty())
       continue;
     for (Operation &Op : rangeOf(Each.First, Each.Last))

@@ -44,6 +44,9 @@ struct Compilation {
   std::string Input;
   unsigned OptLevel = 0;
   MarkedSource Source;
+  /// The symbols of the modules' variables in `declare`, and whether each is in
+  /// `link`. flang marks only those that this file defines.
+  llvm::StringMap<bool> Declared;
   Lowered Result;
 };
 

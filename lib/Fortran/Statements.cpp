@@ -50,6 +50,11 @@ void hoistDeclarations(scf::ExecuteRegionOp Region) {
   auto IsOutside = [&](Value Each) {
     return !Region.getRegion().isAncestor(Each.getParentRegion());
   };
+  SmallVector<Operation *> All = allOf<Operation *>(Region);
+  for (Operation *Op : llvm::reverse(All))
+    if (!Op->getNumRegions() && !isa<hlfir::DeclareOp>(Op) &&
+        isOpTriviallyDead(Op))
+      Op->erase();
   bool GrowsStack = false;
   for (Operation *Op : allOf<Operation *>(Region)) {
     GrowsStack |= isa<fir::AllocaOp>(Op) && Op->getNumOperands();

@@ -20,7 +20,8 @@ struct Statement {
 SmallVector<Statement> statementsOf(mlir::Block &Body);
 
 /// Moves out of \p Region what would tie its statements together for nothing:
-/// constants, and the scalars and saved variables of its BLOCK constructs.
+/// unused values, constants, and the scalars and saved variables of its BLOCK
+/// constructs.
 void hoistDeclarations(mlir::scf::ExecuteRegionOp Region);
 
 } // namespace offloadcc::fortran

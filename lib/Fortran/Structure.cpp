@@ -220,23 +220,15 @@ scf::ExecuteRegionOp encloseLoopAfter(Builder &B, Operation *Marker,
   Block *Header = Branch.getDest();
   Block *Before = Marker->getBlock();
   splitBefore(B, Marker->getNextNode());
-  // The exit of a loop with no test is the nearest block that closes it.
-  auto Test = dyn_cast<cf::CondBranchOp>(Header->back());
-  SmallVector<Block *> Exits;
-  if (Test)
-    Exits.push_back(Test.getFalseDest());
-  if (!matchLoop(Header))
-    for (Block *Each = Header; (Each = Each->getNextNode());)
-      Exits.push_back(Each);
-  for (Block *Exit : Exits) {
-    if (reachedFrom(Exit, Before).contains(Header))
-      continue;
-    if (scf::ExecuteRegionOp Holder = encloseUntil(B, Before, Exit)) {
-      mergeChain(Before);
-      return Holder;
-    }
-  }
-  return nullptr;
+  // Blocks are in the order of the source, and the last branches back.
+  Block *Exit = nullptr;
+  for (Block *Each = Header; Each; Each = Each->getNextNode())
+    if (llvm::is_contained(Each->getSuccessors(), Header))
+      Exit = Each->getNextNode();
+  scf::ExecuteRegionOp Holder = Exit ? encloseUntil(B, Before, Exit) : nullptr;
+  if (Holder)
+    mergeChain(Before);
+  return Holder;
 }
 
 scf::ExecuteRegionOp enclose(Builder &B, Operation *First, Operation *Last) {

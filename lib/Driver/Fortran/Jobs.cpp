@@ -45,9 +45,8 @@ bool hasFortranCompiler() {
 int runFortranJob(ArrayRef<const char *> Args, const CommandLine &Line,
                   StringRef Log) {
   auto Has = [&](StringRef Word) { return is_contained(Args, Word); };
-  // Preprocessing keeps the directives, and LLVM's IR has none.
-  bool IsOurs = Args[Args.size() - 2] != StringRef("ir") &&
-                any_of(ArrayRef<StringRef>{"-emit-obj", "-S", "-emit-llvm",
+  // Preprocessing keeps the directives.
+  bool IsOurs = any_of(ArrayRef<StringRef>{"-emit-obj", "-S", "-emit-llvm",
                                            "-emit-llvm-bc", "-fsyntax-only"},
                        Has);
   std::string Program = IsOurs ? compilerPath() : flangPath();

@@ -252,8 +252,12 @@ std::vector<std::string> Link::arguments() const {
   if (UsesRuntime || is_contained(Line.Words, "-lc")) {
     // A C or C++ program may have Fortran objects.
     if (std::string Fortran = Line.find("libflang_rt.runtime.a");
-        sys::fs::exists(Fortran))
+        sys::fs::exists(Fortran)) {
       Libraries.push_back(Fortran);
+      for (const char *Needed : {"-lgcc", "-lc"})
+        if (is_contained(Line.Words, Needed))
+          Libraries.emplace_back(Needed);
+    }
     append_values(Libraries, "--push-state", "--as-needed", "-Bdynamic");
     append_range(Libraries, impliedLibraries(Line, Opts));
     append_values(Libraries, "--pop-state");

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(heat Fortran)
+find_package(OpenACC REQUIRED)
+add_executable(heat main.F90 solver.f90 field.f90)
+target_link_libraries(heat PRIVATE OpenACC::OpenACC_Fortran)
