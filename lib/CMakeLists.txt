@@ -60,7 +60,7 @@ if(OFFLOADCC_FORTRAN)
   # Nearly all of a compile's time is flang's and LLVM's.
   target_compile_options(offloadccFortran PRIVATE -O0)
   target_precompile_headers(offloadccFortran PRIVATE Fortran/Precompiled.h)
-  set_source_files_properties(Fortran/Flang.cpp PROPERTIES
+  set_source_files_properties(Fortran/Flang.cpp Fortran/Symbols.cpp PROPERTIES
     COMPILE_OPTIONS "-std=gnu++17;-O0" SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

@@ -68,22 +68,40 @@ bool isPure(fir::CallOp Call) {
          fir::bitEnumContainsAll(*Flags, fir::FortranProcedureFlagsEnum::pure);
 }
 
-/// An interface's intents do not reach HLFIR, but a definition's do.
+constexpr StringLiteral ReadOnlyAttribute = "offloadcc.read_only";
+
 bool onlyReads(fir::CallOp Call, unsigned Position) {
-  if (calleeName(Call).starts_with("_FortranAioOutput") ||
-      (isPure(Call) && Call.getNumResults()))
-    return true;
-  func::FuncOp Callee =
-      calleeName(Call).starts_with("_Q") ? calleeOf(Call) : nullptr;
-  if (!Callee || Position >= Callee.getNumArguments() || Callee.isExternal())
-    return false;
-  return llvm::any_of(Callee.getArgument(Position).getUsers(), [](auto *By) {
-    auto Dummy = dyn_cast<hlfir::DeclareOp>(By);
-    // INTENT(IN) does not protect what a pointer, or a member, points at.
-    return Dummy && attributesOf(Dummy).isIntentIn() &&
-           !attributesOf(Dummy).isPointer() &&
-           !isa<fir::RecordType>(attributesOf(Dummy).getElementType());
-  });
+  auto Known = Call->getAttrOfType<DenseBoolArrayAttr>(ReadOnlyAttribute);
+  return calleeName(Call).starts_with("_FortranAioOutput") ||
+         (isPure(Call) && Call.getNumResults()) ||
+         (Known && Position < Known.size() && Known[Position]);
+}
+
+/// Adds to \p Known the arguments that \p Function is seen not to write.
+/// Returns whether there were any.
+bool addUnwritten(func::FuncOp Function, std::vector<bool> &Known) {
+  DenseSet<Value> Written;
+  for (const Access &Each : accessesIn(Function)) {
+    if (!Each.Writes)
+      continue;
+    if (!Each.Ref.Root)
+      return false;
+    Written.insert(originOf(Each.Address).Root);
+  }
+  Known.resize(Function.getNumArguments());
+  bool HasNew = false;
+  for (BlockArgument Each : Function.getArguments()) {
+    auto Dummy = Each.hasOneUse()
+                     ? dyn_cast<hlfir::DeclareOp>(*Each.user_begin())
+                     : nullptr;
+    if (Known[Each.getArgNumber()] || !Dummy ||
+        Written.contains(Dummy.getBase()) || mayBeAliased(Dummy) ||
+        attributesOf(Dummy).isPointer() ||
+        !fir::isa_trivial(attributesOf(Dummy).getElementType()))
+      continue;
+    Known[Each.getArgNumber()] = HasNew = true;
+  }
+  return HasNew;
 }
 
 bool onlyReadsOperands(Operation *Op) {
@@ -254,6 +272,26 @@ SmallVector<Access> accessesIn(Operation *First, Operation *Last) {
     Outer.walk<WalkOrder::PreOrder>(
         [&](Operation *Op) { addAccessesOf(Op, Found); });
   return Found;
+}
+
+void markReadOnlyArguments(Builder &B) {
+  // Each round sees through one more level of calls.
+  constexpr int MaxRounds = 4;
+  llvm::StringMap<std::vector<bool>> &Known = B.Job.ReadOnlyArguments;
+  SmallVector<fir::CallOp> Calls = allOf<fir::CallOp>(B.Module);
+  for (int Round = 0;; ++Round) {
+    for (fir::CallOp Call : Calls)
+      if (auto Found = Known.find(calleeName(Call)); Found != Known.end())
+        Call->setAttr(ReadOnlyAttribute,
+                      B.getDenseBoolArrayAttr(SmallVector<bool>(
+                          Found->second.begin(), Found->second.end())));
+    bool HasNew = false;
+    for (auto Function : B.Module.getOps<func::FuncOp>())
+      if (!Function.isExternal() && Round < MaxRounds)
+        HasNew |= addUnwritten(Function, Known[Function.getName()]);
+    if (!HasNew)
+      return;
+  }
 }
 
 Effects otherEffectsOf(Operation *Op) {

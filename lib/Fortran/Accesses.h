@@ -84,6 +84,10 @@ inline SmallVector<Access> accessesIn(Operation *Op) {
   return accessesIn(Op, Op);
 }
 
+/// Notes on each call the arguments that are only read, by their INTENT or by
+/// what the callee is seen to do.
+void markReadOnlyArguments(Builder &B);
+
 /// What an operation may do besides its accesses.
 enum class Effects { None, ReadsGlobals, Anything };
 Effects otherEffectsOf(Operation *Op);

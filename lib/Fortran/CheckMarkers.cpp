@@ -33,6 +33,8 @@ void mark(Builder &B, const Access &Made) {
   B.before(Made.Op);
   if (Made.IsAtomic || (Made.IsExact && isScalar(Made.Address))) {
     B.call(NameMarker, {Made.Address, B.text(Name)});
+  } else if (!hlfir::isFortranEntity(Made.Address)) {
+    return;
   } else if (touchesAll(Made, Callee)) {
     // An assignment may allocate its variable.
     if (fir::isBoxAddress(Given) && Made.Writes)

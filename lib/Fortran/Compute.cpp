@@ -146,6 +146,7 @@ void lowerCompute(Builder &B, const Construct &Compute,
 
 void lowerOrphan(Builder &B, ArrayRef<const Construct *> Loops) {
   ComputeRegion R{*Loops.front(), Loops.front()->Body};
+  R.Body->setAttr(RegionAttribute, B.getUnitAttr());
   raiseLoops(B, R.Body);
   hoistDeclarations(R.Body);
   applyLoopClauses(B, R, Loops);

@@ -41,7 +41,7 @@ void lowerData(Builder &B, const Construct &Data) {
     return B.Job.Diags.error(
         Data.Written.At,
         "this 'data' does not enclose whole statements, or "
-        "a branch enters it",
+        "a branch crosses its ends",
         "put its end in the same DO or IF as its start");
   B.before(Data.Anchor);
   Requests Made(B, Data);

@@ -1,15 +1,13 @@
-// The one file that includes flang's front end, which takes a minute to compile
-// and fails as C++20. Keep it small.
-#include "Stages.h"
+// Drives flang's front end, whose headers take a minute to compile and fail as
+// C++20. Keep it small.
+#include "Symbols.h"
 #include "flang/Frontend/CompilerInstance.h"
 #include "flang/Frontend/FrontendActions.h"
 #include "flang/Lower/Bridge.h"
-#include "flang/Lower/Mangler.h"
 #include "flang/Optimizer/Passes/Pipelines.h"
 #include "flang/Optimizer/Support/InitFIR.h"
 #include "flang/Optimizer/Support/Utils.h"
 #include "flang/Parser/parsing.h"
-#include "flang/Semantics/tools.h"
 #include "flang/Tools/CrossToolHelpers.h"
 #include "offloadcc/Support/Installation.h"
 #include "llvm/Support/CommandLine.h"
@@ -42,13 +40,33 @@ public:
 
 private:
   bool beginSourceFileAction() override {
-    if (!runPrescan() || !markSource() || !runParse(/*emitMessages=*/false) ||
-        !runSemanticChecks())
+    if (!runPrescan() || !markSource() || !runParse(/*emitMessages=*/false))
+      return false;
+    if (!Job.Source.Directives.empty())
+      allowDeallocations(
+          *getInstance().getParsing().parseTree(),
+          [&](const char *At) { return placeOf(At); }, Job.Diags);
+    if (!runSemanticChecks())
       return false;
     if (!MakesCode && Job.Source.Directives.empty())
       return true;
     return generateRtTypeTables() && lowerToHlfir() &&
            lowerModule(*mlirModule, Job);
+  }
+
+  /// \p At is in the source that flang has prescanned last.
+  Place placeOf(const char *At) {
+    auto Found = getInstance().getAllSources().GetSourcePosition(
+        getInstance()
+            .getParsing()
+            .cooked()
+            .GetProvenanceRange({At, 1})
+            ->start());
+    if (!Found)
+      return {Job.Input};
+    return {llvm::sys::path::remove_leading_dotslash(*Found->path).str(),
+            static_cast<unsigned>(Found->line),
+            static_cast<unsigned>(Found->column)};
   }
 
   bool markSource() {
@@ -60,13 +78,8 @@ private:
       return Cooked.GetProvenanceRange({std::min(At, Text.end() - 1), 1})
           ->start();
     };
-    auto Locate = [&](const char *At) -> Place {
-      auto Found = Files.GetSourcePosition(ProvenanceOf(At));
-      if (!Found)
-        return {Job.Input};
-      return {llvm::sys::path::remove_leading_dotslash(*Found->path).str(),
-              static_cast<unsigned>(Found->line),
-              static_cast<unsigned>(Found->column)};
+    auto Locate = [&](const char *At) {
+      return placeOf(std::min(At, Text.end() - 1));
     };
     llvm::StringRef Source(Text.begin(), Text.size());
     refuseIntelOffload(Source, Job.Input, Locate, Job.Diags);
@@ -98,29 +111,6 @@ private:
     return true;
   }
 
-  void findDeclared(const semantics::Scope &Within) {
-    using Flag = semantics::Symbol::Flag;
-    auto Add = [&](const semantics::Symbol &Stored,
-                   const semantics::Symbol &Listed) {
-      if (Listed.test(Flag::AccDeclare))
-        Job.Declared[Fortran::lower::mangle::mangleName(Stored)] =
-            Listed.test(Flag::AccLink);
-    };
-    for (const semantics::Scope &Inner : Within.children()) {
-      if (Inner.kind() != semantics::Scope::Kind::Module)
-        continue;
-      for (const auto &[Name, Each] : Inner)
-        if (Each->has<semantics::ObjectEntityDetails>()) {
-          const semantics::Symbol *Block =
-              semantics::FindCommonBlockContaining(*Each);
-          Add(Block ? *Block : *Each, *Each);
-        }
-      for (const auto &[Name, Block] : Inner.commonBlocks())
-        Add(*Block, *Block);
-      findDeclared(Inner);
-    }
-  }
-
   bool lowerToHlfir() {
     CompilerInstance &Instance = getInstance();
     CompilerInvocation &Given = Instance.getInvocation();
@@ -134,7 +124,7 @@ private:
     mlirCtx->appendDialectRegistry(Extensions);
 
     semantics::SemanticsContext &Semantics = Instance.getSemanticsContext();
-    findDeclared(Semantics.globalScope());
+    readSymbols(Semantics.globalScope(), Job);
     const common::LanguageFeatureControl &Features =
         Given.getFrontendOpts().features;
     fir::KindMapping Kinds(mlirCtx.get(),

@@ -14,7 +14,7 @@ void Flow::append(const Flow &Next) {
   for (Value Each : Next.Exposed)
     if (!Assigned.contains(Each)) {
       Exposed.insert(Each);
-      if (Next.SurelyExposed.contains(Each))
+      if (Next.SurelyExposed.contains(Each) && !Written.contains(Each))
         SurelyExposed.insert(Each);
     }
   Assigned.insert_range(Next.Assigned);

@@ -12,7 +12,7 @@ using VariableSet = llvm::SmallSetVector<Value, 8>;
 struct Flow {
   /// May be read before the code has set it.
   VariableSet Exposed;
-  /// The same, by a load that no condition guards.
+  /// Is so read by a load that no condition guards, and no store may precede.
   VariableSet SurelyExposed;
   /// Set on every path.
   VariableSet Assigned;

@@ -151,33 +151,40 @@ Value originalOf(Value Given) {
 /// Has the loop's body use \p Variable where it declares \p Argument.
 void bindArgument(Builder &B, ComputeRegion &R, BlockArgument Argument,
                   Value Variable) {
-  for (Operation *By : llvm::make_early_inc_range(Argument.getUsers()))
-    if (auto Inner = dyn_cast<hlfir::DeclareOp>(By);
-        Inner &&
-        Inner.getResultTypes() == Variable.getDefiningOp()->getResultTypes()) {
+  for (Operation *By : llvm::make_early_inc_range(Argument.getUsers())) {
+    auto Inner = cast<hlfir::DeclareOp>(By);
+    if (Inner.getResultTypes() == Variable.getDefiningOp()->getResultTypes()) {
       R.replace(Inner.getBase(), Variable, R.Body);
-      if (Inner->use_empty())
-        Inner.erase();
+    } else {
+      // The body loads the temporary descriptor at each use.
+      for (Operation *Load : llvm::make_early_inc_range(Inner->getUsers())) {
+        B.before(Load);
+        Load->replaceAllUsesWith(ValueRange(
+            B.as(Load->getResult(0).getType(), B.describe(Variable))));
+        Load->erase();
+      }
     }
-  if (Argument.use_empty())
-    return;
-  B.setInsertionPointToStart(Argument.getOwner());
-  if (fir::isBoxAddress(Argument.getType()) &&
-      !fir::isBoxAddress(Variable.getType())) {
-    // The body loads the descriptor, and declares that.
-    Value Temporary = B.local(fir::unwrapRefType(Argument.getType()));
-    Value Box =
-        B.as(fir::unwrapRefType(Argument.getType()), B.describe(Variable));
-    for (Operation *By : llvm::make_early_inc_range(Argument.getUsers()))
-      if (isa<fir::LoadOp>(By))
-        By->replaceAllUsesWith(ValueRange(Box));
-    B.storeUnchecked(Box, Temporary);
-    return Argument.replaceAllUsesWith(Temporary);
+    Inner->replaceAllUsesWith(Variable.getDefiningOp());
+    Inner.erase();
   }
-  Argument.replaceAllUsesWith(
-      isa<fir::BaseBoxType>(Argument.getType())
-          ? B.as(Argument.getType(), B.describe(Variable))
-          : B.as(Argument.getType(), Variable.getDefiningOp()->getResult(1)));
+}
+
+/// Whether bindArgument() understands each use of each of \p Arguments.
+bool canBind(ValueRange Given, ValueRange Arguments) {
+  return llvm::all_of(llvm::zip(Given, Arguments), [](auto Pair) {
+    auto [Passed, Argument] = Pair;
+    Value Variable = originalOf(Passed);
+    return Variable && llvm::all_of(Argument.getUsers(), [&](Operation *By) {
+             return isa<hlfir::DeclareOp>(By) &&
+                    (By->getResultTypes() ==
+                         Variable.getDefiningOp()->getResultTypes() ||
+                     (!fir::isBoxAddress(Variable.getType()) &&
+                      llvm::all_of(By->getUsers(), [](Operation *Use) {
+                        return isa<fir::LoadOp>(Use) &&
+                               Use->getBlock()->getParent();
+                      })));
+           });
+  });
 }
 
 /// How often \p Index is a first subscript in \p Body.
@@ -196,8 +203,8 @@ size_t countFirstSubscripts(Value Index, Operation *Body) {
 
 void expand(Builder &B, ComputeRegion &R, fir::DoConcurrentOp Whole) {
   auto Header = cast<fir::DoConcurrentLoopOp>(Whole.getBody()->back());
-  if (!llvm::all_of(Header.getLocalVars(), originalOf) ||
-      !llvm::all_of(Header.getReduceVars(), originalOf))
+  if (!canBind(Header.getLocalVars(), Header.getRegionLocalArgs()) ||
+      !canBind(Header.getReduceVars(), Header.getRegionReduceArgs()))
     return;
   LoopFacts Facts = R.factsOf(Whole);
   R.Loops.erase(Whole);
@@ -257,7 +264,12 @@ void expand(Builder &B, ComputeRegion &R, fir::DoConcurrentOp Whole) {
   }
   B.getInsertionBlock()->getOperations().splice(B.getInsertionPoint(),
                                                 Body.getOperations());
+  SmallVector<Value> Given(Header.getLocalVars());
+  llvm::append_range(Given, Header.getReduceVars());
   Whole.erase();
+  for (Value Each : Given)
+    if (Each.getDefiningOp<fir::AllocaOp>() && Each.hasOneUse())
+      Each.user_begin()->erase();
 }
 
 } // namespace

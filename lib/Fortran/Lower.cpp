@@ -122,6 +122,8 @@ bool lowerModule(ModuleOp Module, Compilation &Job) {
       !prepareArraySyntax(B))
     return false;
   lowerDeclarations(B);
+  if (!Job.Source.Directives.empty())
+    markReadOnlyArguments(B);
   for (auto Function : llvm::to_vector(Module.getOps<func::FuncOp>())) {
     if (!Job.Source.Directives.empty())
       zeroUnsetScalars(B, Function);

@@ -25,7 +25,7 @@ private:
     Result.Origins.resize(Result.Text.size(), Current.data());
   }
   void writeCall(StringRef Name, size_t Number) {
-    write("call offloadcc_mark_" + Name + "(" + Twine(Number) + ")\n");
+    write("call offloadcc_mark_" + Name + "(" + Twine(Number) + "_4)\n");
   }
 
   void mark(Directive Parsed);

@@ -384,7 +384,7 @@ void Planner::placeScalars(Launch &Each) {
       ;
     else if (R.SharedScalars.contains(Variable))
       Each.InPlace.insert(Variable);
-    else if (IsOneNest && IsReturned)
+    else if (IsOneNest && IsReturned && Temporaries.contains(Variable))
       Each.LastValues.insert(Variable);
     else if (IsWritten ? IsReturned && !Temporaries.contains(Variable)
                        : R.isListed(Variable))

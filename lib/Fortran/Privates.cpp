@@ -1,5 +1,6 @@
 #include "Privates.h"
 #include "Accumulation.h"
+#include "Dependence.h"
 
 using namespace mlir;
 
@@ -229,21 +230,26 @@ void privatiseRegion(Builder &B, ComputeRegion &R) {
   for (fir::DoLoopOp Loop : allOf<fir::DoLoopOp>(R.Body))
     if (Value Index = indexOf(Loop))
       Indices.insert(Index);
-  bool UsesPointers = llvm::any_of(Accesses, [](const Access &Each) {
-    hlfir::DeclareOp Variable = Each.Ref.variable();
-    return !Variable || llvm::any_of(Each.Ref.Steps, [](Operation *Step) {
-      return fir::isPointerType(Step->getResult(0).getType());
-    }) || isa<fir::PointerType>(Variable.getMemref().getType());
-  });
+  // Through a pointer, an EQUIVALENCE or an ASSOCIATE.
+  auto HasSecondName = [&](const Access &Made) {
+    Value Root = Made.Ref.Root;
+    if (originOf(Root).Root == Root &&
+        !(mayBeAliased(Made.Ref.variable()) &&
+          (R.is(DirectiveKind::Kernels) || R.is(DirectiveKind::Loop) ||
+           R.isListed(Root))))
+      return false;
+    return llvm::any_of(Accesses, [&](const Access &Other) {
+      return Other.Ref.Root != Root && (Made.Writes || Other.Writes) &&
+             mayOverlap(Made, Other);
+    });
+  };
   for (const Access &Each : Accesses) {
     hlfir::DeclareOp Variable = Each.Ref.variable();
     if (!Variable || !isScalar(Each.Ref.Root) || !R.isOutside(Each.Ref.Root) ||
         isPrivate(Each.Ref.Root) || hlfir::Entity(Each.Ref.Root).isParameter())
       continue;
     fir::AddrOfOp Global = globalOf(Variable);
-    if (Each.IsAtomic || Each.Escapes ||
-        (R.is(DirectiveKind::Kernels) && UsesPointers &&
-         mayBeAliased(Variable)) ||
+    if (Each.IsAtomic || Each.Escapes || HasSecondName(Each) ||
         (Global &&
          R.CalleeGlobals.contains(B.lookup<fir::GlobalOp>(Global.getSymbol()))))
       R.SharedScalars.insert(Each.Ref.Root);

@@ -47,6 +47,8 @@ struct Compilation {
   /// The symbols of the modules' variables in `declare`, and whether each is in
   /// `link`. flang marks only those that this file defines.
   llvm::StringMap<bool> Declared;
+  /// For each procedure with an interface, the arguments that it only reads.
+  llvm::StringMap<std::vector<bool>> ReadOnlyArguments;
   Lowered Result;
 };
 

@@ -64,7 +64,8 @@ void hoistDeclarations(scf::ExecuteRegionOp Region) {
     auto Variable = dyn_cast<hlfir::DeclareOp>(Op);
     bool IsGlobal = Variable && globalOf(Variable);
     bool IsOwnScalar = Variable && Op->getParentOp() == Region &&
-                       isScalar(Variable.getBase()) && isLocal(Variable);
+                       isScalar(Variable.getBase()) && isLocal(Variable) &&
+                       Variable.getMemref().hasOneUse();
     if (IsOwnScalar)
       Op->setAttr(PrivateAttribute, UnitAttr::get(Op->getContext()));
     bool IsConstant =

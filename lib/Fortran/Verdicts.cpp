@@ -64,16 +64,23 @@ std::optional<Operator> Judge::reductionInside(Value Variable) const {
   return Found;
 }
 
-/// Whether some new value of it is computed from an old one.
+/// Whether a new value of it may be computed from another iteration's.
 bool Judge::isUpdated(Value Variable) const {
+  SmallVector<Operation *> Stores;
   llvm::SmallSetVector<Operation *, 16> Sources;
   for (const Access &Made : Accesses)
-    if (Made.Ref.Root == Variable && Made.Writes && Made.IsExact)
+    if (Made.Ref.Root == Variable && Made.Writes && Made.IsExact) {
+      Stores.push_back(Made.Op);
       if (Operation *Stored = Made.Op->getOperand(0).getDefiningOp())
         Sources.insert(Stored);
+    }
+  DominanceInfo Dominators;
   for (size_t Next = 0; Next < Sources.size(); ++Next) {
     if (auto Load = dyn_cast<fir::LoadOp>(Sources[Next]);
-        Load && Load.getMemref() == Variable)
+        Load && Load.getMemref() == Variable &&
+        llvm::none_of(Stores, [&](Operation *Store) {
+          return Dominators.properlyDominates(Store, Load);
+        }))
       return true;
     for (Value Each : Sources[Next]->getOperands())
       if (Operation *Def = Each.getDefiningOp(); Def && Loop->isAncestor(Def))
@@ -128,18 +135,28 @@ std::string Judge::classify(Value Variable) {
       "temporary, add 'private({})'",
       Name, Body.SurelyExposed.contains(Variable) ? "carries" : "may carry",
       Name);
-  if (!Facts.IsIndependent || Body.SurelyExposed.contains(Variable) ||
-      isUpdated(Variable))
+  auto HasWrite = [&](bool IsExact) {
+    return llvm::any_of(Accesses, [&](const Access &Made) {
+      return Made.Ref.Root == Variable && Made.Writes &&
+             Made.IsExact == IsExact;
+    });
+  };
+  if (!Facts.IsIndependent || isUpdated(Variable) ||
+      (Body.SurelyExposed.contains(Variable) && HasWrite(/*IsExact=*/true)))
     return Carried;
-  // A procedure that is given a shared scalar may update it atomically.
-  if (!isPrivate(Variable) && llvm::any_of(Accesses, [&](const Access &Made) {
-        return Made.Ref.Root == Variable && Made.Writes && !Made.IsExact;
-      })) {
+  // A procedure that is given a shared scalar may only read it, may update it
+  // atomically, or may use it as a temporary.
+  if (!isPrivate(Variable) && HasWrite(/*IsExact=*/false)) {
+    if (R.isListed(Variable) && !HasWrite(/*IsExact=*/true))
+      return "";
     if (!isLocal(Variable.getDefiningOp<hlfir::DeclareOp>()) ||
         R.isListed(Variable) ||
-        Live.readAfter(Loop, Loop->getParentOfType<func::FuncOp>())
+        Live.readAfter(R.Body, Loop->getParentOfType<func::FuncOp>())
             .contains(Variable))
-      return Carried;
+      return fmt::format(
+          "a procedure may change '{0}'; give it INTENT(IN) there, "
+          "or list '{0}' in a data clause or in 'private'",
+          Name);
   }
   Result.Temporaries.insert(Variable);
   return "";
@@ -241,7 +258,7 @@ bool suitsLanes(fir::DoLoopOp Loop, const Verdict &Found) {
              return true;
            Value Root = Made.Ref.Root;
            if (!Made.IsExact || Made.IsDescriptor || !Made.Ref.variable() ||
-               !hlfir::Entity(Made.Address).isScalar())
+               !isScalar(Made.Address))
              return false;
            bool IsReduced = llvm::any_of(Found.Reductions, [&](auto &Each) {
              return Each.Variable == Root;

@@ -130,6 +130,22 @@ program kernels
   print *, sum(x*order), sum(y*order), total, any_big, t
   call show()
 
+  ! A scalar may be an element under another name.
+  associate (third => b(3))
+    !$acc kernels
+    do i = 1, n
+      third = i
+      a(i) = b(mod(i, 5) + 1)
+    end do
+    associate (part => a(3:8), twice => third*2)
+      do i = 1, 6
+        part(i) = twice + a(i)
+      end do
+    end associate
+    !$acc end kernels
+  end associate
+  call show()
+
   ! With an EXIT, the index is a result.
   !$acc kernels
   do i = 1, n

@@ -167,6 +167,28 @@ program loops
   end do
   call show('block')
 
+  !$acc kernels
+  do concurrent (j = 1:m) local(b)
+    b(1:n) = a(:, j)
+    a(:, j) = b(n:1:-1)
+  end do
+  !$acc end kernels
+  call show('local array')
+
+  ! Only the user knows that each iteration sets k.
+  !$acc parallel loop
+  do j = 1, m
+    t = -huge(t)
+    do i = 1, n
+      if (a(i, j) > t) then
+        t = a(i, j)
+        k = i
+      end if
+    end do
+    b(j) = k
+  end do
+  call show('place of the maximum')
+
   !$acc serial
   i = 1
   do while (a(i, 1) < 3 .and. i < n)

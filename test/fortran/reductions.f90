@@ -15,6 +15,13 @@ contains
     end do
   end subroutine
 
+  subroutine count_in(counter, step)
+    !$acc routine seq
+    integer :: counter, step
+    !$acc atomic
+    counter = counter + step
+  end subroutine
+
   subroutine smooth(a, n, m)
     integer :: n, m, i, j
     real(8) :: a(n, m), work(0:n + 1), s
@@ -170,6 +177,10 @@ program reductions
     swapped = 7
     !$acc atomic read
     seen = swapped
+  end do
+  !$acc parallel loop copy(counter)
+  do i = 1, swapped
+    call count_in(counter, swapped)
   end do
   print *, counter, sum(slots), bins, high, some, swapped
 end program
