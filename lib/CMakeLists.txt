@@ -45,6 +45,10 @@ find_library(LLD_COMMON lldCommon PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQU
 target_link_libraries(offloadccImage PRIVATE ${LLD_ELF} ${LLD_COMMON} z zstd)
 
 if(OFFLOADCC_FORTRAN)
+  if(NOT EXISTS ${LLVM_LIBRARY_DIR}/libflangFrontend.a)
+    message(FATAL_ERROR "offloadfc needs flang's libraries. Install them, as "
+      "tools/setup does, or configure with -DOFFLOADCC_FORTRAN=OFF.")
+  endif()
   offloadcc_library(Fortran DEPENDS Image)
   find_package(MLIR REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
   # flang's own CMake package needs Clang's.
@@ -57,8 +61,8 @@ if(OFFLOADCC_FORTRAN)
   list(TRANSFORM flangLibraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/lib\\0.a")
   target_link_libraries(offloadccFortran PRIVATE ${flangLibraries} MLIR quadmath)
   target_compile_definitions(offloadccFortran PRIVATE FLANG_LITTLE_ENDIAN=1)
-  # Nearly all of a compile's time is flang's and LLVM's.
-  target_compile_options(offloadccFortran PRIVATE -O0)
+  # MLIR's templates take long to optimise, and little is gained past this.
+  target_compile_options(offloadccFortran PRIVATE -O1)
   target_precompile_headers(offloadccFortran PRIVATE Fortran/Precompiled.h)
   set_source_files_properties(Fortran/Flang.cpp Fortran/Symbols.cpp PROPERTIES
     COMPILE_OPTIONS "-std=gnu++17;-O0" SKIP_PRECOMPILE_HEADERS ON)

@@ -87,7 +87,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/offloadcc
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The offloadcc project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "C and C++ compiler for Intel LEO and OpenACC")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Compiler for Intel LEO and OpenACC")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Builds programs that use #pragma offload or
 #pragma acc, and takes the arguments of cc, icc and nvc.")
 set(CPACK_STRIP_FILES ON)
@@ -96,4 +96,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libllvm22, libomp-22-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libclang-rt-22-dev)
+if(OFFLOADCC_FORTRAN)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", flang-22, libflang-22-dev")
+endif()
 include(CPack)

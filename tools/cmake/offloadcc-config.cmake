@@ -28,8 +28,8 @@ endfunction()
 
 #   offloadcc_add_lint(NAME TARGETS target... [OPTIONS option...])
 #
-# Adds the target NAME, which runs `offloadcc --lint` on the targets' C and C++
-# sources, with the flags that they are built with.
+# Adds the target NAME, which runs `offloadcc --lint` on the targets' sources,
+# with the flags that they are built with.
 function(offloadcc_add_lint name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;OPTIONS")
   set(files)
@@ -37,7 +37,7 @@ function(offloadcc_add_lint name)
     set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
     get_target_property(folder ${target} SOURCE_DIR)
     get_target_property(sources ${target} SOURCES)
-    list(FILTER sources INCLUDE REGEX "\\.(c|C|cc|cpp|cxx|c\\+\\+)$")
+    list(FILTER sources INCLUDE REGEX "\\.(c|C|cc|cpp|cxx|c\\+\\+|[fF]|[fF](90|95|03|08))$")
     foreach(source IN LISTS sources)
       get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${folder}")
       list(APPEND files "${source}")
