@@ -135,6 +135,22 @@ void findCalleeGlobals(Builder &B, ComputeRegion &R) {
 }
 
 void validateDeviceCode(Builder &B, Operation *Code) {
+  // As under -Msave, or for a local with an initial value.
+  if (auto Function = dyn_cast<func::FuncOp>(Code)) {
+    llvm::DenseSet<fir::GlobalOp> Reported;
+    for (const Access &Each : accessesIn(Function))
+      if (fir::GlobalOp Global = globalIn(B, Each);
+          Global && Each.Writes && Each.IsExact &&
+          isSavedIn(Global, Function) &&
+          !Each.Ref.variable()->hasAttr(DeclaredAttribute) &&
+          Reported.insert(Global).second)
+        B.Job.Diags.warn(
+            Warning::UndeclaredGlobal, B.placeOf(Each.Op),
+            "'" + procedureOf(Function) + "' writes '" + Each.Ref.name() +
+                "', which is saved, so all the device's threads share it",
+            "remove its SAVE or its initial value, and do not use -Msave; "
+            "or put it in 'declare create'");
+  }
   Code->walk([&](Operation *Op) {
     if (isa<fir::DispatchOp, fir::SelectTypeOp>(Op))
       B.Job.Diags.error(B.placeOf(Op),

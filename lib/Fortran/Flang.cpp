@@ -95,6 +95,7 @@ private:
       return !Job.Diags.hasErrors();
 
     std::vector<parser::Provenance> Provenances;
+    Provenances.reserve(Job.Source.Origins.size());
     for (const char *Origin : Job.Source.Origins)
       Provenances.push_back(ProvenanceOf(InCooked(Origin)));
     // The parser reads whatever was prescanned last, so it is given an empty

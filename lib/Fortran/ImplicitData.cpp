@@ -277,7 +277,7 @@ void Collector::followAll(Value Object) {
   onHost(Object, [&](Value Found) {
     Value Address = B.make<fir::BoxAddrOp>(B.describe(Found));
     B.enterIf(B.genIsNotNullAddr(B.Loc, Address));
-    for (auto [Field, Type] : Record.getTypeList())
+    for (const auto &[Field, Type] : Record.getTypeList())
       if (isa<fir::BaseBoxType>(Type))
         B.call("offloadcc_fortran_follow",
                {B.text(Name + "%" + Field),

@@ -3,6 +3,7 @@
 #include "fortran/Request.h"
 #include <map>
 #include <mutex>
+#include <utility>
 
 namespace offloadcc::rt::fortran {
 namespace {

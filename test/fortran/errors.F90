@@ -1,7 +1,7 @@
 ! What cannot be done is an error at its line. An error ends a procedure's
 ! lowering, so each case is compiled alone.
 ! RUN: rm -rf %t && mkdir %t && cd %t
-! RUN: for n in $(seq 16); do not %offloadfc -c -DCASE=$n %s 2>>log || exit 1; done
+! RUN: for n in $(seq 17); do not %offloadfc -c -DCASE=$n %s 2>>log || exit 1; done
 ! RUN: FileCheck %s --implicit-check-not=error: <log
 subroutine cases(a, n, v, p, open_ended)
   implicit none
@@ -93,4 +93,14 @@ contains
     scaled = x*factor
   end function
 end module
+#endif
+
+#if CASE == 17
+real function doubled(x)
+  !$acc routine seq
+  real :: x, t = 0
+  ! CHECK: errors.F90:[[#@LINE+1]]:{{.*}} error: 'doubled' writes 't', which is saved
+  t = x
+  doubled = 2*t
+end function
 #endif
