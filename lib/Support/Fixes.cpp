@@ -2,8 +2,11 @@
 #include "offloadcc/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <csignal>
 #include <map>
 #include <set>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -32,6 +35,64 @@ static Error rewrite(const std::string &Path,
   if (Error Failure = writeFile(Path, New))
     return Failure;
   return errorCodeToError(sys::fs::setPermissions(Path, *Mode));
+}
+
+/// The temporary file that is to take the place of \p Wanted's.
+static Expected<sys::fs::TempFile> writeBeside(const NewText &Wanted) {
+  const std::string &Path = Wanted.File;
+  auto Source = MemoryBuffer::getFile(Path);
+  sys::fs::file_status Status;
+  if (std::error_code Failure =
+          Source ? sys::fs::status(Path, Status) : Source.getError())
+    return createFileError(Path, Failure);
+  if (!(Status.permissions() & sys::fs::all_write) || !sys::fs::can_write(Path))
+    return createStringError("'" + Path + "' is read-only");
+  if ((*Source)->getBuffer() != Wanted.Old)
+    return createStringError("'" + Path + "' has changed since it was read");
+  // A `%` in the file's own name would be replaced too.
+  Expected<sys::fs::TempFile> Copy = sys::fs::TempFile::create(
+      sys::path::parent_path(Path) + "/.offloadcc-%%%%%%%%");
+  if (!Copy)
+    return createFileError(Path, Copy.takeError());
+  raw_fd_ostream Out(Copy->FD, /*shouldClose=*/false);
+  Out << Wanted.New;
+  Out.flush();
+  std::error_code Failure = Out.error();
+  Out.clear_error();
+  if (!Failure && fsync(Copy->FD))
+    Failure = errnoAsErrorCode();
+  // Only root may give a file away, and then must.
+  std::ignore = sys::fs::changeFileOwnership(Copy->FD, Status.getUser(),
+                                             Status.getGroup());
+  if (!Failure)
+    Failure = sys::fs::setPermissions(Copy->FD, Status.permissions());
+  if (Failure)
+    return joinErrors(createFileError(Path, Failure), Copy->discard());
+  return Copy;
+}
+
+Error replaceFiles(ArrayRef<NewText> Files) {
+  std::vector<sys::fs::TempFile> Copies;
+  for (const NewText &Wanted : Files) {
+    Expected<sys::fs::TempFile> Copy = writeBeside(Wanted);
+    if (!Copy) {
+      for (sys::fs::TempFile &Written : Copies)
+        consumeError(Written.discard());
+      return createStringError(toString(Copy.takeError()) +
+                               "; no file was changed");
+    }
+    Copies.push_back(std::move(*Copy));
+  }
+  sigset_t All, Before;
+  sigfillset(&All);
+  pthread_sigmask(SIG_BLOCK, &All, &Before);
+  Error Failures = Error::success();
+  for (auto [Copy, Wanted] : zip(Copies, Files))
+    if (Error Failure = Copy.keep(Wanted.File))
+      Failures = joinErrors(std::move(Failures),
+                            createFileError(Wanted.File, std::move(Failure)));
+  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  return Failures;
 }
 
 Expected<unsigned> applyFixes(ArrayRef<Finding> Findings) {
