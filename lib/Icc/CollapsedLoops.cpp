@@ -33,19 +33,11 @@ private:
           Nest->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
           Nest->getLoopsNumber(), [&](unsigned, const Stmt *For) {
             if (std::optional<CountedLoop> Loop = matchCountedLoop(For);
-                Loop && isMiscounted(*Loop))
+                Loop && isMiscountedWhenCollapsed(P.Context, *Loop))
               hide(Loop->First);
             return false;
           });
     return true;
-  }
-
-  bool isMiscounted(const CountedLoop &Loop) const {
-    QualType Counter = Loop.Index->getType(), Bound = Loop.Bound->getType();
-    return Counter->isUnsignedIntegerType() && Bound->isIntegerType() &&
-           !Loop.First->isValueDependent() &&
-           P.Context.getTypeSize(Bound) > P.Context.getTypeSize(Counter) &&
-           Loop.First->isIntegerConstantExpr(P.Context);
   }
 
   void hide(const Expr *First) {

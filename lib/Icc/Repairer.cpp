@@ -101,7 +101,7 @@ void Repairer::repairAtEnd() {
     declareImplicitFunctions();
 }
 
-void Repairer::revise(Diagnostics &Diags, Revisions &Texts) {
+void Repairer::revise(Diagnostics &Diags, Repairs::Taker Take) {
   assert(Deferred.empty() && !Awaited && "a repair is unfinished");
   // Forgets a fatal error, after which nothing would be shown.
   DiagnosticsEngine &Engine = Actions.getDiagnostics();
@@ -114,14 +114,7 @@ void Repairer::revise(Diagnostics &Diags, Revisions &Texts) {
     Diags.error(Each.Where, Each.Text);
   if (Diags.failed())
     return;
-  std::string Lines;
-  for (const std::string &Line : Preamble)
-    Lines += Line + "\n";
-  Texts.add(Log, Changes,
-            Lines.empty() ? ""
-                          : "#pragma clang diagnostic push\n#pragma clang "
-                            "diagnostic ignored \"-Weverything\"\n" +
-                                Lines + "#pragma clang diagnostic pop\n");
+  Take(Changes, std::vector(Preamble.begin(), Preamble.end()));
 }
 
 void Repairer::say(unsigned Index, std::string Text) {

@@ -4,6 +4,7 @@
 #define OFFLOADCC_ICC_REPAIRER_H
 
 #include "offloadcc/Directive/Diagnostics.h"
+#include "offloadcc/Icc/Repairs.h"
 #include "offloadcc/Source/Revisions.h"
 #include <functional>
 
@@ -30,9 +31,9 @@ public:
     return !Changes.empty() || !Preamble.empty() || !Deferred.empty() ||
            Awaited || !Refused.empty();
   }
-  /// Reports the repairs and adds the repaired file to \p Texts, or gives an
-  /// error.
-  void revise(Diagnostics &Diags, Revisions &Texts);
+  /// Reports the repairs and gives them to \p Take, or gives an error.
+  void revise(Diagnostics &Diags, Repairs::Taker Take);
+  const TokenLog &tokens() const { return Log; }
 
 private:
   /// One of Clang's errors, and the entry that it points at.

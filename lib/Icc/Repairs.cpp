@@ -29,6 +29,21 @@ void Repairs::HandleDiagnostic(DiagnosticsEngine::Level Level,
 }
 
 bool Repairs::conclude(Diagnostics &Diags, Revisions &Texts) {
+  const TokenLog *Tokens = Work ? &Work->tokens() : nullptr;
+  return conclude(Diags, [&](const Edits &Changes,
+                             ArrayRef<std::string> Preamble) {
+    std::string Lines;
+    for (const std::string &Line : Preamble)
+      Lines += Line + "\n";
+    Texts.add(*Tokens, Changes,
+              Lines.empty() ? ""
+                            : "#pragma clang diagnostic push\n#pragma clang "
+                              "diagnostic ignored \"-Weverything\"\n" +
+                                  Lines + "#pragma clang diagnostic pop\n");
+  });
+}
+
+bool Repairs::conclude(Diagnostics &Diags, Taker Take) {
   // The messages from here on are our own, and are passed on.
   std::unique_ptr<Repairer> Done = std::move(Work);
   if (!Done)
@@ -38,7 +53,7 @@ bool Repairs::conclude(Diagnostics &Diags, Revisions &Texts) {
     Done->repairAtEnd();
   if (!Done->hasWork())
     return false;
-  Done->revise(Diags, Texts);
+  Done->revise(Diags, Take);
   return true;
 }
 

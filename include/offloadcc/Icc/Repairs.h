@@ -28,6 +28,11 @@ public:
   /// If so, it reports the repairs and adds the repaired file to \p Texts, or
   /// else gives an error.
   bool conclude(Diagnostics &Diags, Revisions &Texts);
+  /// Takes the edits, and the lines that must come before the file.
+  using Taker =
+      llvm::function_ref<void(const Edits &, llvm::ArrayRef<std::string>)>;
+  /// The same, for a caller that applies the repairs itself.
+  bool conclude(Diagnostics &Diags, Taker Take);
 
   void BeginSourceFile(const clang::LangOptions &Language,
                        const clang::Preprocessor *PP) override {

@@ -117,6 +117,15 @@ std::optional<CountedLoop> matchCountedLoop(const Stmt *S) {
   return std::nullopt;
 }
 
+bool isMiscountedWhenCollapsed(const ASTContext &Context,
+                               const CountedLoop &Loop) {
+  QualType Counter = Loop.Index->getType(), Bound = Loop.Bound->getType();
+  return Counter->isUnsignedIntegerType() && Bound->isIntegerType() &&
+         !Loop.First->isValueDependent() &&
+         Context.getTypeSize(Bound) > Context.getTypeSize(Counter) &&
+         Loop.First->isIntegerConstantExpr(Context);
+}
+
 bool indexMayWrap(const ASTContext &Context, const CountedLoop &Loop) {
   QualType Type = objectType(Loop.Index), Compared = Loop.Bound->getType();
   if (!Type->isIntegerType())

@@ -29,6 +29,11 @@ std::optional<CountedLoop> matchCountedLoop(const clang::Stmt *S);
 /// can. Not so for `int`, whose overflow is undefined.
 bool indexMayWrap(const clang::ASTContext &Context, const CountedLoop &Loop);
 
+/// Whether Clang 22 runs no iteration of a collapsed OpenMP nest that has \p
+/// Loop in it. Icc/CollapsedLoops.cpp says why.
+bool isMiscountedWhenCollapsed(const clang::ASTContext &Context,
+                               const CountedLoop &Loop);
+
 } // namespace offloadcc
 
 #endif
