@@ -13,6 +13,7 @@
 #include "offloadcc/Support/Files.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
+#include "offloadcc/Translate/Migrate.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/VerifyDiagnosticConsumer.h"
 #include "clang/FrontendTool/Utils.h"
@@ -266,18 +267,41 @@ bool run(CompilerInvocation &Invocation, const CommandLine &Line) {
   return compileSource(Invocation, (*Source)->getBuffer(), Line);
 }
 
-} // namespace
-
-std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args,
-                                             const Options &Opts) {
-  CompilerInvocation Invocation;
+/// For one of many files that are only parsed, perhaps on several threads.
+bool prepareBatchParse(CompilerInvocation &Invocation,
+                       ArrayRef<const char *> Args, const Options &Opts) {
   if (!parseArguments(Invocation, Args) ||
       (Opts.Icc && !useIccStandard(Invocation, Args)))
-    return std::nullopt;
+    return false;
   addDialectMacrosAndHeaders(Invocation, Opts);
   includeHeaderAsText(Invocation);
   Invocation.getFrontendOpts().DisableFree = false;
   Invocation.getDependencyOutputOpts() = {};
+  return true;
+}
+
+} // namespace
+
+std::optional<Migration> migrate(ArrayRef<const char *> Args,
+                                 const Options &Opts,
+                                 const MigrationInput &Input,
+                                 std::string &Errors) {
+  // The result is built with OpenMP on, so that is how it must be read.
+  SmallVector<const char *> Words(Args);
+  Words.push_back("-fopenmp");
+  CompilerInvocation Invocation;
+  if (!prepareBatchParse(Invocation, Words, Opts))
+    return std::nullopt;
+  llvm::raw_string_ostream Stream(Errors);
+  TextDiagnosticPrinter Printer(Stream, Invocation.getDiagnosticOpts());
+  return proposeMigration(Invocation, Opts, Input, Printer);
+}
+
+std::optional<std::vector<Finding>> diagnose(ArrayRef<const char *> Args,
+                                             const Options &Opts) {
+  CompilerInvocation Invocation;
+  if (!prepareBatchParse(Invocation, Args, Opts))
+    return std::nullopt;
   FindingCollector Collector(
       Invocation.getDiagnosticOpts(),
       Invocation.getFrontendOpts().Inputs.front().getFile());

@@ -1,0 +1,273 @@
+#include "ClangFaults.h"
+#include "offloadcc/Analysis/Syntax/CountedLoop.h"
+#include "offloadcc/Directive/Listings.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/StmtOpenMP.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+bool canBeMapped(const Expr *Object) {
+  Object = Object->IgnoreParenCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(Object))
+    return canBeMapped(Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Object))
+    return canBeMapped(Element->getBase());
+  if (const auto *Target = dyn_cast<UnaryOperator>(Object))
+    return Target->getOpcode() == UO_Deref && canBeMapped(Target->getSubExpr());
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Object))
+    return Sum->isAdditiveOp() && canBeMapped(Sum->getLHS());
+  return isa<DeclRefExpr, CXXThisExpr>(Object) ||
+         (isa<CXXOperatorCallExpr>(Object) && Object->isLValue());
+}
+
+bool isUnmappableMember(const Stmt *S) {
+  const auto *Member = dyn_cast<MemberExpr>(S);
+  return Member && isa<FieldDecl>(Member->getMemberDecl()) &&
+         !canBeMapped(Member);
+}
+
+bool hasBranch(StringRef Text) {
+  return Text.contains('?') || Text.contains("&&") || Text.contains("||");
+}
+
+} // namespace
+
+bool needsInnerDirective(const Program &P, const Stmt *Code) {
+  if (!Code || isa<OMPExecutableDirective>(Code))
+    return false;
+  if (isUnmappableMember(Code))
+    return true;
+  return llvm::any_of(P.unwrap(Code)->children(), [&](const Stmt *Part) {
+    return needsInnerDirective(P, Part);
+  });
+}
+
+bool needsInnerDirective(const Reduction &Sum) {
+  return Sum.Variable && Sum.Variable->hasGlobalStorage() && Sum.Ref &&
+         !Sum.Ref->Dimensions.empty();
+}
+
+const MemberExpr *findUnmappableMember(const Program &P, const Stmt *Code) {
+  ArrayRef<const Stmt *> All = statementsIn(P, Code);
+  const auto *Found = llvm::find_if(All, isUnmappableMember);
+  return Found == All.end() ? nullptr : cast<MemberExpr>(*Found);
+}
+
+void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
+              const Pragma &Common, Replacement &New) {
+  if (Data.empty())
+    return;
+  const Program &P = Out.P;
+  std::vector<const Expr *> Operands = {D.argument(ClauseKind::If)};
+  bool IsFaulty = llvm::any_of(Data.entries(), [&](const Maps::Entry &Each) {
+    return hasBranch(Each.Item);
+  });
+  for (const Listing &Item : listingsOf(D)) {
+    Operands.push_back(Item.base());
+    for (const Dimension &Each : Item.Ref->Dimensions) {
+      llvm::append_values(Operands, Each.Start.Value, Each.Length.Value);
+      IsFaulty |= Each.Length && !valueOf(P, Each.Length.Value) &&
+                  hasBranch(P.text(Each.Length.Value));
+    }
+  }
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(D.Function->getParent()))
+    IsFaulty |= Class->isLambda() && Class->capture_size();
+  if (!IsFaulty) {
+    Pragma Whole = {"target data"};
+    Data.addTo(Whole);
+    Whole.append(Common);
+    New.Own.emplace_back(Whole);
+    return;
+  }
+  for (const Expr *E : Operands)
+    Out.requireStable(E, D.Body);
+  Maps Entering, Leaving;
+  for (const auto &[Item, To, From, Always, Present] : Data.entries()) {
+    Entering.add({Item, To, false, Always, Present});
+    Leaving.add({Item, false, From, Always});
+  }
+  Pragma Enter = {"target enter data"}, Exit = {"target exit data"};
+  Entering.addTo(Enter);
+  Leaving.addTo(Exit, "release");
+  Enter.append(Common);
+  Exit.append(Common);
+  New.Before.emplace_back(Enter);
+  New.After.insert(New.After.begin(), Exit);
+}
+
+bool needsListing(const Program &P, const FunctionDecl *Function) {
+  if (!Function->doesThisDeclarationHaveABody() || Function->isTemplated() ||
+      Function->isOutOfLine() || !Function->getIdentifier() ||
+      !Function->getDeclContext()
+           ->getRedeclContext()
+           ->lookup(Function->getDeclName())
+           .isSingleResult())
+    return false;
+  const Uses &Used = collectUses(P, Function->getBody());
+  return Used.HasOpenMP && llvm::any_of(Used.Locals, [](const VarDecl *Local) {
+           return isa_and_nonnull<ClassTemplateSpecializationDecl>(
+               Local->getType()->getAsCXXRecordDecl());
+         });
+}
+
+bool needsLink(const Unit &U, const VarDecl *Global) {
+  return !Global->isExternallyVisible() &&
+         !Global->getType().isConstant(U.P.Context) &&
+         U.knows(Fact::Copied, Global);
+}
+
+Lines withoutStaticUpdates(const Unit &U, const Lines &All) {
+  auto IsStatic = [&](StringRef Item) {
+    StringRef Name = Item.substr(0, Item.find_first_of("[.-"));
+    return llvm::any_of(U.Globals, [&](const VarDecl *Global) {
+      return Global->getIdentifier() &&
+             (Name == Global->getName() ||
+              Name.ends_with(("::" + Global->getName()).str())) &&
+             !Global->isExternallyVisible() && U.isDeclareTarget(Global);
+    });
+  };
+  Lines Result;
+  for (const Line &Each : All) {
+    const Pragma &Update = Each.Directive;
+    if (Update.Name != "target update" ||
+        llvm::none_of(Update.Clauses, [&](const Pragma::Clause &C) {
+          return llvm::any_of(C.Items, IsStatic);
+        })) {
+      Result.push_back(Each);
+      continue;
+    }
+    Pragma Others = {Update.Name}, Common, Enter = {"target enter data"},
+           Exit = {"target exit data"};
+    for (const Pragma::Clause &C : Update.Clauses) {
+      bool Sends = C.Head == "to(";
+      if (!Sends && C.Head != "from(") {
+        Common.Clauses.push_back(C);
+        continue;
+      }
+      for (const std::string &Item : C.Items) {
+        if (!IsStatic(Item)) {
+          Others.list(C.Head, Item);
+          continue;
+        }
+        Enter.list(Sends ? "map(always, to: " : "map(alloc: ", Item);
+        Exit.list(Sends ? "map(release: " : "map(always, from: ", Item);
+      }
+    }
+    for (Pragma *Part : {&Others, &Enter, &Exit})
+      if (!Part->Clauses.empty()) {
+        Part->append(Common);
+        Result.emplace_back(*Part);
+      }
+  }
+  return Result;
+}
+
+void learnOfThreads(Unit &U) {
+  for (const RawFile *File : U.Files.all())
+    for (auto [Index, Word] : llvm::enumerate(File->Tokens))
+      if (llvm::is_contained({"pthread_create", "thrd_create", "fork"},
+                             Word.Text) ||
+          (Word.Text == "<" && File->word(Index + 2) == ">" &&
+           llvm::is_contained({"thread", "future"}, File->word(Index + 1))))
+        U.learn(Fact::StartsThreads);
+}
+
+bool canDefer(const Unit &U, const Lines &All) {
+  return !U.knows(Fact::StartsThreads) &&
+         llvm::none_of(All, [](const Line &Each) {
+           return StringRef(Each.Directive.Name).contains("teams") &&
+                  llvm::any_of(Each.Directive.Clauses,
+                               [](const Pragma::Clause &C) {
+                                 return C.Head.starts_with("reduction");
+                               });
+         });
+}
+
+void declineMiscountedNests(Unit &U) {
+  for (const OMPExecutableDirective *Directive : U.OpenMPDirectives) {
+    const auto *Nest = dyn_cast<OMPLoopDirective>(Directive);
+    if (!Nest || Nest->getLoopsNumber() < 2)
+      continue;
+    OMPLoopBasedDirective::doForAllLoops(
+        Nest->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
+        Nest->getLoopsNumber(), [&](unsigned, const Stmt *For) {
+          if (std::optional<CountedLoop> Loop = matchCountedLoop(For);
+              Loop && isMiscountedWhenCollapsed(U.P.Context, *Loop))
+            U.decline(U.Files.placeOf(For->getBeginLoc()),
+                      "Clang miscounts a collapsed loop whose bound is wider "
+                      "than its unsigned index",
+                      "give the index the type of the bound");
+          return false;
+        });
+  }
+}
+
+void declineInGenericLambda(Rewrite &Out, const Construct &Region) {
+  if (isGenericLambdaCallOperatorSpecialization(
+          dyn_cast<CXXMethodDecl>(Region.Function)))
+    Out.decline("Clang cannot compile a 'target' region in a generic lambda",
+                "name the types of its parameters, or use a function template");
+  if (llvm::any_of(statementsIn(Out.P, Region.Body),
+                   [](const Stmt *S) {
+                     return isa<LambdaExpr>(S) &&
+                            cast<LambdaExpr>(S)->isGenericLambda();
+                   }) &&
+      !collectUses(Out.P, Region.Body).This.empty())
+    Out.decline(
+        "Clang may refuse a generic lambda in a region that uses 'this'",
+        "name the types of its parameters");
+}
+
+bool needsSafeLength(const Program &P, const OMPExecutableDirective &D) {
+  if (!isOpenMPSimdDirective(D.getDirectiveKind()) ||
+      D.hasClausesOfKind<OMPSafelenClause>())
+    return false;
+  VariableSet Own;
+  for (const OMPPrivateClause *C : D.getClausesOfKind<OMPPrivateClause>())
+    for (const Expr *Item : C->varlist())
+      addMentions(Item, Own);
+  return llvm::any_of(Own,
+                      [](const VarDecl *Each) {
+                        return !Each->getType()->isScalarType();
+                      }) ||
+         llvm::any_of(collectUses(P, D.getRawStmt()).Locals,
+                      [](const VarDecl *Each) {
+                        return Each->getType()->isArrayType() ||
+                               Each->getType()->isRecordType();
+                      });
+}
+
+void addSafeLengths(Unit &U) {
+  static constexpr int64_t WidestVector = 16;
+  for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
+    if (!needsSafeLength(U.P, *D))
+      continue;
+    Span Start = U.Files.spelled(D->getBeginLoc());
+    const RawDirective *Line =
+        Start ? Start.File->directiveAt(Start.Begin) : nullptr;
+    // One of icc's hints is no OpenMP to Clang.
+    if (Line && Line->word(0) == "pragma" && Line->word(1) != "omp")
+      continue;
+    FilePlace Place = U.Files.placeOf(D->getBeginLoc());
+    if (!Line || Line->word(0) != "pragma") {
+      U.decline(Place,
+                "Clang may let the lanes of this loop share a local array",
+                "give it a 'safelen' clause");
+      continue;
+    }
+    const auto *Width = D->getSingleClause<OMPSimdlenClause>();
+    int64_t Length =
+        Width ? valueOf(U.P, Width->getSimdlen()).value_or(WidestVector)
+              : WidestVector;
+    Change Made;
+    Made.Edits = {Start.File->replace(Line->end(), Line->end(),
+                                      fmt::format(" safelen({})", Length))};
+    U.commit(Place, Made);
+  }
+}
+
+} // namespace offloadcc::migrate

@@ -1,0 +1,63 @@
+// Valid OpenMP that Clang 22 or its runtime gets wrong, and the forms that they
+// get right. test/migrate/clang-faults.cpp has a case of each.
+#ifndef OFFLOADCC_MIGRATE_CLANGFAULTS_H
+#define OFFLOADCC_MIGRATE_CLANGFAULTS_H
+
+#include "Rewrite.h"
+#include "offloadcc/Plan/Kernel.h"
+
+namespace offloadcc::migrate {
+
+/// Clang tries to map the `f(p)` of `f(p)->x` in a `target` region, and gives
+/// an error. It looks inside a further directive only if that uses `this`.
+bool needsInnerDirective(const Program &P, const clang::Stmt *Code);
+
+/// Clang cannot link a combined `target` that reduces a section of a global.
+bool needsInnerDirective(const Reduction &Sum);
+
+/// The first such member in \p Code, whatever directives it is under, or null.
+const clang::MemberExpr *findUnmappableMember(const Program &P,
+                                              const clang::Stmt *Code);
+
+/// Maps \p Data while the statement of \p D runs. \p Common has the `if` and
+/// `device` clauses.
+///
+/// That is `target data`, unless a length has a branch in it, on which Clang
+/// crashes, or names what a lambda captured, which Clang reads from the wrong
+/// place. Then it is `target enter data` and `target exit data`.
+void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
+              const Pragma &Common, Replacement &New);
+
+/// Clang refuses a class template that is first used under a directive, inside
+/// a `declare target` block. A list after the function does as well.
+bool needsListing(const Program &P, const clang::FunctionDecl *Function);
+
+/// The runtime knows no address for a `declare target` variable that other
+/// files cannot see. One that is ever copied must be `link`, and mapped.
+bool needsLink(const Unit &U, const clang::VarDecl *Global);
+
+/// Clang refuses a `target update` of such a variable. Turns each in \p All
+/// into a mapping that always copies.
+Lines withoutStaticUpdates(const Unit &U, const Lines &All);
+
+/// The runtime hangs if the teams of a deferred region have a reduction, or if
+/// threads that it did not start defer work at once, or after a `fork`.
+bool canDefer(const Unit &U, const Lines &All);
+void learnOfThreads(Unit &U);
+
+/// Declines each collapsed OpenMP nest of the user's that Clang miscounts.
+void declineMiscountedNests(Unit &U);
+
+/// Clang crashes on a `target` region in a generic lambda.
+void declineInGenericLambda(Rewrite &Out, const Construct &Region);
+
+/// Clang lets the lanes of a `simd` loop share an array that should be each
+/// iteration's own, unless the loop has a `safelen`.
+bool needsSafeLength(const Program &P, const clang::OMPExecutableDirective &D);
+
+/// Gives one to each such loop of the user's.
+void addSafeLengths(Unit &U);
+
+} // namespace offloadcc::migrate
+
+#endif

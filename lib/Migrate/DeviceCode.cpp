@@ -1,0 +1,174 @@
+#include "DeviceCode.h"
+#include "ClangFaults.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
+#include "offloadcc/Directive/Listings.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+/// The device's link fails on a variable that a system header defines.
+void checkLibraryData(Rewrite &Out, const FunctionDecl &Callee) {
+  for (const Use &U : collectUses(Out.P, Callee.getBody()).Variables)
+    if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(U.Where);
+        Name && !Name->isNonOdrUse() && U.Variable->isFileVarDecl() &&
+        !Out.U.isUsers(U.Variable) && U.Variable->getDefinition())
+      Out.decline(
+          fmt::format("the region needs the library's '{}', which OpenMP does "
+                      "not give to a device",
+                      U.Variable->getQualifiedNameAsString()),
+          fmt::format("do without '{}' on the device",
+                      Callee.getNameAsString()));
+}
+
+/// A lambda does not capture a static variable, and so misses its mapping.
+void checkStaticLocals(Rewrite &Out, const Construct &Region,
+                       const FunctionDecl &Callee) {
+  for (const Use &U : collectUses(Out.P, Callee.getBody()).Variables)
+    if (U.Variable->isStaticLocal() && U.How != Effect::Unevaluated &&
+        U.Variable->getParentFunctionOrMethod() == Region.Function &&
+        !U.Variable->getType().isConstant(Out.P.Context) &&
+        !collectUses(Out.P, Region.Body).Declared.contains(U.Variable))
+      Out.decline(
+          fmt::format(
+              "a function that the region calls would not see the mapped '{}'",
+              U.Variable->getNameAsString()),
+          "pass it as an argument, or declare it outside the function");
+}
+
+/// A region computes in its host thread's modes, and raises that thread's
+/// flags.
+void checkFloatingPointState(Rewrite &Out) {
+  for (auto [Call, In] : Out.U.Calls)
+    if (const FunctionDecl *Callee = Call->getDirectCallee();
+        Callee && Callee->getIdentifier() &&
+        llvm::is_contained({"fesetround", "fesetenv", "fetestexcept"},
+                           Callee->getName()))
+      Out.U.decline(Out.U.Files.placeOf(Call->getBeginLoc()),
+                    "OpenMP's devices do not share the host's rounding mode or "
+                    "exception flags",
+                    "move this call to a file without directives, if no region "
+                    "depends on it");
+}
+
+/// A card kept the number of threads that one region set, for the next.
+void checkTeamSize(Rewrite &Out) {
+  for (auto [Call, In] : Out.U.Calls)
+    if (const FunctionDecl *Callee = Call->getDirectCallee();
+        Callee && Callee->getIdentifier() &&
+        Callee->getName() == "omp_get_thread_num")
+      return Out.decline(
+          "the number of threads that this sets would not last until the next "
+          "region",
+          "give each 'parallel' directive a 'num_threads' clause");
+  Out.note("the number of threads that this sets may not last until the next "
+           "region");
+}
+
+/// Clang folds `{table}` to the address of a variable that the device does not
+/// have, and not to that of its mapping.
+void checkConstantAddresses(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  const Uses &Own = collectUses(P, Region.Body);
+  for (const Stmt *S : statementsIn(P, Region.Body)) {
+    const auto *List = dyn_cast<InitListExpr>(S);
+    if (!List || List->isValueDependent() ||
+        !List->isConstantInitializer(P.Context, false))
+      continue;
+    for (const Use &U : collectUses(P, List).Variables)
+      if (U.takesAddress() && U.Variable->hasGlobalStorage() &&
+          !Own.Declared.contains(U.Variable) &&
+          !Out.U.isDeclareTarget(U.Variable))
+        Out.decline(
+            fmt::format(
+                "Clang would not use the mapped '{}' in a constant initialiser",
+                U.Variable->getNameAsString()),
+            "assign that member in a statement of its own");
+  }
+}
+
+/// OpenMP promises no alignment, and LLVM's runtime keeps this much.
+constexpr unsigned KeptAlignment = 16;
+
+void checkAlignmentTests(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  for (const Stmt *S : statementsIn(P, Region.Body)) {
+    const auto *Cast = dyn_cast<CastExpr>(S);
+    if (!Cast || Cast->getCastKind() != CK_PointerToIntegral)
+      continue;
+    for (const Listing &Item :
+         listingsOf(Region, Cast->getSubExpr()->IgnoreParenImpCasts())) {
+      QualType Element(Item.base()->getType()->getPointeeOrArrayElementType(),
+                       0);
+      if (Item.By->With.Align ||
+          (!Element->isIncompleteType() &&
+           P.Context.getTypeAlignInChars(Element).getQuantity() >
+               KeptAlignment))
+        Out.decline(
+            fmt::format("the region looks at the address of '{}', which OpenMP "
+                        "would not align as it was",
+                        Item.Ref->Text),
+            "allocate it with 'omp_target_alloc', and align it by hand");
+    }
+  }
+}
+
+/// Why a call to the library's \p Name would not do what it did, or nothing.
+StringRef whyNotPortable(StringRef Name) {
+  if (llvm::is_contained({"rand", "srand", "random", "srandom", "drand48",
+                          "srand48", "lrand48"},
+                         Name))
+    return "pass a seed to a generator of your own, such as 'rand_r'";
+  if (llvm::is_contained({"getenv", "sysconf", "get_nprocs"}, Name))
+    return "ask on the host, or use 'omp_get_num_procs'";
+  return "";
+}
+
+} // namespace
+
+void checkDeviceCode(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  const Uses &Own = collectUses(P, Region.Body);
+  for (const Use &U : Own.Variables)
+    if (!Own.Declared.contains(U.Variable) && U.How != Effect::Unevaluated &&
+        hasSubobject(objectType(U.Variable), [](const Subobject &Part) {
+          return !Part.Field && Part.Type->isPointerType() &&
+                 (Part.Type->isFunctionPointerType() ||
+                  Part.Type->getPointeeType()->isFunctionPointerType());
+        }))
+      Out.decline(
+          fmt::format("'{}' points at a function of the host's",
+                      U.Variable->getNameAsString()),
+          "call the function by name, choosing it with a 'switch' if need be");
+  checkAlignmentTests(Out, Region);
+  checkConstantAddresses(Out, Region);
+  checkFloatingPointState(Out);
+  if (const MemberExpr *Member =
+          Own.This.empty() ? nullptr : findUnmappableMember(P, Region.Body))
+    Out.decline(fmt::format("Clang refuses '{}' in a region that uses 'this'",
+                            P.text(Member)),
+                "keep the object in a variable or a reference first");
+  forEachCallee(P, Own, [&](const FunctionDecl &Callee) {
+    if (Callee.getIdentifier() && Callee.getName() == "omp_set_num_threads" &&
+        !Own.HasOpenMP && Own.Calls.size() == 1)
+      checkTeamSize(Out);
+    if (Callee.hasBody()) {
+      checkLibraryData(Out, Callee);
+      checkStaticLocals(Out, Region, Callee);
+      return true;
+    }
+    if (StringRef Advice = Region.isLEO() && Callee.getIdentifier()
+                               ? whyNotPortable(Callee.getName())
+                               : "";
+        !Advice.empty())
+      Out.decline(fmt::format("a card had its own '{}', and OpenMP gives a "
+                              "device none",
+                              Callee.getName().str()),
+                  Advice.str());
+    return false;
+  });
+}
+
+} // namespace offloadcc::migrate

@@ -1,0 +1,113 @@
+// The order of the steps for one parse.
+#include "offloadcc/Migrate/Migrate.h"
+#include "ClangFaults.h"
+#include "Dialect/Dialect.h"
+#include "LEO/LEO.h"
+#include "Objects.h"
+#include "OpenACC/OpenACC.h"
+#include "Queues.h"
+#include "Symbols.h"
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using namespace migrate;
+
+Change translate(Unit &U, const ConstructPlan &Plan, Style How) {
+  const Construct &D = *Plan.Source;
+  Rewrite Out(U, D);
+  if (D.isCompute())
+    declineInGenericLambda(Out, D);
+  if (D.isLEO())
+    translateOffload(Out, Plan);
+  else if (D.isCompute())
+    translateCompute(Out, Plan, How);
+  else if (D.Kind == DirectiveKind::Loop)
+    translateOrphanedLoop(Out, Plan);
+  else if (D.Kind == DirectiveKind::Atomic)
+    translateAtomic(Out, D);
+  else
+    translateDataDirective(Out, D);
+  // What is declined is still no unreached directive.
+  if (D.isCompute() || D.Kind == DirectiveKind::Loop)
+    for (const Construct *Inner : collectUses(U.P, D.Body).Constructs)
+      if (!Inner->isCompute())
+        Out.cover(*Inner);
+  return Out.Made;
+}
+
+/// \p Uses are all the constructs that one piece of text gives.
+void translateAll(Unit &U, const FilePlace &Place,
+                  ArrayRef<const ConstructPlan *> Uses) {
+  std::vector<Change> Made;
+  for (Style How : {Style::Best, Style::General, Style::Sequential}) {
+    Made.clear();
+    for (const ConstructPlan *Plan : Uses)
+      Made.push_back(translate(U, *Plan, How));
+    if (llvm::all_of(Made, [&](const Change &Each) {
+          return Each.Edits == Made.front().Edits;
+        }))
+      break;
+  }
+  for (Change &Each : Made)
+    U.commit(Place, std::move(Each));
+}
+
+} // namespace
+
+bool declineBindings(const Program &P, Migration &Result) {
+  std::optional<UserFiles> Files;
+  for (const Construct &D : P.Constructs) {
+    const Uses &Used = collectUses(P, D.isCompute() ? D.Body : nullptr);
+    for (const DeclRefExpr *Binding : Used.Bindings) {
+      if (Used.Declared.contains(Binding->getDecl()))
+        continue;
+      FilePlace Place = PragmaSite(Files ? *Files : Files.emplace(P.Tokens),
+                                   P.Tokens, D.Token)
+                            .Place;
+      Result.Changes[Place].Obstacles.insert(
+          {Place,
+           "OpenMP compilers cannot capture the structured binding '" +
+               Binding->getDecl()->getNameAsString() + "'",
+           "copy it to a variable first, and migrate again for the rest of "
+           "this file"});
+    }
+  }
+  return Files.has_value();
+}
+
+void migrateProgram(const Program &P, const Reading &Read,
+                    const ProgramPlan &Plan, const MigrationInput &Input,
+                    bool KeepsHostBranches, Migration &Result) {
+  Unit U(P, Read, Input, Result);
+  learnMappings(U);
+  learnOfThreads(U);
+  learnOffloadingFunctions(U);
+  translateSpellings(U);
+  translateSymbols(U);
+  translateRoutines(U);
+  declineMiscountedNests(U);
+  addSafeLengths(U);
+  if (!KeepsHostBranches)
+    declineDeviceTests(U);
+
+  std::map<FilePlace, std::vector<const ConstructPlan *>> ByPlace;
+  Plan.forEachConstruct([&](const ConstructPlan &Each) {
+    if (Each.Source->Function)
+      ByPlace[PragmaSite(U.Files, P.Tokens, Each.Source->Token).Place]
+          .push_back(&Each);
+  });
+  for (const auto &[Place, Uses] : ByPlace)
+    translateAll(U, Place, Uses);
+  // OpenMP leaves a device's fast memory to the compiler.
+  for (const Directive *Cache : P.Caches) {
+    Rewrite Out(U, *Cache);
+    Out.replace(*Cache, {});
+    U.commit(Out.Site.Place, Out.Made);
+  }
+  findUnreached(U);
+}
+
+} // namespace offloadcc

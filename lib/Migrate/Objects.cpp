@@ -1,0 +1,306 @@
+#include "Objects.h"
+#include "Origins.h"
+#include "Sections.h"
+#include "offloadcc/Analysis/Syntax/PointerValues.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+/// Whether the host runs on while what \p Item lists is mapped.
+bool outlastsRegion(const Program &P, const Listing &Item) {
+  const Modifiers &With = Item.By->With;
+  if (!Item.In->isLEO())
+    return !Item.In->isCompute() && Item.By->allocates();
+  bool Copies = Item.By->Kind != ClauseKind::NoCopy;
+  return (With.AllocIf ? valueOf(P, With.AllocIf->Base.Value) != 0 : Copies) &&
+         (With.FreeIf ? valueOf(P, With.FreeIf->Base.Value) != 1 : !Copies);
+}
+
+/// A pointer in an object that a region may follow.
+struct MemberPointer {
+  /// Null if it was not found.
+  const FieldDecl *Field = nullptr;
+  /// Empty if a directive cannot name it.
+  std::string Text = {};
+};
+
+bool canName(const FieldDecl *Field, const FunctionDecl *Function) {
+  if (Field->getAccess() == AS_public || Field->getAccess() == AS_none)
+    return true;
+  const auto *Owner = cast<CXXRecordDecl>(Field->getParent());
+  for (const DeclContext *Scope = Function; Scope; Scope = Scope->getParent())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
+        Class && (Class == Owner || (Field->getAccess() == AS_protected &&
+                                     Class->isDerivedFrom(Owner))))
+      return true;
+  return false;
+}
+
+MemberPointer findPointer(const Rewrite &Out, const Kernel &K,
+                          const ImplicitItem &Item) {
+  if (!Item.Member)
+    return {dyn_cast_or_null<FieldDecl>(declarationOf(Item.Expression)),
+            Out.operand(Item.Expression)};
+  const RecordDecl *Class = classOf(Item.Expression);
+  StringRef Path = Item.Member->Text;
+  StringRef Name = Path.substr(Path.find_last_of(".>") + 1).split('[').first;
+  MemberPointer Found;
+  if (Class)
+    forEachSubobject(
+        Out.P.Context.getCanonicalTagType(Class), [&](const Subobject &Part) {
+          if (!Part.Field || Part.Field->getName() != Name)
+            return Walk::Enter;
+          Found.Field = Part.Field;
+          bool CanName =
+              Item.Member->Count == 1 && Item.Member->Offsets.size() == 1;
+          for (const Subobject *Step = &Part; Step; Step = Step->Parent)
+            CanName &= !Step->Field || canName(Step->Field, K.Region->Function);
+          Found.Text = CanName ? Path : "";
+          return Walk::Stop;
+        });
+  return Found;
+}
+
+/// Clang attaches the pointers that a lambda holds, and maps what it captures
+/// by reference if the region's own function can name that.
+bool isHandledCapture(const Kernel &K, const ImplicitItem &Item) {
+  const auto *Class = dyn_cast_or_null<CXXRecordDecl>(classOf(Item.Expression));
+  if (!Item.Member || !Class || !Class->isLambda() || Item.IsFunction)
+    return false;
+  return llvm::any_of(Class->captures(), [&](const LambdaCapture &Held) {
+    if (!Held.capturesVariable() ||
+        Held.getCapturedVar()->getName() != Item.Member->Text)
+      return false;
+    if (Held.getCaptureKind() == LCK_ByCopy)
+      return Item.Member->Offsets.size() == 1;
+    return Class->getDeclContext() == K.Region->Function &&
+           !mayHoldAddress(Held.getCapturedVar()->getType());
+  });
+}
+
+void declineUnattached(Rewrite &Out, const std::string &Name) {
+  Out.decline(
+      fmt::format("OpenMP would not attach '{}', as its object is mapped "
+                  "with no later clause for its target",
+                  Name),
+      fmt::format("list '{}[0:count]' after the object, where that is mapped",
+                  Name));
+}
+
+void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
+            Maps &Data) {
+  const Program &P = Out.P;
+  const Expr *Root = rootOf(Item.Expression);
+  std::string Name = nameOf(P, Item);
+  MemberPointer Pointer = findPointer(Out, K, Item);
+  bool IsListed = Pointer.Field && Out.U.knows(Fact::Mapped, Pointer.Field);
+  bool IsHere = llvm::any_of(listingsOf(*K.Region), [&](const Listing &Own) {
+    return Pointer.Field && declarationOf(Own.base()) == Pointer.Field;
+  });
+  const RecordDecl *Class = classOf(Root);
+  bool Stays = Class && Out.U.knows(Fact::MappedWhole, Class);
+  // Code in another file may follow any member, but only those that a clause
+  // lists were meant to be followed.
+  if (Item.AssignedUnseen && !IsListed && !IsHere &&
+      (Stays || Pointer.Text.empty()))
+    return;
+  if (Item.IsFunction)
+    return Out.decline(
+        fmt::format("'{}' points at a function of the host's", Name),
+        "call the function by name, choosing it with a 'switch' if need be");
+  if (Item.Assigned && !Item.AssignedUnseen)
+    return Out.decline(
+        fmt::format("the region may set the member pointer '{}', which OpenMP "
+                    "would neither translate nor keep",
+                    Name),
+        "set it on the host, or use a local pointer");
+  if (Stays && !IsHere &&
+      (!IsListed || Out.U.knows(Fact::AttachedTooEarly, Pointer.Field)))
+    return declineUnattached(Out, Name);
+  bool IsIndexed = Class && variableOf(Root) &&
+                   Root->getType()->isPointerType() &&
+                   goesPastFirst(P, K.Region->Body, Root);
+  if (Pointer.Text.empty() || IsIndexed || !Class) {
+    if (!IsListed || !Stays)
+      Out.decline(fmt::format("the region follows '{}', which no clause can "
+                              "attach here",
+                              Name),
+                  "give the region a plain pointer to that data");
+    return;
+  }
+  std::string Object = objectItem(Out, Root);
+  bool ListsObject = !listingsOf(*K.Region, Root).empty();
+  if (!Data.has(Object) && !ListsObject &&
+      !Out.U.isDeclareTarget(variableOf(Root)))
+    Data.add({Object, true, writesObject(P, K, Root)});
+  if (!Data.hasSectionOf(Pointer.Text) &&
+      !Data.hasSectionOf("this->" + Pointer.Text))
+    Data.add({Pointer.Text + "[:0]"});
+}
+
+} // namespace
+
+void learnMappings(Unit &U) {
+  for (const Construct &D : U.P.Constructs)
+    for (const Listing &Item : listingsOf(D)) {
+      if (!outlastsRegion(U.P, Item))
+        continue;
+      U.learn(Fact::KeepsData);
+      const Expr *Data = Item.base()->IgnoreParenImpCasts();
+      if (const auto *Target = dyn_cast<UnaryOperator>(Data))
+        Data = Target->getSubExpr()->IgnoreParenImpCasts();
+      if (const ValueDecl *Listed = declarationOf(Data))
+        U.learn(Fact::Mapped, Listed);
+      if (const RecordDecl *Class = classOf(Data))
+        U.learn(Fact::MappedWhole, Class);
+      const Expr *Root = isa<MemberExpr>(Data) ? rootOf(Data) : nullptr;
+      if (!Root || !classOf(Root))
+        continue;
+      if (isInsideObject(Item)) {
+        U.learn(Fact::MappedInPart, classOf(Root));
+        continue;
+      }
+      auto IsMappedLater = [&](const Expr *Wanted) {
+        return llvm::any_of(U.P.Constructs, [&](const Construct &Later) {
+          return Later.Function == D.Function && Later.Token > D.Token &&
+                 llvm::any_of(listingsOf(Later, Wanted),
+                              [&](const Listing &Each) {
+                                return outlastsRegion(U.P, Each);
+                              });
+        });
+      };
+      if (IsMappedLater(Root) && !IsMappedLater(Data) &&
+          listingsCovering(U.P, D, Root).empty())
+        U.learn(Fact::AttachedTooEarly, declarationOf(Data));
+    }
+}
+
+const RecordDecl *classOf(const Expr *Root) {
+  if (!Root)
+    return nullptr;
+  QualType Type = Root->getType();
+  return (Type->isPointerType() ? Type->getPointeeType() : Type)
+      ->getBaseElementTypeUnsafe()
+      ->getAsRecordDecl();
+}
+
+std::string objectItem(const Rewrite &Out, const Expr *Root) {
+  if (isa<CXXThisExpr>(Root))
+    return "this[:1]";
+  return Out.text(Root) + (Root->getType()->isPointerType() ? "[0:1]" : "");
+}
+
+bool isInsideObject(const Listing &Item) {
+  return isa<MemberExpr>(Item.base()) &&
+         isa<FieldDecl>(cast<MemberExpr>(Item.base())->getMemberDecl()) &&
+         !isDataPointer(Item.base()->getType());
+}
+
+bool writesObject(const Program &P, const Kernel &K, const Expr *Root) {
+  const Uses &Used = collectUses(P, K.Region->Body);
+  const VarDecl *Variable = variableOf(Root);
+  if (!Variable)
+    return llvm::any_of(Used.This, std::mem_fn(&Use::mayWriteTarget));
+  return llvm::any_of(Used.of(Variable), [&](const Use &U) {
+    return Root->getType()->isPointerType() ? U.mayWriteTarget() : U.mayWrite();
+  });
+}
+
+void widenMembers(Rewrite &Out, const Kernel &K, Maps &Data,
+                  std::vector<const VarDecl *> &Partial) {
+  const Program &P = Out.P;
+  const Construct &Region = *K.Region;
+  const Uses &Whole = collectUses(P, Region.Body);
+  llvm::MapVector<const VarDecl *, std::vector<Use>> Objects;
+  for (const Use &U : llvm::concat<const Use>(Whole.Variables, Whole.This))
+    if (U.Where && classOf(U.Where) && !Whole.Declared.contains(U.Variable))
+      Objects[U.Variable].push_back(U);
+  for (const auto &[Variable, Found] : Objects) {
+    const Expr *Root = Found.front().Where;
+    std::vector<Listing> Inside = listingsInForce(P, Region);
+    std::erase_if(Inside, [&](const Listing &Item) {
+      return !isInsideObject(Item) || !rootOf(Item.base()) ||
+             !isSameExpression(rootOf(Item.base()), Root);
+    });
+    bool StaysInPart = Out.U.knows(Fact::MappedInPart, classOf(Root)) &&
+                       !Out.U.knows(Fact::MappedWhole, classOf(Root));
+    if (Inside.empty() && !StaysInPart)
+      continue;
+    bool ListsWhole = !listingsOf(Region, Root).empty();
+    bool IsCovered = llvm::all_of(Found, [&](const Use &U) {
+      return U.Member && !isDataPointer(U.Member->getType()) &&
+             (llvm::any_of(Inside,
+                           [&](const Listing &Item) {
+                             return isSameExpression(Item.base(), U.Member);
+                           }) ||
+              (StaysInPart &&
+               Out.U.knows(Fact::Mapped, U.Member->getMemberDecl())));
+    });
+    for (const Listing &Item : Inside)
+      if (!Item.Ref->Dimensions.empty() &&
+          listingsOf(Region, Item.base()).size() != 1 &&
+          llvm::any_of(Inside, [&](const Listing &Other) {
+            return isSameExpression(Other.base(), Item.base()) &&
+                   Other.Ref->Text != Item.Ref->Text;
+          }))
+        Out.decline(fmt::format("several sections of '{}' are mapped here, and "
+                                "OpenMP gives a region only one",
+                                P.text(Item.base())),
+                    "map them as one section");
+    if (IsCovered && !ListsWhole) {
+      Partial.push_back(Variable);
+      for (const Listing &Item : Inside)
+        if (Item.In != &Region && !Data.hasSectionOf(Out.text(Item.base())))
+          Data.add({sectionOf(Out, *Item.Ref).wholeRows().str()});
+      continue;
+    }
+    bool ComesBack = writesObject(P, K, Root);
+    for (const Listing &Item : Inside) {
+      if (Item.In != &Region)
+        continue;
+      Data.removeAllOf(Out.text(Item.base()));
+      if (ComesBack && !Item.By->copiesOut() && Item.By->allocates() &&
+          llvm::any_of(Whole.Members, [&](const Use &U) {
+            return U.mayWrite() && isSameExpression(U.Where, Item.base());
+          }))
+        Out.decline(
+            fmt::format("OpenMP would map the whole object, and so bring "
+                        "back what the region writes to '{}'",
+                        Item.Ref->Text),
+            "use a local copy of that member");
+    }
+    if (StaysInPart || classOf(Root)->hasFlexibleArrayMember())
+      Out.decline(fmt::format("the region uses more of '{}' than the members "
+                              "that are mapped, and OpenMP cannot add to those",
+                              P.text(Root)),
+                  "map the whole object first");
+    if (!ListsWhole)
+      Data.add({objectItem(Out, Root), true, ComesBack});
+  }
+}
+
+void checkAttached(Rewrite &Out, const Expr *Pointer) {
+  if (const ValueDecl *Member = declarationOf(Pointer);
+      Member && Out.U.knows(Fact::AttachedTooEarly, Member))
+    declineUnattached(Out, Out.text(Pointer));
+}
+
+void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data) {
+  for (const ImplicitItem &Item : K.Items) {
+
+    if ((!Item.Member && !Item.namesOnlyPointer()) || isHandledCapture(K, Item))
+      continue;
+    if (Item.namesOnlyPointer())
+      attach(Out, K, Item, Data);
+    else
+      Out.decline(fmt::format("OpenMP does not move '{}', which a reference in "
+                              "an object leads to",
+                              nameOf(Out.P, Item)),
+                  "name that data in the region itself, or hold it by value");
+  }
+}
+
+} // namespace offloadcc::migrate

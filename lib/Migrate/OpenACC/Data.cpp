@@ -1,0 +1,501 @@
+// OpenACC's data clauses, and the directives that only move data. Both
+// languages count references, so most clauses become one `map`.
+#include "ClangFaults.h"
+#include "Objects.h"
+#include "OpenACC.h"
+#include "Origins.h"
+#include "Queues.h"
+#include "Sections.h"
+#include "offloadcc/Analysis/Syntax/Jumps.h"
+#include "offloadcc/Analysis/Syntax/PointerValues.h"
+#include "offloadcc/Plan/DeviceTypes.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+using CK = ClauseKind;
+using DK = DirectiveKind;
+
+constexpr llvm::StringLiteral CreateZeroed =
+    R"(static inline void device_create_zeroed(void *host, size_t bytes) {
+  char *data = (char *)host;
+  int is_new = !omp_target_is_present(host, omp_get_default_device());
+#pragma omp target enter data map(alloc: data[0:bytes])
+  if (is_new) {
+#pragma omp target teams distribute parallel for map(alloc: data[0:bytes])
+    for (size_t at = 0; at < bytes; ++at)
+      data[at] = 0;
+  }
+})";
+
+Pragma withCondition(const Rewrite &Out, const Directive &D, Pragma Plain) {
+  if (std::string Test = conditionOf(Out, D); !Test.empty())
+    Plain.add("if(" + Test + ')');
+  return Plain;
+}
+
+Pragma mapping(const Rewrite &Out, const Directive &D, StringRef Name,
+               const Maps &Data, StringRef Neither = "alloc") {
+  Pragma Result = {Name.str()};
+  Data.addTo(Result, Neither);
+  return withCondition(Out, D, Result);
+}
+
+Pragma mapping(const Rewrite &Out, const Directive &D, StringRef Name,
+               Maps::Entry Item, StringRef Neither = "alloc") {
+  Maps One;
+  One.add(std::move(Item));
+  return mapping(Out, D, Name, One, Neither);
+}
+
+/// Declines if the bounds or the condition of \p D may not be evaluated again.
+void requireStable(Rewrite &Out, const Construct &D, const DataRef *Ref,
+                   const Stmt *During) {
+  std::vector<const Expr *> Operands = {D.argument(CK::If),
+                                        D.argument(CK::Self)};
+  if (Ref) {
+    Operands.push_back(Ref->Base.Value);
+    for (const Dimension &Each : Ref->Dimensions)
+      llvm::append_values(Operands, Each.Start.Value, Each.Length.Value);
+  }
+  for (const Expr *E : Operands)
+    Out.requireStable(E, During);
+}
+
+bool isBarePointer(const Listing &Item, const Section &Data) {
+  return Data.Dimensions.empty() && isDataPointer(Item.base()->getType());
+}
+
+/// How \p Item copies. Declines what no `map` can do.
+Maps::Entry directionsOf(Rewrite &Out, const Listing &Item) {
+  const Clause &By = *Item.By;
+  if (By.Zero && Item.In->Kind == DK::Declare)
+    Out.decline(
+        fmt::format("OpenMP does not fill '{}' with zeros", Item.Ref->Text),
+        "clear it in a loop on the device, and drop 'zero:'");
+  if (By.Kind == CK::Attach || By.Kind == CK::Detach)
+    Out.decline(
+        fmt::format("OpenMP 5 has no '{}'", By.Name),
+        fmt::format("map '{}[0:count]' after its object, which attaches "
+                    "it; it is detached when the object comes back",
+                    Item.Ref->Text));
+  const VarDecl *Variable = variableOf(Item.base());
+  bool IsConstant =
+      Variable && !isDataPointer(Variable->getType()) &&
+      !Variable->getType()->isReferenceType() &&
+      isReadOnly(Out.P.Context.getBaseElementType(Variable->getType()));
+  return {.Item = "",
+          .To = By.copiesIn(),
+          .From = By.copiesOut() && !IsConstant,
+          .Always = (!By.copiesIn() || By.AlwaysIn) &&
+                    (!By.copiesOut() || By.AlwaysOut),
+          .Present = By.Kind == CK::Present};
+}
+
+/// Whether some clause maps only a section of the array that \p Item lists.
+bool isMappedInSections(const Program &P, const Listing &Item) {
+  return llvm::any_of(P.Constructs, [&](const Construct &Other) {
+    return llvm::any_of(
+        listingsOf(Other, Item.base()), [](const Listing &Each) {
+          return Each.By->allocates() && !Each.Ref->Dimensions.empty();
+        });
+  });
+}
+
+/// The list item that maps \p Item, or nothing if it needs no clause.
+std::optional<Section> itemToMap(Rewrite &Out, const Listing &Item) {
+  const Program &P = Out.P;
+  CK Kind = Item.By->Kind;
+  // A region finds a pointer's target by itself.
+  if (Kind == CK::DevicePtr || Kind == CK::NoCreate || Kind == CK::Attach)
+    return std::nullopt;
+  Section Data = sectionOf(Out, *Item.Ref);
+  if (isBarePointer(Item, Data)) {
+    QualType Target = Item.base()->getType()->getPointeeType();
+    if (Kind == CK::Present || Target->isIncompleteType() ||
+        lacksLength(P, Item) || listsPointerValue(P, Item))
+      return std::nullopt;
+    Data.Dimensions.push_back({"0", "1"});
+  } else if (Kind == CK::Present && Data.Dimensions.empty() &&
+             Item.base()->getType()->isArrayType() &&
+             isMappedInSections(P, Item)) {
+    return std::nullopt;
+  }
+  if (Kind == CK::Present && Data.hasRowPointers())
+    return Data.wholeRows();
+  return Data;
+}
+
+/// OpenMP attaches a row once, when the row is mapped.
+void checkRowsStay(Rewrite &Out, const Listing &Item) {
+  const Program &P = Out.P;
+  unsigned End = P.Tokens.size();
+  for (const Construct &Exit : P.Constructs)
+    if (Exit.Kind == DK::ExitData && Exit.Token > Item.In->Token &&
+        !listingsOf(Exit, Item.base()).empty())
+      End = std::min(End, Exit.Token);
+  for (const Expr *Target : collectUses(P, Item.In->Function->getBody()).Stores)
+    if (const auto *Row = dyn_cast<ArraySubscriptExpr>(Target->IgnoreParens());
+        Row && isSameExpression(Row->getBase(), Item.base()) &&
+        TokenRange{Item.In->Token, End}.contains(
+            P.Tokens.indexOf(Row->getExprLoc())))
+      Out.decline(
+          fmt::format(
+              "'{}' changes while the rows are mapped, and OpenMP would "
+              "not attach it again",
+              P.text(Row)),
+          "take the rows off the device before you move them");
+}
+
+/// Clears \p Data on the device, if \p D is what maps it.
+void addClearing(Rewrite &Out, const Construct &D, const Listing &Item,
+                 const Section &Data, Replacement &New) {
+  requireStable(Out, D, Item.Ref, D.Body);
+  if (!Data.isContiguous())
+    return Out.decline(
+        fmt::format("OpenMP does not fill '{}' with zeros", Item.Ref->Text),
+        "clear it in a loop on the device, and drop 'zero:'");
+  if (Out.Site.Text)
+    requireHelper(Out.U, *Out.Site.Text.File, "device_create_zeroed",
+                  CreateZeroed, Out.Made);
+  Section First = Data;
+  for (Section::Bounds &Each : First.Dimensions)
+    Each = {Each.startsAtZero() ? "0" : Each.Start, "", "", true};
+  Section Rows = Data.wholeRows(), Row = First;
+  Row.Dimensions.resize(Rows.Dimensions.size());
+  std::string Count =
+      Rows.Dimensions.empty() || Rows.Dimensions.back().isSingle()
+          ? ""
+          : Rows.Dimensions.back().Length;
+  if (!Rows.Dimensions.empty() && Count.empty() &&
+      !Rows.Dimensions.back().isSingle())
+    Out.decline(
+        fmt::format("the length of '{}' is needed to clear it", Item.Ref->Text),
+        "give it one");
+  std::string Test = conditionOf(Out, D);
+  New.Before.emplace_back(
+      fmt::format("{}device_create_zeroed(&{}, {}sizeof {});",
+                  Test.empty() ? "" : "if (" + Test + ") ", First.str(),
+                  Count.empty() ? "" : '(' + Count + ") * ", Row.str()));
+  if (D.Body)
+    New.After.emplace_back(
+        mapping(Out, D, "target exit data",
+                {Data.str(), false, Item.By->copiesOut(), Item.By->AlwaysOut},
+                "release"));
+}
+
+void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
+  bool Enters = D.Kind == DK::EnterData, Deletes = D.has(CK::Finalize);
+  StringRef Name = Enters ? "target enter data" : "target exit data",
+            Neither = Enters    ? "alloc"
+                      : Deletes ? "delete"
+                                : "release";
+  Maps Data;
+  Pragma Fetch = {"target update"};
+  Lines Rows;
+  for (const Listing &Item : listingsOf(D)) {
+    Maps::Entry How = directionsOf(Out, Item);
+    Section Part = sectionOf(Out, *Item.Ref);
+    if (isBarePointer(Item, Part)) {
+      if (How.From && !classOf(Item.base()))
+        Out.decline(
+            fmt::format("OpenMP needs the length of '{}' to copy it back",
+                        Part.Base),
+            fmt::format("write '{}[0:count]'", Part.Base));
+      Part.Dimensions.push_back({"0", Enters || How.From ? "1" : "0"});
+    }
+    if (Deletes && clauseCovering(Out.P, D, Item.base()) &&
+        listingsCovering(Out.P, D, Item.base()).back().In != &D)
+      Out.decline("OpenMP's 'delete' would also end the mapping of the data "
+                  "construct around it",
+                  "drop 'finalize', and exit as often as the data entered");
+    if (!Part.isContiguous() && !Part.hasRowPointers()) {
+      if (How.From)
+        Out.decline(
+            fmt::format("'{}' may have gaps, which OpenMP would copy "
+                        "back too",
+                        Item.Ref->Text),
+            "list whole rows, or 'update' the part and 'delete' the rows");
+      Part = Part.wholeRows();
+    }
+    if (Enters && Part.hasRowPointers())
+      checkRowsStay(Out, Item);
+    if (Part.hasRowPointers() || (Deletes && How.From))
+      requireStable(Out, D, Item.Ref, nullptr);
+    if (Item.By->Zero && Enters && !How.To) {
+      addClearing(Out, D, Item, Part, New);
+      continue;
+    }
+    auto Add = [&](const std::string &Run, bool IsTable, Maps &To,
+                   Pragma &Update) {
+      Maps::Entry Entry = How;
+      Entry.Item = Run;
+      // `from` copies only at the last reference.
+      if (std::exchange(Entry.From, How.From && !Deletes && !IsTable) &&
+          Deletes && !IsTable)
+        Update.list("from(", Run);
+      To.add(Entry);
+    };
+    if (!Part.hasRowPointers()) {
+      Add(Part.str(), false, Data, Fetch);
+      continue;
+    }
+    llvm::append_range(
+        Rows, forEachRun(Out, Part, {true, !Enters},
+                         [&](const std::string &Run, bool IsTable) {
+                           Maps One;
+                           Pragma Update = {"target update"};
+                           Add(Run, IsTable, One, Update);
+                           Lines All = {mapping(Out, D, Name, One, Neither)};
+                           if (!Update.Clauses.empty())
+                             All.insert(All.begin(),
+                                        withCondition(Out, D, Update));
+                           return All;
+                         }));
+  }
+  if (!Fetch.Clauses.empty())
+    New.Before.emplace_back(withCondition(Out, D, Fetch));
+  if (!Data.empty())
+    New.Before.emplace_back(mapping(Out, D, Name, Data, Neither));
+  // A table of rows may be a member of an object that is listed beside it.
+  New.Before.insert(Enters ? New.Before.end() : New.Before.begin(),
+                    Rows.begin(), Rows.end());
+}
+
+void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
+  Pragma Update = {"target update"};
+  for (const Listing &Item : listingsOf(D)) {
+    Section Part = sectionOf(Out, *Item.Ref);
+    std::string Head = Item.By->copiesIn() ? "to(" : "from(";
+    if (isBarePointer(Item, Part)) {
+      if (!classOf(Item.base()))
+        Out.decline(fmt::format("OpenMP needs the length of '{}' to copy it",
+                                Part.Base),
+                    fmt::format("write '{}[0:count]'", Part.Base));
+      Part.Dimensions.push_back({"0", "1"});
+    }
+    if (Part.isContiguous() && !Update.lists(Part.str())) {
+      Update.list(Head, Part.str());
+      continue;
+    }
+    // LLVM's runtime copies the wrong elements of a section with gaps.
+    requireStable(Out, D, Item.Ref, nullptr);
+    if (!Update.Clauses.empty())
+      New.Before.emplace_back(
+          withCondition(Out, D, std::exchange(Update, {Update.Name})));
+    llvm::append_range(
+        New.Before,
+        forEachRun(Out, Part, {}, [&](const std::string &Run, bool) {
+          return Lines{withCondition(Out, D, {Update.Name, {{Head, {Run}}}})};
+        }));
+  }
+  if (!Update.Clauses.empty())
+    New.Before.emplace_back(withCondition(Out, D, Update));
+}
+
+void translateHostData(Rewrite &Out, const Construct &D, Replacement &New) {
+  Pragma Data = {"target data"};
+  for (auto [By, Ref] : D.items()) {
+    const Expr *Base = Ref.Base.Value;
+    if (!variableOf(Base) ||
+        (!Ref.Dimensions.empty() && Ref.Dimensions[0].Start &&
+         valueOf(Out.P, Ref.Dimensions[0].Start.Value) != 0))
+      Out.decline(fmt::format("'use_device_ptr' cannot list '{}'", Ref.Text),
+                  "keep its address in a pointer, and list that");
+    for (const Construct *Outer = D.Parent; Outer; Outer = Outer->Parent)
+      if (variablesIn(*Outer, CK::UseDevice).contains(variableOf(Base)))
+        Out.decline(
+            fmt::format("'{}' is a device address here already", Ref.Text),
+            "list it in one 'host_data' only");
+    Data.list(Base->getType()->isPointerType() ? "use_device_ptr("
+                                               : "use_device_addr(",
+              Out.text(Base));
+  }
+  New.Own.emplace_back(withCondition(Out, D, Data));
+}
+
+void translateData(Rewrite &Out, const Construct &D, Replacement &New) {
+  Maps Data = translateDataClauses(Out, D, New);
+  // Such a construct only checks, and OpenMP allows no jump out of it.
+  if (!jumpsOf(Out.P, D.Body).certain())
+    mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
+}
+
+/// The data lasts until the end of the block.
+void translateDeclare(Rewrite &Out, const Construct &D, Replacement &New) {
+  const Program &P = Out.P;
+  const auto *Block = dyn_cast<CompoundStmt>(P.parent(D.Marker, D.Function));
+  Maps Entered, Exited;
+  for (const Listing &Item : listingsOf(D)) {
+    Maps::Entry How = directionsOf(Out, Item);
+    std::optional<Section> Part = itemToMap(Out, Item);
+    const VarDecl *Variable = variableOf(Item.base());
+    if (!Part || How.Present || Out.U.isDeclareTarget(Variable))
+      continue;
+    if (!Part->isContiguous() || (Variable && Variable->isStaticLocal()))
+      Out.decline(
+          fmt::format("OpenMP has no 'declare' for '{}'", Item.Ref->Text),
+          "use 'enter data' and 'exit data'");
+    requireStable(Out, D, Item.Ref, Block);
+    Entered.add({Part->str(), How.To});
+    Exited.add({Part->str(), false, How.From});
+  }
+  if (Entered.empty())
+    return;
+  ArrayRef<const Stmt *> Rest;
+  if (Block)
+    Rest = {llvm::find(Block->body(), D.Marker), Block->body_end()};
+  // The value of a last `return` is the host's, and so may follow the copy.
+  if (const auto *Last = Block ? dyn_cast<ReturnStmt>(Rest.back()) : nullptr;
+      Last && (!Last->getRetValue() || valueOf(P, Last->getRetValue())))
+    Rest = Rest.drop_back();
+  if (!Block || llvm::any_of(Rest, [&](const Stmt *S) {
+        return jumpsOf(P, S).certain();
+      }))
+    return Out.decline(
+        "OpenMP has no mapping that ends wherever a block is left",
+        "use 'enter data', with 'exit data' before each way out");
+  New.Before.emplace_back(mapping(Out, D, "target enter data", Entered));
+  Out.insertAfter(Rest.back(),
+                  {mapping(Out, D, "target exit data", Exited, "release")},
+                  Rewrite::Outermost);
+}
+
+void translateDeviceChoice(Rewrite &Out, const Construct &D, Replacement &New) {
+  static constexpr int Host = 2;
+  for (const Clause &C : D.all(CK::DeviceType))
+    if (D.Kind == DK::Set && llvm::any_of(C.Words, [](StringRef Word) {
+          return deviceTypeNumber(Word) == Host;
+        }))
+      Out.decline("OpenMP has no kinds of device",
+                  "call 'omp_set_default_device(omp_get_initial_device())'");
+  const Expr *Number = D.argument(CK::DeviceNum);
+  if (!Number || D.Kind == DK::Shutdown)
+    return;
+  Out.include("<omp.h>");
+  std::string Test = conditionOf(Out, D);
+  New.Before.emplace_back(fmt::format("{}omp_set_default_device({});",
+                                      Test.empty() ? "" : "if (" + Test + ") ",
+                                      Out.text(Number)));
+}
+
+} // namespace
+
+std::string conditionOf(const Rewrite &Out, const Directive &D) {
+  const Expr *If = D.argument(CK::If), *Self = D.argument(CK::Self);
+  return Rewrite::both(If ? Out.text(If) : "", Self ? '!' + Out.operand(Self)
+                                               : D.has(CK::Self) ? "0"
+                                                                 : "");
+}
+
+void mapRowsAround(Rewrite &Out, const Construct &D, const Section &Rows,
+                   Maps::Entry How, Replacement &Around) {
+  requireStable(Out, D, nullptr, D.Body);
+  llvm::append_range(
+      Around.Before,
+      forEachRun(Out, Rows, {true, false}, [&](const std::string &Run, bool) {
+        return Lines{mapping(Out, D, "target enter data",
+                             {Run, How.To, false, How.Always})};
+      }));
+  llvm::append_range(
+      Around.After,
+      forEachRun(
+          Out, Rows, {true, true}, [&](const std::string &Run, bool IsTable) {
+            return Lines{mapping(Out, D, "target exit data",
+                                 {Run, false, How.From && !IsTable, How.Always},
+                                 "release")};
+          }));
+}
+
+Maps translateDataClauses(Rewrite &Out, const Construct &D,
+                          Replacement &Around) {
+  Maps Data;
+  for (const Listing &Item : listingsOf(D)) {
+    Maps::Entry How = directionsOf(Out, Item);
+    std::optional<Section> Part = itemToMap(Out, Item);
+    if (!Part)
+      continue;
+    if (Item.By->Zero && !Item.By->copiesIn()) {
+      addClearing(Out, D, Item, *Part, Around);
+      Data.add({Part->str()});
+      continue;
+    }
+    if (Part->hasRowPointers()) {
+      if (isa<MemberExpr>(Item.base()) &&
+          !listingsOf(D, rootOf(Item.base())).empty())
+        Out.decline(
+            fmt::format("the rows of '{}' must be mapped after its object",
+                        Part->Base),
+            "map the object in a 'data' construct around this one");
+      requireStable(Out, D, Item.Ref, D.Body);
+      mapRowsAround(Out, D, *Part, How, Around);
+      continue;
+    }
+    if (!Part->isContiguous()) {
+      // What lies in the gaps must come back as it went.
+      How.To |= How.From;
+      Part = Part->wholeRows();
+    }
+    if (Item.By->allocates() && Item.base()->getType()->isPointerType())
+      checkOverlap(Out, D, Item.base(), How.From);
+    How.Item = Part->str();
+    Data.add(How);
+    if (How.To && How.From && Item.By->AlwaysIn != Item.By->AlwaysOut) {
+      requireStable(Out, D, Item.Ref, D.Body);
+      (Item.By->AlwaysIn ? Around.Before : Around.After)
+          .emplace_back(withCondition(
+              Out, D,
+              {"target update",
+               {{Item.By->AlwaysIn ? "to(" : "from(", {How.Item}}}}));
+    }
+  }
+  return Data;
+}
+
+void translateDataDirective(Rewrite &Out, const Construct &D) {
+  Replacement New;
+  switch (D.Kind) {
+  case DK::Data:
+    translateData(Out, D, New);
+    break;
+  case DK::HostData:
+    translateHostData(Out, D, New);
+    break;
+  case DK::EnterData:
+  case DK::ExitData:
+    translateEnterOrExit(Out, D, New);
+    break;
+  case DK::Update:
+    translateUpdate(Out, D, New);
+    break;
+  case DK::Declare:
+    translateDeclare(Out, D, New);
+    break;
+  case DK::Init:
+  case DK::Shutdown:
+  case DK::Set:
+    translateDeviceChoice(Out, D, New);
+    break;
+  default:
+    assert(D.Kind == DK::Wait && "a directive has no translation");
+  }
+  addOrdering(Out, D, New);
+  Out.replace(D, New);
+}
+
+void translateAtomic(Rewrite &Out, const Construct &D) {
+  Pragma Atomic = {"atomic"};
+  for (const Clause &C : D.Clauses)
+    // An update that is always atomic does all that a conditional one does.
+    if (C.Kind != CK::If && C.Kind != CK::Update)
+      Atomic.add(C.Name);
+  if (!isStable(Out.P, D.argument(CK::If), nullptr))
+    Out.decline("OpenMP's 'atomic' has no 'if', and this one has a side effect",
+                "move that to a statement of its own");
+  Out.replace(D, {.Own = {Atomic}});
+}
+
+} // namespace offloadcc::migrate

@@ -1,0 +1,29 @@
+// Where a pointer's value comes from, as far as one file shows it.
+#ifndef OFFLOADCC_MIGRATE_ORIGINS_H
+#define OFFLOADCC_MIGRATE_ORIGINS_H
+
+#include "Rewrite.h"
+
+namespace offloadcc::migrate {
+
+/// The variable or the member that \p Data is, or null.
+const clang::ValueDecl *declarationOf(const clang::Expr *Data);
+
+/// Those that the value of \p Pointer may have come from, through the file's
+/// calls and initialisers, and its own.
+std::vector<const clang::ValueDecl *>
+sourcesOf(const Unit &U, const clang::ValueDecl *Pointer);
+
+/// Whether \p Pointer certainly comes, through the calls that the file shows,
+/// from data that a clause leaves mapped.
+bool isMappedByCaller(const Unit &U, const clang::Expr *Pointer);
+
+/// Declines if \p D would map one array both through \p Pointer and under
+/// another name. LLVM's runtime stops at parts that overlap, and may skip the
+/// copy back if only the other name asks for it.
+void checkOverlap(Rewrite &Out, const Construct &D, const clang::Expr *Pointer,
+                  bool ComesBack);
+
+} // namespace offloadcc::migrate
+
+#endif

@@ -1,0 +1,94 @@
+// Builds the Change for one directive.
+#ifndef OFFLOADCC_MIGRATE_REWRITE_H
+#define OFFLOADCC_MIGRATE_REWRITE_H
+
+#include "PragmaSite.h"
+#include "Unit.h"
+#include "offloadcc/Analysis/Symbolic/FormulaText.h"
+
+namespace offloadcc::migrate {
+
+/// What takes a directive's place.
+struct Replacement {
+  /// Statements that run before the directive's own statement, and after it.
+  Lines Before = {}, After = {};
+  /// The directives that apply to the statement, outermost first.
+  Lines Own = {};
+};
+
+/// A translation goes on after decline(), so one run reports all that is wrong.
+class Rewrite {
+public:
+  Rewrite(Unit &U, const Directive &Subject);
+
+  /// The obstacle is reported at the directive.
+  void decline(std::string Reason, std::string Advice);
+  void note(std::string Text);
+  bool isDeclined() const { return !Made.Obstacles.empty(); }
+
+  /// \p D is the subject, or a directive inside it. Adds the braces that it
+  /// takes for the result to stay one statement.
+  void replace(const Construct &D, Replacement New);
+  void replace(const Directive &D, const Lines &New);
+  void cover(const Directive &D);
+  /// False if the start or the end of \p S is in the middle of a macro.
+  bool canInsertAround(const clang::Stmt *S) const;
+  /// Whether new lines go outside those that a directive on \p S gets.
+  enum Nesting { Innermost, Outermost };
+  void insertBefore(const clang::Stmt *S, const Lines &New,
+                    Nesting At = Innermost);
+  void insertAfter(const clang::Stmt *S, const Lines &New,
+                   Nesting At = Innermost);
+  void declareAtStart(const clang::FunctionDecl &Function,
+                      const std::string &Declaration);
+  /// Whether the same conditionals hold the subject and \p D.
+  bool isUnderSameConditions(const Directive &D) const;
+  /// Has the subject's file include \p Header, such as `<omp.h>`.
+  void include(llvm::StringRef Header);
+
+  /// Declines if \p E, which may be null, cannot be evaluated again, after
+  /// \p During has run if that is not null.
+  void requireStable(const clang::Expr *E, const clang::Stmt *During);
+  /// The name of a new variable of type \p Type that holds \p Value. It is
+  /// declared in a block around the subject.
+  std::string hold(llvm::StringRef Type, const std::string &Value);
+
+  /// \p E as the user wrote it.
+  std::string text(const clang::Expr *E) const;
+  /// The same, in parentheses unless it binds as tightly as a name.
+  std::string operand(const clang::Expr *E) const;
+  /// A condition that holds when \p First and \p Second do. Either may be
+  /// empty.
+  static std::string both(const std::string &First, const std::string &Second);
+
+  Unit &U;
+  const Program &P;
+  const PragmaSite Site;
+  Change Made;
+
+private:
+  Span codeAt(unsigned Index, bool IsEnd) const;
+  Lines underOwnConditions(const Span &Where, Lines New) const;
+  void close(const clang::Stmt *S, const Lines &New, unsigned Opening);
+
+  /// By their values, the declarations that hold() has made, and their names.
+  std::map<std::string, std::pair<std::string, std::string>> Held;
+};
+
+/// Each inserts the whole lines of \p Text beside \p Code. Insertions at one
+/// place nest as the offsets of what they open or close, \p Opening, do.
+TextEdit linesBefore(const Span &Code, std::string Text, unsigned Opening);
+TextEdit linesAfter(const Span &Code, std::string Text, unsigned Opening);
+
+/// Adds an `#include` of \p Header to \p Made, unless \p File has one before
+/// \p Offset.
+void requireHeader(const Unit &U, const RawFile &File, unsigned Offset,
+                   llvm::StringRef Header, Change &Made);
+
+/// Adds \p Definition, a function that needs `<omp.h>`, to the top of \p File.
+void requireHelper(const Unit &U, const RawFile &File, llvm::StringRef Name,
+                   llvm::StringRef Definition, Change &Made);
+
+} // namespace offloadcc::migrate
+
+#endif
