@@ -41,7 +41,7 @@ bool readOwnFlag(StringRef Word, CommandLine &Line) {
     Line.Translation.Pipeline = false;
   if (Word == "--emit-source")
     Line.Goal = Task::EmitSource;
-  else if (Word == "--lint")
+  else if (Word == "--lint" || Word == "--migrate")
     Line.Goal = Task::Lint;
   else if (Word == "--check")
     Line.Checks = true;
@@ -65,6 +65,10 @@ unsigned readLintFlag(ArrayRef<const char *> Words, CommandLine &Line) {
   StringRef Word = Words.front();
   if (Word == "--fix") {
     Line.Lint.Fixes = true;
+  } else if (Word == "--partial" && Line.Lint.Migrates) {
+    Line.Lint.IsPartial = true;
+  } else if (Word.starts_with("--sarif") && Line.Lint.Migrates) {
+    Line.Errors.emplace_back("--sarif is for --lint, not for --migrate");
   } else if (Word == "--sarif" || Word.consume_front("--sarif=")) {
     Line.Lint.Sarif = Word == "--sarif" ? "-" : Word;
   } else if (Word.consume_front("-p=")) {
@@ -157,7 +161,8 @@ CommandLine parseCommandLine(StringRef Name, ArrayRef<const char *> Args) {
          {Warning::PointerArray, Warning::UnknownLength, Warning::HostSymbol})
       Line.Translation.Warnings.push_back({Kind, WarningSwitch::NoError});
 
-  bool Lints = is_contained(Args, StringRef("--lint"));
+  Line.Lint.Migrates = is_contained(Args, StringRef("--migrate"));
+  bool Lints = Line.Lint.Migrates || is_contained(Args, StringRef("--lint"));
   forEachArgument(
       Args,
       [&](const opt::Arg *, ArrayRef<const char *> Spelling) {

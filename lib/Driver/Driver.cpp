@@ -116,7 +116,8 @@ bool hasRightInputs(const Compilation &Plan, const CommandLine &Line) {
   if (Line.Goal == Task::EmitSource && Sources != 1)
     printError("--emit-source takes one C or C++ source file");
   else if (Line.Goal == Task::Lint && Sources == 0)
-    printError("--lint found no C or C++ source file among its arguments");
+    printError(Twine(Line.Lint.Migrates ? "--migrate" : "--lint") +
+               " found no C or C++ source file among its arguments");
   else
     return true;
   return false;
@@ -165,7 +166,8 @@ int build(const CommandLine &Line) {
   if (!Line.PrintsVersion && !hasRightInputs(*Plan, Line))
     return CannotRun;
   std::vector<LintJob> Files = lintJobs(*Plan, Line);
-  if (Files.size() > 1 || Line.Lint.Fixes || !Line.Lint.Sarif.empty())
+  if (Line.Lint.Migrates || Files.size() > 1 || Line.Lint.Fixes ||
+      !Line.Lint.Sarif.empty())
     return lintAll(Files, Line.Lint);
   return runJobs(*Plan, Line) ? 0 : 1;
 }

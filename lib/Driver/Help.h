@@ -17,6 +17,10 @@ the usual options of icc and nvc.
     -j N               Check N files at once (default: one for each processor)
     --fix              Apply the fixes that are certain
     --sarif[=FILE]     Also write SARIF 2.1, to stdout or FILE
+  --migrate            Print a diff that turns LEO and OpenACC into OpenMP; takes
+                       -p and -j, and exits 1 if something has no translation
+    --fix              Apply it, if everything was translated
+    --partial          With --fix: apply the rest, and leave #error lines
   --check              Build a program that reports wrong data clauses as it runs
   --devices=cpu,cuda   The images to link (default: cpu)
   --cuda-path=FOLDER   The CUDA toolkit whose libdevice gives GPUs their libm

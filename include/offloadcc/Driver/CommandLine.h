@@ -45,6 +45,8 @@ struct LintOptions {
   /// Where to write SARIF; `-` is stdout.
   std::string Sarif;
   bool Fixes = false;
+  /// `--migrate`, which takes its files as `--lint` does, and its `--partial`.
+  bool Migrates = false, IsPartial = false;
   /// `-j`; 0 is one for each processor.
   unsigned Threads = 0;
 };

@@ -1,6 +1,7 @@
 #include "Lint.h"
 #include "Arguments.h"
 #include "Compile/Compile.h"
+#include "Migrate.h"
 #include "offloadcc/Support/Files.h"
 #include "offloadcc/Support/Fixes.h"
 #include "offloadcc/Support/Messages.h"
@@ -66,6 +67,8 @@ bool writeSarif(StringRef Text, const std::string &Path,
 } // namespace
 
 int lintAll(ArrayRef<LintJob> Jobs, const LintOptions &Opts, bool IsComplete) {
+  if (Opts.Migrates)
+    return migrateAll(Jobs, Opts, IsComplete);
   Reporter Report(Jobs);
   std::atomic<bool> AllRan = IsComplete;
   auto Run = [&](size_t Index) {
