@@ -1,0 +1,70 @@
+// Queues and signals become tasks where their function waits for them.
+// REQUIRES: omp-offload
+// RUN: %{same} %s | FileCheck %s --match-full-lines
+// RUN: FileCheck %s --check-prefix=REPORT < %t/report
+// clang-format off
+#include <assert.h>
+
+enum { N = 1000 };
+int a[N], b[N];
+
+static void twoQueues(void) {
+  // CHECK: char queue1, queue2; {{.*}}
+#pragma acc data copy(a, b)
+  {
+    for (int round = 0; round < 3; ++round) {
+      // CHECK: #pragma omp target teams distribute parallel for nowait depend(inout: queue1)
+#pragma acc parallel loop async(1)
+      for (int i = 0; i < N; ++i)
+        a[i] += round;
+    }
+    // CHECK: #pragma omp target teams distribute parallel for nowait depend(inout: queue2) depend(in: queue1)
+#pragma acc parallel loop wait(1) async(2)
+    for (int i = 0; i < N; ++i)
+      b[i] = 2 * a[i];
+    // CHECK: #pragma omp taskwait
+#pragma acc wait(2)
+  }
+  assert(b[N - 1] == 6);
+}
+
+static void numberedQueues(int count) {
+  for (int k = 0; k < count; ++k) {
+    // CHECK: #pragma omp target {{.*}} nowait depend(inout: queues[(unsigned)k % 16])
+#pragma acc parallel loop copy(a[k * 100:100]) async(k)
+    for (int i = k * 100; i < (k + 1) * 100; ++i)
+      a[i] = k;
+  }
+#pragma acc wait
+  assert(a[250] == 2);
+}
+
+// REPORT: queues.c:[[#@LINE+3]]: remark: the directives of 'leavesItRunning' now run to their end
+static void leavesItRunning(int step) {
+  // CHECK: #pragma omp target teams distribute parallel for map(tofrom: a)
+#pragma acc parallel loop copy(a) async
+  for (int i = 0; i < N; ++i)
+    a[i] = step;
+}
+
+static void signals(int *p) {
+  int value = 1, result = 0;
+  // CHECK: #pragma omp target enter data map(always, to: p[0:N]) nowait depend(inout: card0)
+#pragma offload_transfer target(mic) in(p : length(N) free_if(0)) signal(p)
+  // CHECK: #pragma omp target map(from: result) nowait depend(inout: card0)
+#pragma offload target(mic) nocopy(p) in(value) out(result) wait(p) signal(&result)
+  result = p[0] + value;
+  value = 100;
+  // CHECK: #pragma omp taskwait
+#pragma offload_wait target(mic) wait(&result)
+#pragma offload_transfer target(mic) nocopy(p : length(N) free_if(1))
+  assert(result == 6);
+}
+
+int main(void) {
+  twoQueues();
+  numberedQueues(4);
+  leavesItRunning(5);
+#pragma acc wait
+  signals(a);
+}
