@@ -132,7 +132,10 @@ bool hasRightInputs(const Compilation &Plan, const CommandLine &Line) {
   else if (Line.Goal == Task::Lint && Sources == 0 &&
            none_of(Plan.getJobs(), isFortranCompile))
     printError(
-        "--lint found no C, C++ or Fortran source file among its arguments");
+        Line.Lint.Migrates
+            ? "--migrate found no C or C++ source file among its arguments"
+            : "--lint found no C, C++ or Fortran source file among its "
+              "arguments");
   else
     return true;
   return false;
@@ -181,8 +184,9 @@ int build(const CommandLine &Line) {
   if (!Line.PrintsVersion && !hasRightInputs(*Plan, Line))
     return CannotRun;
   std::vector<LintJob> Files = lintJobs(*Plan, Line);
-  if (Files.size() > 1 || (Line.IsFortran && !Files.empty()) ||
-      Line.Lint.Fixes || !Line.Lint.Sarif.empty())
+  if (Line.Lint.Migrates || Files.size() > 1 ||
+      (Line.IsFortran && !Files.empty()) || Line.Lint.Fixes ||
+      !Line.Lint.Sarif.empty())
     return lintAll(Files, Line.Lint);
   return runJobs(*Plan, Line) ? 0 : 1;
 }

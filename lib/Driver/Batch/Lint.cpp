@@ -1,6 +1,7 @@
 #include "Lint.h"
 #include "Arguments.h"
 #include "Compile/Compile.h"
+#include "Migrate.h"
 #include "offloadcc/Support/Files.h"
 #include "offloadcc/Support/Fixes.h"
 #include "offloadcc/Support/Messages.h"
@@ -66,6 +67,13 @@ bool writeSarif(StringRef Text, const std::string &Path,
 } // namespace
 
 int lintAll(ArrayRef<LintJob> Jobs, const LintOptions &Opts, bool IsComplete) {
+  if (Opts.Migrates && any_of(Jobs, std::mem_fn(&LintJob::isFortran))) {
+    printError("--migrate does not take Fortran, whose directives would keep "
+               "their own mappings; name the C and C++ files");
+    return 2;
+  }
+  if (Opts.Migrates)
+    return migrateAll(Jobs, Opts, IsComplete);
   Reporter Report(Jobs);
   std::atomic<bool> AllRan = IsComplete;
   auto Run = [&](size_t Index) {

@@ -33,6 +33,12 @@ bool isCOrCxx(StringRef File) {
       sys::path::extension(File));
 }
 
+/// A C project's Fortran, which flang need not accept, is checked only then.
+bool mayHaveDirectives(const std::string &File) {
+  auto Bytes = MemoryBuffer::getFile(File);
+  return Bytes && (*Bytes)->getBuffer().contains_insensitive("$acc");
+}
+
 /// \p Extra and \p Own come from our own command line.
 std::optional<LintJob> makeJob(const CompileCommand &Entry,
                                const std::string &File,
@@ -125,9 +131,10 @@ int lintDatabase(const CommandLine &Line) {
     std::string File = absolutePath(Entry.Directory, Entry.Filename);
     // A Fortran file may need the modules of any other.
     bool IsWanted = Wanted.empty() || Wanted.contains(File);
-    if (isFortranFile(File) ? !IsWanted && none_of(Wanted, isFortranFile)
-                            : !IsWanted || !isCOrCxx(Entry.Filename))
+    if (!isFortranFile(File) && (!IsWanted || !isCOrCxx(Entry.Filename)))
       continue;
+    if (isFortranFile(File) && Wanted.empty() && !Line.IsFortran)
+      IsWanted = mayHaveDirectives(File);
     Missing.erase(File);
     if (std::optional<LintJob> Job =
             makeJob(Entry, File, Extra, Line.Translation)) {
@@ -139,6 +146,10 @@ int lintDatabase(const CommandLine &Line) {
       IsComplete = false;
     }
   }
+  if (none_of(Jobs, [](const LintJob &Job) {
+        return Job.isFortran() && !Job.IsQuiet;
+      }))
+    erase_if(Jobs, std::mem_fn(&LintJob::isFortran));
   for (const std::string &File : Missing)
     printError("'" + File + "' is not a C, C++ or Fortran source file in '" +
                Path + "'");
