@@ -189,7 +189,11 @@ private:
              "offloadcc_leo_begin_frame();");
     if (NeedsThis)
       Top.line("__typeof__(this) offloadcc_this = this;");
-    Changes.surround({Brace, Brace}, "", Top.str());
+    // Such a pragma must come before every declaration.
+    unsigned Last = Brace;
+    while (P.Tokens.settingAt(Last + 1) == TokenLog::Setting::FloatingPoint)
+      Last = P.Tokens.pragma(Last + 1).Last;
+    Changes.surround({Last, Last}, "", Top.str());
   }
 
   const Program &P;
