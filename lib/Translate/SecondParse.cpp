@@ -76,7 +76,7 @@ bool looksDeviceDependent(const Preprocessor &PP) {
     StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
     Tests |= llvm::any_of(
         DeviceMacros, [&](StringRef Macro) { return Text.contains(Macro); });
-    Offloads |= Text.contains("offload") || Text.contains("(mic");
+    Offloads |= Text.contains("pragma offload") || Text.contains("(mic");
     if (Tests && Offloads)
       return true;
     while (!(Text = Text.split("#include").second).empty()) {

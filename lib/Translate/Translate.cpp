@@ -89,6 +89,7 @@ private:
   void finish(ASTContext &Context);
   void lower(const Program &P, ProgramPlan &Plan);
   bool mayHaveDeviceParse() const;
+  bool differsForDevice() const;
   bool wantsDeviceParse() const;
   void chooseProcessor(const ASTContext &Context);
 
@@ -173,9 +174,7 @@ void Parse::finish(ASTContext &Context) {
     return;
   Program P{Context, Read->Tokens, Opts, *Diags};
   P.StrictAliasing = !Original.getCodeGenOpts().RelaxedAliasing;
-  P.HasDevicePass =
-      ForDevice || (mayHaveDeviceParse() && (!Opts.DeviceArguments.empty() ||
-                                             sawDeviceMacro(Read->Tokens.PP)));
+  P.HasDevicePass = ForDevice || (mayHaveDeviceParse() && differsForDevice());
   Result.HasDeviceCode =
       !Read->Directives.empty() || (Opts.Offload != OffloadMode::None &&
                                     (Read->HasMarks || Opts.MarkEverything));
@@ -263,9 +262,23 @@ bool Parse::mayHaveDeviceParse() const {
          (!Opts.DeviceArguments.empty() || !wantsPortableBranches(Original));
 }
 
+/// A library's header that tests for a Xeon Phi says nothing of OpenACC's
+/// device.
+bool Parse::differsForDevice() const {
+  const SourceManager &Sources = Read->Tokens.PP.getSourceManager();
+  auto IsInMainFile = [&](StringRef Macro) {
+    return Sources.getBufferData(Sources.getMainFileID()).contains(Macro);
+  };
+  return !Opts.DeviceArguments.empty() ||
+         (sawDeviceMacro(Read->Tokens.PP) &&
+          (Read->HasMarks || Opts.MarkEverything ||
+           llvm::any_of(Read->Directives, std::mem_fn(&Directive::isLEO)) ||
+           llvm::any_of(DeviceMacros, IsInMainFile)));
+}
+
 bool Parse::wantsDeviceParse() const {
   return mayHaveDeviceParse() && Result.HasDeviceCode && !Diags->failed() &&
-         (!Opts.DeviceArguments.empty() || sawDeviceMacro(Read->Tokens.PP));
+         differsForDevice();
 }
 
 void Parse::chooseProcessor(const ASTContext &Context) {
