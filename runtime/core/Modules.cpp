@@ -188,7 +188,8 @@ void LoadedImages::index(const offloadcc_module &Module, Image *Code) {
        std::span(Module.entries_begin, Module.entries_end)) {
     Address Host = addressOf(Entry.host);
     if (!Host || Entry.kind == OFFLOADCC_ENTRY_INITIAL_VALUE ||
-        Entry.kind == OFFLOADCC_ENTRY_DEFINITION)
+        Entry.kind == OFFLOADCC_ENTRY_DEFINITION ||
+        Entry.kind == OFFLOADCC_ENTRY_SELF_CONTAINED)
       continue;
     Image::Symbol Found = Code ? Code->find(Entry) : Image::Symbol();
     if (Entry.kind == OFFLOADCC_ENTRY_GLOBAL) {

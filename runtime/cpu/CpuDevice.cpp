@@ -1,5 +1,6 @@
 #include "cpu/CpuDevice.h"
 #include "core/Environment.h"
+#include "cpu/BorrowedKernels.h"
 #include "cpu/CpuImage.h"
 #include "cpu/CpuStream.h"
 #include "cpu/Faults.h"
@@ -111,7 +112,8 @@ public:
   }
 
   Address kernelWithoutImage(offloadcc_kernel HostBuild) override {
-    return reinterpret_cast<Address>(HostBuild);
+    return Number < 0 ? Borrowed.find(HostBuild)
+                      : reinterpret_cast<Address>(HostBuild);
   }
 
   LaunchShape chooseShape(Address, const offloadcc_launch &Request) override {
@@ -142,6 +144,7 @@ private:
   int Number;
   std::unique_ptr<Stream> Direct;
   std::atomic<std::size_t> Allocated = 0;
+  BorrowedKernels Borrowed;
 };
 
 DeviceInfo describeProcessor(const char *Label, const char *Name) {

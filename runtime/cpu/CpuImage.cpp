@@ -43,15 +43,19 @@ unsigned processorLevel() {
 
 class CpuImage : public Image {
 public:
-  CpuImage(const offloadcc_image &Stored, int DeviceNumber)
-      : DeviceNumber(DeviceNumber) {
+  /// \p DeviceNumber is -1 for the host.
+  explicit CpuImage(int DeviceNumber) : DeviceNumber(DeviceNumber) {}
+
+  /// Returns what went wrong, or nothing.
+  std::string load(const offloadcc_image &Stored) {
     File = memfd_create("offloadcc-image", MFD_CLOEXEC);
     const auto *Bytes = static_cast<const char *>(Stored.bytes);
     for (std::size_t Done = 0; Done < Stored.size;) {
       ssize_t Count =
           File < 0 ? -1 : write(File, Bytes + Done, Stored.size - Done);
       if (Count < 0)
-        fatal("cannot unpack the device's code: {}", std::strerror(errno));
+        return fmt::format("cannot unpack the device's code: {}",
+                           std::strerror(errno));
       Done += Count;
     }
     // A debugger opens this path too, so it cannot go through /proc/self.
@@ -63,21 +67,25 @@ public:
     Library = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
     void *Number = Library ? dlsym(Library, "offloadcc_image_device") : nullptr;
     if (!Number)
-      fatal("cannot load the device's code: {}", dlerror());
+      return fmt::format("cannot load the device's code: {}", dlerror());
     *static_cast<int *>(Number) = DeviceNumber;
     Bounds = loadedObjectAt(addressOf(Number));
-    Published = &publish(Bounds);
+    if (DeviceNumber >= 0)
+      Published = &publish(Bounds);
     // On AMD's processors, fetching ahead slows a stream down.
     if (void *Distance = lookUp("offloadcc_image_prefetch");
         Distance && __builtin_cpu_is("amd"))
       *static_cast<int64_t *>(Distance) = 0;
+    return "";
   }
 
   ~CpuImage() override {
-    dlclose(Library);
-    Published->End = 0;
+    if (Library)
+      dlclose(Library);
+    if (Published)
+      Published->End = 0;
     // The loader knows a library by its path, so one that stays keeps it.
-    if (!dlopen(Path.c_str(), RTLD_NOW | RTLD_NOLOAD))
+    if (!Library || !dlopen(Path.c_str(), RTLD_NOW | RTLD_NOLOAD))
       close(File);
   }
 
@@ -114,29 +122,43 @@ private:
     return Bounds.contains(addressOf(Found)) ? Found : nullptr;
   }
 
-  int DeviceNumber, File;
+  int DeviceNumber, File = -1;
   std::string Path;
-  void *Library;
+  void *Library = nullptr;
   Range Bounds;
-  ImageRange *Published;
+  ImageRange *Published = nullptr;
 };
 
 } // namespace
 
+const offloadcc_image *bestCpuImage(const offloadcc_module &Module) {
+  const offloadcc_image *Best = nullptr;
+  for (const offloadcc_image &Each :
+       std::span(Module.images, Module.image_count))
+    if (Each.kind == OFFLOADCC_IMAGE_CPU && Each.level <= processorLevel() &&
+        (!Best || Each.level > Best->level))
+      Best = &Each;
+  return Best;
+}
+
+std::unique_ptr<Image> loadForHost(const offloadcc_image &Stored) {
+  auto Loaded = std::make_unique<CpuImage>(-1);
+  return Loaded->load(Stored).empty() ? std::move(Loaded) : nullptr;
+}
+
 std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,
                                     int DeviceNumber) {
-  const offloadcc_image *Best = nullptr;
+  if (const offloadcc_image *Best = bestCpuImage(Module)) {
+    auto Loaded = std::make_unique<CpuImage>(DeviceNumber);
+    if (std::string Failure = Loaded->load(*Best); !Failure.empty())
+      fatal("{}", Failure);
+    return Loaded;
+  }
   unsigned Lowest = UINT32_MAX;
   for (const offloadcc_image &Each :
-       std::span(Module.images, Module.image_count)) {
-    if (Each.kind != OFFLOADCC_IMAGE_CPU)
-      continue;
-    Lowest = std::min(Lowest, Each.level);
-    if (Each.level <= processorLevel() && (!Best || Each.level > Best->level))
-      Best = &Each;
-  }
-  if (Best)
-    return std::make_unique<CpuImage>(*Best, DeviceNumber);
+       std::span(Module.images, Module.image_count))
+    if (Each.kind == OFFLOADCC_IMAGE_CPU)
+      Lowest = std::min(Lowest, Each.level);
   if (Lowest != UINT32_MAX)
     fatal("the device's code needs {}, which this processor lacks{}",
           Lowest >= 4   ? "AVX-512 (x86-64-v4)"

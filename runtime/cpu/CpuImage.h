@@ -10,6 +10,12 @@ namespace offloadcc::rt {
 std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,
                                     int DeviceNumber);
 
+/// The highest level of \p Module that this processor has, or null.
+const offloadcc_image *bestCpuImage(const offloadcc_module &Module);
+
+/// A copy that belongs to no device, or null if it cannot be loaded.
+std::unique_ptr<Image> loadForHost(const offloadcc_image &Stored);
+
 /// Whether \p At is in the code or globals of an image, on any CPU device.
 bool isInCpuImage(Address At);
 

@@ -35,6 +35,8 @@ struct UnitOptions {
   unsigned OptLevel = 0;
   /// The front end ran at -O0 only because the user gave no level.
   bool OverridesOptNone = false;
+  /// False if the link is known to build no image for the CPU device.
+  bool MayHaveCpuImage = true;
   /// The device's module comes from a parse of its own.
   bool HasDeviceParse = false;
   /// The host's module has other code for all that only the device's has, so a

@@ -92,6 +92,7 @@ bool generate(CompilerInvocation Invocation, const Translation &Result,
       .Marked = Result.MarkedSymbols,
       .OptLevel = Line.OptimisesKernels ? 2U : CodeGen.OptimizationLevel,
       .OverridesOptNone = Line.OptimisesKernels,
+      .MayHaveCpuImage = Line.Link.Cpu,
       .HasDeviceParse = Result.DeviceSource.has_value(),
       .HasPortableBranches = Result.HasPortableBranches && !Line.Checks};
   llvm::LLVMContext DeviceContext;

@@ -60,14 +60,14 @@ std::string qualifiedName(const GlobalValue &Symbol) {
   return Text.get();
 }
 
+} // namespace
+
 bool isMathematical(const Function &F) {
   LibFunc Which;
   TargetLibraryInfoImpl Known(F.getParent()->getTargetTriple());
   return F.getReturnType()->isFloatingPointTy() &&
          TargetLibraryInfo(Known).getLibFunc(F, Which);
 }
-
-} // namespace
 
 Effect effectOf(const GlobalValue &Symbol) {
   const auto *F = dyn_cast<Function>(&Symbol);

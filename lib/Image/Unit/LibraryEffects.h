@@ -3,6 +3,7 @@
 #define OFFLOADCC_IMAGE_UNIT_LIBRARYEFFECTS_H
 
 namespace llvm {
+class Function;
 class GlobalValue;
 } // namespace llvm
 
@@ -21,6 +22,9 @@ enum class Effect {
   Console,
   Unknown
 };
+
+/// Whether \p F is a function of the C library that returns a real number.
+bool isMathematical(const llvm::Function &F);
 
 /// \p Symbol is a declaration.
 Effect effectOf(const llvm::GlobalValue &Symbol);

@@ -3,6 +3,7 @@
 #include "offloadcc/Image/Unit.h"
 #include "CodeGen.h"
 #include "InitialValues.h"
+#include "SelfContained.h"
 #include "SymbolLists.h"
 #include "offloadcc/image.h"
 #include "llvm/ADT/SetVector.h"
@@ -115,9 +116,17 @@ void addEntries(Module &Host, StringRef Suffix, const UnitOptions &Opts) {
          &Symbol, Builder.getInt64(Size), Builder.getInt64(Kind)}));
   };
   Symbols Found = findSymbols(Host, Opts);
-  for (GlobalValue *Kernel : Found.Kernels)
-    if (!Kernel->isDeclarationForLinker())
-      Add(*Kernel, OFFLOADCC_ENTRY_KERNEL);
+  SmallVector<Function *> Borrowed;
+  for (GlobalValue *Kernel : Found.Kernels) {
+    if (Kernel->isDeclarationForLinker())
+      continue;
+    Add(*Kernel, OFFLOADCC_ENTRY_KERNEL);
+    if (Opts.OptLevel && Opts.MayHaveCpuImage && !Opts.HasDeviceParse &&
+        isSelfContained(cast<Function>(*Kernel))) {
+      Add(*Kernel, OFFLOADCC_ENTRY_SELF_CONTAINED);
+      Borrowed.push_back(cast<Function>(Kernel));
+    }
+  }
   for (GlobalValue *Symbol : Found.Shared)
     if (needsEntry(*Symbol))
       Add(*Symbol, Symbol->getValueType()->isFunctionTy()
@@ -133,6 +142,7 @@ void addEntries(Module &Host, StringRef Suffix, const UnitOptions &Opts) {
   Table->setSection(EntrySection);
   Table->setAlignment(Align(alignof(offloadcc_entry)));
   appendToUsed(Host, Table);
+  skipOptimising(Borrowed);
 }
 
 void referToLinkMarker(Module &Host) {

@@ -25,7 +25,10 @@ enum offloadcc_entry_kind {
   OFFLOADCC_ENTRY_INITIAL_VALUE,
   /* A symbol that a library's images define for themselves. `host` is what the
    * loader has bound it to, or null. */
-  OFFLOADCC_ENTRY_DEFINITION
+  OFFLOADCC_ENTRY_DEFINITION,
+  /* A second entry for a kernel that uses no global and asks nothing about its
+   * device. The host may run a CPU image's copy of it in place of its own. */
+  OFFLOADCC_ENTRY_SELF_CONTAINED
 };
 
 /* Pairs a host symbol with an image's. The same entry may come from several
