@@ -18,6 +18,8 @@ config.test_exec_root = os.path.join(build, "test", "lit")
 config.environment["PATH"] = os.pathsep.join(
     [lit_config.params["llvm"], lit_config.params["utilities"], config.environment["PATH"]]
 )
+# Tests must compile what they link, and leave the user's cache alone.
+config.environment["OFFLOADCC_CACHE_DIR"] = ""
 
 # A name comes before the names that are its prefixes.
 for name, path in [

@@ -1,6 +1,7 @@
 // The steps on LLVM IR, between flang's code generation and its optimisation.
 #include "Stages.h"
 #include "offloadcc/Check/Check.h"
+#include "offloadcc/Image/LoopMark.h"
 #include "offloadcc/Image/Unit.h"
 #include "offloadcc/Support/Installation.h"
 #include "offloadcc/Support/Messages.h"
@@ -16,15 +17,16 @@ using namespace llvm;
 namespace offloadcc::fortran {
 namespace {
 
-/// An innermost loop is marked in the way that LLVM's own vectoriser knows.
+/// An innermost loop is marked in the way that LLVM's own vectoriser knows,
+/// unless addVectorHints() has kept it from that with `disable`.
 void markParallelAccesses(Function &F) {
-  constexpr StringLiteral Marker = "llvm.loop.pipeline.initiationinterval";
   LLVMContext &Context = F.getContext();
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   for (Loop *L : Loops.getLoopsInPreorder()) {
     if (!L->isInnermost() ||
-        getOptionalIntLoopAttribute(L, Marker) != IndependentLoopInterval)
+        getBooleanLoopAttribute(L, "llvm.loop.pipeline.disable") ||
+        !lineOfLoopMark(getIntLoopAttribute(L, LoopMarkName)))
       continue;
     MDNode *Group = MDNode::getDistinct(Context, {});
     for (BasicBlock *Block : L->blocks())
@@ -32,7 +34,7 @@ void markParallelAccesses(Function &F) {
         if (isa<LoadInst, StoreInst>(Step))
           Step.setMetadata(LLVMContext::MD_access_group, Group);
     L->setLoopID(makePostTransformationMetadata(
-        Context, L->getLoopID(), {Marker},
+        Context, L->getLoopID(), {LoopMarkName},
         MDNode::get(
             Context,
             {MDString::get(Context, "llvm.loop.parallel_accesses"), Group})));

@@ -5,12 +5,6 @@
 
 #include "Markers.h"
 
-namespace offloadcc::fortran {
-/// Marks a loop whose iterations may be SIMD lanes. x86 has no use for an
-/// initiation interval, and the CPU image's vectoriser looks for this one.
-inline constexpr int IndependentLoopInterval = 0xacc;
-} // namespace offloadcc::fortran
-
 namespace llvm {
 class Module;
 } // namespace llvm

@@ -1,6 +1,7 @@
 #include "Verdicts.h"
 #include "Accumulation.h"
 #include "Dependence.h"
+#include "offloadcc/Image/LoopMark.h"
 
 using namespace mlir;
 
@@ -243,8 +244,27 @@ void loosen(Builder &B, Operation *Step, Value Variable,
     Test.erase();
 }
 
-/// Whether lanes need no memory of their own, and nothing keeps them in order.
-bool suitsLanes(fir::DoLoopOp Loop, const Verdict &Found) {
+/// Whether an iteration may leave something in memory that the next uses again,
+/// other than a scalar of the thread's own.
+bool reusesMemory(fir::DoLoopOp Loop, const Verdict &Found) {
+  return llvm::any_of(accessesIn(Loop), [&](const Access &Made) {
+    // flang counts the trips of a loop that has an EXIT in a bare variable.
+    if (!Made.Writes || Made.Address.getDefiningOp<fir::AllocaOp>())
+      return false;
+    if (Made.IsDescriptor || !Made.Ref.variable())
+      return true;
+    Value Root = Made.Ref.Root;
+    bool IsOwn = isPrivate(Root) || Loop->isAncestor(Root.getDefiningOp()) ||
+                 llvm::any_of(Found.Reductions, [&](const Reduction &Each) {
+                   return Each.Variable == Root;
+                 });
+    return isScalar(Root) != IsOwn;
+  });
+}
+
+/// Whether, besides, all that is an iteration's own will be in registers.
+/// LLVM's vectoriser takes that on trust, and the CPU device's sees for itself.
+bool keepsToRegisters(fir::DoLoopOp Loop) {
   bool IsPlain = true;
   Loop.walk([&](Operation *Op) {
     IsPlain &=
@@ -254,20 +274,12 @@ bool suitsLanes(fir::DoLoopOp Loop, const Verdict &Found) {
         llvm::none_of(Op->getResultTypes(), llvm::IsaPred<hlfir::ExprType>);
   });
   return IsPlain && llvm::all_of(accessesIn(Loop), [&](const Access &Made) {
-           if (!Made.Writes)
-             return true;
            Value Root = Made.Ref.Root;
-           if (!Made.IsExact || Made.IsDescriptor || !Made.Ref.variable() ||
-               !isScalar(Made.Address))
-             return false;
-           bool IsReduced = llvm::any_of(Found.Reductions, [&](auto &Each) {
-             return Each.Variable == Root;
-           });
            // A scalar that is not the region's own may stay in memory.
-           if (isScalar(Root))
-             return isPrivate(Root) || Loop->isAncestor(Root.getDefiningOp());
-           return !IsReduced && !isPrivate(Root) &&
-                  !Loop->isAncestor(Root.getDefiningOp());
+           return !Made.Writes || (Made.IsExact && Made.Ref.variable() &&
+                                   isScalar(Made.Address) &&
+                                   (!isScalar(Root) || isPrivate(Root) ||
+                                    Loop->isAncestor(Root.getDefiningOp())));
          });
 }
 
@@ -292,18 +304,21 @@ void addVectorHints(Builder &B, ComputeRegion &R, const Verdicts &All) {
     // An inner sum with no directive keeps its order, so the loop around it can
     // take the lanes.
     auto Outer = Loop->getParentOfType<fir::DoLoopOp>();
-    if (R.factsOf(Loop).Written || !indexOf(Loop) || !All.contains(Outer) ||
-        !All.find(Outer)->second.isParallel())
+    bool MayRegroup = R.factsOf(Loop).Written || !indexOf(Loop) ||
+                      !All.contains(Outer) ||
+                      !All.find(Outer)->second.isParallel();
+    if (MayRegroup)
       for (const Reduction &Each : Found.Reductions)
         if (auto Sum = findAccumulation(Each.Variable, accessesIn(Loop)))
           for (size_t Next = 0; Next < Sum->Steps.size(); ++Next)
             loosen(B, Sum->Steps[Next], Each.Variable, Sum->Steps);
-    if (!B.Job.Opts.Checks && !Loop.getLoopAnnotation() &&
-        suitsLanes(Loop, Found))
+    if ((MayRegroup || Found.Reductions.empty()) && !B.Job.Opts.Checks &&
+        !Loop.getLoopAnnotation() && !reusesMemory(Loop, Found))
       Loop.setLoopAnnotationAttr(LLVM::LoopAnnotationAttr::get(
           Context, {}, {}, {}, {}, {}, {}, {},
           LLVM::LoopPipelineAttr::get(
-              Context, {}, B.getI32IntegerAttr(IndependentLoopInterval)),
+              Context, /*disable=*/B.getBoolAttr(!keepsToRegisters(Loop)),
+              B.getI32IntegerAttr(loopMark(B.placeOf(Loop).Line))),
           {}, {}, {}, {}, {}, {}, {}));
   }
 }

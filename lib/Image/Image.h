@@ -1,6 +1,7 @@
 #ifndef OFFLOADCC_IMAGE_IMAGE_H
 #define OFFLOADCC_IMAGE_IMAGE_H
 
+#include "offloadcc/Image/Images.h"
 #include "offloadcc/image.h"
 #include <string>
 
@@ -13,6 +14,7 @@ struct Image {
   std::string Bytes;
   /// The code as text. May be empty without ImageOptions::KeepsListings.
   std::string Listing;
+  std::vector<LoopRemark> Remarks = {};
 };
 
 } // namespace offloadcc::image

@@ -1,8 +1,9 @@
 #include "Optimiser.h"
+#include "Cpu/Lanes/Vectoriser.h"
 #include "Cpu/NarrowCounters.h"
-#include "Cpu/OuterLoops.h"
 #include "Cpu/ParallelLoops.h"
 #include "Cpu/Prefetch.h"
+#include "Cpu/WideSubscripts.h"
 #include "Unit/SymbolLists.h"
 #include "offloadcc/Check/Check.h"
 #include "llvm/IR/Constants.h"
@@ -22,18 +23,20 @@ namespace {
 using PipelineBuilder =
     function_ref<ModulePassManager(PassBuilder &, OptimizationLevel)>;
 
-void run(Module &M, TargetMachine *Machine, PipelineBuilder Build) {
+void run(Module &M, TargetMachine *Machine, PipelineBuilder Build,
+         Effort Wanted = Effort::Full) {
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Calls;
   ModuleAnalysisManager Modules;
   PipelineTuningOptions Tuning;
-  Tuning.SLPVectorization = true;
+  Tuning.SLPVectorization = Tuning.LoopUnrolling = Tuning.LoopInterleaving =
+      Wanted == Effort::Full;
   PassBuilder Builder(Machine, Tuning);
   registerCheckOptimisations(Builder);
   if (M.getTargetTriple().isX86()) {
     registerStackStoreUnmarking(Builder);
-    registerOuterLoopVectoriser(Builder);
+    registerSubscriptWidening(Builder);
     registerStreamPrefetcher(Builder);
     registerNarrowCounterHiding(Builder);
   }
@@ -99,15 +102,31 @@ void simplify(Module &M, TargetMachine &Machine) {
   });
 }
 
-void optimise(Module &M, TargetMachine &Machine) {
-  run(M, &Machine, [&](PassBuilder &Builder, OptimizationLevel Level) {
-    ModulePassManager Passes;
-    if (Level != OptimizationLevel::O0)
-      Passes = Builder.buildModuleOptimizationPipeline(
-          Level, ThinOrFullLTOPhase::None);
-    addSanitizers(M, Passes);
-    return Passes;
+bool usesSanitizer(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+           F.hasFnAttribute(Attribute::SanitizeMemory) ||
+           F.hasFnAttribute(Attribute::SanitizeThread);
   });
+}
+
+void optimise(Module &M, TargetMachine &Machine, Effort Wanted,
+              std::vector<LoopRemark> *Remarks) {
+  run(
+      M, &Machine,
+      [&](PassBuilder &Builder, OptimizationLevel Level) {
+        ModulePassManager Passes;
+        // A sanitizer must see each access and each array as the user wrote it.
+        if (Level != OptimizationLevel::O0 && Wanted == Effort::Full &&
+            !usesSanitizer(M))
+          Passes.addPass(LaneVectoriser(Remarks));
+        if (Level != OptimizationLevel::O0)
+          Passes.addPass(Builder.buildModuleOptimizationPipeline(
+              Level, ThinOrFullLTOPhase::None));
+        addSanitizers(M, Passes);
+        return Passes;
+      },
+      Wanted);
 }
 
 } // namespace offloadcc::image

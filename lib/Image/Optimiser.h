@@ -1,6 +1,8 @@
 #ifndef OFFLOADCC_IMAGE_OPTIMISER_H
 #define OFFLOADCC_IMAGE_OPTIMISER_H
 
+#include "offloadcc/Image/Images.h"
+
 namespace llvm {
 class Module;
 class TargetMachine;
@@ -14,9 +16,15 @@ unsigned optLevel(const llvm::Module &M);
 /// The first half of LLVM's pipeline, which hardly depends on the processor.
 void simplify(llvm::Module &M, llvm::TargetMachine &Machine);
 
+/// A quick build runs no loop as lanes, and neither unrolls nor interleaves.
+enum class Effort { Quick, Full };
+
 /// The second half, which vectorises, and the sanitizers that the units were
-/// compiled for.
-void optimise(llvm::Module &M, llvm::TargetMachine &Machine);
+/// compiled for. \p Remarks may be null.
+void optimise(llvm::Module &M, llvm::TargetMachine &Machine, Effort Wanted,
+              std::vector<LoopRemark> *Remarks);
+
+bool usesSanitizer(const llvm::Module &M);
 
 /// \p Pipeline is as opt's -passes takes it.
 void runPasses(llvm::Module &M, llvm::TargetMachine &Machine,

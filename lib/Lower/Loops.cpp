@@ -7,12 +7,18 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
+/// A loop that needs a test for overlap gets its mark only from share(), which
+/// keeps the iterations apart when the test fails.
+bool isMarkedForLanes(const LoopPlan &Loop) {
+  return Loop.MayRunAsLanes && (Loop.Levels || Loop.Condition.empty());
+}
+
 std::string hintText(const LoopPlan &Loop) {
-  if (Loop.Hint == LoopPlan::OuterIndependent)
-    return "OFFLOADCC_OUTER_INDEPENDENT ";
-  return Loop.Hint == LoopPlan::AssumeIndependent ? "OFFLOADCC_INDEPENDENT "
-         : Loop.Hint == LoopPlan::Vectorize       ? "OFFLOADCC_VECTORIZE "
-                                                  : "";
+  return fmt::format(
+      "{}{}", isMarkedForLanes(Loop) ? "OFFLOADCC_OUTER_INDEPENDENT " : "",
+      Loop.Hint == LoopPlan::AssumeIndependent ? "OFFLOADCC_INDEPENDENT "
+      : Loop.Hint == LoopPlan::Vectorize       ? "OFFLOADCC_VECTORIZE "
+                                               : "");
 }
 
 class LoopWriter {
@@ -24,11 +30,16 @@ public:
 
   void run() {
     Open.line("{{");
+    std::string BodyStart = declareBodyPrivates();
     if (Loop.Levels && !Loop.Nest.empty())
-      return share();
-    if (Loop.Hint != LoopPlan::NoHint) {
+      return share(BodyStart);
+    if (!BodyStart.empty()) {
+      unsigned End = Tokens.indexOf(Loop.Nest.back().For->getRParenLoc());
+      Changes.surround({End, End}, "", BodyStart);
+    }
+    if (std::string Hint = hintText(Loop); !Hint.empty()) {
       unsigned For = Tokens.indexOf(Loop.Nest.back().For->getBeginLoc());
-      Changes.surround({For, For}, hintText(Loop), "");
+      Changes.surround({For, For}, Hint, "");
     }
     watchLoop(S, Loop, Open, Close);
     if (Loop.Watch) {
@@ -36,7 +47,7 @@ public:
           Tokens.indexOf(Loop.Watch->Nest.back().For->getRParenLoc());
       Changes.surround({End, End}, "", iterationMarker(S, Loop));
     }
-    if (!declarePrivates() && !Loop.Levels && !Loop.Watch)
+    if (!declarePrivates() && BodyStart.empty() && !Loop.Levels && !Loop.Watch)
       return;
     if (Loop.Levels)
       Open.line("if (offloadcc_rank({}) == 0)", levelsText(Loop.Levels));
@@ -52,10 +63,30 @@ private:
            });
   }
 
+  /// Vector lanes can each have a copy of what the body itself declares.
+  bool isDeclaredInBody(const Private &Data) const {
+    QualType Type = Data.type();
+    return isMarkedForLanes(Loop) && !Type->isScalarType() &&
+           Type.isTrivialType(S.P.Context) && fitsOnStack(S.P.Context, Type) &&
+           !S.K.Gpu.GangArrays.contains(Data.Variable);
+  }
+
+  /// Returns what comes before the body, and starts Close with what ends it.
+  std::string declareBodyPrivates() {
+    Code Before(S.P, &Changes);
+    for (const Private &Data : Loop.Privates)
+      if (isDeclaredInBody(Data))
+        declarePrivate(S, Data, Before, Close);
+    if (Before.empty())
+      return "";
+    Close.line("}}");
+    return " {" + Before.str() + ' ';
+  }
+
   bool declarePrivates() {
     bool Any = false;
     for (const Private &Data : Loop.Privates)
-      if (!isIndex(Data)) {
+      if (!isIndex(Data) && !isDeclaredInBody(Data)) {
         declarePrivate(S, Data, Open, Close);
         Any = true;
       }
@@ -155,9 +186,9 @@ private:
     if (Loop.NeedsOrder)
       Parts.emplace_back("!offloadcc_interleaves()");
     if (!Loop.Condition.empty()) {
-      // A gang of one lane has no need of the test, and the host has made it
-      // for tiles, whose arrays seem to overlap.
-      if (!(Loop.Levels & AnyGang))
+      // One thread needs the test only for vector lanes, and the host has made
+      // it for tiles, whose arrays seem to overlap.
+      if (!(Loop.Levels & AnyGang) && !isMarkedForLanes(Loop))
         Parts.emplace_back("offloadcc_interleaves()");
       Parts.push_back(fmt::format(
           "({}{})", IsTiled ? "offloadcc_tile_end != OFFLOADCC_NO_END || " : "",
@@ -173,12 +204,15 @@ private:
   /// Opens the loop over the rows of a collapsed nest.
   void takeRows(const std::string &Row) {
     size_t Last = Loop.Nest.size() - 1;
+    bool HasBlocks = !Loop.BlockSizes.empty();
+    const char *Kind = HasBlocks ? "block_row" : "row";
     Open.line("for (; offloadcc_nest.next < offloadcc_nest.end; "
-              "offloadcc_next_row(&offloadcc_nest, offloadcc_loops, {})) {{",
-              Last + 1);
-    Open.line("offloadcc_share {} = offloadcc_row(&offloadcc_nest, "
-              "&offloadcc_loops[{}]);",
-              Row, Last);
+              "offloadcc_next_{}(&offloadcc_nest, offloadcc_loops, {}{})) {{",
+              Kind, HasBlocks ? "offloadcc_blocks, " : "", Last + 1);
+    Open.line("offloadcc_share {} = offloadcc_{}(&offloadcc_nest, "
+              "&offloadcc_loops[{}]{});",
+              Row, Kind, Last,
+              HasBlocks ? fmt::format(", &offloadcc_blocks[{}]", Last) : "");
     for (size_t Depth = 0; Depth < Last; ++Depth)
       declareIndex(Depth, tripAt(Depth));
   }
@@ -190,9 +224,15 @@ private:
     bool IsNest = Loop.Nest.size() > 1;
     std::string Nest =
         IsNest ? fmt::format("offloadcc_loops, {}, ", Loop.Nest.size()) : "";
+    assert((Loop.BlockSizes.empty() || Condition.empty()) &&
+           "blocks change the order");
     std::string Usual =
-        IsNest ? fmt::format("offloadcc_share_nest({}{}, {})", Nest,
-                             Condition.empty() ? "1" : Condition, Levels)
+        !Loop.BlockSizes.empty()
+            ? fmt::format("offloadcc_share_blocks(offloadcc_loops, "
+                          "offloadcc_blocks, {}, {})",
+                          Loop.Nest.size(), Levels)
+        : IsNest ? fmt::format("offloadcc_share_nest({}{}, {})", Nest,
+                               Condition.empty() ? "1" : Condition, Levels)
         : Condition.empty()
             ? fmt::format("offloadcc_share_of({}, {})", Trips, Levels)
             : fmt::format("offloadcc_share_if({}, {}, {})", Condition, Trips,
@@ -220,7 +260,7 @@ private:
                        levelsText(Loop.Levels & AnyLane));
   }
 
-  void share() {
+  void share(const std::string &BodyStart) {
     bool IsTiled = !S.Pipeline.empty() && &Loop == &S.K.Loops.front();
     SmallVector<std::string> Trips;
     for (size_t Depth = 0; Depth < Loop.Nest.size(); ++Depth) {
@@ -234,16 +274,23 @@ private:
     std::string All = Last ? "offloadcc_nest" : Mine;
     const CountedLoop &Innermost = Loop.Nest[Last];
     std::string Condition = condition(IsTiled);
-    if (Loop.BoundMayChange) {
-      // The one thread that runs it then tests the bound after each trip.
+    bool Repeats = Loop.BoundMayChange ||
+                   (isMarkedForLanes(Loop) && !Loop.Condition.empty());
+    if (Repeats) {
+      // If the test fails, the one thread starts the loop anew for each trip.
       std::string Flag = names(Last).of("shared");
       Open.line("const int {} = {};", Flag, std::exchange(Condition, Flag));
       assert(!Last && "a loop with a condition is not collapsed");
+      std::string GoesOn =
+          Loop.BoundMayChange
+              ? fmt::format(
+                    "{} {} {}", S.nameOf({Innermost.Index}),
+                    BinaryOperator::getOpcodeStr(Innermost.Comparison).str(),
+                    Close.spell(Innermost.Bound))
+              : fmt::format("{}.end < {}", Mine, Total);
       Total = fmt::format("{0} ? {1} : {1} > 0", Flag, Total);
-      Close.line("while (!{0} && {1}.end && {2} {3} {4} && ++{1}.end);", Flag,
-                 Mine, S.nameOf({Innermost.Index}),
-                 BinaryOperator::getOpcodeStr(Innermost.Comparison).str(),
-                 Close.spell(Innermost.Bound));
+      Close.line("while (!{0} && {1}.end && {2} && ++{1}.end);", Flag, Mine,
+                 GoesOn);
     }
     if (Last)
       Close.line("}}");
@@ -251,6 +298,9 @@ private:
     if (Last)
       Open.line("offloadcc_digit offloadcc_loops[] = {{{{{}, 0, 0}}}};",
                 fmt::join(Trips, ", 0, 0}, {"));
+    if (!Loop.BlockSizes.empty())
+      Open.line("offloadcc_block offloadcc_blocks[] = {{{{{}, 0, 0}}}};",
+                fmt::join(Loop.BlockSizes, ", 0, 0}, {"));
     Open.line("offloadcc_share {} = {};", All, shareOf(Total, Condition));
     declarePrivates();
     meetLanes();
@@ -262,8 +312,7 @@ private:
                  fmt::format("({} + {}.next)", names(Last).of("first"), Mine),
                  Open);
     Open.line("{0}{1}for (; {2}.next < {2}.end; {2}.next += {2}.stride, {3})",
-              Loop.BoundMayChange ? "do " : "", hintText(Loop), Mine,
-              advanceIndex(Mine));
+              Repeats ? "do " : "", hintText(Loop), Mine, advanceIndex(Mine));
     if (!laneMarker(Trips).empty())
       Close.line("offloadcc_enter_lane(0, {});",
                  levelsText(Loop.Levels & AnyLane));
@@ -272,7 +321,7 @@ private:
     unsigned BodyEnd = Tokens.statement(Innermost.For).Last;
     Changes.replace(
         {Range.First, Tokens.indexOf(Innermost.For->getRParenLoc())},
-        Open.str() + laneMarker(Trips) + iterationMarker(S, Loop));
+        Open.str() + laneMarker(Trips) + iterationMarker(S, Loop) + BodyStart);
     if (BodyEnd != Range.Last)
       Changes.replace({Tokens.nextCode(BodyEnd), Range.Last}, "");
     Changes.surround(Range, "", Close.str());

@@ -10,8 +10,6 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
-constexpr int64_t LargestPrivateArrayOnStack = 64 << 10;
-
 /// The rows of an array that a clause covers.
 struct Rows {
   std::string Start, Count;
@@ -266,6 +264,12 @@ void construct(Scope &S, const Private &Data, const std::string &Block,
 
 } // namespace
 
+bool fitsOnStack(const ASTContext &Context, QualType Type) {
+  constexpr int64_t MostBytes = 64 << 10;
+  return Type->isConstantSizeType() &&
+         Context.getTypeSizeInChars(Type).getQuantity() <= MostBytes;
+}
+
 void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
   if (Data.IsWrittenBack)
     return declareWrittenBack(S, Data, Open, Close);
@@ -280,9 +284,7 @@ void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close) {
   }
   QualType Whole = Data.type();
   if (!Data.isArray() || (Whole->isArrayType() && !S.isOuter(Data)) ||
-      (Whole->isConstantArrayType() && Whole->isConstantSizeType() &&
-       S.P.Context.getTypeSizeInChars(Whole).getQuantity() <=
-           LargestPrivateArrayOnStack)) {
+      (Whole->isConstantArrayType() && fitsOnStack(S.P.Context, Whole))) {
     Open.line("{} {}{};", Type, Name + S.alignmentOf(Data),
               S.IsCxx && Whole.isConstant(S.P.Context) ? " = {}" : "");
     if (S.K.Gpu.GangArrays.contains(Data.Variable))

@@ -93,6 +93,9 @@ void keepContext(Scope &S);
 /// The floating-point pragmas of the blocks around the kernel's text.
 std::string floatingPointPragmas(const Program &P, const Kernel &K);
 
+/// Whether a private copy of this type is a local variable of the kernel.
+bool fitsOnStack(const clang::ASTContext &Context, clang::QualType Type);
+
 /// Declares the private copies of a loop or a kernel in \p Open, and frees them
 /// in \p Close.
 void declarePrivate(Scope &S, const Private &Data, Code &Open, Code &Close);

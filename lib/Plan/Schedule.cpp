@@ -332,8 +332,10 @@ private:
       reduceAcrossGangs(Loop);
     if (Loop.Nest.empty())
       return;
-    if (!P.Opts.LintOnly && P.Opts.Optimise && Allowed.UseTypes)
+    if (!P.Opts.LintOnly && P.Opts.Optimise && Allowed.UseTypes) {
       chooseHint(P, K, Loop);
+      Loop.BlockSizes = chooseBlockSizes(P, Loop);
+    }
     if (!Region.isCompute() && !P.routineOf(Region.Function))
       return;
     inform(Loop, fmt::format("Loop is parallel{}: {}",

@@ -40,6 +40,9 @@ bool gangsCanShare(const Program &P, const Kernel &K,
 /// Sets the hint of \p Loop, whose iterations are independent.
 void chooseHint(const Program &P, const Kernel &K, LoopPlan &Loop);
 
+/// See LoopPlan::BlockSizes.
+std::vector<uint64_t> chooseBlockSizes(const Program &P, const LoopPlan &Loop);
+
 } // namespace offloadcc
 
 #endif

@@ -96,7 +96,7 @@ COMPARE(backwards, double, (int i = n - 1; i >= 0; i -= 2),
   for (int k = 0; k < m; k++) power = power * 0.5 + i;
   out[i] = power;)
 
-// The rest cannot go side by side.
+// In the rest, the lanes part ways or have memory of their own.
 COMPARE(triangle, double, EACH,
   for (int k = 0; k <= i && k < m; k++) out[i] += in[k * n + i];)
 

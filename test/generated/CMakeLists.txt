@@ -1,4 +1,7 @@
+add_executable(generate-lanes Inputs/GenerateLanes.cpp)
 add_executable(generate-loops Inputs/GenerateLoops.cpp)
-target_link_libraries(generate-loops PRIVATE fmt::fmt-header-only)
-set_target_properties(generate-loops PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+foreach(generator generate-lanes generate-loops)
+  target_link_libraries(${generator} PRIVATE fmt::fmt-header-only)
+  set_target_properties(${generator} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+endforeach()

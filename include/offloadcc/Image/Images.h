@@ -31,6 +31,8 @@ struct ImageOptions {
   std::string CudaPath;
   /// `-save-temps`: fill in Images::Listings.
   bool KeepsListings = false;
+  /// `-Minfo`: fill in Images::Loops.
+  bool ExplainsLoops = false;
   /// Other modules may use what this one marks, so none of it is pruned.
   bool ExportsMarked = false;
   /// Linker arguments that come before and after a CPU image's own code.
@@ -71,6 +73,17 @@ struct RepeatedInitialiser {
   bool IsFromOldObject;
 };
 
+/// What the CPU device's vectoriser made of a loop.
+struct LoopRemark {
+  /// The region or function, in the user's terms.
+  std::string Code;
+  /// 0 if it is not known.
+  unsigned Line;
+  std::string Text;
+
+  auto operator<=>(const LoopRemark &) const = default;
+};
+
 struct Images {
   /// An object file that holds the images and registers them with the runtime.
   /// It refers to each of the imports.
@@ -86,6 +99,8 @@ struct Images {
   /// The images as text, by the end of a file name: "ptx", and "x86-64-v3.ll"
   /// and its kin for the optimised IR of each level.
   std::map<std::string, std::string> Listings;
+  /// For the highest level of x86-64 that was built.
+  std::vector<LoopRemark> Loops;
   /// What keeps the program off a GPU, as sentences.
   std::vector<std::string> GpuObstacles;
   /// The GPU's image is of the code that is not under `__MIC__`.

@@ -115,7 +115,13 @@ struct LoopPlan {
   std::vector<Reduction> LaneReductions = {};
   /// Whether the lanes wait for each other before it and after it.
   bool WaitsForLanes = false;
-  enum { NoHint, Vectorize, AssumeIndependent, OuterIndependent } Hint = NoHint;
+  /// What LLVM's vectoriser is told.
+  enum { NoHint, Vectorize, AssumeIndependent } Hint = NoHint;
+  /// The CPU device's own vectoriser may run its iterations as lanes.
+  bool MayRunAsLanes = false;
+  /// For each loop of Nest, its trips in one of the blocks in which a CPU runs
+  /// the nest. Empty if it runs whole rows.
+  std::vector<uint64_t> BlockSizes = {};
   std::optional<RaceWatch> Watch = {};
 };
 

@@ -213,6 +213,7 @@ Error Link::buildImagesOf(StringRef Section) {
                       .CudaIsOptional = Opts.CudaIsImplied,
                       .CudaPath = Opts.CudaPath,
                       .KeepsListings = Opts.KeepsListings,
+                      .ExplainsLoops = Command.Translation.Info,
                       .ExportsMarked = Line.ExportsSymbols,
                       .StartFiles = {Line.find("crtbeginS.o")},
                       .Libraries = {},

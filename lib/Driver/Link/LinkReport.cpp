@@ -3,6 +3,8 @@
 #include "offloadcc/Support/Messages.h"
 #include "offloadcc/Support/Warnings.h"
 #include "llvm/Demangle/Demangle.h"
+#include <fmt/format.h>
+#include <set>
 
 using namespace llvm;
 
@@ -150,11 +152,22 @@ void explainIccObject(StringRef Path, StringRef Bytes) {
                        "and compile its source again");
 }
 
+static void printLoopRemarks(const std::set<LoopRemark> &Remarks) {
+  StringRef Heading;
+  for (const auto &[Code, Line, Text] : Remarks) {
+    if (std::exchange(Heading, Code) != Code)
+      errs() << "On the CPU device, " << Code << ":\n";
+    errs() << fmt::format("{:>7}, {}\n", Line ? std::to_string(Line) : "?",
+                          Text);
+  }
+}
+
 bool reportOnDeviceCode(const Images &Built, StringRef Program,
                         const CommandLine &Command) {
   auto LevelOf = [&](Warning Kind) {
     return severityOf(Kind, Command.Translation.Warnings);
   };
+  printLoopRemarks({Built.Loops.begin(), Built.Loops.end()});
   bool Passed = reportImports(Built.Imports, Program,
                               LevelOf(Warning::HostSymbol), Command.StandsFor);
   Passed &=

@@ -1,29 +1,19 @@
-// The module is simplified once. Then each level is vectorised and compiled on
-// a thread of its own, and linked by lld in this process: starting a linker
-// for each would cost more than all the rest on a small program.
 #include "CpuImage.h"
 #include "CodeGen.h"
 #include "CpuMath.h"
 #include "DeviceCalls.h"
-#include "FunctionPointers.h"
-#include "MinMaxReductions.h"
-#include "Optimiser.h"
+#include "Objects.h"
+#include "Partitions.h"
 #include "Processors.h"
 #include "SerialTeams.h"
 #include "Unit/Constructors.h"
-#include "Unit/SymbolLists.h"
 #include "lld/Common/Driver.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Images.h"
 #include "offloadcc/Support/Files.h"
-#include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/ThreadPool.h"
-#include "llvm/Target/TargetMachine.h"
 
 LLD_HAS_DRIVER(elf)
 
@@ -50,69 +40,16 @@ void dropProfileCounters(Module &M) {
         cast<Instruction>(F.user_back())->eraseFromParent();
 }
 
-/// Marked symbols that another module defines are reached through a table, in
-/// which the runtime puts the addresses of that module's device copies.
-void routeImportsThroughTable(Module &M) {
-  std::vector<Constant *> Imports;
-  for (GlobalValue *Symbol : listedSymbols(M, SharedList))
-    if (Symbol->isDeclaration() && !Symbol->hasExternalWeakLinkage())
-      Imports.push_back(Symbol);
-  if (Imports.empty())
-    return;
-  convertUsersOfConstantsToInstructions(Imports);
-
-  auto *Pointer = PointerType::getUnqual(M.getContext());
-  std::vector<Constant *> Slots = Imports;
-  Slots.push_back(ConstantPointerNull::get(Pointer));
-  Constant *Initial = makeArray(Slots);
-  auto *Table = new GlobalVariable(M, Initial->getType(), /*isConstant=*/false,
-                                   GlobalValue::ExternalLinkage, Initial,
-                                   "offloadcc_image_imports");
-  for (auto [Index, Symbol] : enumerate(Imports)) {
-    DenseMap<Function *, Value *> Addresses;
-    for (Use &U : make_early_inc_range(Symbol->uses())) {
-      auto *Step = dyn_cast<Instruction>(U.getUser());
-      if (!Step)
-        continue;
-      Value *&Address = Addresses[Step->getFunction()];
-      if (!Address) {
-        BasicBlock &Entry = Step->getFunction()->getEntryBlock();
-        IRBuilder<> Builder(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-        Address = Builder.CreateLoad(
-            Pointer, Builder.CreateConstGEP1_64(Pointer, Table, Index));
-      }
-      U.set(Address);
-    }
-  }
-}
-
-/// \p Listing, unless it is null, gets the optimised IR.
-Expected<std::string> compileLevel(StringRef Bitcode, unsigned Level,
-                                   std::string *Listing) {
-  LLVMContext Context;
-  Context.setDiscardValueNames(true);
-  std::unique_ptr<Module> M =
-      cantFail(parseBitcodeFile(MemoryBufferRef(Bitcode, "image"), Context));
-  if (Level > 1)
-    retarget(*M, Level);
-  std::unique_ptr<TargetMachine> Machine = createHostMachine(*M, optLevel(*M));
-  offerVectorFunctions(*M, *Machine);
-  {
-    ErrorLog Errors(Context);
-    optimise(*M, *Machine);
-    if (Error Failure = Errors.take())
-      return Failure;
-  }
-  routeImportsThroughTable(*M);
-  if (Listing)
-    raw_string_ostream(*Listing) << *M;
-  return emitObject(*M, *Machine);
-}
-
-Expected<std::string> linkSharedObject(StringRef Object,
+/// Runs lld in this process: starting a linker for each level would cost more
+/// than all the rest on a small program.
+Expected<std::string> linkSharedObject(ArrayRef<CompiledPartition> Parts,
                                        const ImageOptions &Opts) {
-  ScratchFile Input, Output;
-  if (Error Failure = joinErrors(Input.write(Object), Output.write("")))
+  std::vector<ScratchFile> Inputs(Parts.size());
+  for (auto [Input, Part] : zip(Inputs, Parts))
+    if (Error Failure = Input.write(Part.Object))
+      return Failure;
+  ScratchFile Output;
+  if (Error Failure = Output.write(""))
     return Failure;
 
   std::vector<const char *> Args = {
@@ -121,7 +58,8 @@ Expected<std::string> linkSharedObject(StringRef Object,
       "--threads=1",    "-o",          Output.path().c_str()};
   for (const std::string &File : Opts.StartFiles)
     Args.push_back(File.c_str());
-  Args.push_back(Input.path().c_str());
+  for (const ScratchFile &Input : Inputs)
+    Args.push_back(Input.path().c_str());
   for (const std::string &Library : Opts.Libraries)
     Args.push_back(Library.c_str());
   std::string Log;
@@ -148,39 +86,31 @@ Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
   bypassSerialTeams(Pruned);
   dropProfileCounters(Pruned);
   dropUnreadErrno(Pruned);
-  simplify(Pruned, *createHostMachine(Pruned, optLevel(Pruned)));
-  translateFunctionPointers(Pruned);
-  redirectHostCalls(Pruned);
-  prepareMinMaxReductions(Pruned);
-  tuneVectors(Pruned);
   std::vector<unsigned> Levels = chooseLevels(Pruned);
-  std::string Bitcode = toBitcode(Pruned);
-  std::vector<std::optional<Expected<std::string>>> Objects(Levels.size());
-  std::vector<std::string> Listings(Levels.size());
-  {
-    DefaultThreadPool Threads(hardware_concurrency(Levels.size()));
-    for (size_t I = 0; I < Levels.size(); ++I)
-      Threads.async([&, I] {
-        Objects[I].emplace(compileLevel(
-            Bitcode, Levels[I], Opts.KeepsListings ? &Listings[I] : nullptr));
-      });
-  }
+  Expected<std::vector<std::vector<CompiledPartition>>> Compiled =
+      compilePartitions(Opts.KeepsListings ? std::vector{toBitcode(Pruned)}
+                                           : splitIntoPartitions(Pruned),
+                        Levels, Opts);
+  if (!Compiled)
+    return Compiled.takeError();
 
   std::vector<Image> Built;
-  Error Failure = Error::success();
-  for (auto [Level, Object, Listing] : zip(Levels, Objects, Listings)) {
-    Expected<std::string> Linked =
-        *Object ? linkSharedObject(**Object, Opts) : std::move(*Object);
-    if (Linked)
-      Built.push_back(
-          {OFFLOADCC_IMAGE_CPU, Level, std::move(*Linked), std::move(Listing)});
-    else if (Failure) // The other levels fail in the same words.
-      consumeError(Linked.takeError());
-    else
-      Failure = Linked.takeError();
+  ArrayRef<CompiledPartition> Lower;
+  for (auto [Level, Parts] : zip(Levels, *Compiled)) {
+    // The runtime takes the highest level that the processor has.
+    if (!Opts.KeepsListings &&
+        std::ranges::equal(Parts, std::exchange(Lower, Parts), {},
+                           &CompiledPartition::Object,
+                           &CompiledPartition::Object))
+      continue;
+    Expected<std::string> Linked = linkSharedObject(Parts, Opts);
+    if (!Linked)
+      return Linked.takeError();
+    Built.push_back({OFFLOADCC_IMAGE_CPU, Level, std::move(*Linked),
+                     std::move(Parts.front().Listing)});
+    for (const CompiledPartition &Part : Parts)
+      append_range(Built.back().Remarks, Part.Remarks);
   }
-  if (Failure)
-    return Failure;
   return Built;
 }
 

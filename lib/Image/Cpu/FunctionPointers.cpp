@@ -29,8 +29,9 @@ static Value *isOutsideImage(IRBuilder<> &Builder, Value *Pointer) {
 }
 
 static Value *deviceNumber(IRBuilder<> &Builder, Module &M) {
-  return Builder.CreateLoad(Builder.getInt32Ty(),
-                            M.getNamedGlobal("offloadcc_image_device"));
+  return Builder.CreateLoad(
+      Builder.getInt32Ty(),
+      M.getOrInsertGlobal("offloadcc_image_device", Builder.getInt32Ty()));
 }
 
 static void translate(Use &Pointer) {
@@ -95,8 +96,7 @@ static std::vector<Function *> findDeviceDependent(Module &M) {
   return Functions;
 }
 
-/// Whether \p U lets the function's address into the program's data.
-static bool takesAddress(const Use &U) {
+bool takesAddress(const Use &U) {
   const auto *Call = dyn_cast<CallBase>(U.getUser());
   return !Call || !(Call->isCallee(&U) ||
                     Call->getCalledOperand()->getName().starts_with("__kmpc_"));

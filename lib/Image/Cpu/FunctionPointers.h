@@ -3,6 +3,7 @@
 
 namespace llvm {
 class Module;
+class Use;
 } // namespace llvm
 
 namespace offloadcc::image {
@@ -16,6 +17,9 @@ void translateFunctionPointers(llvm::Module &M);
 /// Where the two copies could act differently, has the host's call go to its
 /// own copy, or stop. Comes after translateFunctionPointers().
 void redirectHostCalls(llvm::Module &M);
+
+/// Whether \p U lets a function's address into the program's data.
+bool takesAddress(const llvm::Use &U);
 
 } // namespace offloadcc::image
 

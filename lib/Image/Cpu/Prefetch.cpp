@@ -12,20 +12,29 @@ namespace {
 
 constexpr int LineSize = 64, BytesAhead = 1024;
 
+/// A processor's own prefetcher keeps track of about this many arrays.
+constexpr size_t MostStreamsFollowed = 24;
+constexpr int64_t BytesAheadOfMany = 256;
+
 /// The runtime may change the distance to suit the processor.
 Value *loadDistance(Function &F) {
   IRBuilder<> Builder(F.getContext());
   Builder.SetInsertPointPastAllocas(&F);
   GlobalVariable *Distance = F.getParent()->getOrInsertGlobal(
       "offloadcc_image_prefetch", Builder.getInt64Ty());
+  // Any number of partitions may define it.
+  Distance->setLinkage(GlobalValue::WeakAnyLinkage);
   Distance->setInitializer(Builder.getInt64(BytesAhead));
   return Builder.CreateLoad(Builder.getInt64Ty(), Distance);
 }
 
-void prefetchStreams(Loop &L, ScalarEvolution &Evolution) {
+/// One vector access of \p L for each line that it moves through in steps of at
+/// least \p LeastStride bytes.
+SmallVector<Instruction *> findStreams(Loop &L, ScalarEvolution &Evolution,
+                                       int64_t LeastStride) {
   using namespace SCEVPatternMatch;
-  SmallVector<const SCEV *> Fetched;
-  Value *Distance = nullptr;
+  SmallVector<const SCEV *> Places;
+  SmallVector<Instruction *> Streams;
   for (Instruction &Step : *L.getHeader()) {
     Value *Pointer = getLoadStorePointerOperand(&Step);
     if (!Pointer || !getLoadStoreType(&Step)->isVectorTy())
@@ -39,33 +48,53 @@ void prefetchStreams(Loop &L, ScalarEvolution &Evolution) {
     const APInt *Stride = nullptr;
     if (!match(Place, m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Stride),
                                           m_SpecificLoop(&L))) ||
-        Stride->slt(LineSize) || any_of(Fetched, SharesLine))
+        Stride->slt(LeastStride) || any_of(Places, SharesLine))
       continue;
-    Fetched.push_back(Place);
-    if (!Distance)
-      Distance = loadDistance(*Step.getFunction());
-    IRBuilder<> Builder(&Step);
-    enum { ForReading = 0, IntoEveryLevel = 3, Data = 1 };
-    Builder.CreateIntrinsic(
-        Builder.getVoidTy(), Intrinsic::prefetch,
-        {Builder.CreatePtrAdd(Pointer, Distance), Builder.getInt32(ForReading),
-         Builder.getInt32(IntoEveryLevel), Builder.getInt32(Data)});
+    Places.push_back(Place);
+    Streams.push_back(&Step);
   }
+  return Streams;
 }
 
 struct PrefetchStreams : PassInfoMixin<PrefetchStreams> {
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     // A routine may be called for each row.
-    if (!F.hasAddressTaken() && F.hasLocalLinkage())
-      return PreservedAnalyses::all();
-    for (Loop *L : Analyses.getResult<LoopAnalysis>(F))
-      if (L->isInnermost())
-        prefetchStreams(*L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    bool IsKernel = F.hasAddressTaken() || !F.hasLocalLinkage();
+    for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+      if (!L->isInnermost())
+        continue;
+      auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+      SmallVector<Instruction *> Streams =
+          findStreams(*L, Evolution, LineSize / 2);
+      if (Streams.size() > MostStreamsFollowed) {
+        for (Instruction *Each : Streams)
+          prefetch(*Each, getLoadStorePointerOperand(Each),
+                   ConstantInt::get(Type::getInt64Ty(F.getContext()),
+                                    BytesAheadOfMany),
+                   Cache::Second);
+      } else if (IsKernel && L->isOutermost()) {
+        Streams = findStreams(*L, Evolution, LineSize);
+        Value *Distance = Streams.empty() ? nullptr : loadDistance(F);
+        for (Instruction *Each : Streams)
+          prefetch(*Each, getLoadStorePointerOperand(Each), Distance,
+                   Cache::First);
+      }
+    }
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   }
 };
 
 } // namespace
+
+void prefetch(Instruction &Before, Value *Pointer, Value *Offset, Cache Into) {
+  IRBuilder<> Builder(&Before);
+  enum { ForReading = 0, IsData = 1 };
+  Builder.CreateIntrinsic(Builder.getVoidTy(), Intrinsic::prefetch,
+                          {Builder.CreatePtrAdd(Pointer, Offset),
+                           Builder.getInt32(ForReading),
+                           Builder.getInt32(Into == Cache::First ? 3 : 2),
+                           Builder.getInt32(IsData)});
+}
 
 void registerStreamPrefetcher(PassBuilder &Builder) {
   Builder.registerOptimizerLastEPCallback(

@@ -2,14 +2,22 @@
 #define OFFLOADCC_IMAGE_CPU_PREFETCH_H
 
 namespace llvm {
+class Instruction;
 class PassBuilder;
+class Value;
 } // namespace llvm
 
 namespace offloadcc::image {
 
+enum class Cache { First, Second };
+
+/// Fetches the line at \p Offset bytes from \p Pointer.
+void prefetch(llvm::Instruction &Before, llvm::Value *Pointer,
+              llvm::Value *Offset, Cache Into);
+
 /// Has a vector loop that is in no other fetch its arrays ahead. Such a loop
 /// passes over them once, and the processor's own prefetcher stops at each 4
-/// KB.
+/// KB. So too a loop with more arrays than that prefetcher follows.
 void registerStreamPrefetcher(llvm::PassBuilder &Builder);
 
 } // namespace offloadcc::image

@@ -1,4 +1,5 @@
 #include "Processors.h"
+#include "Optimiser.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -13,10 +14,28 @@ using namespace llvm;
 namespace offloadcc::image {
 namespace {
 
+/// Marks the functions that retarget() has raised.
+constexpr StringLiteral RaisedAttribute = "offloadcc-raised";
+
 /// Whether the user left the choice of processor open.
 bool isForAnyProcessor(const Function &F) {
   return !F.isDeclaration() &&
          F.getFnAttribute("target-cpu").getValueAsString() == "x86-64";
+}
+
+/// Whether \p Step is slower with SSE2 alone.
+bool gainsFromLevel(const Instruction &Step) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&Step);
+  return Step.getType()->isVectorTy() ||
+         (isa<FPMathOperator>(Step) && Step.hasAllowContract()) ||
+         any_of(Step.operand_values(),
+                [](const Value *V) { return V->getType()->isVectorTy(); }) ||
+         (Call &&
+          is_contained({Intrinsic::fma, Intrinsic::floor, Intrinsic::ceil,
+                        Intrinsic::trunc, Intrinsic::rint, Intrinsic::nearbyint,
+                        Intrinsic::round, Intrinsic::roundeven,
+                        Intrinsic::ctpop, Intrinsic::ctlz},
+                       Call->getIntrinsicID()));
 }
 
 bool gainsFromWiderVectors(const Function &F) {
@@ -113,7 +132,7 @@ void chooseVectorWidth(Function &F) {
 
 std::vector<unsigned> chooseLevels(const Module &Pruned) {
   std::vector<unsigned> Levels = {1};
-  if (any_of(Pruned, gainsFromWiderVectors))
+  if (optLevel(Pruned) && any_of(Pruned, gainsFromWiderVectors))
     Levels = {1, 3, 4};
   // Code with intrinsics needs its own level. The runtime reports a processor
   // that lacks it.
@@ -133,10 +152,26 @@ void tuneVectors(Module &M) {
 }
 
 void retarget(Module &M, unsigned Level) {
+  if (Level == 1)
+    return;
   splitMultiplyAdds(M);
   for (Function &F : M)
-    if (isForAnyProcessor(F))
+    if (isForAnyProcessor(F)) {
       F.addFnAttr("target-cpu", "x86-64-v" + std::to_string(Level));
+      F.addFnAttr(RaisedAttribute);
+    }
+}
+
+bool takeBackLevel(Module &M) {
+  auto Raised = make_filter_range(
+      M, [](const Function &F) { return F.hasFnAttribute(RaisedAttribute); });
+  if (any_of(Raised, [](const Function &F) {
+        return any_of(instructions(F), gainsFromLevel);
+      }))
+    return false;
+  for (Function &F : Raised)
+    F.addFnAttr("target-cpu", "x86-64");
+  return true;
 }
 
 } // namespace offloadcc::image

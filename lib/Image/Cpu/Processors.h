@@ -19,6 +19,10 @@ void tuneVectors(llvm::Module &M);
 /// Raises to \p Level the functions whose processor the user left open.
 void retarget(llvm::Module &M, unsigned Level);
 
+/// If the optimiser has found no use for what retarget() allowed, takes that
+/// back and returns true.
+bool takeBackLevel(llvm::Module &M);
+
 } // namespace offloadcc::image
 
 #endif

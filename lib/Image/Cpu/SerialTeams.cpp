@@ -78,8 +78,18 @@ static void skipFork(CallInst &Fork) {
   Builder.CreateCall(Outlined, Arguments)->setIsNoInline();
 }
 
+/// Any store of an `int` might otherwise change a loop's bounds.
+static void promiseNoCaptures(Function &Declared) {
+  for (Argument &Each : Declared.args())
+    if (Each.getType()->isPointerTy())
+      Each.addAttr(Attribute::getWithCaptureInfo(Declared.getContext(),
+                                                 CaptureInfo::none()));
+}
+
 void bypassSerialTeams(Module &M) {
   for (Function &F : M) {
+    if (F.getName().starts_with("__kmpc_for_static_init_"))
+      promiseNoCaptures(F);
     bypassStaticLoops(F);
     for (CallInst *Fork : callsStartingWith(F, "__kmpc_fork_call"))
       skipFork(*Fork);

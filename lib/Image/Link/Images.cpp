@@ -141,6 +141,7 @@ Expected<Images> buildImages(ArrayRef<StringRef> Units,
     erase_if(Result.Imports, [&](const Import &Each) {
       return !Unbound->contains(Each.Symbol);
     });
+    Result.Loops = std::move(Levels->back().Remarks);
     append_range(Built, *Levels);
   } else {
     Result.Imports.clear();

@@ -14,10 +14,11 @@
       __attribute__((unused, annotate("offloadcc.primitive." #name)))
 #define OFFLOADCC_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define OFFLOADCC_VECTORIZE _Pragma("clang loop vectorize(enable)")
-/* For a loop that holds others. x86 ignores the hint, whose number marks it for
- * the CPU device's own vectoriser. */
+/* For a loop that LLVM's vectoriser does not take. x86 ignores the hint, whose
+ * number marks the loop, and its line, for the CPU device's own vectoriser. */
 #define OFFLOADCC_OUTER_INDEPENDENT                                            \
-  _Pragma("clang loop pipeline_initiation_interval(0xacc)")
+  _Pragma("clang loop pipeline_initiation_interval(OFFLOADCC_LOOP_MARK)")
+#define OFFLOADCC_LOOP_MARK (0xacc + __LINE__ % 500000 * 0x1000)
 #else
 #define OFFLOADCC_KERNEL
 #define OFFLOADCC_PRIMITIVE(name) static __inline__ __attribute__((unused))
@@ -384,6 +385,85 @@ OFFLOADCC_HELPER void offloadcc_next_row(offloadcc_share *nest,
     loops[depth].trip -= carry ? loops[depth].trips : 0;
   }
   loops[0].trip += loops[0].leap + carry;
+}
+
+/* A CPU runs a nest with `tile` block by block, and its share is one of blocks.
+ * This is one loop's size of block, and its trips in the current one. */
+typedef struct offloadcc_block {
+  offloadcc_index size, begin, end;
+} offloadcc_block;
+
+OFFLOADCC_HELPER offloadcc_index offloadcc_blocks_along(
+    const offloadcc_digit *loop, const offloadcc_block *block) {
+  return (loop->trips + block->size - 1) / block->size;
+}
+
+OFFLOADCC_HELPER void offloadcc_enter_block(const offloadcc_share *nest,
+                                            offloadcc_digit *loops,
+                                            offloadcc_block *blocks,
+                                            int depth) {
+  offloadcc_index number = nest->next;
+  while (nest->next < nest->end && depth--) {
+    offloadcc_block *block = &blocks[depth];
+    offloadcc_index count = offloadcc_blocks_along(&loops[depth], block);
+    loops[depth].trip = block->begin = number % count * block->size;
+    block->end = block->begin + block->size < loops[depth].trips
+                     ? block->begin + block->size
+                     : loops[depth].trips;
+    number /= count;
+  }
+}
+
+/* Halves the blocks, from the outermost loop in, until each thread has several.
+ */
+OFFLOADCC_HELPER offloadcc_share offloadcc_share_blocks(offloadcc_digit *loops,
+                                                        offloadcc_block *blocks,
+                                                        int depth,
+                                                        unsigned levels) {
+  offloadcc_index count, wanted = 4 * (offloadcc_count(levels) - 1);
+  offloadcc_share share;
+  int at, halved = 0;
+  if (offloadcc_interleaves())
+    return offloadcc_share_nest(loops, depth, 1, levels);
+  for (;;) {
+    for (count = 1, at = 0; at < depth; ++at)
+      count *= offloadcc_blocks_along(&loops[at], &blocks[at]);
+    while (halved < depth && blocks[halved].size == 1)
+      ++halved;
+    if (count >= wanted || halved == depth)
+      break;
+    blocks[halved].size /= 2;
+  }
+  share = offloadcc_share_of(count, levels);
+  offloadcc_enter_block(&share, loops, blocks, depth);
+  return share;
+}
+
+OFFLOADCC_HELPER offloadcc_share
+offloadcc_block_row(const offloadcc_share *nest, const offloadcc_digit *loop,
+                    const offloadcc_block *block) {
+  offloadcc_share row = offloadcc_row(nest, loop);
+  if (!offloadcc_interleaves())
+    row.end = block->end;
+  return row;
+}
+
+OFFLOADCC_HELPER void offloadcc_next_block_row(offloadcc_share *nest,
+                                               offloadcc_digit *loops,
+                                               offloadcc_block *blocks,
+                                               int depth) {
+  int at = depth - 1;
+  if (offloadcc_interleaves()) {
+    offloadcc_next_row(nest, loops, depth);
+    return;
+  }
+  while (at--) {
+    if (++loops[at].trip < blocks[at].end)
+      return;
+    loops[at].trip = blocks[at].begin;
+  }
+  ++nest->next;
+  offloadcc_enter_block(nest, loops, blocks, depth);
 }
 
 /* Whether two half-open ranges of memory share no byte. */
