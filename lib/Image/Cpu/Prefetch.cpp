@@ -12,6 +12,9 @@ namespace {
 
 constexpr int LineSize = 64, BytesAhead = 1024;
 
+/// With a longer step than this, a loop goes down a column.
+constexpr int LongestStride = 512;
+
 /// A processor's own prefetcher keeps track of about this many arrays.
 constexpr size_t MostStreamsFollowed = 24;
 constexpr int64_t BytesAheadOfMany = 256;
@@ -48,12 +51,31 @@ SmallVector<Instruction *> findStreams(Loop &L, ScalarEvolution &Evolution,
     const APInt *Stride = nullptr;
     if (!match(Place, m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Stride),
                                           m_SpecificLoop(&L))) ||
-        Stride->slt(LeastStride) || any_of(Places, SharesLine))
+        Stride->slt(LeastStride) || Stride->sgt(LongestStride) ||
+        any_of(Places, SharesLine))
       continue;
     Places.push_back(Place);
     Streams.push_back(&Step);
   }
   return Streams;
+}
+
+/// Whether each loop around \p L moves \p Access on, so that none comes back to
+/// the same data while the cache still has it.
+bool passesOnce(Instruction &Access, const Loop &L, const LoopInfo &Loops,
+                ScalarEvolution &Evolution) {
+  const SCEV *Place = Evolution.getSCEV(getLoadStorePointerOperand(&Access));
+  for (const Loop *Outer = &L; (Outer = Outer->getParentLoop());)
+    if (!SCEVExprContains(Place, [&](const SCEV *Part) {
+          if (const auto *Series = dyn_cast<SCEVAddRecExpr>(Part))
+            return Series->getLoop() == Outer;
+          const auto *Opaque = dyn_cast<SCEVUnknown>(Part);
+          const auto *Made =
+              Opaque ? dyn_cast<Instruction>(Opaque->getValue()) : nullptr;
+          return Made && Loops.getLoopFor(Made->getParent()) == Outer;
+        }))
+      return false;
+  return true;
 }
 
 struct PrefetchStreams : PassInfoMixin<PrefetchStreams> {
@@ -72,8 +94,12 @@ struct PrefetchStreams : PassInfoMixin<PrefetchStreams> {
                    ConstantInt::get(Type::getInt64Ty(F.getContext()),
                                     BytesAheadOfMany),
                    Cache::Second);
-      } else if (IsKernel && L->isOutermost()) {
+      } else if (IsKernel) {
         Streams = findStreams(*L, Evolution, LineSize);
+        erase_if(Streams, [&](Instruction *Each) {
+          return !passesOnce(*Each, *L, Analyses.getResult<LoopAnalysis>(F),
+                             Evolution);
+        });
         Value *Distance = Streams.empty() ? nullptr : loadDistance(F);
         for (Instruction *Each : Streams)
           prefetch(*Each, getLoadStorePointerOperand(Each), Distance,

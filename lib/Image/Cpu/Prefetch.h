@@ -15,9 +15,9 @@ enum class Cache { First, Second };
 void prefetch(llvm::Instruction &Before, llvm::Value *Pointer,
               llvm::Value *Offset, Cache Into);
 
-/// Has a vector loop that is in no other fetch its arrays ahead. Such a loop
-/// passes over them once, and the processor's own prefetcher stops at each 4
-/// KB. So too a loop with more arrays than that prefetcher follows.
+/// Has a vector loop fetch ahead the arrays that its nest passes over once,
+/// since the processor's own prefetcher stops at each 4 KB. A loop with more
+/// arrays than that prefetcher follows fetches them all.
 void registerStreamPrefetcher(llvm::PassBuilder &Builder);
 
 } // namespace offloadcc::image
