@@ -114,12 +114,22 @@ COMPARE(escapes, double, EACH,
   int k = 0;
   for (; k < m; k++) if (in[k * n + i] > 7) break;
   out[i] = k;)
+
+// The test before the `break` is the same in all lanes, but not all come to it.
+COMPARE(leavesInTurn, float, EACH,
+  float x = in[i];
+  for (int k = 0; k < m; k++) {
+    if (x > 2) { x = x * 0.6f - in[k * n + i] / 8; continue; }
+    x = x / (1 + (k & 1 || in[k * n + i] > 3 ? in[k * n + (i & 15)] : in[k * n]));
+    if (k & 1) break;
+  }
+  out[i] = x;)
 // clang-format on
 
 int main(void) {
   void (*const cases[])(int, int) = {
       product, called,    inMemory, recurrence, bodies,  guarded, window,
-      bytes,   backwards, triangle, scratch,    divides, escapes};
+      bytes,   backwards, triangle, scratch,    divides, escapes, leavesInTurn};
   static const int lengths[] = {0, 1, 7, 8, 16, 33, 64, 75, 128, MOST - 1};
   for (size_t each = 0; each < sizeof cases / sizeof *cases; each++)
     for (size_t at = 0; at < sizeof lengths / sizeof *lengths; at++)

@@ -179,7 +179,12 @@ Text Nest::jump() {
                  ? "continue"
                  : Dice.pick({"break", "break", "continue",
                               mayUseLabel() ? "goto done" : "break"});
-  return fmt::format("if ({}) {};", test(), How);
+  if (Dice.oneIn(2))
+    return fmt::format("if ({}) {};", test(), How);
+  // What is computed on the way out is moved to after the loop.
+  Text Test = test(), Loaded = loaded();
+  return fmt::format("if ({}) {{ y = {}; u += {}; {}; }}", Test, Loaded,
+                     uniform(), How);
 }
 
 Text Nest::simple() {
@@ -228,6 +233,8 @@ Text Nest::loop(int Depth) {
                             "z = z * x * (R)0.1 + x * x * (R)0.1 - (R)0.7;\n",
                             real(1));
   Inside += block(Depth - 1);
+  // A fault early in the loop must not fade from the result.
+  Inside += "v = v * 3 + (unsigned)(int)(x * 4096);\n";
   Counters.pop_back();
   if (Dice.oneIn(6))
     return fmt::format(

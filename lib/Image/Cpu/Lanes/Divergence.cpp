@@ -14,15 +14,17 @@ namespace {
 /// Presents the lanes to LLVM's uniformity analysis as the threads of a GPU.
 class LaneTarget : public TargetTransformInfoImplBase {
 public:
-  LaneTarget(const Iteration &It, const DenseSet<const Value *> &Interleaved)
+  LaneTarget(const Iteration &It, const DenseSet<const Value *> &Interleaved,
+             const DenseSet<const Value *> &Varying)
       : TargetTransformInfoImplBase(It.Body->getDataLayout()), It(It),
-        Interleaved(Interleaved) {}
+        Interleaved(Interleaved), Varying(Varying) {}
 
   bool hasBranchDivergence(const Function *) const override { return true; }
   InstructionUniformity
   getInstructionUniformity(const Value *V) const override {
-    return differsByLane(V) ? InstructionUniformity::NeverUniform
-                            : InstructionUniformity::Default;
+    return Varying.contains(V) || differsByLane(V)
+               ? InstructionUniformity::NeverUniform
+               : InstructionUniformity::Default;
   }
 
 private:
@@ -36,7 +38,7 @@ private:
   }
 
   const Iteration &It;
-  const DenseSet<const Value *> &Interleaved;
+  const DenseSet<const Value *> &Interleaved, &Varying;
 };
 
 using BlockSet = SmallSetVector<BasicBlock *, 16>;
@@ -59,28 +61,40 @@ Divergence::Divergence(const Iteration &It,
                        const DenseSet<const Value *> &Interleaved,
                        FunctionAnalysisManager &Analyses)
     : Loops(Analyses.getResult<LoopAnalysis>(*It.Body)) {
+  append_range(Blocks, ReversePostOrderTraversal<Function *>(It.Body.get()));
+  buildTree(Analyses.getResult<DominatorTreeAnalysis>(*It.Body));
+  do {
+    findVarying(It, Interleaved);
+    findMasks();
+  } while (addMissedJoins());
+}
+
+void Divergence::findVarying(const Iteration &It,
+                             const DenseSet<const Value *> &Interleaved) {
   Function &Body = *It.Body;
-  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(Body);
   FunctionAnalysisManager AsThreads;
   AsThreads.registerPass([] { return PassInstrumentationAnalysis(); });
   AsThreads.registerPass([] { return DominatorTreeAnalysis(); });
   AsThreads.registerPass([] { return CycleAnalysis(); });
   AsThreads.registerPass([&] {
     return TargetIRAnalysis([&](const Function &) {
-      return TargetTransformInfo(std::make_unique<LaneTarget>(It, Interleaved));
+      return TargetTransformInfo(
+          std::make_unique<LaneTarget>(It, Interleaved, Varying));
     });
   });
   UniformityInfo Uniformity = UniformityInfoAnalysis().run(Body, AsThreads);
   for (const Value &Given : Body.args())
     if (Uniformity.isDivergent(&Given))
       Varying.insert(&Given);
-
-  append_range(Blocks, ReversePostOrderTraversal<Function *>(&Body));
-  for (BasicBlock *Block : Blocks) {
+  for (BasicBlock *Block : Blocks)
     for (const Instruction &Step : *Block)
       if (Uniformity.isDivergent(&Step) &&
           (!Step.isTerminator() || Step.getNumSuccessors() > 1))
         Varying.insert(&Step);
+}
+
+void Divergence::buildTree(const DominatorTree &Dominators) {
+  for (BasicBlock *Block : Blocks) {
     BlockNode &Node = Nodes[Block];
     if (Block->isEntryBlock())
       continue;
@@ -93,6 +107,9 @@ Divergence::Divergence(const Iteration &It,
     BlockNode &Parent = Nodes.at(Node.Parent);
     (Node.FollowsLoop ? Parent.AfterLoop : Parent.Children).push_back(Block);
   }
+}
+
+void Divergence::findMasks() {
   for (BasicBlock *Block : drop_begin(Blocks))
     if (!Loops.isLoopHeader(Block))
       Nodes.at(Block).Lanes = findArrival(Block);
@@ -108,6 +125,30 @@ Divergence::Divergence(const Iteration &It,
                  L->contains(maskOwner(Each));
         });
   }
+}
+
+/// LLVM 22 can overlook that lanes leave a loop at different times, as by a
+/// uniform `break` under a divergent `if`. So a phi counts as uniform only if
+/// the masks bear that out. Returns whether any did not.
+bool Divergence::addMissedJoins() {
+  bool FoundAny = false;
+  for (BasicBlock *Block : Blocks) {
+    if (Loops.isLoopHeader(Block) ||
+        all_of(predecessors(Block),
+               [&](BasicBlock *From) { return isWholeEdge(From, Block); }))
+      continue;
+    for (const PHINode &Join : Block->phis()) {
+      bool LeavesLoop = any_of(Join.incoming_values(), [&](const Value *Each) {
+        const auto *Made = dyn_cast<Instruction>(Each);
+        const Loop *Source =
+            Made ? Loops.getLoopFor(Made->getParent()) : nullptr;
+        return Source && !Source->contains(Block);
+      });
+      if (LeavesLoop || !Join.hasConstantOrUndefValue())
+        FoundAny |= Varying.insert(&Join).second;
+    }
+  }
+  return FoundAny;
 }
 
 bool Divergence::isUniform(const Value *V) const {

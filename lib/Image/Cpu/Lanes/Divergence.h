@@ -55,6 +55,11 @@ public:
   std::vector<llvm::BasicBlock *> Blocks;
 
 private:
+  void buildTree(const llvm::DominatorTree &Dominators);
+  void findVarying(const Iteration &It,
+                   const llvm::DenseSet<const llvm::Value *> &Interleaved);
+  void findMasks();
+  bool addMissedJoins();
   Arrival findArrival(llvm::BasicBlock *Block) const;
   /// The nearest block, from \p Block up the tree, at which the mask changes.
   const llvm::BasicBlock *maskOwner(const llvm::BasicBlock *Block) const;
