@@ -1,8 +1,8 @@
 // OpenACC's compute constructs: the data of each kernel, and where its
-// directive goes. Loops.cpp chooses that directive.
+// directive goes. Gangs.cpp chooses that directive.
 #include "ClangFaults.h"
 #include "DeviceCode.h"
-#include "Loops.h"
+#include "Gangs.h"
 #include "Objects.h"
 #include "Origins.h"
 #include "Queues.h"

@@ -2,37 +2,54 @@
 #ifndef OFFLOADCC_MIGRATE_OPENACC_LOOPS_H
 #define OFFLOADCC_MIGRATE_OPENACC_LOOPS_H
 
-#include "OpenACC.h"
+#include "Nests.h"
 
 namespace offloadcc::migrate {
-
-struct Launch {
-  /// `target`, or a combined directive, with all but its data clauses.
-  Pragma Directive = {"target"};
-  /// What stands between it and its statement.
-  Lines Nested = {};
-  /// The loop that it is combined with, or null.
-  const LoopPlan *Loop = nullptr;
-
-  Lines lines() const {
-    Lines All = {Directive};
-    llvm::append_range(All, Nested);
-    return All;
-  }
-};
 
 /// The new directive of each `loop` directive that has one. That of a region is
 /// for the loop which is its statement.
 using LoopDirectives = std::map<const Construct *, Lines>;
 
-/// Loops that had no directive get theirs in \p Out, and the others in
-/// \p Inner.
-Launch scheduleKernel(Rewrite &Out, const Kernel &K, Style How,
-                      LoopDirectives &Inner);
+/// What the loops inside some code may still take.
+enum class Free { Threads, Lanes };
 
-/// Whether \p Data is a `firstprivate` section that \p K never writes, so that
-/// one mapped copy serves every thread.
-bool isSharedCopy(const Program &P, const Kernel &K, const Private &Data);
+/// Loops that had no directive get theirs in Out, and the others in Inner.
+class LoopPlacer {
+public:
+  LoopPlacer(Rewrite &Out, const Kernel &K, NestFinder &Nests,
+             LoopDirectives &Inner)
+      : Out(Out), P(Out.P), K(K), Region(*K.Region), Nests(Nests),
+        Inner(Inner) {}
+
+  /// Gives \p Loop, and those inside it, the levels that are \p Left.
+  void place(const LoopPlan &Loop, Free Left);
+  void placeInside(const clang::Stmt *Outer, Free Left);
+  /// `distribute`, with the levels under it that \p Found takes too.
+  Pragma distribute(const Nest &Found);
+  void write(const LoopPlan &Loop, const Pragma &Directive);
+
+  /// What only loops that now run in order had as private.
+  std::vector<std::string> LeftPrivate;
+
+private:
+  /// The test for overlap that lets \p Loop run in parallel.
+  std::optional<std::string> testOf(const LoopPlan &Loop);
+  /// A loop that runs in order still must not change the originals of its
+  /// private variables, where they are used again.
+  void keepPrivates(const LoopPlan &Loop);
+  /// Whether \p U is in another loop that has its own copy, and not around
+  /// \p Loop.
+  bool isPrivateToInnerLoop(const Use &U, const LoopPlan &Loop) const;
+  /// Whether the threads of a team are for the loops inside \p Found.
+  bool leavesThreads(const Nest &Found) const;
+
+  Rewrite &Out;
+  const Program &P;
+  const Kernel &K;
+  const Construct &Region;
+  NestFinder &Nests;
+  LoopDirectives &Inner;
+};
 
 /// Writes \p Inner, and translates or removes the other directives in \p Outer.
 void replaceInnerDirectives(Rewrite &Out, const Construct &Outer,

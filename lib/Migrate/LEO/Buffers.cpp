@@ -1,0 +1,82 @@
+// The buffers behind pointers, which `alloc_if` and `free_if` make and free.
+#include "Steps.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+
+using CK = ClauseKind;
+
+void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
+  const Clause &By = *Item.By;
+  const Modifiers &With = By.With;
+  S.Bounds.clear();
+  When Allocates = S.whenOf(With.AllocIf, By.Kind != CK::NoCopy),
+       Frees = S.whenOf(With.FreeIf, By.Kind != CK::NoCopy);
+  Section Part = S.sectionOfItem(Item, There);
+  if (Part.Dimensions.empty())
+    return;
+  if (Part.hasRowPointers())
+    return S.Out.decline(
+        fmt::format("'{}' has rows behind pointers", There.Text),
+        "transfer the table, and then each row in a loop");
+  if (isDataPointer(There.Base.Value->getType()->getPointeeType()) &&
+      By.copiesIn())
+    S.Out.note(
+        fmt::format("the device gets the host's addresses in '{}'", Part.Base));
+  // A buffer starts where its pointer does.
+  Section Buffer =
+      With.Alloc ? sectionOf(S.Out, *With.Alloc) : Part.wholeRows();
+  Section::Bounds &Rows = Buffer.Dimensions.front();
+  if (!With.Alloc && !isa<CXXThisExpr>(There.Base.Value) && Allocates &&
+      !Rows.startsAtZero())
+    Rows = {"0", sumOf(Rows.Start, Rows.IsIndex ? "1" : Rows.Length)};
+  bool IsEmpty =
+      valueOf(S.P, Item.length()) == 0 || Part.Dimensions[0].Length == "0";
+  bool In = By.copiesIn() && !IsEmpty, Back = By.copiesOut() && !IsEmpty;
+  const VarDecl *Variable = variableOf(There.Base.Value);
+  if (Allocates == "" && Variable && S.RunsCode && !In && !S.isSent(Variable) &&
+      onlyAccumulates(S.P, S.D.Body, Variable))
+    S.Out.decline(fmt::format("the region adds to '{}', which is not sent, and "
+                              "OpenMP does not clear a new buffer",
+                              Part.Base),
+                  "clear it on the host, and use 'inout'");
+  if (Variable && S.U.knows(Fact::Declared, Variable) && !Allocates &&
+      !S.U.knows(Fact::Mapped, Variable))
+    S.Out.decline(
+        fmt::format("OpenMP sets the device's '{}' only when a buffer "
+                    "is made through it",
+                    Part.Base),
+        "pass the pointer to the functions that use it");
+
+  bool IsOneMap =
+      Part.isContiguous() && !With.Into && !S.isListedTwice(Item, Part);
+  if (S.RunsCode && IsOneMap && Allocates == "" && Frees == "") {
+    if (Buffer.str() != Part.str()) {
+      S.Around.add({Buffer.str()});
+      llvm::append_range(S.Repeated, S.Bounds);
+    }
+    return S.Data.add({Part.str(), In, Back, true});
+  }
+  if (Allocates || Frees || !IsOneMap)
+    llvm::append_range(S.Repeated, S.Bounds);
+  bool IsBuffer = IsOneMap && Buffer.str() == Part.str();
+  bool EntersIn = In && IsBuffer && Allocates == "";
+  bool ExitsBack = Back && IsBuffer && Frees == "";
+  if (Allocates)
+    S.Enters[*Allocates].add({Buffer.str(), EntersIn, false, true});
+  if (Frees)
+    S.Exits[*Frees].add({Buffer.str(), false, ExitsBack, true});
+  if (With.Into)
+    return S.copyInto(Item, Part);
+  In &= !EntersIn;
+  Back &= !ExitsBack;
+  if (S.RunsCode && IsOneMap &&
+      (In || Back || !Part.Dimensions[0].startsAtZero()))
+    S.Data.add({Part.str(), In, Back, true});
+  else
+    S.update(Part, In, Back);
+}
+
+} // namespace offloadcc::migrate

@@ -1,0 +1,248 @@
+#include "Steps.h"
+#include "ClangFaults.h"
+#include "Queues.h"
+#include "offloadcc/Analysis/Syntax/PointerValues.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+using CK = ClauseKind;
+
+constexpr llvm::StringLiteral DeviceOfCard =
+    R"(/* Card numbers wrap around, and a negative one means any. */
+static inline int device_of_card(int card) {
+  int count = omp_get_num_devices();
+  return card > 0 && count > 0 ? card % count : 0;
+})";
+
+} // namespace
+
+Steps::Steps(Rewrite &Out, const ConstructPlan &Plan)
+    : Out(Out), U(Out.U), P(Out.P), D(*Plan.Source),
+      K(Plan.Region.Kernels.empty() ? nullptr : &Plan.Region.Kernels.front()),
+      Used(collectUses(P, D.Body)) {
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(D.Body);
+  // An empty region is how old programs spell a transfer.
+  RunsCode =
+      D.Body && !isa<NullStmt>(D.Body) && !(Block && Block->body_empty());
+  if (const Expr *If = D.argument(CK::If); If && !valueOf(P, If).value_or(0))
+    Test = Out.text(If);
+  chooseDevice();
+}
+
+void Steps::chooseDevice() {
+  const Expr *Card = D.argument(CK::Target);
+  if (!Card || valueOf(P, Card).value_or(1) <= 0)
+    return;
+  DeviceNumber = "device_of_card(" + Out.text(Card) + ')';
+  Device = "device(" + DeviceNumber + ')';
+  Repeated.push_back(Card);
+  if (Out.Site.Text)
+    requireHelper(U, *Out.Site.Text.File, "device_of_card", DeviceOfCard,
+                  Out.Made);
+}
+
+When Steps::whenOf(const std::optional<DataRef> &Given, bool Default) {
+  const Expr *Condition = Given ? Given->Base.Value : nullptr;
+  if (std::optional<int64_t> Value =
+          Condition ? valueOf(P, Condition) : Default)
+    return *Value ? When("") : std::nullopt;
+  Repeated.push_back(Condition);
+  return Out.text(Condition);
+}
+
+Section Steps::sectionOfItem(const Listing &Item, const DataRef &Ref) {
+  Section Part = sectionOf(Out, Ref);
+  const Expr *Base = Ref.Base.Value, *Length = Item.By->With.Length.Value;
+  for (const Dimension &Each : Ref.Dimensions)
+    llvm::append_values(Bounds, Each.Start.Value, Each.Length.Value);
+  llvm::append_values(Bounds, Base, Length);
+  QualType Type = Base->getType();
+  if (!Ref.Dimensions.empty() ||
+      (!Type->isArrayType() && !isDataPointer(Type)) ||
+      (isa<CXXThisExpr>(Base) && !Length))
+    return Part;
+  QualType Element(Type->getPointeeOrArrayElementType(), 0);
+  Part.Dimensions.clear();
+  if (Length) {
+    if (Type->isVoidPointerType())
+      Part.Base = Out.hold("char *", "(char *)" + Part.Base);
+    Part.Dimensions.push_back({"0", rowsOf(Base, Length)});
+  } else if (Type->isPointerType() && Element->isCharType() &&
+             Item.By->Kind == CK::CopyIn) {
+    Out.include("<string.h>");
+    Part.Dimensions.push_back({"0", "strlen(" + Part.Base + ") + 1"});
+  } else if (Type->isPointerType() && Item.By->Kind != CK::NoCopy) {
+    if (goesPastFirst(P, D.Body, Base))
+      Out.decline(fmt::format("the region indexes '{}', which has no length",
+                              Part.Base),
+                  "give it 'length(count)'");
+    Part.Dimensions.push_back({"0", "1"});
+  } else if (Type->isPointerType()) {
+    Part.Dimensions.push_back(
+        {"0", whenOf(Item.By->With.AllocIf, false) ? "1" : "0"});
+  }
+  return Part;
+}
+
+std::string Steps::rowsOf(const Expr *Base, const Expr *Length) {
+  QualType Type = Base->getType();
+  QualType Row = Type->isPointerType()
+                     ? Type->getPointeeType()
+                     : P.Context.getAsArrayType(Type)->getElementType();
+  const auto *Varying = P.Context.getAsVariableArrayType(Row);
+  std::string Name = Out.operand(Base);
+  if (!Row->isArrayType() || (Type->isPointerType() && !Varying))
+    return Out.text(Length);
+  std::optional<int64_t> Count = valueOf(P, Length);
+  if (const auto *Fixed = P.Context.getAsConstantArrayType(Row);
+      Fixed && Count && !Type->isPointerType() && Row->isConstantSizeType()) {
+    int64_t Each = P.Context.getConstantArrayElementCount(Fixed);
+    if (Each && *Count % Each == 0)
+      return std::to_string(*Count / Each);
+  }
+  if (Type->isPointerType() &&
+      !isa<BinaryOperator>(Length->IgnoreParenImpCasts()))
+    return Out.text(Length);
+  if (const auto *Product =
+          dyn_cast<BinaryOperator>(Length->IgnoreParenImpCasts());
+      Varying && Product && Product->getOpcode() == BO_Mul &&
+      !Varying->getElementType()->isArrayType())
+    for (auto [Rows, Columns] :
+         {std::pair(Product->getLHS(), Product->getRHS()),
+          std::pair(Product->getRHS(), Product->getLHS())})
+      if (isSameExpression(Columns, Varying->getSizeExpr()))
+        return Out.text(Rows);
+  Out.decline(fmt::format("the length of '{}' may not be whole rows", Name),
+              fmt::format("write it as a section, '{}[0:rows]'", Name));
+  return "";
+}
+
+void Steps::keepPointer(const VarDecl *Variable) {
+  keepLocal(Out, D, Variable, Device);
+  Data.add({Variable->getNameAsString()});
+}
+
+bool Steps::isSent(const VarDecl *Variable) const {
+  return llvm::any_of(listingsOf(D, Variable),
+                      [](const Listing &Item) { return Item.By->copiesIn(); });
+}
+
+bool Steps::isListedTwice(const Listing &Item, const Section &Part) {
+  std::vector<const Expr *> Kept = Bounds;
+  bool Differs =
+      llvm::any_of(listingsOf(D, Item.base()), [&](const Listing &Other) {
+        return Other.Ref != Item.Ref &&
+               (sectionOfItem(Other, *Other.Ref).str() != Part.str() ||
+                !Other.isPlain() || !Item.isPlain());
+      });
+  Bounds = Kept;
+  return Differs;
+}
+
+void Steps::update(const Section &Part, bool In, bool Back) {
+  for (auto [Wanted, Head, List] :
+       {std::tuple(In, "to(", &Sends), std::tuple(Back, "from(", &Fetches)}) {
+    if (!Wanted)
+      continue;
+    if (Part.isContiguous() && !List->empty() && List->back().Code.empty()) {
+      List->back().Directive.list(Head, Part.str());
+      continue;
+    }
+    // LLVM's runtime copies the wrong elements of a section with gaps.
+    llvm::append_range(
+        *List, forEachRun(Out, Part, {}, [&](const std::string &Run, bool) {
+          Pragma Update = start("target update", "");
+          Update.list(Head, Run);
+          return Lines{Update};
+        }));
+  }
+}
+
+void Steps::copyInto(const Listing &Item, const Section &There) {
+  bool In = Item.By->copiesIn();
+  const DataRef &Host = In ? *Item.Ref : *Item.By->With.Into;
+  Section Here = sectionOfItem(Item, Host);
+  llvm::append_range(Repeated, Bounds);
+  const Section &Source = In ? Here : There;
+  if (Here.Dimensions.size() != 1 || There.Dimensions.size() != 1 ||
+      !Here.isContiguous() || !There.isContiguous() ||
+      (!Source.Dimensions[0].IsIndex && Source.Dimensions[0].Length.empty()))
+    return Out.decline("OpenMP has no 'into', and this one is no plain run of "
+                       "elements",
+                       "copy with 'omp_target_memcpy'");
+  auto Address = [](const Section &Part) {
+    return Part.Dimensions[0].startsAtZero()
+               ? Part.Base
+               : fmt::format("&{}[{}]", Part.Base, Part.Dimensions[0].Start);
+  };
+  std::string Card = DeviceNumber.empty() ? "omp_get_default_device()"
+                                          : DeviceNumber,
+              HostNumber = "omp_get_initial_device()",
+              Mapped = fmt::format("omp_get_mapped_ptr({}, {})", Address(There),
+                                   Card);
+  Out.include("<omp.h>");
+  Lines &List = In ? Sends : Fetches;
+  if (!Test.empty())
+    List.emplace_back("if (" + Test + ") {");
+  List.emplace_back(fmt::format("omp_target_memcpy({}, {},",
+                                In ? Mapped : Address(Here),
+                                In ? Address(Here) : Mapped));
+  List.emplace_back(fmt::format(
+      "                  ({}) * sizeof *{}, 0, 0, {}, {});",
+      Source.Dimensions[0].IsIndex ? "1" : Source.Dimensions[0].Length,
+      Source.Base, In ? Card : HostNumber, In ? HostNumber : Card));
+  if (!Test.empty())
+    List.emplace_back("}");
+}
+
+Pragma Steps::start(std::string Name, const std::string &Condition) const {
+  Pragma Result = {std::move(Name)};
+  Result.add(Device);
+  if (std::string Both = Rewrite::both(Test, Condition); !Both.empty())
+    Result.add("if(" + Both + ')');
+  return Result;
+}
+
+void Steps::write() {
+  Replacement New;
+  New.Before = Zeroed;
+  for (const auto &[Condition, Items] : Enters) {
+    Pragma Enter = start("target enter data", Condition);
+    Items.addTo(Enter);
+    New.Before.emplace_back(Enter);
+  }
+  llvm::append_range(New.Before, Sends);
+  Lines &Later = RunsCode ? New.After : New.Before;
+  llvm::append_range(Later, Fetches);
+  for (const auto &[Condition, Items] : llvm::reverse(Exits)) {
+    Pragma Exit = start("target exit data", Condition);
+    Items.addTo(Exit, "release");
+    Later.emplace_back(Exit);
+  }
+  mapWhile(Out, D, Around, start("", ""), New);
+  if (RunsCode) {
+    Pragma Target = {"target"};
+    Target.add(Device);
+    bool IsCombined = combineWithParallel(Out, D, Data, Target);
+    if (!Test.empty())
+      Target.add(fmt::format("if({}{})", IsCombined ? "target: " : "", Test));
+    Data.addTo(Target);
+    for (const std::string &Handle : Handles)
+      Target.list("is_device_ptr(", Handle);
+    New.Own.emplace_back(Target);
+    if (needsInnerDirective(P, D.Body))
+      New.Own.emplace_back(Pragma{"parallel", {{"num_threads(1)"}}});
+  }
+  Repeated.push_back(D.argument(CK::If));
+  if (New.Before.size() + New.Own.size() + New.After.size() > 1)
+    for (const Expr *E : Repeated)
+      Out.requireStable(E, New.After.empty() ? nullptr : D.Body);
+  addOrdering(Out, D, New);
+  Out.replace(D, New);
+}
+
+} // namespace offloadcc::migrate

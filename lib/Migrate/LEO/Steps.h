@@ -1,0 +1,83 @@
+// A LEO directive allocates, copies in, runs, copies out and frees. Where a
+// buffer lasts for just one region, one `map` does all that. Otherwise the
+// steps become directives of their own, around the region.
+#ifndef OFFLOADCC_MIGRATE_LEO_STEPS_H
+#define OFFLOADCC_MIGRATE_LEO_STEPS_H
+
+#include "LEO.h"
+#include "Sections.h"
+
+namespace offloadcc::migrate {
+
+/// An `alloc_if` or a `free_if`: nothing for never, and empty for always.
+using When = std::optional<std::string>;
+
+/// What one directive does, as its items are translated.
+class Steps {
+public:
+  Steps(Rewrite &Out, const ConstructPlan &Plan);
+
+  When whenOf(const std::optional<DataRef> &Given, bool Default);
+  /// \p Ref, which is \p Item or its `into`, with the length of \p Item.
+  Section sectionOfItem(const Listing &Item, const DataRef &Ref);
+  /// Whether some clause sends \p Variable.
+  bool isSent(const clang::VarDecl *Variable) const;
+  /// One `target` can map only one section of an array.
+  bool isListedTwice(const Listing &Item, const Section &Part);
+  /// Copies \p Part before the region, after it, or both.
+  void update(const Section &Part, bool In, bool Back);
+  /// \p There is the device's side of \p Item.
+  void copyInto(const Listing &Item, const Section &There);
+  /// Keeps the device's value of a pointer for later regions.
+  void keepPointer(const clang::VarDecl *Variable);
+  /// Replaces the directive with the steps.
+  void write();
+
+  Rewrite &Out;
+  Unit &U;
+  const Program &P;
+  const Construct &D;
+  /// Null unless it is an `offload`.
+  const Kernel *K;
+  const Uses &Used;
+  bool RunsCode;
+  /// The `if` condition, and the device as a number and as a clause. Each may
+  /// be empty.
+  std::string Test, DeviceNumber, Device;
+
+  // The steps, in the order in which they run.
+  Lines Zeroed;
+  /// By their conditions.
+  std::map<std::string, Maps> Enters;
+  Lines Sends;
+  Maps Around, Data;
+  Lines Fetches;
+  std::map<std::string, Maps> Exits;
+
+  /// Pointers to memory that a region allocated.
+  std::vector<std::string> Handles;
+  /// The operands of the item being translated, and those that more than one
+  /// directive may evaluate.
+  std::vector<const clang::Expr *> Bounds, Repeated;
+
+private:
+  void chooseDevice();
+  /// `length` may count the scalars of an array of rows, and OpenMP counts
+  /// rows.
+  std::string rowsOf(const clang::Expr *Base, const clang::Expr *Length);
+  Pragma start(std::string Name, const std::string &Condition) const;
+};
+
+/// An item that is a pointer, whose target has a buffer on the device.
+/// \p There is the device's side of \p Item.
+void translateBuffer(Steps &S, const Listing &Item, const DataRef &There);
+
+/// An item that has one place on the device, whatever the modifiers say.
+void translateVariable(Steps &S, const Listing &Item, const DataRef &There);
+
+/// What the region uses and no clause lists.
+void translateImplicitData(Steps &S);
+
+} // namespace offloadcc::migrate
+
+#endif
