@@ -187,22 +187,50 @@ bool canDefer(const Unit &U, const Lines &All) {
          });
 }
 
-void declineMiscountedNests(Unit &U) {
-  for (const OMPExecutableDirective *Directive : U.OpenMPDirectives) {
-    const auto *Nest = dyn_cast<OMPLoopDirective>(Directive);
-    if (!Nest || Nest->getLoopsNumber() < 2)
-      continue;
+static std::vector<CountedLoop>
+collapsedLoops(const OMPExecutableDirective &D) {
+  std::vector<CountedLoop> Loops;
+  if (const auto *Nest = dyn_cast<OMPLoopDirective>(&D);
+      Nest && Nest->getLoopsNumber() > 1)
     OMPLoopBasedDirective::doForAllLoops(
         Nest->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
         Nest->getLoopsNumber(), [&](unsigned, const Stmt *For) {
-          if (std::optional<CountedLoop> Loop = matchCountedLoop(For);
-              Loop && isMiscountedWhenCollapsed(U.P.Context, *Loop))
-            U.decline(U.Files.placeOf(For->getBeginLoc()),
-                      "Clang miscounts a collapsed loop whose bound is wider "
-                      "than its unsigned index",
-                      "give the index the type of the bound");
+          if (std::optional<CountedLoop> Loop = matchCountedLoop(For))
+            Loops.push_back(*Loop);
           return false;
         });
+  return Loops;
+}
+
+bool isMiscounted(const Program &P, const OMPExecutableDirective &D) {
+  return llvm::any_of(collapsedLoops(D), [&](const CountedLoop &Loop) {
+    return isMiscountedWhenCollapsed(P.Context, Loop);
+  });
+}
+
+void uncollapseMiscountedNests(Unit &U) {
+  static constexpr const char *Fault =
+      "Clang miscounts a collapsed loop whose bound is wider than its "
+      "unsigned index";
+  for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
+    if (!isMiscounted(U.P, *D))
+      continue;
+    const auto *Collapse = D->getSingleClause<OMPCollapseClause>();
+    FilePlace Place = U.Files.placeOf(Collapse->getBeginLoc());
+    Span Text =
+        U.Files.spelled({Collapse->getBeginLoc(), Collapse->getEndLoc()});
+    // Only `collapse` makes private an inner index that is declared outside.
+    if (!Text || D->hasClausesOfKind<OMPOrderedClause>() ||
+        llvm::any_of(llvm::drop_begin(collapsedLoops(*D)),
+                     [](const CountedLoop &Loop) {
+                       return !isa<DeclStmt>(Loop.For->getInit());
+                     })) {
+      U.decline(Place, Fault, "give the index the type of the bound");
+      continue;
+    }
+    U.commit(Text.remove());
+    U.note(Place,
+           std::string("only the outer loop is now shared, as ") + Fault);
   }
 }
 

@@ -45,8 +45,11 @@ Lines withoutStaticUpdates(const Unit &U, const Lines &All);
 bool canDefer(const Unit &U, const Lines &All);
 void learnOfThreads(Unit &U);
 
-/// Declines each collapsed OpenMP nest of the user's that Clang miscounts.
-void declineMiscountedNests(Unit &U);
+/// Clang runs no iteration of some collapsed nests; see CountedLoop.h.
+bool isMiscounted(const Program &P, const clang::OMPExecutableDirective &D);
+
+/// Takes `collapse` from each such nest of the user's.
+void uncollapseMiscountedNests(Unit &U);
 
 /// Clang crashes on a `target` region in a generic lambda.
 void declineInGenericLambda(Rewrite &Out, const Construct &Region);

@@ -1,7 +1,9 @@
 #include "DeviceCode.h"
 #include "ClangFaults.h"
+#include "Queues.h"
 #include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Directive/Listings.h"
+#include "clang/AST/StmtOpenMP.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -38,19 +40,54 @@ void checkStaticLocals(Rewrite &Out, const Construct &Region,
           "pass it as an argument, or declare it outside the function");
 }
 
-/// A region computes in its host thread's modes, and raises that thread's
-/// flags.
-void checkFloatingPointState(Rewrite &Out) {
-  for (auto [Call, In] : Out.U.Calls)
-    if (const FunctionDecl *Callee = Call->getDirectCallee();
-        Callee && Callee->getIdentifier() &&
-        llvm::is_contained({"fesetround", "fesetenv", "fetestexcept"},
-                           Callee->getName()))
-      Out.U.decline(Out.U.Files.placeOf(Call->getBeginLoc()),
-                    "OpenMP's devices do not share the host's rounding mode or "
-                    "exception flags",
-                    "move this call to a file without directives, if no region "
-                    "depends on it");
+/// Whether \p Loop may spin until someone else changes memory.
+bool mayPoll(const Program &P, const Stmt *Loop) {
+  if (!isa<WhileStmt, DoStmt, ForStmt>(Loop) || matchCountedLoop(Loop))
+    return false;
+  const Uses &Used = collectUses(P, Loop);
+  return (Used.Stores.empty() && Used.Calls.empty()) ||
+         llvm::any_of(
+             Used.Constructs,
+             [](const Construct *D) { return D->has(ClauseKind::Read); }) ||
+         llvm::any_of(statementsIn(P, Loop), [](const Stmt *S) {
+           const auto *Value = dyn_cast<Expr>(S);
+           const auto *Call = dyn_cast<CallExpr>(S);
+           return isa<AtomicExpr, OMPFlushDirective, OMPAtomicDirective>(S) ||
+                  (Value && Value->isGLValue() &&
+                   (Value->getType().isVolatileQualified() ||
+                    Value->getType()->isAtomicType())) ||
+                  (Call &&
+                   callsLibrary(*Call, {"__sync_synchronize", "usleep", "sleep",
+                                        "nanosleep", "sched_yield"}));
+         });
+}
+
+bool mayWait(const Program &P, const Stmt *Code) {
+  return llvm::any_of(statementsIn(P, Code), [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Call ? callsLibrary(*Call,
+                               {"read", "recv", "poll", "select", "sem_wait",
+                                "pthread_cond_wait", "pthread_barrier_wait"})
+                : mayPoll(P, S);
+  });
+}
+
+/// OpenMP may run any task to its end before the host goes on.
+void checkWaitsForHost(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  if (!isQueued(P, Region))
+    return;
+  bool Waits = mayWait(P, Region.Body);
+  forEachCallee(
+      P, collectUses(P, Region.Body), [&](const FunctionDecl &Callee) {
+        Waits |= Out.U.isUsers(&Callee) && mayWait(P, Callee.getBody());
+        return Out.U.isUsers(&Callee);
+      });
+  if (Waits)
+    Out.decline("this queued region may wait for the host, and OpenMP may "
+                "run it to its end first",
+                "end the region where it waits, and start another after the "
+                "host's part; if it waits for no one, do not queue it");
 }
 
 /// A card kept the number of threads that one region set, for the next.
@@ -144,7 +181,7 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
           "call the function by name, choosing it with a 'switch' if need be");
   checkAlignmentTests(Out, Region);
   checkConstantAddresses(Out, Region);
-  checkFloatingPointState(Out);
+  checkWaitsForHost(Out, Region);
   if (const MemberExpr *Member =
           Own.This.empty() ? nullptr : findUnmappableMember(P, Region.Body))
     Out.decline(fmt::format("Clang refuses '{}' in a region that uses 'this'",

@@ -2,9 +2,11 @@
 #include "offloadcc/Migrate/Migrate.h"
 #include "ClangFaults.h"
 #include "Dialect/Dialect.h"
+#include "HostProcess.h"
 #include "LEO/LEO.h"
 #include "Objects.h"
 #include "OpenACC/OpenACC.h"
+#include "Origins.h"
 #include "Queues.h"
 #include "Symbols.h"
 
@@ -15,9 +17,12 @@ namespace {
 
 using namespace migrate;
 
-Change translate(Unit &U, const ConstructPlan &Plan, Style How) {
+Change translate(Unit &U, const ConstructPlan &Plan, Style How,
+                 ArrayRef<const Expr *> EvaluatedOnce = {}) {
   const Construct &D = *Plan.Source;
   Rewrite Out(U, D);
+  for (const Expr *Operand : EvaluatedOnce)
+    Out.evaluateOnce(Operand);
   if (D.isCompute())
     declineInGenericLambda(Out, D);
   if (D.isLEO())
@@ -30,6 +35,8 @@ Change translate(Unit &U, const ConstructPlan &Plan, Style How) {
     translateAtomic(Out, D);
   else
     translateDataDirective(Out, D);
+  if (EvaluatedOnce.empty() && !Out.Unstable.empty())
+    return translate(U, Plan, How, Out.Unstable.getArrayRef());
   // What is declined is still no unreached directive.
   if (D.isCompute() || D.Kind == DirectiveKind::Loop)
     for (const Construct *Inner : collectUses(U.P, D.Body).Constructs)
@@ -42,7 +49,8 @@ Change translate(Unit &U, const ConstructPlan &Plan, Style How) {
 void translateAll(Unit &U, const FilePlace &Place,
                   ArrayRef<const ConstructPlan *> Uses) {
   std::vector<Change> Made;
-  for (Style How : {Style::Best, Style::General, Style::Sequential}) {
+  for (Style How :
+       {Style::Best, Style::General, Style::Sequential, Style::ByDefault}) {
     Made.clear();
     for (const ConstructPlan *Plan : Uses)
       Made.push_back(translate(U, *Plan, How));
@@ -88,7 +96,9 @@ void migrateProgram(const Program &P, const Reading &Read,
   translateSpellings(U);
   translateSymbols(U);
   translateRoutines(U);
-  declineMiscountedNests(U);
+  learnOverlaps(U);
+  checkHostProcess(U);
+  uncollapseMiscountedNests(U);
   addSafeLengths(U);
   if (!KeepsHostBranches)
     declineDeviceTests(U);

@@ -8,18 +8,25 @@ using namespace clang;
 namespace offloadcc::migrate {
 namespace {
 
-/// The `a` of `a + i` and of `&a[i]`.
+/// The `a` of `a + i`, of `&a[i]` and, for a reference, of `a[i]`.
 const Expr *arrayOf(const Expr *Pointer) {
   Pointer = Pointer->IgnoreParenCasts();
   if (const auto *Sum = dyn_cast<BinaryOperator>(Pointer);
       Sum && Sum->isAdditiveOp())
     return arrayOf(Sum->getLHS());
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Pointer);
+  if (Element && !Element->getType()->isPointerType())
+    return arrayOf(Element->getBase());
   const auto *Address = dyn_cast<UnaryOperator>(Pointer);
   if (!Address || Address->getOpcode() != UO_AddrOf)
     return Pointer;
   Pointer = Address->getSubExpr()->IgnoreParens();
-  const auto *Element = dyn_cast<ArraySubscriptExpr>(Pointer);
+  Element = dyn_cast<ArraySubscriptExpr>(Pointer);
   return Element ? arrayOf(Element->getBase()) : Pointer;
+}
+
+bool leadsElsewhere(QualType Type) {
+  return isDataPointer(Type) || Type->isReferenceType();
 }
 
 /// What the file's braced initialisers give to \p Field.
@@ -84,7 +91,7 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
     return valuesOfMember(U, Field);
   if (!Parameter)
     return Variable && Variable->hasLocalStorage() &&
-                   Variable->getType()->isPointerType()
+                   leadsElsewhere(Variable->getType())
                ? valuesOfLocal(U.P, Variable)
                : std::vector<const Expr *>();
   std::vector<const Expr *> Values;
@@ -97,74 +104,42 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
   return Values;
 }
 
-/// Data that one directive maps, or that its region names.
-struct Neighbour {
-  const Expr *Data;
-  /// Null if no clause of the directive lists it.
-  const Clause *By;
-};
+using Declarations =
+    llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>>;
 
-std::vector<Neighbour> neighboursIn(const Program &P, const Construct &D) {
-  std::vector<Neighbour> All;
-  for (const Listing &Item : listingsOf(D))
-    if (Item.By->allocates())
-      All.push_back({Item.base(), Item.By});
-  const Uses &Used = collectUses(P, D.isCompute() ? D.Body : nullptr);
-  for (const Use &U : llvm::concat<const Use>(Used.Variables, Used.Members))
-    if (U.Where && !Used.Declared.contains(variableOf(rootOf(U.Where))) &&
-        !clauseCovering(P, D, U.Where))
-      All.push_back({U.Where, nullptr});
-  std::erase_if(All, [](const Neighbour &Each) {
-    return !isDataPointer(Each.Data->getType()) &&
-           !Each.Data->getType()->isArrayType();
-  });
-  return All;
+/// As sourcesOf(), but stops at parameters unless \p EntersCallers.
+Declarations findSources(const Unit &U, const ValueDecl *Pointer,
+                         bool EntersCallers) {
+  Declarations Found;
+  Found.insert(Pointer);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    if (Found[Next] && leadsElsewhere(Found[Next]->getType()) &&
+        (EntersCallers || !isa<ParmVarDecl>(Found[Next])))
+      for (const Expr *Value : valuesOf(U, Found[Next]))
+        Found.insert(declarationOf(arrayOf(Value)));
+  Found.remove(nullptr);
+  return Found;
 }
 
-/// Two pointers that are swapped each get the other's value, but stay apart.
-bool isDerivedFrom(const Unit &U, const ValueDecl *Pointer,
-                   const ValueDecl *Array) {
-  auto Follows = [&](const ValueDecl *From, const ValueDecl *To) {
-    return llvm::is_contained(sourcesOf(U, From), To);
-  };
-  return Follows(Pointer, Array) && !Follows(Array, Pointer);
+std::string pairOf(unsigned First, unsigned Second) {
+  return fmt::format(" {} {}", std::min(First, Second),
+                     std::max(First, Second));
 }
 
-/// The array that \p First and \p Second may both lead into, or null. Equal
-/// arguments count only under \p CountsEqual.
-const ValueDecl *commonArray(const Unit &U, const Expr *First,
-                             const Expr *Second, bool CountsEqual) {
-  const ValueDecl *Mine = declarationOf(First), *Theirs = declarationOf(Second);
-  if (!Mine || !Theirs || Mine == Theirs)
-    return nullptr;
-  if (!isa<ParmVarDecl>(Mine))
-    return isDerivedFrom(U, Mine, Theirs) ? Theirs : nullptr;
-  if (!isa<ParmVarDecl>(Theirs))
-    return Theirs->getType()->isArrayType() && isDerivedFrom(U, Mine, Theirs)
-               ? Theirs
-               : nullptr;
-  // Two parameters get their values from the same calls.
-  std::vector<const Expr *> Left = valuesOf(U, Mine),
-                            Right = valuesOf(U, Theirs);
-  for (auto [One, Other] : llvm::zip(Left, Right))
-    if ((CountsEqual || !isSameExpression(One->IgnoreParenCasts(),
-                                          Other->IgnoreParenCasts())) &&
-        isSameExpression(arrayOf(One), arrayOf(Other)))
-      if (const ValueDecl *Array = declarationOf(arrayOf(One));
-          Array && !U.knows(Fact::Mapped, Array))
-        return Array;
-  // The caller may have kept one argument in a variable, as `next = a + 1`.
-  for (auto [One, Other] : llvm::zip(Left, Right))
-    for (auto [Part, Whole] : {std::pair(One, Other), std::pair(Other, One)}) {
-      const VarDecl *Local = variableOf(arrayOf(Part));
-      const ValueDecl *Array = declarationOf(arrayOf(Whole));
-      if (Local && Array && Local->isLocalVarDecl() && Local->hasInit() &&
-          Local->getType()->isPointerType() && Local != Array &&
-          declarationOf(arrayOf(Local->getInit())) == Array &&
-          !U.knows(Fact::Mapped, Array))
-        return Array;
-    }
-  return nullptr;
+/// Whether a parameter and other data of its function may be the same.
+bool mayBePassed(const Unit &U, const ValueDecl *Named,
+                 const ValueDecl *Other) {
+  const auto *Parameter = dyn_cast<ParmVarDecl>(Named);
+  if (!Parameter || !leadsElsewhere(Parameter->getType()))
+    return false;
+  if (const auto *Second = dyn_cast<ParmVarDecl>(Other))
+    return U.knows(Fact::GetsOverlap,
+                   dyn_cast<FunctionDecl>(Parameter->getDeclContext()),
+                   pairOf(Parameter->getFunctionScopeIndex(),
+                          Second->getFunctionScopeIndex()));
+  const auto *Global = dyn_cast<VarDecl>(Other);
+  return Global && Global->hasGlobalStorage() &&
+         findSources(U, Parameter, /*EntersCallers=*/true).contains(Global);
 }
 
 } // namespace
@@ -176,13 +151,7 @@ const ValueDecl *declarationOf(const Expr *Data) {
 
 std::vector<const ValueDecl *> sourcesOf(const Unit &U,
                                          const ValueDecl *Pointer) {
-  llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>> Sources;
-  Sources.insert(Pointer);
-  for (size_t Next = 0; Next < Sources.size(); ++Next)
-    for (const Expr *Value : valuesOf(U, Sources[Next]))
-      Sources.insert(declarationOf(arrayOf(Value)));
-  Sources.remove(nullptr);
-  return Sources.takeVector();
+  return findSources(U, Pointer, /*EntersCallers=*/true).takeVector();
 }
 
 bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
@@ -201,28 +170,41 @@ bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
   return true;
 }
 
-void checkOverlap(Rewrite &Out, const Construct &D, const Expr *Pointer,
-                  bool ComesBack) {
+void learnOverlaps(Unit &U) {
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (auto [Call, In] : U.Calls) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      if (!Callee || !U.isUsers(Callee) || !U.knows(Fact::Offloads, Callee))
+        continue;
+      ArrayRef<const Expr *> Given = operandsOf(*Call).second;
+      auto IsAddress = [&](unsigned At) {
+        return Given[At]->isGLValue() || isDataPointer(Given[At]->getType());
+      };
+      for (unsigned Second = 0; Second < Given.size(); ++Second)
+        for (unsigned First = 0; First < Second; ++First)
+          if (IsAddress(First) && IsAddress(Second) &&
+              mayOverlap(U, Given[First], Given[Second]))
+            Grew |= U.learn(Fact::GetsOverlap, Callee, pairOf(First, Second));
+    }
+}
 
-  const Clause *Own = clauseCovering(Out.P, D, Pointer);
-  for (auto [Other, By] : neighboursIn(Out.P, D)) {
-    // Parts that clauses list are the user's to keep apart.
-    bool Differs = !ComesBack && (!By || By->copiesOut());
-    if (Own && (!Differs || !By))
-      continue;
-    const ValueDecl *Array = commonArray(Out.U, Pointer, Other, Differs);
-    if (Own && Array && commonArray(Out.U, Pointer, Other, false))
-      continue;
-    // What an outer construct has mapped, this one only finds.
-    if (Array && (!isa<VarDecl>(Array) || !D.Parent ||
-                  !clauseCovering(Out.P, *D.Parent, cast<VarDecl>(Array))))
-      Out.decline(
-          fmt::format("'{}' and '{}' may both lead into '{}', which one "
-                      "OpenMP directive cannot map twice",
-                      Out.P.text(Pointer), Out.P.text(Other),
-                      Array->getNameAsString()),
-          "map the whole array in a 'data' construct around this one");
-  }
+bool mayOverlap(const Unit &U, const Expr *First, const Expr *Second) {
+  First = arrayOf(First);
+  Second = arrayOf(Second);
+  const ValueDecl *Mine = declarationOf(First), *Theirs = declarationOf(Second);
+  if (!Mine || !Theirs || Mine == Theirs)
+    return First->isGLValue() && isSameExpression(First, Second);
+  Declarations Left = findSources(U, Mine, /*EntersCallers=*/false),
+               Right = findSources(U, Theirs, /*EntersCallers=*/false);
+  // Two pointers that are swapped each get the other's value, but stay apart.
+  if (Left.contains(Theirs) && Right.contains(Mine))
+    return false;
+  return llvm::any_of(Left, [&](const ValueDecl *One) {
+    return llvm::any_of(Right, [&](const ValueDecl *Other) {
+      return One == Other || mayBePassed(U, One, Other) ||
+             mayBePassed(U, Other, One);
+    });
+  });
 }
 
 } // namespace offloadcc::migrate

@@ -18,11 +18,14 @@ sourcesOf(const Unit &U, const clang::ValueDecl *Pointer);
 /// from data that a clause leaves mapped.
 bool isMappedByCaller(const Unit &U, const clang::Expr *Pointer);
 
-/// Declines if \p D would map one array both through \p Pointer and under
-/// another name. LLVM's runtime stops at parts that overlap, and may skip the
-/// copy back if only the other name asks for it.
-void checkOverlap(Rewrite &Out, const Construct &D, const clang::Expr *Pointer,
-                  bool ComesBack);
+/// Learns which functions are given one array under two parameters. Call after
+/// learnOffloadingFunctions().
+void learnOverlaps(Unit &U);
+
+/// Whether the program shows a way for two pointers, references or variables
+/// of one function to lead into the same object.
+bool mayOverlap(const Unit &U, const clang::Expr *First,
+                const clang::Expr *Second);
 
 } // namespace offloadcc::migrate
 

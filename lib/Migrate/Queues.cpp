@@ -244,24 +244,14 @@ public:
   }
 
 private:
-  std::string name(std::string Wanted) const {
-    const RawFile &File = *Out.Site.Text.File;
-    while (llvm::any_of(
-               File.Tokens,
-               [&](const RawToken &Word) { return Word.Text == Wanted; }) ||
-           Out.U.isDefined(Wanted))
-      Wanted += '_';
-    return Wanted;
-  }
-
   std::string tokenOf(int64_t Queue) const {
     if (D.isLEO())
       Queue = std::max<int64_t>(Queue, 0);
     if (usesArray())
-      return fmt::format("{}[{}]", name(Stem + 's'),
+      return fmt::format("{}[{}]", Out.unusedName(Stem + 's'),
                          static_cast<unsigned>(Queue) % SharedQueues);
     // OpenACC's default queue is queue 0.
-    return name(Stem + std::to_string(std::max<int64_t>(Queue, 0)));
+    return Out.unusedName(Stem + std::to_string(std::max<int64_t>(Queue, 0)));
   }
 
   std::string tokenOf(const Expr *Queue) const {
@@ -270,8 +260,8 @@ private:
       return tokenOf(std::max<int64_t>(*Number, 0));
     return fmt::format(fmt::runtime(D.isLEO() ? "{0}[device_of_card({3}) % {2}]"
                                               : "{0}[(unsigned){1} % {2}]"),
-                       name(Stem + 's'), Out.operand(Queue), SharedQueues,
-                       Out.text(Queue));
+                       Out.unusedName(Stem + 's'), Out.operand(Queue),
+                       SharedQueues, Out.text(Queue));
   }
 
   bool usesArray() const {
@@ -309,7 +299,7 @@ private:
     std::optional<std::set<std::string>> Named = awaited();
     if (!Named && usesArray()) {
       Task.list(fmt::format("depend(iterator(each = 0:{}), in: ", SharedQueues),
-                name(Stem + 's') + "[each]");
+                Out.unusedName(Stem + 's') + "[each]");
       return;
     }
     for (const std::string &Token : Named.value_or(allTokens()))
@@ -337,7 +327,8 @@ private:
         *D.Function,
         fmt::format("char {}; /* Only for 'depend' clauses. */",
                     usesArray()
-                        ? fmt::format("{}[{}]", name(Stem + 's'), SharedQueues)
+                        ? fmt::format("{}[{}]", Out.unusedName(Stem + 's'),
+                                      SharedQueues)
                         : llvm::join(allTokens(), ", ")));
     for (const Stmt *Last : Plan.NeedWaits)
       Out.insertAfter(Last, {Pragma{"taskwait"}});
@@ -371,6 +362,8 @@ void learnOffloadingFunctions(Unit &U) {
         U.learn(Fact::RedirectsQueues);
       else if (Word.Text == "acc_set_device_num")
         U.learn(Fact::ChoosesDevices);
+      else if (Word.Text == "acc_get_default_async")
+        U.learn(Fact::ReadsDefaultQueue);
   for (bool Grew = true; std::exchange(Grew, false);)
     for (auto [Call, In] : U.Calls)
       if (const FunctionDecl *Callee = Call->getDirectCallee();
@@ -387,13 +380,11 @@ bool isQueued(const Program &P, const Directive &D) {
 
 void addOrdering(Rewrite &Out, const Construct &D, Replacement &New) {
   const Program &P = Out.P;
+  // These operands have no place in the translation.
   for (const Clause &C : D.Clauses)
-    if (llvm::is_contained({CK::Async, CK::Wait, CK::Signal}, C.Kind) &&
-        llvm::any_of(C.Arguments, [&](Operand Queue) {
-          return !collectUses(P, Queue.Value).Stores.empty();
-        }))
-      Out.decline(fmt::format("the argument of '{}' has a side effect", C.Name),
-                  "move that to a statement of its own");
+    if (llvm::is_contained({CK::Async, CK::Wait, CK::Signal}, C.Kind))
+      for (Operand Queue : C.Arguments)
+        Out.keepEffects(Queue.Value);
   if (!D.Function)
     return;
   struct Orderings : std::map<const FunctionDecl *, Ordering> {};

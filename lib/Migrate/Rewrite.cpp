@@ -11,7 +11,7 @@ using namespace clang;
 namespace offloadcc::migrate {
 
 Rewrite::Rewrite(Unit &U, const Directive &Subject)
-    : U(U), P(U.P), Site(U.Files, P.Tokens, Subject.Token) {}
+    : U(U), P(U.P), Site(U.Files, P.Tokens, Subject.Token), Subject(Subject) {}
 
 void Rewrite::decline(std::string Reason, std::string Advice) {
   Made.Obstacles.insert({Site.Place, std::move(Reason), std::move(Advice)});
@@ -78,10 +78,10 @@ void Rewrite::replace(const Construct &D, Replacement New) {
                                     P.parent(D.Marker, D.Function));
   New.Before = withoutStaticUpdates(U, New.Before);
   New.After = withoutStaticUpdates(U, New.After);
-  for (const auto &[Value, Variable] : std::exchange(Held, {})) {
-    New.Before.insert(New.Before.begin(), Variable.first);
-    IsInBlock = false;
-  }
+  IsInBlock &= Declarations.empty();
+  New.Before.insert(New.Before.begin(), Declarations.begin(),
+                    Declarations.end());
+  Declarations.clear();
   if (!IsInBlock && (!D.Body || !New.Before.empty() || !New.After.empty())) {
     New.Before.insert(New.Before.begin(), std::string("{"));
     New.After.emplace_back("}");
@@ -197,42 +197,132 @@ void Rewrite::include(StringRef Header) {
     requireHeader(U, *Site.Text.File, Site.Text.Begin, Header, Made);
 }
 
+void Rewrite::addHelper(StringRef Name, StringRef Definition) {
+  if (Site.Text)
+    requireHelper(U, *Site.Text.File, Name, Definition, Made);
+}
+
+/// Whether \p E is a whole bound, condition or card number of \p D.
+static bool isOperandOf(const Directive &D, const Expr *E) {
+  auto IsBound = [&](const DataRef &Ref) {
+    return llvm::any_of(Ref.Dimensions, [&](const Dimension &Each) {
+      return Each.Start.Value == E || Each.Length.Value == E;
+    });
+  };
+  auto Is = [&](const std::optional<DataRef> &Test) {
+    return Test && Test->Base.Value == E;
+  };
+  return llvm::any_of(D.Clauses, [&](const Clause &C) {
+    return llvm::any_of(C.Refs, IsBound) || C.With.Length.Value == E ||
+           Is(C.With.AllocIf) || Is(C.With.FreeIf) ||
+           (C.With.Into && IsBound(*C.With.Into)) ||
+           llvm::any_of(C.Arguments,
+                        [&](Operand Each) { return Each.Value == E; });
+  });
+}
+
 void Rewrite::requireStable(const Expr *E, const Stmt *During) {
-  if (!isStable(P, E, During))
-    decline(fmt::format(
-                "OpenMP takes several directives for this one, and '{}' may "
-                "differ between them",
-                text(E)),
-            "keep its value in a constant");
+  if (isEvaluatedOnce(E) || isStable(P, E, During))
+    return;
+  // The data of a `declare` outlasts any block around the directive.
+  if (Subject.Kind != DirectiveKind::Declare && isOperandOf(Subject, E))
+    Unstable.insert(E);
+  decline(fmt::format("OpenMP takes several directives for this one, and '{}' "
+                      "may differ between them",
+                      text(E)),
+          "keep its value in a constant");
+}
+
+void Rewrite::evaluateOnce(const Expr *Operand) {
+  if (!Operand || isEvaluatedOnce(Operand) || valueOf(P, Operand))
+    return;
+  const Expr *If = Subject.argument(ClauseKind::If);
+  // A directive whose condition is false evaluates nothing else.
+  bool IsGuarded = If && If != Operand;
+  if (IsGuarded)
+    evaluateOnce(If);
+  std::string Value = Operand->getType()->isIntegralOrUnscopedEnumerationType()
+                          ? text(Operand)
+                          : "!!" + operand(Operand),
+              Name = nameFor(text(Operand), "value");
+  declare(
+      fmt::format("const long {} = {};", Name,
+                  IsGuarded ? operand(If) + " ? " + Value + " : 0" : Value));
+  Values[Operand] = Name;
+}
+
+void Rewrite::keepEffects(const Expr *Operand) {
+  if (isEvaluatedOnce(Operand) || collectUses(P, Operand).Stores.empty() ||
+      !KeptForEffects.insert(Operand).second)
+    return;
+  const Expr *If = Subject.argument(ClauseKind::If);
+  if (If && If != Operand)
+    decline(
+        fmt::format("'{}' has a side effect, under a condition", text(Operand)),
+        "move that to a statement of its own");
+  declare("(void)" + operand(Operand) + ';');
+}
+
+std::string Rewrite::unusedName(std::string Wanted) const {
+  auto IsWanted = [&](const RawToken &Word) { return Word.Text == Wanted; };
+  while (U.isDefined(Wanted) ||
+         (Site.Text && llvm::any_of(Site.Text.File->Tokens, IsWanted)) ||
+         llvm::any_of(Declarations, [&](const std::string &Line) {
+           return llvm::any_of(RawFile("", Line).Tokens, IsWanted);
+         }))
+    Wanted += '_';
+  return Wanted;
+}
+
+/// Such as `grid_size_value`, from the first words of \p Value.
+std::string Rewrite::nameFor(const std::string &Value, StringRef Suffix) const {
+  constexpr size_t Enough = 16;
+  std::string Name;
+  for (const RawToken &Word : RawFile("", Value).Tokens)
+    if (Word.isWord() && Word.Text != "char" && Word.Text != "const" &&
+        Name.size() < Enough)
+      Name += Word.Text.str() + '_';
+  return unusedName(Name + Suffix.str());
+}
+
+void Rewrite::declare(const std::string &Declaration) {
+  Declarations.push_back(Declaration);
 }
 
 std::string Rewrite::hold(StringRef Type, const std::string &Value) {
-  if (auto Known = Held.find(Value); Known != Held.end())
-    return Known->second.second;
-  std::string Name;
-  for (const RawToken &Word : RawFile("", Value).Tokens)
-    if (Word.isWord() && Word.Text != "char" && Word.Text != "const")
-      Name += Word.Text.str() + '_';
-  Name += "start";
-  while (U.isDefined(Name) ||
-         (Site.Text &&
-          llvm::any_of(Site.Text.File->Tokens, [&](const RawToken &Word) {
-            return Word.Text == Name;
-          })))
-    Name += '_';
-  Held[Value] = {fmt::format("{}{} = {};", Type.str(), Name, Value), Name};
-  return Name;
+  auto [Entry, IsNew] = Held.try_emplace(Value);
+  if (IsNew) {
+    Entry->second = nameFor(Value, "start");
+    declare(fmt::format("{}{} = {};", Type.str(), Entry->second, Value));
+  }
+  return Entry->second;
+}
+
+std::string Rewrite::typeName(QualType Type, const std::string &Sample) const {
+  // A macro or a template may give the same text other types.
+  const TagDecl *Tag = Type->getAsTagDecl();
+  bool IsFixed =
+      !Site.IsInMacro && !Type->getAs<SubstTemplateTypeParmType>() &&
+      !Type->getAs<DeducedType>() &&
+      (Type->isBuiltinType() || (Tag && Tag->getIdentifier() &&
+                                 !isa<ClassTemplateSpecializationDecl>(Tag)));
+  return IsFixed ? Type.getUnqualifiedType().getAsString(
+                       P.Context.getPrintingPolicy())
+                 : "__typeof__(" + Sample + ')';
 }
 
 std::string Rewrite::text(const Expr *E) const {
+  if (isEvaluatedOnce(E))
+    return Values.at(E);
   if (asFoldedLength(E) || E->IgnoreImpCasts()->isImplicitCXXThis())
     return P.text(E);
   return U.Files.asWritten(E->getSourceRange()).value_or(P.text(E));
 }
 
 std::string Rewrite::operand(const Expr *E) const {
-  return isa<BinaryOperator, AbstractConditionalOperator, UnaryOperator,
-             CStyleCastExpr, CXXOperatorCallExpr>(E->IgnoreImplicit())
+  return !isEvaluatedOnce(E) &&
+                 isa<BinaryOperator, AbstractConditionalOperator, UnaryOperator,
+                     CStyleCastExpr, CXXOperatorCallExpr>(E->IgnoreImplicit())
              ? '(' + text(E) + ')'
              : text(E);
 }

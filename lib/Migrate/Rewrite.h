@@ -47,12 +47,28 @@ public:
   void include(llvm::StringRef Header);
 
   /// Declines if \p E, which may be null, cannot be evaluated again, after
-  /// \p During has run if that is not null.
+  /// \p During has run if that is not null. If evaluateOnce() would mend that,
+  /// adds \p E to Unstable too.
   void requireStable(const clang::Expr *E, const clang::Stmt *During);
-  /// The name of a new variable of type \p Type that holds \p Value. It is
-  /// declared in a block around the subject.
+  /// Keeps the value of \p Operand, a number or a condition in a clause of the
+  /// subject, in a new variable. From then on text() gives its name.
+  void evaluateOnce(const clang::Expr *Operand);
+  bool isEvaluatedOnce(const clang::Expr *E) const {
+    return Values.contains(E);
+  }
+  /// Evaluates \p Operand, which may be null, only for its side effects.
+  void keepEffects(const clang::Expr *Operand);
+  /// The name of a new variable of type \p Type that holds \p Value.
   std::string hold(llvm::StringRef Type, const std::string &Value);
+  /// Adds a line to the start of a block around the subject.
+  void declare(const std::string &Declaration);
+  /// \p Wanted, or a name like it that the file does not use.
+  std::string unusedName(std::string Wanted) const;
+  /// Adds a function to the top of the subject's file; see requireHelper().
+  void addHelper(llvm::StringRef Name, llvm::StringRef Definition);
 
+  /// How the subject's function can name \p Type, which \p Sample has.
+  std::string typeName(clang::QualType Type, const std::string &Sample) const;
   /// \p E as the user wrote it.
   std::string text(const clang::Expr *E) const;
   /// The same, in parentheses unless it binds as tightly as a name.
@@ -65,14 +81,23 @@ public:
   const Program &P;
   const PragmaSite Site;
   Change Made;
+  /// A second translation that evaluates these once may succeed.
+  llvm::SetVector<const clang::Expr *> Unstable;
 
 private:
   Span codeAt(unsigned Index, bool IsEnd) const;
   Lines underOwnConditions(const Span &Where, Lines New) const;
   void close(const clang::Stmt *S, const Lines &New, unsigned Opening);
 
-  /// By their values, the declarations that hold() has made, and their names.
-  std::map<std::string, std::pair<std::string, std::string>> Held;
+  std::string nameFor(const std::string &Value, llvm::StringRef Suffix) const;
+
+  const Directive &Subject;
+  /// The lines that declare() has been given.
+  std::vector<std::string> Declarations;
+  /// The variables that hold() and evaluateOnce() have made.
+  std::map<std::string, std::string> Held;
+  llvm::DenseMap<const clang::Expr *, std::string> Values;
+  llvm::DenseSet<const clang::Expr *> KeptForEffects;
 };
 
 /// Each inserts the whole lines of \p Text beside \p Code. Insertions at one

@@ -1,6 +1,7 @@
 #include "Unit.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Support/Installation.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
@@ -89,12 +90,12 @@ std::string Unit::keyOf(Fact Kind, const NamedDecl *About) const {
                            About->getNameAsString());
 }
 
-bool Unit::learn(Fact Kind, const NamedDecl *About) {
-  return Result.Learned.insert(keyOf(Kind, About)).second;
+bool Unit::learn(Fact Kind, const NamedDecl *About, StringRef Detail) {
+  return Result.Learned.insert(keyOf(Kind, About) + Detail.str()).second;
 }
 
-bool Unit::knows(Fact Kind, const NamedDecl *About) const {
-  std::string Key = keyOf(Kind, About);
+bool Unit::knows(Fact Kind, const NamedDecl *About, StringRef Detail) const {
+  std::string Key = keyOf(Kind, About) + Detail.str();
   if (Result.Learned.contains(Key) || Input.Known.contains(Key))
     return true;
   Result.Missed.insert(std::move(Key));
@@ -104,6 +105,13 @@ bool Unit::knows(Fact Kind, const NamedDecl *About) const {
 bool Unit::isDeclareTarget(const VarDecl *Variable) const {
   return Variable && Variable->hasGlobalStorage() &&
          (knows(Fact::Declared, Variable) || knows(Fact::Linked, Variable));
+}
+
+bool Unit::isOnDevice(const Stmt &Code, const FunctionDecl *In) const {
+  return (In && knows(Fact::RunsOnDevice, In)) ||
+         llvm::any_of(P.Constructs, [&](const Construct &D) {
+           return D.isCompute() && holds(P, D.Body, &Code);
+         });
 }
 
 bool Unit::isDefined(StringRef Macro) const {
@@ -153,6 +161,15 @@ void Unit::decline(const FilePlace &Place, std::string Reason,
 
 void Unit::note(const FilePlace &Place, std::string Text) {
   Result.Changes[Place].Notes.insert({Place, std::move(Text), ""});
+}
+
+bool callsLibrary(const CallExpr &Call,
+                  std::initializer_list<StringRef> Names) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Callee && Callee->getIdentifier() && Callee->isExternC() &&
+         (!Callee->hasBody() || Callee->isInlineBuiltinDeclaration() ||
+          Callee->hasAttr<GNUInlineAttr>()) &&
+         llvm::is_contained(Names, Callee->getName());
 }
 
 std::optional<int64_t> valueOf(const Program &P, const Expr *E) {

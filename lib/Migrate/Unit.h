@@ -29,6 +29,15 @@ enum class Fact {
   MappedInPart,
   /// A member pointer whose target is mapped before its object is.
   AttachedTooEarly,
+  /// A function of which two parameters may lead into one array. The detail
+  /// has their numbers.
+  GetsOverlap,
+  /// Of no declaration: some file has a region.
+  HasRegions,
+  /// Of no declaration: the program asks for the default queue's number.
+  ReadsDefaultQueue,
+  /// Of no declaration: a thread waits for a signal that the others block.
+  WaitsForSignals,
   /// Of no declaration: some file has OpenACC's directives.
   UsesOpenACC,
   /// Of no declaration: the program may use more than the default device.
@@ -49,10 +58,15 @@ public:
        Migration &Result);
 
   /// Returns whether this parse had yet to learn it.
-  bool learn(Fact Kind, const clang::NamedDecl *About = nullptr);
-  bool knows(Fact Kind, const clang::NamedDecl *About = nullptr) const;
+  bool learn(Fact Kind, const clang::NamedDecl *About = nullptr,
+             llvm::StringRef Detail = "");
+  bool knows(Fact Kind, const clang::NamedDecl *About = nullptr,
+             llvm::StringRef Detail = "") const;
   /// Whether the device's copy of \p Variable has its name.
   bool isDeclareTarget(const clang::VarDecl *Variable) const;
+
+  /// Whether \p Code, which lies in the function \p In, may run on a device.
+  bool isOnDevice(const clang::Stmt &Code, const clang::FunctionDecl *In) const;
 
   bool isDefined(llvm::StringRef Macro) const;
   bool isUsers(const clang::Decl *D) const;
@@ -91,6 +105,10 @@ private:
 
   mutable llvm::DenseMap<clang::FileID, bool> Ours;
 };
+
+/// Whether \p Call is to one of the library's functions \p Names.
+bool callsLibrary(const clang::CallExpr &Call,
+                  std::initializer_list<llvm::StringRef> Names);
 
 /// Nothing unless \p E, which may be null, is an integer constant.
 std::optional<int64_t> valueOf(const Program &P, const clang::Expr *E);

@@ -2,13 +2,16 @@
 #ifndef OFFLOADCC_MIGRATE_DIALECT_DIALECT_H
 #define OFFLOADCC_MIGRATE_DIALECT_DIALECT_H
 
-#include "Unit.h"
+#include "Rewrite.h"
 
 namespace offloadcc::migrate {
 
 /// Calls of `acc_*`, of `_Offload_*` and of icc's built-in functions. Then
 /// declines each other use of a name from our headers.
 void translateRoutines(Unit &U);
+
+/// The statement that does what `acc_set_default_async` does.
+std::string setDefaultQueue(Rewrite &Out, const clang::Expr *Queue);
 
 /// Includes, attributes, keywords, and the macros that announce a dialect.
 void translateSpellings(Unit &U);

@@ -103,15 +103,9 @@ void prepareEdits(const TokenLog &Tokens, const Edits &Changes,
           return Group.branchAt(Line.begin());
         }))
       Top = std::min(Top, Main.lineStart(Line.begin()));
-  for (const std::string &Line : Preamble) {
-    if (StringRef(Line).contains("offloadcc_"))
-      Decline(
-          Sources.getLocForStartOfFile(Sources.getMainFileID()),
-          "this file names a parameter 'restrict', which is read as a keyword",
-          "rename it");
+  for (const std::string &Line : Preamble)
     Result.Preparations.push_back(
         Main.replace(Top, Top, Line + Main.newline(Top).str()));
-  }
   if (!Result.Changes.empty())
     Result.Preparations.clear();
 }

@@ -63,6 +63,9 @@ constexpr StringRef IsPresent =
   return omp_target_is_present(host, device) &&
          omp_target_is_present(last, device);
 })";
+constexpr StringRef DefaultQueue =
+    R"(/* Only a number that the program keeps; it orders nothing. */
+__attribute__((weak)) __thread int device_default_queue;)";
 constexpr StringRef MaxThreads =
     R"(static inline int device_max_threads(int card) {
   int count = omp_get_num_devices(), threads;
@@ -91,7 +94,8 @@ constexpr Routine Routines[] = {
     {"acc_wait_all_device", ""},
     {"acc_async_wait", ""},
     {"acc_async_wait_all", ""},
-    {"acc_set_default_async", ""},
+    {"acc_set_default_async", "device_default_queue = $0", DefaultQueue},
+    {"acc_get_default_async", "device_default_queue", DefaultQueue},
     {"acc_async_test", "1", ""},
     {"acc_async_test_all", "1", ""},
     {"acc_async_test_device", "1", ""},
@@ -187,6 +191,8 @@ private:
   std::optional<StringRef> specialText(StringRef Name, const CallExpr &Call,
                                        Change &Made,
                                        const FilePlace &Place) const {
+    if (Name == "acc_set_default_async" && !U.knows(Fact::ReadsDefaultQueue))
+      return "";
     std::optional<int64_t> Kind;
     if (Call.getNumArgs())
       Kind = valueOf(P, Call.getArg(Call.getNumArgs() - 1));
@@ -211,7 +217,7 @@ private:
     std::string Written = Log.spelling(
         Log.indexOf(Call.getCallee()->IgnoreParenImpCasts()->getExprLoc()));
     StringRef Name = Written;
-    if (Name.starts_with("acc_") && Name != "acc_set_default_async")
+    if (Name.starts_with("acc_") && !Name.ends_with("_default_async"))
       Name.consume_back("_async");
     const Routine *Row = std::ranges::find(Routines, Name, &Routine::Name);
     bool IsCard = Name == "_Offload_get_device_number";
@@ -226,15 +232,16 @@ private:
     Routine Chosen = Row != std::end(Routines) ? *Row : Routine{Name, ""};
     if (IsCard)
       Chosen.Text = "(omp_is_initial_device() ? -1 : omp_get_device_num())";
-    if (Name == "kmp_set_defaults" && !isOnDevice(Call, In))
+    if (Name == "kmp_set_defaults" && !U.isOnDevice(Call, In))
       return;
     Chosen.Text =
         specialText(Name, Call, Made, Text.place()).value_or(Chosen.Text);
     if (Chosen.Text.contains("omp_") || Chosen.Needs.starts_with("<mm"))
       requireHeader(U, *Text.File, Text.Begin, Chosen.Needs, Made);
     else if (Chosen.Text.starts_with("device_"))
-      requireHelper(U, *Text.File, Chosen.Text.split('(').first, Chosen.Needs,
-                    Made);
+      requireHelper(U, *Text.File,
+                    Chosen.Text.substr(0, Chosen.Text.find_first_of("( ")),
+                    Chosen.Needs, Made);
     if (Chosen.Text.starts_with("device_"))
       requireHeader(U, *Text.File, Text.File->preambleEnd(), "<stddef.h>",
                     Made);
@@ -261,13 +268,6 @@ private:
       rewrite(Text, Chosen.Text, Made);
     Handled.insert(Text.place());
     U.commit(Text.place(), Made);
-  }
-
-  bool isOnDevice(const CallExpr &Call, const FunctionDecl *In) const {
-    return (In && U.knows(Fact::RunsOnDevice, In)) ||
-           llvm::any_of(P.Constructs, [&](const Construct &D) {
-             return D.isCompute() && holds(P, D.Body, &Call);
-           });
   }
 
   static bool isDeviceKind(const Expr *E) {
@@ -417,6 +417,11 @@ private:
 };
 
 } // namespace
+
+std::string setDefaultQueue(Rewrite &Out, const Expr *Queue) {
+  Out.addHelper("device_default_queue", DefaultQueue);
+  return "device_default_queue = " + Out.text(Queue) + ';';
+}
 
 void translateRoutines(Unit &U) { RoutineTranslator(U).run(); }
 

@@ -72,6 +72,9 @@ private:
   /// Returns the last token that it dealt with.
   size_t translateWord(size_t At) {
     StringRef Word = File.word(At);
+    // A repair declared this, so that our parse takes `restrict` for a name.
+    if (Word == "offloadcc_names" && File.word(At - 1) == "struct")
+      U.commit(spanOf(At - 1, File.closing(At + 1) + 1).remove());
     bool IsAttribute = Word == "__attribute__" || Word == "__attribute";
     bool IsSpecial = IsAttribute || Word == "__declspec" ||
                      Word.starts_with("cilk_") || Word == "TARGET_ATTRIBUTE" ||

@@ -1,5 +1,6 @@
 // The buffers behind pointers, which `alloc_if` and `free_if` make and free.
 #include "Steps.h"
+#include "offloadcc/Analysis/Syntax/PointerValues.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -50,6 +51,11 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
                     Part.Base),
         "pass the pointer to the functions that use it");
 
+  // One element must not stand for an array.
+  bool MustBePresent = By.Kind != CK::NoCopy && !With.Length &&
+                       There.Dimensions.empty() &&
+                       Part.Dimensions[0].Length == "1" &&
+                       goesPastFirst(S.P, S.D.Body, There.Base.Value);
   bool IsOneMap =
       Part.isContiguous() && !With.Into && !S.isListedTwice(Item, Part);
   if (S.RunsCode && IsOneMap && Allocates == "" && Frees == "") {
@@ -57,8 +63,12 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
       S.Around.add({Buffer.str()});
       llvm::append_range(S.Repeated, S.Bounds);
     }
-    return S.Data.add({Part.str(), In, Back, true});
+    return S.Data.add({Part.str(), In, Back, true, MustBePresent});
   }
+  if (MustBePresent && Allocates)
+    S.Out.decline(
+        fmt::format("the region indexes '{}', which has no length", Part.Base),
+        "give it 'length(count)'");
   if (Allocates || Frees || !IsOneMap)
     llvm::append_range(S.Repeated, S.Bounds);
   bool IsBuffer = IsOneMap && Buffer.str() == Part.str();

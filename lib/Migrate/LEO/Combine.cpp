@@ -65,7 +65,7 @@ bool combineWithParallel(Rewrite &Out, const Construct &Region, Maps &Data,
   const RawFile &File = *Out.Site.Text.File;
   const RawDirective *Next = Out.Site.line() + 1;
   if (needsInnerDirective(P, Parallel.getRawStmt()) ||
-      needsSafeLength(P, Parallel) ||
+      needsSafeLength(P, Parallel) || isMiscounted(P, Parallel) ||
       Out.Site.line() == &File.Directives.back() ||
       Next->Tokens.begin() != Out.Site.line()->Tokens.end() ||
       Next->word(1) != "omp" || Next->word(2) != "parallel" ||

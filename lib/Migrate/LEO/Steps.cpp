@@ -1,7 +1,7 @@
 #include "Steps.h"
 #include "ClangFaults.h"
+#include "Overlaps.h"
 #include "Queues.h"
-#include "offloadcc/Analysis/Syntax/PointerValues.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -40,9 +40,7 @@ void Steps::chooseDevice() {
   DeviceNumber = "device_of_card(" + Out.text(Card) + ')';
   Device = "device(" + DeviceNumber + ')';
   Repeated.push_back(Card);
-  if (Out.Site.Text)
-    requireHelper(U, *Out.Site.Text.File, "device_of_card", DeviceOfCard,
-                  Out.Made);
+  Out.addHelper("device_of_card", DeviceOfCard);
 }
 
 When Steps::whenOf(const std::optional<DataRef> &Given, bool Default) {
@@ -76,10 +74,6 @@ Section Steps::sectionOfItem(const Listing &Item, const DataRef &Ref) {
     Out.include("<string.h>");
     Part.Dimensions.push_back({"0", "strlen(" + Part.Base + ") + 1"});
   } else if (Type->isPointerType() && Item.By->Kind != CK::NoCopy) {
-    if (goesPastFirst(P, D.Body, Base))
-      Out.decline(fmt::format("the region indexes '{}', which has no length",
-                              Part.Base),
-                  "give it 'length(count)'");
     Part.Dimensions.push_back({"0", "1"});
   } else if (Type->isPointerType()) {
     Part.Dimensions.push_back(
@@ -109,7 +103,8 @@ std::string Steps::rowsOf(const Expr *Base, const Expr *Length) {
     return Out.text(Length);
   if (const auto *Product =
           dyn_cast<BinaryOperator>(Length->IgnoreParenImpCasts());
-      Varying && Product && Product->getOpcode() == BO_Mul &&
+      Varying && Product && !Out.isEvaluatedOnce(Length) &&
+      Product->getOpcode() == BO_Mul &&
       !Varying->getElementType()->isArrayType())
     for (auto [Rows, Columns] :
          {std::pair(Product->getLHS(), Product->getRHS()),
@@ -223,6 +218,8 @@ void Steps::write() {
     Items.addTo(Exit, "release");
     Later.emplace_back(Exit);
   }
+  if (RunsCode)
+    mapOverlaps(Out, D, Data, Test, DeviceNumber, New);
   mapWhile(Out, D, Around, start("", ""), New);
   if (RunsCode) {
     Pragma Target = {"target"};

@@ -5,6 +5,8 @@
 #include "Gangs.h"
 #include "Objects.h"
 #include "Origins.h"
+#include "Overlaps.h"
+#include "Privates.h"
 #include "Queues.h"
 #include "Sections.h"
 #include "Sharing.h"
@@ -34,10 +36,7 @@ public:
       mapImplicitly(Item);
     for (auto [Loop, Index] : Plan.HostIndices)
       if (isLiveAfter(P, Index, Loop->Marker, Region.Function))
-        Out.decline(fmt::format("the host would run the loop over '{}', whose "
-                                "earlier value is used again",
-                                Index->getNameAsString()),
-                    "declare the index in the loop");
+        hideIndex(*Loop, *Index);
     for (const ImplicitItem &Scalar : Plan.HostScalars)
       if (U.knows(Fact::Mapped, Scalar.Variable))
         Out.decline(fmt::format("the host would use '{}' between the kernels, "
@@ -53,6 +52,16 @@ public:
 private:
   bool isWholeRegion(const Kernel &K) const {
     return K.Tokens == P.Tokens.statement(Region.Body);
+  }
+
+  /// The host runs \p Loop, which must not change the original \p Index.
+  void hideIndex(const Construct &Loop, const VarDecl &Index) {
+    std::string Name = Index.getNameAsString(),
+                Own = Out.typeName(objectType(&Index), Name) + ' ' + Name + ';';
+    if (&Loop == &Region)
+      return Out.declare(Own);
+    Out.insertBefore(Loop.Marker, {std::string("{"), Own}, Rewrite::Outermost);
+    Out.insertAfter(Loop.Marker, {std::string("}")}, Rewrite::Outermost);
   }
 
   void mapImplicitly(const ImplicitItem &Item) {
@@ -75,6 +84,9 @@ private:
     if (Named->getType()->isPointerType() && Item.Section)
       return mapInferred(Item, ComesBack);
     std::string Object = objectItem(Out, Named);
+    if (How == Style::ByDefault && Variable && ComesBack &&
+        !Named->getType()->isPointerType() && !Item.MustBePresent)
+      return;
     // What OpenMP maps by default it copies both ways, and may find in part.
     bool MayBePart = Variable && Named->getType()->isArrayType() &&
                      U.knows(Fact::Mapped, Variable) &&
@@ -148,7 +160,6 @@ private:
                         "'{}', of which the device may have its own copy",
                         Name, Bound.Text),
             fmt::format("list it in a clause, as 'copy({}[0:count])'", Name));
-    checkOverlap(Out, Region, Item.Expression, ComesBack);
     Section Part = sectionOf(Out, Item.Expression, *Item.Section);
     // A counter that wraps round gives bounds that are a multiple of 2^32 off.
     if (uint64_t First = 0;
@@ -180,6 +191,21 @@ private:
     return C.Sample ? P.text(C.Sample) : C.Variable->getNameAsString();
   }
 
+  /// Whether one clause gives every scalar the default of `kernels`.
+  bool copiesScalars() const {
+    return How == Style::ByDefault && Region.Kind == DirectiveKind::Kernels;
+  }
+
+  void copyScalars(const Kernel &K, Pragma &Target) const {
+    for (const Use &Named : K.Used.Variables)
+      if (const VarDecl *Variable = Named.Variable;
+          Named.mayWrite() && !K.declares(Variable) &&
+          isOnlyPrivate(K, Variable, Target) &&
+          !Target.lists(Variable->getName()))
+        Target.list("firstprivate(", Variable->getNameAsString());
+    Target.add("defaultmap(tofrom: scalar)");
+  }
+
   void passScalar(const Kernel &K, const Capture &C, Maps &Own,
                   Pragma &Target) {
     std::string Name = nameOf(C);
@@ -191,7 +217,8 @@ private:
         Target.list("firstprivate(", Name);
       return;
     }
-    if (Own.has(Name) || U.knows(Fact::Declared, C.Variable))
+    if (Own.has(Name) || U.knows(Fact::Declared, C.Variable) ||
+        (copiesScalars() && !C.Variable->getType().isConstant(P.Context)))
       return;
     // Unlike OpenACC, OpenMP passes a scalar by value even if it is mapped.
     bool IsWritten = K.Used.mayWrite(C.Variable) &&
@@ -338,8 +365,32 @@ private:
     });
   }
 
+  /// Where \p Target does not reduce \p Sum, one thread adds to the data
+  /// itself.
+  void mapReduced(const Reduction &Sum, const Pragma &Target, Maps &Own) {
+    std::string Item = Sum.Ref ? sectionOf(Out, *Sum.Ref).wholeRows().str()
+                               : Sum.Variable->getNameAsString();
+    if (Target.lists(Item) ||
+        (Sum.Ref && Target.lists(sectionOf(Out, *Sum.Ref).str())) ||
+        (copiesScalars() && Sum.type()->isArithmeticType()))
+      return;
+    if (Sum.Variable) {
+      if ((Sum.type()->isScalarType() || needsInnerDirective(Sum)) &&
+          !Own.hasSectionOf(Sum.Variable->getName()))
+        Own.add({Item, true, true});
+      return;
+    }
+    const Expr *Root = rootOf(Sum.Ref->Base.Value);
+    if (!Root || isa<CXXThisExpr>(Root))
+      return;
+    if (isDataPointer(Sum.type()))
+      Own.add({Item, true, true});
+    else
+      Own.add({objectItem(Out, Root), true, true});
+  }
+
   /// The directive that launches \p K, whose own maps start as \p Own.
-  Launch launch(const Kernel &K, Maps Own) {
+  Launch launch(const Kernel &K, Maps &Own) {
     Launch Result = scheduleKernel(Out, K, How, Inner);
     Pragma &Target = Result.Directive;
     if (llvm::any_of(
@@ -354,7 +405,7 @@ private:
         Second = std::exchange(Target, {"target"});
         Second.Name.erase(0, StringRef("target ").size());
       }
-      Result.Nested = {Second};
+      Result.Nested.insert(Result.Nested.begin(), Second);
     }
     for (const Capture &C : K.Captures) {
       QualType Type = objectType(C.Variable);
@@ -367,17 +418,13 @@ private:
       else if (C.Kind == CaptureKind::Value && !Target.lists(nameOf(C)))
         Target.list("firstprivate(", nameOf(C));
     }
+    if (copiesScalars())
+      copyScalars(K, Target);
     for (const Private &Copy : K.Privates)
-      if (isSharedCopy(P, K, Copy))
+      if (isPrivateSection(Copy) && Copy.Initialised)
         Own.add({sectionOf(Out, *Copy.Ref).str(), true});
-    // One thread adds to the variable itself.
     for (const Reduction &Sum : K.Reductions)
-      if (std::string Item = Sum.Ref ? sectionOf(Out, *Sum.Ref).str()
-                                     : Sum.Variable->getNameAsString();
-          !Target.lists(Item) && Sum.Variable &&
-          (Sum.type()->isScalarType() || needsInnerDirective(Sum)) &&
-          !Own.hasSectionOf(Sum.Variable->getName()))
-        Own.add({Item, true, true});
+      mapReduced(Sum, Target, Own);
     for (const Reach &Known : K.Reaches)
       checkReach(K, Known, Own);
     attachMembers(Out, K, Own);
@@ -432,6 +479,7 @@ private:
   void translateOneKernel(const Kernel &K) {
     Launch Made = launch(K, Data);
     New.Own = Made.lines();
+    mapOverlaps(Out, Region, Data, Test, "", New);
     addOrdering(Out, Region, New);
     // A combined directive must stand directly before its loop.
     if (Made.Loop && Made.Loop->Loop != P.unwrap(Region.Body))
@@ -463,6 +511,7 @@ private:
     }
     Pragma Common;
     Common.add(Test.empty() ? "" : "if(" + Test + ')');
+    mapOverlaps(Out, Region, Data, Test, "", New);
     mapWhile(Out, Region, Data, Common, New);
     addOrdering(Out, Region, New);
     Out.replace(Region, New);

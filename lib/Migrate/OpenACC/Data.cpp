@@ -1,9 +1,10 @@
 // OpenACC's data clauses, and the directives that only move data. Both
 // languages count references, so most clauses become one `map`.
 #include "ClangFaults.h"
+#include "Dialect/Dialect.h"
 #include "Objects.h"
 #include "OpenACC.h"
-#include "Origins.h"
+#include "Overlaps.h"
 #include "Queues.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
@@ -158,9 +159,7 @@ void addClearing(Rewrite &Out, const Construct &D, const Listing &Item,
     return Out.decline(
         fmt::format("OpenMP does not fill '{}' with zeros", Item.Ref->Text),
         "clear it in a loop on the device, and drop 'zero:'");
-  if (Out.Site.Text)
-    requireHelper(Out.U, *Out.Site.Text.File, "device_create_zeroed",
-                  CreateZeroed, Out.Made);
+  Out.addHelper("device_create_zeroed", CreateZeroed);
   Section First = Data;
   for (Section::Bounds &Each : First.Dimensions)
     Each = {Each.startsAtZero() ? "0" : Each.Start, "", "", true};
@@ -320,8 +319,10 @@ void translateHostData(Rewrite &Out, const Construct &D, Replacement &New) {
 void translateData(Rewrite &Out, const Construct &D, Replacement &New) {
   Maps Data = translateDataClauses(Out, D, New);
   // Such a construct only checks, and OpenMP allows no jump out of it.
-  if (!jumpsOf(Out.P, D.Body).certain())
-    mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
+  if (jumpsOf(Out.P, D.Body).certain())
+    return;
+  mapOverlaps(Out, D, Data, conditionOf(Out, D), "", New);
+  mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
 }
 
 /// The data lasts until the end of the block.
@@ -372,14 +373,17 @@ void translateDeviceChoice(Rewrite &Out, const Construct &D, Replacement &New) {
         }))
       Out.decline("OpenMP has no kinds of device",
                   "call 'omp_set_default_device(omp_get_initial_device())'");
-  const Expr *Number = D.argument(CK::DeviceNum);
-  if (!Number || D.Kind == DK::Shutdown)
-    return;
-  Out.include("<omp.h>");
-  std::string Test = conditionOf(Out, D);
-  New.Before.emplace_back(fmt::format("{}omp_set_default_device({});",
-                                      Test.empty() ? "" : "if (" + Test + ") ",
-                                      Out.text(Number)));
+  std::string Test = conditionOf(Out, D),
+              Guard = Test.empty() ? "" : "if (" + Test + ") ";
+  if (const Expr *Number = D.argument(CK::DeviceNum);
+      Number && D.Kind != DK::Shutdown) {
+    Out.include("<omp.h>");
+    New.Before.emplace_back(Guard + "omp_set_default_device(" +
+                            Out.text(Number) + ");");
+  }
+  if (const Expr *Queue = D.argument(CK::DefaultAsync);
+      Queue && Out.U.knows(Fact::ReadsDefaultQueue))
+    New.Before.emplace_back(Guard + setDefaultQueue(Out, Queue));
 }
 
 } // namespace
@@ -439,8 +443,6 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
       How.To |= How.From;
       Part = Part->wholeRows();
     }
-    if (Item.By->allocates() && Item.base()->getType()->isPointerType())
-      checkOverlap(Out, D, Item.base(), How.From);
     How.Item = Part->str();
     Data.add(How);
     if (How.To && How.From && Item.By->AlwaysIn != Item.By->AlwaysOut) {

@@ -4,9 +4,13 @@
 //   many gangs  `target teams`, with `distribute` on each gang loop
 //   one gang    `target`, with `parallel for` on each parallel loop
 //
-// The last is always right, as OpenACC lets a region have one gang.
+// The last is always right, as OpenACC lets a region have one gang, unless the
+// program asks for a number of gangs and can tell. OpenMP may start fewer teams
+// than it is asked for, so each gang is then a thread of `target parallel`.
 #include "Gangs.h"
+#include "Privates.h"
 #include "Sections.h"
+#include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -21,17 +25,35 @@ public:
   Scheduler(Rewrite &Out, const Kernel &K, Style How, LoopDirectives &Inner)
       : Out(Out), P(Out.P), K(K), Region(*K.Region), How(How), Inner(Inner),
         Nests(Out, K, How), Loops(Out, K, Nests, Inner),
-        HasOneGang(Nests.hasOneGang()) {}
+        HasOneGang(Nests.hasOneGang()),
+        HasGangCount(Region.Kind == DirectiveKind::Parallel &&
+                     Region.has(CK::NumGangs) && !HasOneGang) {}
 
   Launch run() {
-    checkGangCount();
-    if (How == Style::Sequential)
+    for (const Clause &C : Region.Clauses)
+      if (C.Kind == CK::NumWorkers || C.Kind == CK::VectorLength)
+        for (Operand Size : C.Arguments)
+          Out.keepEffects(Size.Value);
+    if (How >= Style::Sequential)
       Out.note("its loops now run in order, as the uses of this macro or "
                "template cannot all be shared alike");
     Launch Result;
-    if (!asOneLoop(Result) && !asManyGangs(Result))
+    ShowsGangs = HasGangCount && (repeatsEffects() || addsToGangCopy());
+    bool IsShared = !ShowsGangs &&
+                    llvm::all_of(K.Reductions,
+                                 [&](const Reduction &Data) {
+                                   return whyNotReduced(Out, Data).empty();
+                                 }) &&
+                    (asOneLoop(Result) || asManyGangs(Result));
+    if (ShowsGangs)
+      asThreads(Result);
+    else if (!IsShared)
       asOneGang(Result);
-    addKernelPrivates(Result.Directive);
+    for (const Clause &C : Region.all(CK::NumGangs))
+      for (Operand Size : C.Arguments)
+        if (!ShowsGangs)
+          Out.keepEffects(Size.Value);
+    addKernelPrivates(Result);
     return Result;
   }
 
@@ -57,7 +79,8 @@ private:
          !Out.canInsertAround(Loop.Loop)))
       return false;
     std::optional<Nest> Found = Nests.share(Loop, Extent::WholeKernel);
-    if (!Found)
+    ShowsGangs = Found && HasGangCount && Found->Shared.CountsIterations;
+    if (!Found || ShowsGangs)
       return false;
     Result = {Loops.distribute(*Found), {}, &Loop};
     Result.Directive.Name.insert(0, "target teams ");
@@ -98,20 +121,9 @@ private:
            });
   }
 
-  void checkGangCount() {
-    for (const Clause &C : Region.Clauses)
-      if (llvm::is_contained({CK::NumGangs, CK::NumWorkers, CK::VectorLength},
-                             C.Kind) &&
-          llvm::any_of(C.Arguments, [&](Operand Size) {
-            return !collectUses(P, Size.Value).Stores.empty();
-          }))
-        Out.decline(
-            fmt::format("the argument of '{}' has a side effect", C.Name),
-            "move that to a statement of its own");
-    if (Region.Kind != DirectiveKind::Parallel || !Region.has(CK::NumGangs) ||
-        HasOneGang)
-      return;
-    bool Counts = llvm::any_of(K.Statements, [&](const Stmt *Part) {
+  /// Whether code that each gang runs for itself changes shared data.
+  bool repeatsEffects() const {
+    return llvm::any_of(K.Statements, [&](const Stmt *Part) {
       return llvm::any_of(statementsIn(P, Part), [&](const Stmt *S) {
         const Expr *Target = assignedBy(S);
         const auto *Call = dyn_cast<CallExpr>(S);
@@ -129,15 +141,75 @@ private:
                 (isMappedFor(K, Root) || !variableOf(Target)));
       });
     });
-    if (Counts)
+  }
+
+  bool addsToGangCopy() const {
+    return llvm::any_of(K.Privates, [&](const Private &Data) {
+      return Data.Initialised && Data.Variable &&
+             onlyAccumulates(P, Region.Body, Data.Variable);
+    });
+  }
+
+  /// Shares \p Loop among the threads that stand for gangs. False if it cannot.
+  bool shareAmongThreads(const LoopPlan &Loop) {
+    if (!Loop.Written || Loop.Nest.empty() || (Loop.Levels & AnyGang) != Gang ||
+        Region.find(CK::NumGangs)->Arguments.size() > 1 ||
+        !Nests.conditionOf(Loop).empty() || Loop.BoundMayChange ||
+        llvm::any_of(Loop.Nest, [&](const CountedLoop &Counted) {
+          return !whyNotCanonical(P, Counted).empty() ||
+                 isMiscountedWhenCollapsed(P.Context, Counted);
+        }))
+      return false;
+    Pragma For = Nest{{&Loop}, Loop.Nest.size(), {}}.directive("for");
+    For.add("schedule(static)");
+    for (const Private &Data : Loop.Privates)
+      if (Data.Ref && !isPrivateSection(Data))
+        For.list("private(", privateItem(Out, Data));
+    Loops.write(Loop, For);
+    Loops.placeInside(Loop.Loop, Free::Lanes);
+    return true;
+  }
+
+  void asThreads(Launch &Result) {
+    std::vector<std::string> Counts;
+    for (Operand Size : Region.find(CK::NumGangs)->Arguments)
+      Counts.push_back(Out.operand(Size.Value));
+    Pragma &Team = Result.Directive;
+    Team = {"target parallel"};
+    Team.add("num_threads(" + llvm::join(Counts, " * ") + ')');
+    bool CanShare = !callsRoutine(P, K.Used, CK::Gang);
+    for (const LoopPlan &Loop : K.Loops)
+      if (Loop.Levels & AnyGang)
+        CanShare &= shareAmongThreads(Loop);
+      else if (!isInGangLoop(Loop.Loop))
+        Loops.keepPrivates(Loop);
+    for (const Use &U : K.Used.Variables) {
+      auto IsNamed = [&](const Private &Data) { return Data.isNamedBy(U); };
+      if (!U.mayWrite() || K.declares(U.Variable) ||
+          llvm::any_of(K.Privates, IsNamed) ||
+          llvm::any_of(K.Reductions, IsNamed))
+        continue;
+      if (isMappedFor(K, U.Variable)) {
+        CanShare &= !K.privateFor(P, U) || K.privateFor(P, U)->Ref;
+        continue;
+      }
+      // An explicit `firstprivate` would keep a pointer's host address.
+      CanShare &= !objectType(U.Variable)->isPointerType();
+      Team.list("firstprivate(", U.Variable->getNameAsString());
+    }
+    for (const Reduction &Data : K.Reductions)
+      addReduction(Out, Data, Team);
+    if (!CanShare)
       Out.decline("the result depends on the number of gangs, and OpenMP may "
                   "start fewer teams than it is asked for",
                   "put the code that each gang runs in a 'loop gang' of that "
                   "many iterations");
+    Out.note("each gang is now a thread of one team, as the result depends on "
+             "their number");
   }
 
   bool asManyGangs(Launch &Result) {
-    if (!K.ManyGangs || HasOneGang || !K.Privates.empty() ||
+    if (ShowsGangs || !K.ManyGangs || HasOneGang || !K.Privates.empty() ||
         How != Style::Best || Region.Kind != DirectiveKind::Parallel ||
         Region.HasLoop || callsRoutine(P, K.Used, CK::Gang) ||
         !isRedundantCodePrivate())
@@ -154,12 +226,9 @@ private:
       if ((Loop.Levels & AnyGang) && Nests.conditionOf(Loop).empty() &&
           reducesOnlyForKernel(Loop))
         Found = Nests.share(Loop, Extent::Part);
-      if (Found && Found->Shared.Clauses.hasClause("lastprivate(") &&
-          Region.has(CK::NumGangs))
-        Out.decline(
-            "a gang keeps a value from one loop to the next, and OpenMP may "
-            "start fewer teams than it is asked for",
-            "keep the value in an array, by the index of the loop");
+      // A gang keeps a value from one loop to the next.
+      ShowsGangs = Found && HasGangCount &&
+                   Found->Shared.Clauses.hasClause("lastprivate(");
       if (!Found || Found->Shared.Clauses.hasClause("lastprivate("))
         return false;
       Shared.push_back(*Found);
@@ -209,7 +278,11 @@ private:
   void asOneGang(Launch &Result) {
     Loops.placeInside(nullptr, Free::Threads);
     // Code that looks at its copy of a reduction must find the identity there.
-    if (!K.ReducedThroughout || Region.HasLoop)
+    ArrayRef Throughout =
+        ArrayRef(K.Reductions).take_front(K.ReducedThroughout);
+    if (Region.HasLoop || llvm::all_of(Throughout, [&](const Reduction &Data) {
+          return Data.IsOnlyAddedTo && !whyNotReduced(Out, Data).empty();
+        }))
       return;
     if (llvm::any_of(K.Used.Constructs, [&](const Construct *D) {
           return D->Kind == DirectiveKind::Atomic &&
@@ -220,29 +293,42 @@ private:
       Result.Directive = {"target parallel", {{"num_threads(1)"}}};
     else
       Result.Directive = {"target teams", {{"num_teams(1)"}}};
-    for (const Reduction &Data :
-         ArrayRef(K.Reductions).take_front(K.ReducedThroughout))
+    for (const Reduction &Data : Throughout)
       addReduction(Out, Data, Result.Directive);
   }
 
-  void addKernelPrivates(Pragma &Directive) {
+  void addKernelPrivates(Launch &Result) {
+    Pragma &Directive = Result.Directive;
+    Replacement Block;
     for (const Private &Data : K.Privates) {
-      bool IsUsed = llvm::any_of(
-          llvm::concat<const Use>(K.Used.Variables, K.Used.Members),
-          [&](const Use &U) { return Data.isNamedBy(U); });
-      // A section that no thread changes is merely copied in; see Compute.cpp.
-      if (!IsUsed || isSharedCopy(P, K, Data))
+      if (llvm::none_of(
+              llvm::concat<const Use>(K.Used.Variables, K.Used.Members),
+              [&](const Use &U) { return Data.isNamedBy(U); }))
         continue;
-      std::string Item = privateItem(Out, Data);
-      if (Data.Initialised && Data.Variable && Region.has(CK::NumGangs) &&
-          !HasOneGang && onlyAccumulates(P, Region.Body, Data.Variable))
-        Out.decline(
-            fmt::format("each gang adds to its own '{}', and OpenMP may "
-                        "start another number of teams",
-                        Item),
-            "make it a reduction, or work it out from the index");
-      if (!Directive.lists(Item))
-        Directive.list(Data.Initialised ? "firstprivate(" : "private(", Item);
+      if (!isPrivateSection(Data)) {
+        if (std::string Item = privateItem(Out, Data); !Directive.lists(Item))
+          Directive.list(Data.Initialised ? "firstprivate(" : "private(", Item);
+        continue;
+      }
+      // Its first values come by a mapping; see Compute.cpp.
+      if (Data.Initialised && (clauseCovering(P, Region, Data.Variable) ||
+                               Out.U.knows(Fact::Mapped, Data.Variable)))
+        Out.decline(fmt::format("'{}' must start with the host's values, and "
+                                "the device may have others",
+                                Data.Ref->Text),
+                    "copy them to an array, and make that 'firstprivate'");
+      if (!isSharedCopy(K, Data))
+        addCopy(Out, Region, Data, Block);
+    }
+    // With no number of gangs asked for, each iteration may have one to itself.
+    for (const LoopPlan &Loop : K.Loops)
+      Loops.copySections(Loop, &Loop == Result.Loop ? std::exchange(Block, {})
+                                                    : Replacement());
+    if (!Block.Before.empty()) {
+      Result.Nested.emplace_back("{");
+      llvm::append_range(Result.Nested, Block.Before);
+      Block.After.emplace_back("}");
+      Out.insertAfter(K.Statements.back(), Block.After);
     }
     for (const std::string &Item : Loops.LeftPrivate)
       if (!Directive.lists(Item))
@@ -257,17 +343,12 @@ private:
   LoopDirectives &Inner;
   NestFinder Nests;
   LoopPlacer Loops;
-  bool HasOneGang;
+  bool HasOneGang, HasGangCount;
+  /// Whether the result depends on the number that `num_gangs` gives.
+  bool ShowsGangs = false;
 };
 
 } // namespace
-
-bool isSharedCopy(const Program &P, const Kernel &K, const Private &Data) {
-  return Data.Initialised && Data.Variable && Data.type()->isPointerType() &&
-         !clauseCovering(P, *K.Region, Data.Variable) &&
-         llvm::none_of(K.Used.of(Data.Variable),
-                       std::mem_fn(&Use::mayWriteTarget));
-}
 
 Launch scheduleKernel(Rewrite &Out, const Kernel &K, Style How,
                       LoopDirectives &Inner) {

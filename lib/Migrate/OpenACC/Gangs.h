@@ -25,10 +25,6 @@ struct Launch {
 Launch scheduleKernel(Rewrite &Out, const Kernel &K, Style How,
                       LoopDirectives &Inner);
 
-/// Whether \p Data is a `firstprivate` section that \p K never writes, so that
-/// one mapped copy serves every thread.
-bool isSharedCopy(const Program &P, const Kernel &K, const Private &Data);
-
 } // namespace offloadcc::migrate
 
 #endif

@@ -1,7 +1,9 @@
 #include "Loops.h"
+#include "Privates.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
+#include <fmt/format.h>
 
 using namespace clang;
 
@@ -64,7 +66,7 @@ void LoopPlacer::keepPrivates(const LoopPlan &Loop) {
   for (const Private &Data : Loop.Privates) {
     const VarDecl *Variable = Data.Variable;
     std::string Item = privateItem(Out, Data);
-    if (Data.IsWrittenBack ||
+    if (Data.IsWrittenBack || isPrivateSection(Data) ||
         (Variable && collectUses(P, Loop.Loop).Declared.contains(Variable)))
       continue;
     bool IsUsedOutside = !Variable || !Region.isCompute() ||
@@ -127,6 +129,23 @@ Pragma LoopPlacer::distribute(const Nest &Found) {
   return Directive;
 }
 
+void LoopPlacer::copySections(const LoopPlan &Loop, Replacement Block) {
+  for (const Private &Data : Loop.Privates) {
+    if (!isPrivateSection(Data) ||
+        collectUses(P, Loop.Loop).of(Data.Variable).empty())
+      continue;
+    if (Loop.Nest.empty())
+      return Out.decline(
+          fmt::format("OpenMP cannot make the section '{}' private to a loop "
+                      "that runs in order",
+                      Data.Ref->Text),
+          "use an array that is declared beside the loop");
+    addCopy(Out, *Loop.Written, Data, Block);
+  }
+  if (!Loop.Nest.empty())
+    surroundBody(Out, Loop.Nest.back(), std::move(Block));
+}
+
 void replaceInnerDirectives(Rewrite &Out, const Construct &Outer,
                             const LoopDirectives &Inner) {
   for (const Construct *D : Outer.Children) {
@@ -148,9 +167,11 @@ void translateOrphanedLoop(Rewrite &Out, const ConstructPlan &Plan) {
   bool HasThreads =
       Routine && (Routine->has(CK::Gang) || Routine->has(CK::Worker));
   NestFinder Nests(Out, K, Style::Best);
+  LoopPlacer Loops(Out, K, Nests, Inner);
   if (!K.Loops.empty())
-    LoopPlacer(Out, K, Nests, Inner)
-        .place(K.Loops.front(), HasThreads ? Free::Threads : Free::Lanes);
+    Loops.place(K.Loops.front(), HasThreads ? Free::Threads : Free::Lanes);
+  for (const LoopPlan &Loop : K.Loops)
+    Loops.copySections(Loop, {});
   Out.replace(D, {.Own = Inner.contains(&D) ? Inner.at(&D) : Lines()});
   replaceInnerDirectives(Out, D, Inner);
 }

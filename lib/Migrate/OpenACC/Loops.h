@@ -27,6 +27,11 @@ public:
   /// `distribute`, with the levels under it that \p Found takes too.
   Pragma distribute(const Nest &Found);
   void write(const LoopPlan &Loop, const Pragma &Directive);
+  /// A loop that runs in order still must not change the originals of its
+  /// private variables, where they are used again.
+  void keepPrivates(const LoopPlan &Loop);
+  /// Gives each iteration its private sections, after those of \p Block.
+  void copySections(const LoopPlan &Loop, Replacement Block);
 
   /// What only loops that now run in order had as private.
   std::vector<std::string> LeftPrivate;
@@ -34,9 +39,6 @@ public:
 private:
   /// The test for overlap that lets \p Loop run in parallel.
   std::optional<std::string> testOf(const LoopPlan &Loop);
-  /// A loop that runs in order still must not change the originals of its
-  /// private variables, where they are used again.
-  void keepPrivates(const LoopPlan &Loop);
   /// Whether \p U is in another loop that has its own copy, and not around
   /// \p Loop.
   bool isPrivateToInnerLoop(const Use &U, const LoopPlan &Loop) const;

@@ -1,4 +1,5 @@
 #include "Nests.h"
+#include "Privates.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/VectorSafety.h"
@@ -75,7 +76,7 @@ bool NestFinder::isSharedRange(const LoopPlan &Loop) const {
 
 bool NestFinder::isParallel(const LoopPlan &Loop) const {
   return (!Loop.Nest.empty() || isSharedRange(Loop)) &&
-         How != Style::Sequential &&
+         How < Style::Sequential &&
          (How == Style::Best || (Loop.Written && conditionOf(Loop).empty() &&
                                  (Region.Kind != DirectiveKind::Kernels ||
                                   says(Loop, CK::Independent)))) &&
@@ -102,6 +103,8 @@ bool NestFinder::canJoin(const Nest &Found, const LoopPlan &Next) const {
   while (isa<CompoundStmt>(Body) && cast<CompoundStmt>(Body)->size() == 1)
     Body = cast<CompoundStmt>(Body)->body_front();
   if (P.unwrap(Body) != Next.Loop || !isParallel(Next) || Next.Nest.empty() ||
+      llvm::any_of(Last.Privates, isPrivateSection) ||
+      llvm::any_of(K.Privates, isPrivateSection) ||
       !conditionOf(Next).empty() || Next.BoundMayChange || Next.NeedsOrder ||
       namesLanes(First) || namesLanes(Next) || says(Next, CK::Gang) ||
       canonicalDepth(Next, true) != Next.Nest.size() ||
@@ -176,6 +179,7 @@ bool NestFinder::takesSimd(const Nest &Found) const {
          keepsToRegisters(P, Body) &&
          (Loop.Hint == LoopPlan::AssumeIndependent || !Region.isCompute()) &&
          llvm::none_of(Loop.Privates, std::mem_fn(&Private::isArray)) &&
+         llvm::none_of(K.Privates, isPrivateSection) &&
          llvm::none_of(Loop.Reductions, std::mem_fn(&Private::isArray)) &&
          !Found.Shared.Clauses.hasClause("firstprivate(");
 }

@@ -2,6 +2,7 @@
 // lane. In OpenMP the threads of a team share it. So each one that a loop
 // writes needs a clause.
 #include "Sharing.h"
+#include "Privates.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/Liveness.h"
@@ -59,16 +60,23 @@ public:
         refuse(Data.Variable,
                "starts as -0.0, whose sign OpenMP's sum would lose");
     for (const Reduction &Data : Loop.Reductions)
-      addReduction(Out, Data, Result.Clauses);
+      reduce(Data);
     for (const Reduction &Data : reductionsAround())
       if (!Data.Variable && llvm::any_of(Used.Members, [&](const Use &U) {
             return U.mayWrite() && Data.isNamedBy(U);
           }))
-        addReduction(Out, Data, Result.Clauses);
+        reduce(Data);
     return Result;
   }
 
 private:
+  void reduce(const Reduction &Data) {
+    if (std::string Why = whyNotReduced(Out, Data); !Why.empty())
+      Result.Obstacle = Why;
+    else
+      addReduction(Out, Data, Result.Clauses);
+  }
+
   bool isIndex(const VarDecl *Variable) const {
     return llvm::any_of(Joined, [&](const LoopPlan *Each) {
       return llvm::any_of(Each->Nest, [&](const CountedLoop &Counted) {
@@ -136,6 +144,8 @@ private:
   }
 
   void makePrivate(const Private &Data, bool IsReadLater) {
+    if (isPrivateSection(Data))
+      return;
     if (isInBounds(Data.Variable))
       return refuse(Data.Variable, "is private, and also bounds the loop");
     std::string Item =
@@ -225,8 +235,8 @@ private:
     std::vector<Reduction> Around = reductionsAround();
     if (const Reduction *Outer = findIn(Around, Variable);
         Outer && (IsWhole || !isPrivateAround(Variable)))
-      return addReduction(Out, *Outer, Result.Clauses);
-    if (objectType(Variable)->isScalarType())
+      return reduce(*Outer);
+    if (objectType(Variable)->isScalarType() && Used.mayWrite(Variable))
       return shareScalar(Variable);
     // On a processor, a gang's lanes take turns with its scratch space.
     if (!IsWhole && isPrivateAround(Variable) && !isPartedByIndex(Variable))
@@ -266,12 +276,7 @@ private:
     // An explicit `firstprivate` would keep a pointer's host address.
     if (!IsWhole || objectType(Variable)->isPointerType())
       return refuse(Variable, "may pass from one iteration to another");
-    if (K.Region->has(ClauseKind::NumGangs) &&
-        onlyAccumulates(P, Body, Variable))
-      Out.decline(fmt::format("each gang adds to its own '{}', and OpenMP may "
-                              "start another number of teams",
-                              nameOf(Variable)),
-                  "make it a reduction, or work it out from the index");
+    Result.CountsIterations |= onlyAccumulates(P, Body, Variable);
     Result.Clauses.list("firstprivate(", nameOf(Variable));
   }
 
@@ -284,11 +289,6 @@ private:
   const Uses &Used;
   Sharing Result;
 };
-
-bool isMemberOfThis(const Expr *Data) {
-  const auto *Member = dyn_cast<MemberExpr>(Data);
-  return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts());
-}
 
 } // namespace
 
@@ -340,32 +340,13 @@ Sharing shareLoop(Rewrite &Out, const Kernel &K,
   return Sharer(Out, K, Joined, Covers).run();
 }
 
-std::string privateItem(Rewrite &Out, const Private &Data) {
-  if (!Data.Ref)
-    return Data.Variable->getNameAsString();
-  const Expr *Base = Data.Ref->Base.Value;
-  if (!Data.Variable && !isMemberOfThis(Base))
-    Out.decline(fmt::format("OpenMP cannot make the member '{}' private",
-                            Data.Ref->Text),
-                "use a local variable");
-  else if (Data.type()->isPointerType() && Data.isArray())
-    Out.decline(fmt::format("OpenMP cannot make the section '{}' private",
-                            Data.Ref->Text),
-                "use an array, or give each iteration its own part of one");
-  return Out.text(Base);
-}
-
-void addReduction(Rewrite &Out, const Reduction &Data, Pragma &Directive) {
-  std::string Item = Data.Ref ? Out.text(Data.Ref->Base.Value)
-                              : Data.Variable->getNameAsString();
+std::string whyNotReduced(Rewrite &Out, const Reduction &Data) {
+  std::string Name =
+      Data.Ref ? Data.Ref->Text : Data.Variable->getNameAsString();
   QualType Element = Data.type();
   if (Data.Ref && !Data.Ref->Dimensions.empty()) {
-    Section Part = sectionOf(Out, *Data.Ref);
-    if (!Part.isContiguous())
-      Out.decline(fmt::format("OpenMP cannot reduce '{}', which has gaps",
-                              Data.Ref->Text),
-                  "reduce whole rows");
-    Item = Part.str();
+    if (!sectionOf(Out, *Data.Ref).isContiguous())
+      return fmt::format("OpenMP cannot reduce '{}', which has gaps", Name);
     Element = QualType(Element->getPointeeOrArrayElementType(), 0);
   }
   Element = Out.P.Context.getBaseElementType(Element);
@@ -374,15 +355,20 @@ void addReduction(Rewrite &Out, const Reduction &Data, Pragma &Directive) {
                       Class->getName() == "complex" &&
                       Data.Operator == ReductionOperator::Add;
   if (!Data.Variable && !isMemberOfThis(Data.Ref->Base.Value))
-    Out.decline(fmt::format("OpenMP cannot reduce the member '{}'", Item),
-                "reduce a local variable, and add it to the member afterwards");
-  else if (!Element->isArithmeticType() && !IsComplexSum)
-    Out.decline(
-        fmt::format("OpenMP has no reduction for the type of '{}'", Item),
-        "reduce each member in a variable of its own, or write a "
-        "'declare reduction'");
+    return fmt::format("OpenMP cannot reduce the member '{}'", Name);
+  if (!Element->isArithmeticType() && !IsComplexSum)
+    return fmt::format("OpenMP has no reduction for the type of '{}'", Name);
+  return "";
+}
+
+void addReduction(Rewrite &Out, const Reduction &Data, Pragma &Directive) {
+  if (std::string Why = whyNotReduced(Out, Data); !Why.empty())
+    Out.decline(Why, "reduce plain variables, and add them to it afterwards");
   Directive.list(fmt::format("reduction({}: ", spelling(Data.Operator).str()),
-                 Item);
+                 !Data.Ref ? Data.Variable->getNameAsString()
+                 : Data.Ref->Dimensions.empty()
+                     ? Out.text(Data.Ref->Base.Value)
+                     : sectionOf(Out, *Data.Ref).str());
 }
 
 bool isMappedFor(const Kernel &K, const VarDecl *Variable) {

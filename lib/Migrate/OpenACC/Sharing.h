@@ -12,6 +12,8 @@ struct Sharing {
   std::string Obstacle = {};
   /// Its `private`, `reduction` and the like.
   Pragma Clauses = {};
+  /// Each thread adds to a copy of its own, so their number shows.
+  bool CountsIterations = false;
 };
 
 /// Whether a loop is the whole of its kernel. A value that such a loop leaves
@@ -26,8 +28,8 @@ llvm::StringRef whyNotCanonical(const Program &P, const CountedLoop &Loop);
 Sharing shareLoop(Rewrite &Out, const Kernel &K,
                   llvm::ArrayRef<const LoopPlan *> Joined, Extent Covers);
 
-/// The list item for \p Data. Declines if OpenMP cannot make it private.
-std::string privateItem(Rewrite &Out, const Private &Data);
+/// Why no `reduction` clause can list \p Data. Empty if one can.
+std::string whyNotReduced(Rewrite &Out, const Reduction &Data);
 
 /// Adds \p Data to \p Directive. Declines if OpenMP cannot reduce it.
 void addReduction(Rewrite &Out, const Reduction &Data, Pragma &Directive);

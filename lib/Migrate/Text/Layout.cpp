@@ -86,7 +86,7 @@ std::string Layout::print(const Lines &All) const {
   std::string Text, Nesting;
   StringRef Step = File.indentStep();
   for (const Line &Each : All) {
-    if (Each.Code == "}" && !Nesting.empty())
+    if ((Each.Code == "}" || Each.Code == "};") && !Nesting.empty())
       Nesting.resize(Nesting.size() - Step.size());
     if (Each.Code.empty())
       Text += print(Each.Directive,
