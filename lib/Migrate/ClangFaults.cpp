@@ -19,7 +19,9 @@ bool canBeMapped(const Expr *Object) {
   if (const auto *Target = dyn_cast<UnaryOperator>(Object))
     return Target->getOpcode() == UO_Deref && canBeMapped(Target->getSubExpr());
   if (const auto *Sum = dyn_cast<BinaryOperator>(Object))
-    return Sum->isAdditiveOp() && canBeMapped(Sum->getLHS());
+    return Sum->isAdditiveOp() &&
+           Sum->getLHS()->IgnoreParenImpCasts()->getType() == Sum->getType() &&
+           canBeMapped(Sum->getLHS());
   return isa<DeclRefExpr, CXXThisExpr>(Object) ||
          (isa<CXXOperatorCallExpr>(Object) && Object->isLValue());
 }
@@ -28,6 +30,36 @@ bool isUnmappableMember(const Stmt *S) {
   const auto *Member = dyn_cast<MemberExpr>(S);
   return Member && isa<FieldDecl>(Member->getMemberDecl()) &&
          !canBeMapped(Member);
+}
+
+/// Whether \p Loop keeps its 64-bit index in a 32-bit unsigned variable, and
+/// has both that variable and its low bits as subscripts.
+bool hasNarrowCounters(const Program &P, const CountedLoop &Loop) {
+  const Uses &Body = collectUses(P, Loop.For->getBody());
+  if (Body.HasLoop || P.Context.getTypeSize(Loop.Index->getType()) < 64)
+    return false;
+  return llvm::any_of(Body.Locals, [&](const VarDecl *Counter) {
+    if (!Counter->getType()->isUnsignedIntegerType() ||
+        P.Context.getIntWidth(Counter->getType()) != 32 ||
+        !Counter->hasInit() ||
+        !mentionsVariable(Counter->getInit(), Loop.Index))
+      return false;
+    bool HasWhole = false, HasLowBits = false;
+    for (const Stmt *S : statementsIn(P, Loop.For->getBody())) {
+      const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
+      if (!Element || !mentionsVariable(Element->getIdx(), Counter))
+        continue;
+      const auto *Pair =
+          dyn_cast<BinaryOperator>(Element->getIdx()->IgnoreParenImpCasts());
+      int64_t Number = Pair ? valueOf(P, Pair->getRHS()).value_or(0) : 0;
+      bool IsLow =
+          Number > 0 &&
+          ((Pair->getOpcode() == BO_Rem && llvm::isPowerOf2_64(Number)) ||
+           (Pair->getOpcode() == BO_And && llvm::isMask_64(Number)));
+      (IsLow ? HasLowBits : HasWhole) = true;
+    }
+    return HasWhole && HasLowBits;
+  });
 }
 
 bool hasBranch(StringRef Text) {
@@ -274,27 +306,41 @@ void addSafeLengths(Unit &U) {
   for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
     if (!needsSafeLength(U.P, *D))
       continue;
-    Span Start = U.Files.spelled(D->getBeginLoc());
-    const RawDirective *Line =
-        Start ? Start.File->directiveAt(Start.Begin) : nullptr;
+    PragmaSite Site = siteOf(U, *D);
     // One of icc's hints is no OpenMP to Clang.
-    if (Line && Line->word(0) == "pragma" && Line->word(1) != "omp")
+    if (Site.line() && Site.line()->word(1) != "omp")
       continue;
-    FilePlace Place = U.Files.placeOf(D->getBeginLoc());
-    if (!Line || Line->word(0) != "pragma") {
-      U.decline(Place,
-                "Clang may let the lanes of this loop share a local array",
-                "give it a 'safelen' clause");
-      continue;
-    }
     const auto *Width = D->getSingleClause<OMPSimdlenClause>();
     int64_t Length =
         Width ? valueOf(U.P, Width->getSimdlen()).value_or(WidestVector)
               : WidestVector;
-    Change Made;
-    Made.Edits = {Start.File->replace(Line->end(), Line->end(),
-                                      fmt::format(" safelen({})", Length))};
-    U.commit(Place, Made);
+    if (std::optional<TextEdit> Edit =
+            Site.addClause(fmt::format("safelen({})", Length)))
+      U.commit(Site.Place, {{*Edit}, {}, {}, {}, {}});
+    else
+      U.decline(Site.Place,
+                "Clang may let the lanes of this loop share a local array",
+                "give it a 'safelen' clause");
+  }
+}
+
+void checkNarrowCounters(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  for (const Stmt *S : statementsIn(P, Region.Body)) {
+    std::optional<CountedLoop> Loop = matchCountedLoop(S);
+    if (!Loop || !hasNarrowCounters(P, *Loop))
+      continue;
+    // No other pragma may stand between a directive and its loop.
+    const Stmt *Around = P.parent(S, Region.Function);
+    if (Region.isLEO() &&
+        (S == Region.Body || isa_and_nonnull<CompoundStmt>(Around)) &&
+        !collectUses(P, Region.Body).HasOpenMP)
+      Out.insertBefore(S,
+                       {std::string("#pragma clang loop vectorize(disable)")});
+    else
+      Out.decline("Clang's vectoriser may drop a remainder of a counter that "
+                  "is narrower than the loop's index",
+                  "give the counter the type of the index");
   }
 }
 

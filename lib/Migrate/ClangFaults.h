@@ -61,6 +61,10 @@ bool needsSafeLength(const Program &P, const clang::OMPExecutableDirective &D);
 /// Gives one to each such loop of the user's.
 void addSafeLengths(Unit &U);
 
+/// Declines a region with a loop that LLVM's vectoriser gets wrong; see
+/// Image/Cpu/NarrowCounters.h.
+void checkNarrowCounters(Rewrite &Out, const Construct &Region);
+
 } // namespace offloadcc::migrate
 
 #endif

@@ -170,6 +170,33 @@ bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
   return true;
 }
 
+const VarDecl *onlyArrayOf(const Program &P, const VarDecl *Pointer) {
+  if (!Pointer || !Pointer->isLocalVarDecl() || !Pointer->hasInit())
+    return nullptr;
+  const auto *Function = dyn_cast<FunctionDecl>(Pointer->getDeclContext());
+  const VarDecl *Array = variableOf(arrayOf(Pointer->getInit()));
+  return Function && Array && Array->getType()->isArrayType() &&
+                 !collectUses(P, Function->getBody()).mayWrite(Pointer)
+             ? Array
+             : nullptr;
+}
+
+bool mayLeadToConstant(const Unit &U, const Expr *Pointer) {
+  return Pointer->getType()->isPointerType() &&
+         Pointer->getType()->getPointeeType().isConstant(U.P.Context) &&
+         llvm::any_of(sourcesOf(U, declarationOf(Pointer)),
+                      [&](const ValueDecl *Source) {
+                        const auto *Variable = dyn_cast<VarDecl>(Source);
+                        if (Variable && !leadsElsewhere(Variable->getType()))
+                          return Variable->hasGlobalStorage() &&
+                                 Variable->getType().isConstant(U.P.Context);
+                        return llvm::any_of(
+                            valuesOf(U, Source), [](const Expr *Value) {
+                              return isa<StringLiteral>(arrayOf(Value));
+                            });
+                      });
+}
+
 void learnOverlaps(Unit &U) {
   for (bool Grew = true; std::exchange(Grew, false);)
     for (auto [Call, In] : U.Calls) {

@@ -18,6 +18,14 @@ sourcesOf(const Unit &U, const clang::ValueDecl *Pointer);
 /// from data that a clause leaves mapped.
 bool isMappedByCaller(const Unit &U, const clang::Expr *Pointer);
 
+/// The array with whose address the local \p Pointer starts, if nothing changes
+/// the pointer. Otherwise, and for null, null.
+const clang::VarDecl *onlyArrayOf(const Program &P,
+                                  const clang::VarDecl *Pointer);
+
+/// Whether the file shows \p Pointer being given the address of a constant.
+bool mayLeadToConstant(const Unit &U, const clang::Expr *Pointer);
+
 /// Learns which functions are given one array under two parameters. Call after
 /// learnOffloadingFunctions().
 void learnOverlaps(Unit &U);

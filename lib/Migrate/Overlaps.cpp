@@ -1,8 +1,7 @@
 #include "Overlaps.h"
+#include "Helpers.h"
 #include "Origins.h"
-#include "Sections.h"
 #include "offloadcc/Directive/Listings.h"
-#include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -80,33 +79,6 @@ std::vector<const Expr *> namesIn(const Program &P, const Construct &D) {
   return All;
 }
 
-/// The address and the size of the list item \p Item, which is \p Name or a
-/// section of it.
-std::string extentOf(const std::string &Name, const std::string &Item) {
-  RawFile Lexed("", Item);
-  for (size_t Open = Lexed.tokenAt(Name.size()); Lexed.word(Open) == "[";
-       Open = Lexed.closing(Open) + 1) {
-    size_t Close = Lexed.closing(Open), Colon = Open + 1;
-    while (Colon < Close && Lexed.word(Colon) != ":")
-      Colon = Lexed.closing(Colon) + 1;
-    if (Colon >= Close)
-      continue;
-    auto Between = [&](size_t Left, size_t Right) {
-      std::string Text =
-          Lexed.Text.slice(Lexed.Tokens[Left].end(), Lexed.Tokens[Right].Offset)
-              .str();
-      return Right > Left + 2 ? '(' + Text + ')' : Text;
-    };
-    std::string Base = Item.substr(0, Lexed.Tokens[Open].Offset),
-                Start = Between(Open, Colon), Length = Between(Colon, Close);
-    return fmt::format(
-        fmt::runtime(Length.empty() ? "{3}, sizeof {0} - {1} * sizeof *{0}"
-                                    : "{3}, {2} * sizeof *{0}"),
-        Base, Start.empty() ? "0" : Start, Length, sumOf(Base, Start));
-  }
-  return fmt::format("&{0}, sizeof {0}", Item);
-}
-
 /// Data that the directive may give a mapping of its own.
 struct Mapped {
   const Expr *Name;
@@ -175,18 +147,15 @@ void mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
     Out.requireStable(D.argument(Kind), D.Body);
   Out.addHelper("device_enter_overlaps", Helpers);
   std::string Name = Out.unusedName("sections");
-  auto Call = [&](StringRef Step) {
-    return fmt::format("{}device_{}_overlaps({}, {}, {});",
-                       Test.empty() ? "" : "if (" + Test + ") ", Step.str(),
-                       Name, Sections.size(),
-                       Device.empty() ? "omp_get_default_device()" : Device);
-  };
+  std::string Arguments = fmt::format("{}, {}", Name, Sections.size());
   Out.declare(fmt::format("struct device_section {}[] = {{", Name));
   for (const std::string &Section : Sections)
     Out.declare(Section + ',');
   Out.declare("};");
-  New.Before.emplace_back(Call("enter"));
-  New.After.insert(New.After.begin(), Call("exit"));
+  New.Before.emplace_back(
+      callOnDevice("device_enter_overlaps", Arguments, Test, Device));
+  New.After.insert(New.After.begin(), callOnDevice("device_exit_overlaps",
+                                                   Arguments, Test, Device));
 }
 
 } // namespace offloadcc::migrate

@@ -207,6 +207,15 @@ std::optional<std::vector<TextEdit>> PragmaSite::replace(const Lines &New,
   return Edits;
 }
 
+std::optional<TextEdit> PragmaSite::addClause(const std::string &Clause) const {
+  if (!Text || Prefix)
+    return std::nullopt;
+  unsigned End = Is == Form::Line || Is == Form::Words
+                     ? Text.End
+                     : Text.Begin + Text.text().rfind('"');
+  return Text.File->replace(End, End, ' ' + Clause);
+}
+
 std::vector<unsigned> findDirectives(const RawFile &File) {
   std::vector<unsigned> Found;
   for (const RawDirective &Line : File.Directives)

@@ -25,6 +25,8 @@ public:
   /// many lines. \p Next is the offset of the code whose indentation they take.
   std::optional<std::vector<TextEdit>> replace(const Lines &New,
                                                unsigned Next) const;
+  /// Adds \p Clause to the end of the directive, if its form allows that.
+  std::optional<TextEdit> addClause(const std::string &Clause) const;
 
 private:
   bool findInCall(const Span &Call, llvm::StringRef Expanded);

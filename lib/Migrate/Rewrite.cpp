@@ -2,8 +2,9 @@
 #include "ClangFaults.h"
 #include "Dialect/Dialect.h"
 #include "Text/Layout.h"
-
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -26,7 +27,9 @@ void Rewrite::cover(const Directive &D) {
 }
 
 /// OpenMP expands macros even in the names of its directives and clauses.
-static void checkKeywords(Rewrite &Out, const Directive &D, const Pragma &New) {
+static std::set<std::string>
+macrosInKeywords(const Rewrite &Out, const Directive &D, const Pragma &New) {
+  std::set<std::string> Found;
   const Preprocessor &PP = Out.P.Tokens.PP;
   const SourceManager &Sources = PP.getSourceManager();
   SourceLocation Here = Sources.getExpansionLoc(Out.P.Tokens.location(D.Token));
@@ -43,16 +46,42 @@ static void checkKeywords(Rewrite &Out, const Directive &D, const Pragma &New) {
         History ? History->findDirectiveAtLoc(Here, Sources).getMacroInfo()
                 : nullptr;
     if (Macro && (Macro->isObjectLike() || Lexed.word(Index + 1) == "("))
-      Out.decline(
-          fmt::format("the macro '{}' would replace that word of OpenMP's",
-                      Word.Text.str()),
-          "rename the macro");
+      Found.insert(Word.Text.str());
   }
+  return Found;
+}
+
+/// \p New, with each such macro undefined for the length of its directive.
+static Lines withoutMacros(Rewrite &Out, const Directive &D, const Lines &New,
+                           bool HasOwnLines) {
+  Lines Result;
+  for (const Line &Each : New) {
+    std::set<std::string> Macros = macrosInKeywords(Out, D, Each.Directive);
+    std::string Operands;
+    for (const auto &[Head, Items] : Each.Directive.Clauses)
+      Operands += (Items.empty() ? StringRef(Head).split('(').second.str()
+                                 : llvm::join(Items, " ")) +
+                  ' ';
+    for (const std::string &Macro : Macros) {
+      if (!HasOwnLines ||
+          llvm::any_of(RawFile("", Operands).Tokens, [&](const RawToken &Word) {
+            return Word.Text == Macro;
+          }))
+        Out.decline(
+            fmt::format("the macro '{}' would replace that word of OpenMP's",
+                        Macro),
+            "rename the macro");
+      Result.emplace_back(fmt::format("#pragma push_macro(\"{}\")", Macro));
+      Result.emplace_back("#undef " + Macro);
+    }
+    Result.push_back(Each);
+    for (const std::string &Macro : Macros)
+      Result.emplace_back(fmt::format("#pragma pop_macro(\"{}\")", Macro));
+  }
+  return Result;
 }
 
 void Rewrite::replace(const Directive &D, const Lines &New) {
-  for (const Line &Each : New)
-    checkKeywords(*this, D, Each.Directive);
   PragmaSite Old(U.Files, P.Tokens, D.Token);
   Made.Covers.insert(Old.Place);
   unsigned Beside = Old.Place.Offset;
@@ -66,7 +95,8 @@ void Rewrite::replace(const Directive &D, const Lines &New) {
     if (Next < File->Tokens.size())
       Beside = File->Tokens[File->word(Next) == "}" ? Last : Next].Offset;
   }
-  if (std::optional<std::vector<TextEdit>> Edits = Old.replace(New, Beside))
+  if (std::optional<std::vector<TextEdit>> Edits =
+          Old.replace(withoutMacros(*this, D, New, Old.line()), Beside))
     llvm::append_range(Made.Edits, *Edits);
   else
     decline("the macro that makes this directive cannot make its translation",
@@ -153,10 +183,12 @@ void Rewrite::insertBefore(const Stmt *S, const Lines &New, Nesting At) {
   if (!Start)
     return decline("the translation needs a line in the middle of a macro",
                    "write out the macro here");
-  Made.Edits.push_back(linesBefore(Start,
-                                   Layout(*Start.File, Start.Begin, Site.line())
-                                       .print(underOwnConditions(Start, New)),
-                                   At == Outermost ? 1 : Start.Begin));
+  Made.Edits.push_back(
+      linesBefore(Start,
+                  Layout(*Start.File, Start.Begin, Site.line())
+                      .print(underOwnConditions(
+                          Start, withoutMacros(*this, Subject, New, true))),
+                  At == Outermost ? 1 : Start.Begin));
 }
 
 void Rewrite::insertAfter(const Stmt *S, const Lines &New, Nesting At) {
@@ -173,7 +205,8 @@ void Rewrite::close(const Stmt *S, const Lines &New, unsigned Opening) {
   Made.Edits.push_back(
       linesAfter(End,
                  Layout(*End.File, (Start ? Start : End).Begin, Site.line())
-                     .print(underOwnConditions(End, New)),
+                     .print(underOwnConditions(
+                         End, withoutMacros(*this, Subject, New, true))),
                  Opening));
 }
 
@@ -334,6 +367,14 @@ std::string Rewrite::both(const std::string &First, const std::string &Second) {
     return Test.find_first_of("|?,") == Test.npos ? Test : '(' + Test + ')';
   };
   return Tight(First) + " && " + Tight(Second);
+}
+
+PragmaSite siteOf(const Unit &U, const OMPExecutableDirective &D) {
+  const TokenLog &Log = U.P.Tokens;
+  unsigned Index = Log.indexOf(D.getBeginLoc());
+  while (Log[Index].Is == TokenLog::Role::InPragma)
+    --Index;
+  return {U.Files, Log, Index};
 }
 
 TextEdit linesBefore(const Span &Code, std::string Text, unsigned Opening) {

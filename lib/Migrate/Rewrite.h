@@ -100,6 +100,9 @@ private:
   llvm::DenseSet<const clang::Expr *> KeptForEffects;
 };
 
+/// Where the user's own OpenMP directive \p D is written.
+PragmaSite siteOf(const Unit &U, const clang::OMPExecutableDirective &D);
+
 /// Each inserts the whole lines of \p Text beside \p Code. Insertions at one
 /// place nest as the offsets of what they open or close, \p Opening, do.
 TextEdit linesBefore(const Span &Code, std::string Text, unsigned Opening);

@@ -16,12 +16,42 @@ using namespace clang;
 namespace offloadcc {
 namespace {
 
+/// Passes messages on, and keeps our own errors, as against Clang's.
+class ErrorLog : public DiagnosticConsumer {
+public:
+  explicit ErrorLog(DiagnosticConsumer &Next) : Next(Next) {}
+
+  std::vector<std::pair<SourceLocation, std::string>> Ours;
+  bool HasOthers = false;
+
+private:
+  void BeginSourceFile(const LangOptions &Language,
+                       const Preprocessor *PP) override {
+    Next.BeginSourceFile(Language, PP);
+  }
+  void EndSourceFile() override { Next.EndSourceFile(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    Next.HandleDiagnostic(Level, Info);
+    if (Level < DiagnosticsEngine::Error)
+      return;
+    HasOthers |= Info.getID() < diag::DIAG_UPPER_LIMIT;
+    SmallString<128> Text;
+    Info.FormatDiagnostic(Text);
+    Ours.emplace_back(Info.getLocation(), Text);
+  }
+
+  DiagnosticConsumer &Next;
+};
+
 class MigratingParse : public ASTFrontendAction {
 public:
   MigratingParse(const Options &Opts, const MigrationInput &Input,
                  DiagnosticConsumer &Messages)
-      : Repairer(Messages), Opts(Opts), Input(Input) {}
+      : Errors(Messages), Repairer(Errors), Opts(Opts), Input(Input) {}
 
+  ErrorLog Errors;
   Repairs Repairer;
   std::optional<Migration> Result;
 
@@ -35,6 +65,8 @@ private:
       if (Migration Found;
           Owner.finish(Context, Found) && !Owner.Diags->failed())
         Owner.Result = std::move(Found);
+      else
+        Owner.keepErrors();
     }
     MigratingParse &Owner;
   };
@@ -51,6 +83,15 @@ private:
   }
 
   bool finish(ASTContext &Context, Migration &Found);
+
+  /// An error of Clang's may only mean that the branch needs other options.
+  void keepErrors() {
+    if (Input.Variation.Macros.empty() || Errors.HasOthers)
+      return;
+    Result.emplace();
+    for (const auto &[Where, Text] : Errors.Ours)
+      keepError(Read->Tokens, Where, Text, *Result);
+  }
 
   const Options &Opts;
   const MigrationInput &Input;

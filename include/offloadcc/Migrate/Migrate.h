@@ -31,6 +31,10 @@ void migrateProgram(const Program &P, const Reading &Read,
                     const ProgramPlan &Plan, const MigrationInput &Input,
                     bool KeepsHostBranches, Migration &Result);
 
+/// Adds to \p Result's Invalid the `#pragma` that \p Error is about, if any.
+void keepError(const TokenLog &Tokens, clang::SourceLocation Where,
+               const std::string &Error, Migration &Result);
+
 /// Holds the macros of \p Wanted to their values while \p PP runs.
 void imposeConfiguration(clang::Preprocessor &PP, const Configuration &Wanted);
 

@@ -78,6 +78,9 @@ struct Migration {
   /// it skipped or a template that it never instantiated. Each is an obstacle
   /// unless another parse has a Change for it.
   std::set<Remark> Unreached;
+  /// From a parse under another Configuration that failed: the directives that
+  /// are errors there. Each becomes an `#error`, if no parse reaches it.
+  std::map<FilePlace, Change> Invalid;
   /// Parsing under each of these would reach more that matters.
   std::set<Configuration> OtherConfigurations;
 

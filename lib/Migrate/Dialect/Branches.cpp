@@ -237,6 +237,30 @@ void findUnreached(Unit &U) {
 
 } // namespace migrate
 
+void keepError(const TokenLog &Tokens, SourceLocation Where,
+               const std::string &Error, Migration &Result) {
+  using namespace migrate;
+  UserFiles Files(Tokens);
+  Span Text = Files.spelled(Where);
+  const RawDirective *Line =
+      Text ? Text.File->directiveAt(Text.Begin) : nullptr;
+  if (!Line || Line->word(0) != "pragma")
+    return;
+  const RawFile &File = *Text.File;
+  FilePlace Place = {File.Path, Line->begin()};
+  std::string Words = File.joined(File.tokenAt(Line->Tokens[2].Offset),
+                                  File.tokenAt(Line->Tokens.back().Offset));
+  Change Made;
+  Made.Edits = {File.replace(Line->begin(), Line->end(),
+                             "#error " + stringLiteral(Words + ": " + Error))};
+  Made.Notes = {{Place,
+                 "this is now an '#error', as it was an error in its "
+                 "own branch: " +
+                     Error,
+                 ""}};
+  Result.Invalid.try_emplace(Place, Made);
+}
+
 void imposeConfiguration(Preprocessor &PP, const Configuration &Wanted) {
   PP.addPPCallbacks(std::make_unique<migrate::Imposer>(PP, Wanted));
 }

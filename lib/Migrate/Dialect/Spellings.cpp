@@ -219,17 +219,15 @@ void keepOldTargetRule(Unit &U) {
         Region->hasClausesOfKind<OMPNowaitClause>() ||
         Region->hasClausesOfKind<OMPDependClause>())
       continue;
-    unsigned Index = P.Tokens.indexOf(Region->getBeginLoc());
-    while (P.Tokens[Index].Is == TokenLog::Role::InPragma)
-      --Index;
-    PragmaSite Site(U.Files, P.Tokens, Index);
+    PragmaSite Site = siteOf(U, *Region);
+    std::optional<TextEdit> Edit = Site.addClause("defaultmap(tofrom: scalar)");
     const Uses &Used = collectUses(P, Region->getRawStmt());
     bool SetsScalar = false;
     for (const VarDecl *Variable : Used.Changed) {
       if (Used.Declared.contains(Variable))
         continue;
       SetsScalar = true;
-      if (Variable->getType()->isPointerType() || !Site.Text)
+      if (Variable->getType()->isPointerType() || !Edit)
         U.decline(
             Site.Place,
             fmt::format("icc brought '{}' back from this region, and OpenMP 5 "
@@ -237,15 +235,8 @@ void keepOldTargetRule(Unit &U) {
                         Variable->getNameAsString()),
             "list it in 'map', or in 'firstprivate' if it need not come back");
     }
-    if (SetsScalar && Site.Text) {
-      unsigned End = Site.line()
-                         ? Site.Text.End
-                         : Site.Text.Begin + Site.Text.text().rfind('"');
-      Change Made;
-      Made.Edits = {
-          Site.Text.File->replace(End, End, " defaultmap(tofrom: scalar)")};
-      U.commit(Site.Place, Made);
-    }
+    if (SetsScalar && Edit)
+      U.commit(Site.Place, {{*Edit}, {}, {}, {}, {}});
   }
 }
 

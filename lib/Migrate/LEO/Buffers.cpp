@@ -1,4 +1,6 @@
 // The buffers behind pointers, which `alloc_if` and `free_if` make and free.
+#include "Helpers.h"
+#include "Origins.h"
 #include "Steps.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
 #include <fmt/format.h>
@@ -37,12 +39,16 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
       valueOf(S.P, Item.length()) == 0 || Part.Dimensions[0].Length == "0";
   bool In = By.copiesIn() && !IsEmpty, Back = By.copiesOut() && !IsEmpty;
   const VarDecl *Variable = variableOf(There.Base.Value);
+  if (Back && !With.Into && mayLeadToConstant(S.U, There.Base.Value))
+    declineCopyToConstant(S.Out, Item);
+  // LEO's buffer starts as zero.
   if (Allocates == "" && Variable && S.RunsCode && !In && !S.isSent(Variable) &&
-      onlyAccumulates(S.P, S.D.Body, Variable))
-    S.Out.decline(fmt::format("the region adds to '{}', which is not sent, and "
-                              "OpenMP does not clear a new buffer",
-                              Part.Base),
-                  "clear it on the host, and use 'inout'");
+      onlyAccumulates(S.P, S.D.Body, Variable)) {
+    S.Zeroed.emplace_back(callHelper(S.Out, Helper::CreateZeroed, Buffer,
+                                     S.Test, S.DeviceNumber));
+    S.Cleared.add({Buffer.str()});
+    llvm::append_range(S.Repeated, S.Bounds);
+  }
   if (Variable && S.U.knows(Fact::Declared, Variable) && !Allocates &&
       !S.U.knows(Fact::Mapped, Variable))
     S.Out.decline(

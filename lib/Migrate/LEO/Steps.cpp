@@ -218,6 +218,11 @@ void Steps::write() {
     Items.addTo(Exit, "release");
     Later.emplace_back(Exit);
   }
+  if (!Cleared.empty()) {
+    Pragma Exit = start("target exit data", "");
+    Cleared.addTo(Exit, "release");
+    Later.emplace_back(Exit);
+  }
   if (RunsCode)
     mapOverlaps(Out, D, Data, Test, DeviceNumber, New);
   mapWhile(Out, D, Around, start("", ""), New);

@@ -53,6 +53,8 @@ public:
   Maps Around, Data;
   Lines Fetches;
   std::map<std::string, Maps> Exits;
+  /// What Zeroed has mapped.
+  Maps Cleared;
 
   /// Pointers to memory that a region allocated.
   std::vector<std::string> Handles;

@@ -136,9 +136,25 @@ private:
     return Class && Class->isLambda();
   }
 
+  /// Whether \p Pointer is a local that can only lead into an array which a
+  /// clause in force lists whole. OpenMP then finds it with no section.
+  bool leadsIntoListedArray(const Expr *Pointer, bool ComesBack) const {
+    const VarDecl *Array = onlyArrayOf(P, variableOf(Pointer));
+    return Array && llvm::any_of(listingsCovering(P, Region, Array),
+                                 [&](const Listing &Item) {
+                                   return Item.Ref->Dimensions.empty() &&
+                                          Item.By->allocates() &&
+                                          !Item.In->has(CK::If) &&
+                                          (Item.In != &Region || !ComesBack ||
+                                           Item.By->copiesOut());
+                                 });
+  }
+
   void mapInferred(const ImplicitItem &Item, bool ComesBack) {
     std::string Name = Out.text(Item.Expression);
     checkAttached(Out, Item.Expression);
+    if (leadsIntoListedArray(Item.Expression, ComesBack))
+      return;
     bool IsMapped = isMappedByCaller(U, Item.Expression);
     if (IsMapped && (Item.Section->MayOvershoot || !Item.SharedBounds.empty() ||
                      !Item.Section->RowLength.empty())) {
@@ -375,7 +391,8 @@ private:
         (copiesScalars() && Sum.type()->isArithmeticType()))
       return;
     if (Sum.Variable) {
-      if ((Sum.type()->isScalarType() || needsInnerDirective(Sum)) &&
+      if ((Sum.type()->isScalarType() || needsInnerDirective(Sum) ||
+           (How != Style::Best && Sum.type()->isRecordType())) &&
           !Own.hasSectionOf(Sum.Variable->getName()))
         Own.add({Item, true, true});
       return;

@@ -2,8 +2,10 @@
 // languages count references, so most clauses become one `map`.
 #include "ClangFaults.h"
 #include "Dialect/Dialect.h"
+#include "Helpers.h"
 #include "Objects.h"
 #include "OpenACC.h"
+#include "Origins.h"
 #include "Overlaps.h"
 #include "Queues.h"
 #include "Sections.h"
@@ -19,18 +21,6 @@ namespace {
 
 using CK = ClauseKind;
 using DK = DirectiveKind;
-
-constexpr llvm::StringLiteral CreateZeroed =
-    R"(static inline void device_create_zeroed(void *host, size_t bytes) {
-  char *data = (char *)host;
-  int is_new = !omp_target_is_present(host, omp_get_default_device());
-#pragma omp target enter data map(alloc: data[0:bytes])
-  if (is_new) {
-#pragma omp target teams distribute parallel for map(alloc: data[0:bytes])
-    for (size_t at = 0; at < bytes; ++at)
-      data[at] = 0;
-  }
-})";
 
 Pragma withCondition(const Rewrite &Out, const Directive &D, Pragma Plain) {
   if (std::string Test = conditionOf(Out, D); !Test.empty())
@@ -159,26 +149,8 @@ void addClearing(Rewrite &Out, const Construct &D, const Listing &Item,
     return Out.decline(
         fmt::format("OpenMP does not fill '{}' with zeros", Item.Ref->Text),
         "clear it in a loop on the device, and drop 'zero:'");
-  Out.addHelper("device_create_zeroed", CreateZeroed);
-  Section First = Data;
-  for (Section::Bounds &Each : First.Dimensions)
-    Each = {Each.startsAtZero() ? "0" : Each.Start, "", "", true};
-  Section Rows = Data.wholeRows(), Row = First;
-  Row.Dimensions.resize(Rows.Dimensions.size());
-  std::string Count =
-      Rows.Dimensions.empty() || Rows.Dimensions.back().isSingle()
-          ? ""
-          : Rows.Dimensions.back().Length;
-  if (!Rows.Dimensions.empty() && Count.empty() &&
-      !Rows.Dimensions.back().isSingle())
-    Out.decline(
-        fmt::format("the length of '{}' is needed to clear it", Item.Ref->Text),
-        "give it one");
-  std::string Test = conditionOf(Out, D);
   New.Before.emplace_back(
-      fmt::format("{}device_create_zeroed(&{}, {}sizeof {});",
-                  Test.empty() ? "" : "if (" + Test + ") ", First.str(),
-                  Count.empty() ? "" : '(' + Count + ") * ", Row.str()));
+      callHelper(Out, Helper::CreateZeroed, Data, conditionOf(Out, D), ""));
   if (D.Body)
     New.After.emplace_back(
         mapping(Out, D, "target exit data",
@@ -206,6 +178,8 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
             fmt::format("write '{}[0:count]'", Part.Base));
       Part.Dimensions.push_back({"0", Enters || How.From ? "1" : "0"});
     }
+    if (How.From && mayLeadToConstant(Out.U, Item.base()))
+      declineCopyToConstant(Out, Item);
     if (Deletes && clauseCovering(Out.P, D, Item.base()) &&
         listingsCovering(Out.P, D, Item.base()).back().In != &D)
       Out.decline("OpenMP's 'delete' would also end the mapping of the data "
@@ -444,6 +418,16 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
       Part = Part->wholeRows();
     }
     How.Item = Part->str();
+    if (How.From && mayLeadToConstant(Out.U, Item.base())) {
+      requireStable(Out, D, Item.Ref, D.Body);
+      Around.Before.emplace_back(
+          mapping(Out, D, "target enter data",
+                  {How.Item, true, false, Item.By->AlwaysIn}));
+      Around.After.emplace_back(callHelper(Out, Helper::CopyOutChanged, *Part,
+                                           conditionOf(Out, D), ""));
+      Data.add({How.Item});
+      continue;
+    }
     Data.add(How);
     if (How.To && How.From && Item.By->AlwaysIn != Item.By->AlwaysOut) {
       requireStable(Out, D, Item.Ref, D.Body);

@@ -56,6 +56,11 @@ void addCopy(Rewrite &Out, const Construct &Owner, const Private &Data,
   const Section::Bounds &Bounds = Part.Dimensions.front();
   std::string Name = Part.Base, Type = Out.typeName(Element, '*' + Name),
               Copy = Out.unusedName(Name + "_copy");
+  if (Type.starts_with("__typeof__")) {
+    std::string Short = Out.unusedName(Name + "_element");
+    Block.Before.emplace_back(
+        fmt::format("typedef {} {};", std::exchange(Type, Short), Short));
+  }
   // A GPU has no arrays of variable length.
   if (valueOf(P, Rows.Length.Value)) {
     Block.Before.emplace_back(

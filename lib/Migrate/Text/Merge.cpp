@@ -117,6 +117,12 @@ Expected<MergedMigration> mergeMigrations(ArrayRef<const Migration *> Parses,
       Preambles[File].insert(Lines.begin(), Lines.end());
   }
   for (const Migration *Parse : Parses)
+    for (const auto &[Place, Each] : Parse->Invalid)
+      if (Reached.insert(Place).second) {
+        append_range(Result.Edits, Each.Edits);
+        Result.Notes.insert(Each.Notes.begin(), Each.Notes.end());
+      }
+  for (const Migration *Parse : Parses)
     for (const Remark &Missed : Parse->Unreached)
       if (Reached.insert(Missed.Where).second)
         Result.Obstacles.insert(Missed);

@@ -1,0 +1,91 @@
+#include "Helpers.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+constexpr llvm::StringLiteral CreateZeroed =
+    R"(static inline void device_create_zeroed(void *host, size_t bytes, int device) {
+  char *start = (char *)host;
+  int is_new = !omp_target_is_present(host, device);
+#pragma omp target enter data device(device) map(alloc: start[0:bytes])
+  if (is_new) {
+#pragma omp target teams distribute parallel for device(device)
+    for (size_t at = 0; at < bytes; ++at)
+      start[at] = 0;
+  }
+})";
+
+constexpr llvm::StringLiteral CopyOutChanged =
+    R"(/* The host's data may be read-only, so it is written only if it differs. */
+static inline void device_copy_out_changed(const void *host, size_t bytes,
+                                           int device) {
+  char *start = (char *)host, *copy = (char *)malloc(bytes);
+  omp_target_memcpy(copy, omp_get_mapped_ptr(host, device), bytes, 0, 0,
+                    omp_get_initial_device(), device);
+#pragma omp target exit data device(device) map(release: start[0:bytes])
+  if (bytes && !omp_target_is_present(host, device) &&
+      memcmp(start, copy, bytes))
+    memcpy(start, copy, bytes);
+  free(copy);
+})";
+
+} // namespace
+
+std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
+                       const std::string &Test, const std::string &Device) {
+  bool Clears = Which == Helper::CreateZeroed;
+  StringRef Name = Clears ? "device_create_zeroed" : "device_copy_out_changed";
+  Out.addHelper(Name, Clears ? CreateZeroed : CopyOutChanged);
+  if (const RawFile *File = Out.Site.Text.File; File && !Clears)
+    for (StringRef Header : {"<stdlib.h>", "<string.h>"})
+      requireHeader(Out.U, *File, File->preambleEnd(), Header, Out.Made);
+  return callOnDevice(Name, extentOf(Data.Base, Data.str()), Test, Device);
+}
+
+void declineCopyToConstant(Rewrite &Out, const Listing &Item) {
+  Out.decline(
+      fmt::format("'{}' may be read-only, and OpenMP would copy it back",
+                  Item.Ref->Text),
+      "only send it");
+}
+
+std::string callOnDevice(StringRef Function, const std::string &Arguments,
+                         const std::string &Test, const std::string &Device) {
+  return fmt::format("{}{}({}, {});", Test.empty() ? "" : "if (" + Test + ") ",
+                     Function.str(), Arguments,
+                     Device.empty() ? "omp_get_default_device()" : Device);
+}
+
+std::string extentOf(const std::string &Name, const std::string &Item) {
+  RawFile Lexed("", Item);
+  for (size_t Open = Lexed.tokenAt(Name.size()); Lexed.word(Open) == "[";
+       Open = Lexed.closing(Open) + 1) {
+    size_t Close = Lexed.closing(Open), Colon = Open + 1;
+    while (Colon < Close && Lexed.word(Colon) != ":")
+      Colon = Lexed.closing(Colon) + 1;
+    if (Colon >= Close)
+      continue;
+    auto Between = [&](size_t Left, size_t Right) {
+      std::string Text =
+          Lexed.Text.slice(Lexed.Tokens[Left].end(), Lexed.Tokens[Right].Offset)
+              .str();
+      return Right > Left + 2 ? '(' + Text + ')' : Text;
+    };
+    std::string Base = Item.substr(0, Lexed.Tokens[Open].Offset),
+                Start = Between(Open, Colon), Length = Between(Colon, Close);
+    // A single row may be listed only in part.
+    if (std::string Row = Base + '[' + (Start.empty() ? "0" : Start) + ']';
+        Length == "1" && Lexed.word(Close + 1) == "[")
+      return extentOf(Row, Row + Item.substr(Lexed.Tokens[Close].end()));
+    return fmt::format(
+        fmt::runtime(Length.empty() ? "{3}, sizeof {0} - {1} * sizeof *{0}"
+                                    : "{3}, {2} * sizeof *{0}"),
+        Base, Start.empty() ? "0" : Start, Length, sumOf(Base, Start));
+  }
+  return fmt::format("&{0}, sizeof {0}", Item);
+}
+
+} // namespace offloadcc::migrate

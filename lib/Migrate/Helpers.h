@@ -1,0 +1,36 @@
+// Small functions that a migrated file gets, for what no clause does.
+#ifndef OFFLOADCC_MIGRATE_HELPERS_H
+#define OFFLOADCC_MIGRATE_HELPERS_H
+
+#include "Sections.h"
+#include "offloadcc/Directive/Listings.h"
+
+namespace offloadcc::migrate {
+
+enum class Helper {
+  /// Maps the data, and clears it on the device if it was not there.
+  CreateZeroed,
+  /// Ends a mapping, and at its last reference writes the host's data only if
+  /// the device's differs.
+  CopyOutChanged
+};
+
+/// A statement that calls \p Which for the contiguous \p Data. \p Test is its
+/// condition and \p Device the number of its device; either may be empty.
+std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
+                       const std::string &Test, const std::string &Device);
+
+/// For an \p Item that comes back where no helper can stand.
+void declineCopyToConstant(Rewrite &Out, const Listing &Item);
+
+/// A statement that calls \p Function with \p Arguments and then the device.
+std::string callOnDevice(llvm::StringRef Function, const std::string &Arguments,
+                         const std::string &Test, const std::string &Device);
+
+/// The address and the size of the list item \p Item, with a comma between.
+/// \p Item is \p Name, or a section of it.
+std::string extentOf(const std::string &Name, const std::string &Item);
+
+} // namespace offloadcc::migrate
+
+#endif
