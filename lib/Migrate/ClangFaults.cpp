@@ -62,6 +62,14 @@ bool hasNarrowCounters(const Program &P, const CountedLoop &Loop) {
   });
 }
 
+bool holdsLambda(const LambdaCapture &Held) {
+  const CXXRecordDecl *Class =
+      Held.capturesVariable()
+          ? objectType(Held.getCapturedVar())->getAsCXXRecordDecl()
+          : nullptr;
+  return Class && Class->isLambda();
+}
+
 bool hasBranch(StringRef Text) {
   return Text.contains('?') || Text.contains("&&") || Text.contains("||");
 }
@@ -271,14 +279,15 @@ void declineInGenericLambda(Rewrite &Out, const Construct &Region) {
           dyn_cast<CXXMethodDecl>(Region.Function)))
     Out.decline("Clang cannot compile a 'target' region in a generic lambda",
                 "name the types of its parameters, or use a function template");
-  if (llvm::any_of(statementsIn(Out.P, Region.Body),
-                   [](const Stmt *S) {
-                     return isa<LambdaExpr>(S) &&
-                            cast<LambdaExpr>(S)->isGenericLambda();
-                   }) &&
-      !collectUses(Out.P, Region.Body).This.empty())
+  bool UsesThis = !collectUses(Out.P, Region.Body).This.empty();
+  if (llvm::any_of(statementsIn(Out.P, Region.Body), [&](const Stmt *S) {
+        const auto *Lambda = dyn_cast<LambdaExpr>(S);
+        return Lambda && Lambda->isGenericLambda() &&
+               (UsesThis || llvm::any_of(Lambda->captures(), holdsLambda));
+      }))
     Out.decline(
-        "Clang may refuse a generic lambda in a region that uses 'this'",
+        "Clang may refuse a generic lambda in a region, if that uses 'this' "
+        "or another lambda",
         "name the types of its parameters");
 }
 

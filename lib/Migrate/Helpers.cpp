@@ -7,7 +7,8 @@ namespace offloadcc::migrate {
 namespace {
 
 constexpr llvm::StringLiteral CreateZeroed =
-    R"(static inline void device_create_zeroed(void *host, size_t bytes, int device) {
+    R"(static inline void device_create_zeroed(const void *host, size_t bytes,
+                                        int device) {
   char *start = (char *)host;
   int is_new = !omp_target_is_present(host, device);
 #pragma omp target enter data device(device) map(alloc: start[0:bytes])

@@ -3,7 +3,6 @@
 #define OFFLOADCC_MIGRATE_HELPERS_H
 
 #include "Sections.h"
-#include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc::migrate {
 

@@ -90,6 +90,24 @@ void declineUnattached(Rewrite &Out, const std::string &Name) {
                   Name));
 }
 
+/// A section by which OpenMP finds the mapping that \p Pointer leads into.
+std::string attachingItem(Rewrite &Out, const Construct &Region,
+                          const MemberPointer &Pointer) {
+  for (const Listing &Item : listingsInForce(Out.P, Region)) {
+    std::string Listed = Out.operand(Item.base());
+    if (Item.Ref->Dimensions.empty() ||
+        (Listed != Pointer.Text && Listed != "this->" + Pointer.Text &&
+         "this->" + Listed != Pointer.Text))
+      continue;
+    const Expr *Start = Item.Ref->Dimensions.front().Start.Value;
+    if (!Start || valueOf(Out.P, Start) == 0 || !Item.In->Body)
+      break;
+    requireRepeatable(Out, Region, Item);
+    return sectionOf(Out, *Item.Ref).wholeRows().str();
+  }
+  return Pointer.Text + "[:0]";
+}
+
 void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
             Maps &Data) {
   const Program &P = Out.P;
@@ -138,12 +156,30 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
     Data.add({Object, true, writesObject(P, K, Root)});
   if (!Data.hasSectionOf(Pointer.Text) &&
       !Data.hasSectionOf("this->" + Pointer.Text))
-    Data.add({Pointer.Text + "[:0]"});
+    Data.add({attachingItem(Out, *K.Region, Pointer)});
 }
 
 } // namespace
 
+/// A routine attaches nothing, so the target of a member is not Mapped by one.
+static void learnFromRoutines(Unit &U) {
+  for (auto [Call, In] : U.Calls) {
+    if (!callsLibrary(*Call, {"acc_copyin", "acc_copyin_async", "acc_pcopyin",
+                              "acc_present_or_copyin", "acc_create",
+                              "acc_create_async", "acc_pcreate",
+                              "acc_present_or_create", "acc_map_data"}))
+      continue;
+    U.learn(Fact::KeepsData);
+    const Expr *Data = arrayOf(Call->getArg(0));
+    if (const VarDecl *Variable = variableOf(Data))
+      U.learn(Fact::Mapped, Variable);
+    if (const RecordDecl *Class = classOf(Data))
+      U.learn(Fact::MappedWhole, Class);
+  }
+}
+
 void learnMappings(Unit &U) {
+  learnFromRoutines(U);
   for (const Construct &D : U.P.Constructs)
     for (const Listing &Item : listingsOf(D)) {
       if (!outlastsRegion(U.P, Item))
@@ -165,7 +201,8 @@ void learnMappings(Unit &U) {
       }
       auto IsMappedLater = [&](const Expr *Wanted) {
         return llvm::any_of(U.P.Constructs, [&](const Construct &Later) {
-          return Later.Function == D.Function && Later.Token > D.Token &&
+          return Later.Kind != DirectiveKind::ExitData &&
+                 Later.Function == D.Function && Later.Token > D.Token &&
                  llvm::any_of(listingsOf(Later, Wanted),
                               [&](const Listing &Each) {
                                 return outlastsRegion(U.P, Each);
@@ -290,7 +327,6 @@ void checkAttached(Rewrite &Out, const Expr *Pointer) {
 
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data) {
   for (const ImplicitItem &Item : K.Items) {
-
     if ((!Item.Member && !Item.namesOnlyPointer()) || isHandledCapture(K, Item))
       continue;
     if (Item.namesOnlyPointer())

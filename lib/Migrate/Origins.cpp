@@ -8,21 +8,13 @@ using namespace clang;
 namespace offloadcc::migrate {
 namespace {
 
-/// The `a` of `a + i`, of `&a[i]` and, for a reference, of `a[i]`.
-const Expr *arrayOf(const Expr *Pointer) {
-  Pointer = Pointer->IgnoreParenCasts();
-  if (const auto *Sum = dyn_cast<BinaryOperator>(Pointer);
-      Sum && Sum->isAdditiveOp())
-    return arrayOf(Sum->getLHS());
-  const auto *Element = dyn_cast<ArraySubscriptExpr>(Pointer);
-  if (Element && !Element->getType()->isPointerType())
-    return arrayOf(Element->getBase());
-  const auto *Address = dyn_cast<UnaryOperator>(Pointer);
-  if (!Address || Address->getOpcode() != UO_AddrOf)
-    return Pointer;
-  Pointer = Address->getSubExpr()->IgnoreParens();
-  Element = dyn_cast<ArraySubscriptExpr>(Pointer);
-  return Element ? arrayOf(Element->getBase()) : Pointer;
+/// The function that \p Scope is, or null. The instantiations of a template
+/// share one text, so what is true of one counts for all.
+const FunctionDecl *patternOf(const DeclContext *Scope) {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(Scope);
+  const FunctionDecl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  return Pattern ? Pattern : Function;
 }
 
 bool leadsElsewhere(QualType Type) {
@@ -96,8 +88,8 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
                : std::vector<const Expr *>();
   std::vector<const Expr *> Values;
   for (auto [Call, In] : U.Calls)
-    if (declaresSameEntity(Call->getDirectCallee(),
-                           dyn_cast<Decl>(Parameter->getDeclContext())) &&
+    if (declaresSameEntity(patternOf(Call->getDirectCallee()),
+                           patternOf(Parameter->getDeclContext())) &&
         Parameter->getFunctionScopeIndex() < operandsOf(*Call).second.size())
       Values.push_back(
           operandsOf(*Call).second[Parameter->getFunctionScopeIndex()]);
@@ -133,8 +125,7 @@ bool mayBePassed(const Unit &U, const ValueDecl *Named,
   if (!Parameter || !leadsElsewhere(Parameter->getType()))
     return false;
   if (const auto *Second = dyn_cast<ParmVarDecl>(Other))
-    return U.knows(Fact::GetsOverlap,
-                   dyn_cast<FunctionDecl>(Parameter->getDeclContext()),
+    return U.knows(Fact::GetsOverlap, patternOf(Parameter->getDeclContext()),
                    pairOf(Parameter->getFunctionScopeIndex(),
                           Second->getFunctionScopeIndex()));
   const auto *Global = dyn_cast<VarDecl>(Other);
@@ -143,6 +134,22 @@ bool mayBePassed(const Unit &U, const ValueDecl *Named,
 }
 
 } // namespace
+
+const Expr *arrayOf(const Expr *Pointer) {
+  Pointer = Pointer->IgnoreParenCasts();
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Pointer);
+      Sum && Sum->isAdditiveOp())
+    return arrayOf(Sum->getLHS());
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Pointer);
+  if (Element && !Element->getType()->isPointerType())
+    return arrayOf(Element->getBase());
+  const auto *Address = dyn_cast<UnaryOperator>(Pointer);
+  if (!Address || Address->getOpcode() != UO_AddrOf)
+    return Pointer;
+  Pointer = Address->getSubExpr()->IgnoreParens();
+  Element = dyn_cast<ArraySubscriptExpr>(Pointer);
+  return Element ? arrayOf(Element->getBase()) : Pointer;
+}
 
 const ValueDecl *declarationOf(const Expr *Data) {
   const auto *Member = dyn_cast<MemberExpr>(Data->IgnoreParenImpCasts());
@@ -211,7 +218,8 @@ void learnOverlaps(Unit &U) {
         for (unsigned First = 0; First < Second; ++First)
           if (IsAddress(First) && IsAddress(Second) &&
               mayOverlap(U, Given[First], Given[Second]))
-            Grew |= U.learn(Fact::GetsOverlap, Callee, pairOf(First, Second));
+            Grew |= U.learn(Fact::GetsOverlap, patternOf(Callee),
+                            pairOf(First, Second));
     }
 }
 

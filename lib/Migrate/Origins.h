@@ -9,6 +9,9 @@ namespace offloadcc::migrate {
 /// The variable or the member that \p Data is, or null.
 const clang::ValueDecl *declarationOf(const clang::Expr *Data);
 
+/// The `a` of `a + i`, of `&a[i]` and, for a reference, of `a[i]`.
+const clang::Expr *arrayOf(const clang::Expr *Pointer);
+
 /// Those that the value of \p Pointer may have come from, through the file's
 /// calls and initialisers, and its own.
 std::vector<const clang::ValueDecl *>

@@ -173,15 +173,30 @@ private:
       if (!IsPointer && Between.Declared.contains(Variable))
         return fmt::format("'{}' ends before its wait",
                            Variable->getNameAsString());
-      if (!IsPointer && llvm::any_of(Between.Stores, [&](const Expr *Target) {
-            return isHostCode(Target) &&
-                   variableOf(rootOf(Target)) == Variable &&
-                   !objectType(Variable)->isArrayType();
+      // A small upload reads its source at the directive.
+      bool Matters = maySend(Task, Variable) ||
+                     (!IsPointer && !objectType(Variable)->isArrayType());
+      if (Matters && llvm::any_of(Between.of(Variable), [&](const Use &Named) {
+            return isHostCode(Named.Where) &&
+                   (IsPointer ? Named.mayWriteTarget() : Named.mayWrite());
           }))
         return fmt::format("the host changes '{}' before its wait",
                            Variable->getNameAsString());
     }
     return "";
+  }
+
+  /// Whether \p Task may copy \p Variable, or its target, to the device.
+  bool maySend(const Construct &Task, const VarDecl *Variable) const {
+    auto IsPart = [&](const Listing &Item) {
+      return variableOf(rootOf(Item.base())) == Variable;
+    };
+    std::vector<Listing> All = listingsInForce(P, Task);
+    return llvm::none_of(All, IsPart) ||
+           llvm::any_of(All, [&](const Listing &Item) {
+             return IsPart(Item) && Item.In == &Task && Item.By->copiesIn() &&
+                    valueOf(P, Item.length()) != 0;
+           });
   }
 
   /// False only for a scalar that reaches \p Region as a value.

@@ -158,6 +158,23 @@ Section sectionOf(Rewrite &Out, const DataRef &Ref) {
   return Result;
 }
 
+void requireRepeatable(Rewrite &Out, const Construct &Region,
+                       const Listing &Item) {
+  const Program &P = Out.P;
+  const Dimension &Rows = Item.Ref->Dimensions.front();
+  for (const Expr *Bound : {Rows.Start.Value, Rows.Length.Value}) {
+    Out.requireStable(Bound, Item.In->Body);
+    for (const Use &Named : collectUses(P, Bound).Variables)
+      if (Named.Variable->isLocalVarDeclOrParm() &&
+          findVariable(P, Named.Variable->getName(), Region) != Named.Variable)
+        Out.decline(fmt::format("'{}' must be named here again, where '{}' "
+                                "is another variable",
+                                Item.Ref->Text,
+                                Named.Variable->getNameAsString()),
+                    "rename one of them");
+  }
+}
+
 Lines forEachRun(Rewrite &Out, const Section &Whole, RunOrder Order,
                  llvm::function_ref<Lines(const std::string &, bool)> Visit) {
   if (Whole.isContiguous())

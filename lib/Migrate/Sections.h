@@ -5,6 +5,7 @@
 #include "Rewrite.h"
 #include "offloadcc/Analysis/Symbolic/Bounds.h"
 #include "offloadcc/Analysis/Syntax/CountedLoop.h"
+#include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc::migrate {
 
@@ -41,6 +42,11 @@ Section sectionOf(Rewrite &Out, const DataRef &Ref);
 /// \p Inferred, behind \p Pointer. Declines if it cannot be written down.
 Section sectionOf(Rewrite &Out, const clang::Expr *Pointer,
                   const InferredSection &Inferred);
+
+/// Declines unless the bounds of \p Item, of \p Region or of a construct around
+/// it, mean the same when \p Region names them again.
+void requireRepeatable(Rewrite &Out, const Construct &Region,
+                       const Listing &Item);
 
 /// Loops over \p Whole, down to runs of bytes. \p Visit gives the lines for one
 /// run. Under \p VisitsTables it is also given each table of row pointers,

@@ -41,14 +41,10 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   const VarDecl *Variable = variableOf(There.Base.Value);
   if (Back && !With.Into && mayLeadToConstant(S.U, There.Base.Value))
     declineCopyToConstant(S.Out, Item);
-  // LEO's buffer starts as zero.
-  if (Allocates == "" && Variable && S.RunsCode && !In && !S.isSent(Variable) &&
-      onlyAccumulates(S.P, S.D.Body, Variable)) {
-    S.Zeroed.emplace_back(callHelper(S.Out, Helper::CreateZeroed, Buffer,
-                                     S.Test, S.DeviceNumber));
-    S.Cleared.add({Buffer.str()});
-    llvm::append_range(S.Repeated, S.Bounds);
-  }
+  if (Allocates == "" &&
+      (In ? Buffer.str() != Part.str() : !S.isSent(Variable)) &&
+      S.showsUnsetData(Variable, In))
+    S.clear(Buffer);
   if (Variable && S.U.knows(Fact::Declared, Variable) && !Allocates &&
       !S.U.knows(Fact::Mapped, Variable))
     S.Out.decline(
@@ -65,7 +61,7 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   bool IsOneMap =
       Part.isContiguous() && !With.Into && !S.isListedTwice(Item, Part);
   if (S.RunsCode && IsOneMap && Allocates == "" && Frees == "") {
-    if (Buffer.str() != Part.str()) {
+    if (Buffer.str() != Part.str() && !S.Cleared.has(Buffer.str())) {
       S.Around.add({Buffer.str()});
       llvm::append_range(S.Repeated, S.Bounds);
     }

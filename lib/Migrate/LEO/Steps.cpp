@@ -1,5 +1,6 @@
 #include "Steps.h"
 #include "ClangFaults.h"
+#include "Helpers.h"
 #include "Overlaps.h"
 #include "Queues.h"
 #include <fmt/format.h>
@@ -68,7 +69,15 @@ Section Steps::sectionOfItem(const Listing &Item, const DataRef &Ref) {
   if (Length) {
     if (Type->isVoidPointerType())
       Part.Base = Out.hold("char *", "(char *)" + Part.Base);
-    Part.Dimensions.push_back({"0", rowsOf(Base, Length)});
+    std::string Rows = rowsOf(Base, Length);
+    if (Rows.empty()) {
+      std::string First = '*' + Part.Base;
+      QualType Scalar = P.Context.getAsArrayType(Type)->getElementType();
+      for (; Scalar->isArrayType(); First.insert(0, "*"))
+        Scalar = P.Context.getAsArrayType(Scalar)->getElementType();
+      Part.Base = Out.hold(Out.typeName(Scalar, First) + " *", '&' + First);
+    }
+    Part.Dimensions.push_back({"0", Rows.empty() ? Out.text(Length) : Rows});
   } else if (Type->isPointerType() && Element->isCharType() &&
              Item.By->Kind == CK::CopyIn) {
     Out.include("<string.h>");
@@ -111,14 +120,43 @@ std::string Steps::rowsOf(const Expr *Base, const Expr *Length) {
           std::pair(Product->getRHS(), Product->getLHS())})
       if (isSameExpression(Columns, Varying->getSizeExpr()))
         return Out.text(Rows);
+  if (Type->isArrayType() && !Type.isConstant(P.Context))
+    return "";
   Out.decline(fmt::format("the length of '{}' may not be whole rows", Name),
               fmt::format("write it as a section, '{}[0:rows]'", Name));
-  return "";
+  return Out.text(Length);
 }
 
 void Steps::keepPointer(const VarDecl *Variable) {
   keepLocal(Out, D, Variable, Device);
   Data.add({Variable->getNameAsString()});
+}
+
+bool Steps::showsUnsetData(const VarDecl *Variable, bool IsSentInPart) const {
+  if (!Variable || !RunsCode || Used.of(Variable).empty())
+    return false;
+  if (IsSentInPart || onlyAccumulates(P, D.Body, Variable))
+    return true;
+  bool IsPointer = isDataPointer(objectType(Variable));
+  auto IsOnOnePath = [&](const Stmt *S) {
+    for (; S && S != D.Body; S = P.parent(S, D.Function))
+      if (const auto *If = dyn_cast<IfStmt>(S); If && !If->getElse())
+        return true;
+    return S && isa<IfStmt>(S) && !cast<IfStmt>(S)->getElse();
+  };
+  return llvm::all_of(Used.of(Variable), [&](const Use &Named) {
+    return !(IsPointer ? Named.mayWriteTarget() : Named.mayWrite()) ||
+           IsOnOnePath(Named.Where);
+  });
+}
+
+void Steps::clear(const Section &Whole) {
+  if (Cleared.has(Whole.str()))
+    return;
+  Zeroed.emplace_back(
+      callHelper(Out, Helper::CreateZeroed, Whole, Test, DeviceNumber));
+  Cleared.add({Whole.str()});
+  llvm::append_range(Repeated, Bounds);
 }
 
 bool Steps::isSent(const VarDecl *Variable) const {

@@ -28,6 +28,11 @@ public:
   void update(const Section &Part, bool In, bool Back);
   /// \p There is the device's side of \p Item.
   void copyInto(const Listing &Item, const Section &There);
+  /// Whether the region may see, or send back, elements of \p Variable that
+  /// nothing has set. LEO's are zero. \p IsSentInPart says that some are sent.
+  bool showsUnsetData(const clang::VarDecl *Variable, bool IsSentInPart) const;
+  /// Maps \p Whole around the other steps, and clears it if it is new.
+  void clear(const Section &Whole);
   /// Keeps the device's value of a pointer for later regions.
   void keepPointer(const clang::VarDecl *Variable);
   /// Replaces the directive with the steps.
@@ -65,7 +70,7 @@ public:
 private:
   void chooseDevice();
   /// `length` may count the scalars of an array of rows, and OpenMP counts
-  /// rows.
+  /// rows. Empty if those scalars may not make whole rows.
   std::string rowsOf(const clang::Expr *Base, const clang::Expr *Length);
   Pragma start(std::string Name, const std::string &Condition) const;
 };

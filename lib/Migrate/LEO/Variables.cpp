@@ -54,12 +54,16 @@ public:
     std::string Whole = Root && classOf(Root) && Root != Base
                             ? objectItem(Out, Root)
                             : Out.text(Base);
+    if (!Lasts && Variable && S.showsUnsetData(Variable, In) &&
+        !isSentWhole(Item, Part))
+      S.clear({Whole});
     if (!Lasts && Part.isContiguous() && !Item.By->With.Into &&
         !S.isListedTwice(Item, Part)) {
-      S.Around.add({Whole});
+      if (!S.Cleared.has(Whole))
+        S.Around.add({Whole});
       return S.Data.add({Part.str(), In, Back, true});
     }
-    if (!Lasts) {
+    if (!Lasts && !S.Cleared.has(Whole)) {
       S.Enters[""].add({Whole});
       S.Exits[""].add({Whole});
     }
@@ -108,6 +112,25 @@ public:
   }
 
 private:
+  /// Whether \p Part, of the array that \p Item lists, is sent and is all of
+  /// it.
+  bool isSentWhole(const Listing &Item, const Section &Part) const {
+    if (!Item.By->copiesIn() || Item.By->With.Into)
+      return false;
+    const ArrayType *Array = P.Context.getAsArrayType(Item.base()->getType());
+    const Expr *Length = Item.By->With.Length.Value;
+    if (!Array || !Length)
+      return llvm::all_of(Part.Dimensions,
+                          std::mem_fn(&Section::Bounds::IsWhole));
+    if (const auto *Fixed = dyn_cast<ConstantArrayType>(Array))
+      return valueOf(P, Length) ==
+             static_cast<int64_t>(
+                 P.Context.getConstantArrayElementCount(Fixed));
+    const auto *Varying = dyn_cast<VariableArrayType>(Array);
+    return Varying && !Varying->getElementType()->isArrayType() &&
+           isSameExpression(Varying->getSizeExpr(), Length);
+  }
+
   /// Whether the device may have a copy of \p Variable already.
   bool mayBePresent(const VarDecl *Variable) const {
     if (!Variable || U.isDeclareTarget(Variable) ||
@@ -151,15 +174,14 @@ private:
           (IsRead || onlyAccumulates(P, D.Body, Variable))) {
         S.Zeroed.emplace_back(Name + " = 0;");
         In = true;
-      } else if (onlyAccumulates(P, D.Body, Variable) ||
-                 (IsScalar && !Used.mayWrite(Variable) && IsRead)) {
-        Out.decline(fmt::format("the region relies on '{}', which is not sent, "
-                                "starting as zero",
-                                Name),
-                    "set it on the host, and send it");
+      } else if (IsScalar
+                     ? onlyAccumulates(P, D.Body, Variable) ||
+                           (!Used.mayWrite(Variable) && IsRead)
+                     : S.showsUnsetData(Variable, /*IsSentInPart=*/false)) {
+        S.clear({Name});
       }
     }
-    S.Data.add({Name, In, Back, mayBePresent(Variable)});
+    S.Data.add({Name, In, Back, mayBePresent(Variable) || S.Cleared.has(Name)});
   }
 
   void translateImplicitItem(const ImplicitItem &Item) {

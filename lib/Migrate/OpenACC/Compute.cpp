@@ -61,7 +61,7 @@ private:
     if (&Loop == &Region)
       return Out.declare(Own);
     Out.insertBefore(Loop.Marker, {std::string("{"), Own}, Rewrite::Outermost);
-    Out.insertAfter(Loop.Marker, {std::string("}")}, Rewrite::Outermost);
+    Out.insertAfter(Loop.Marker, {std::string("}")});
   }
 
   void mapImplicitly(const ImplicitItem &Item) {
@@ -74,11 +74,13 @@ private:
          U.knows(Fact::Declared, Variable)))
       return;
     bool ComesBack =
-        Item.Out || ((How != Style::Best || mayWriteUnnamedData()) && Named &&
-                     !isReadOnly(P.Context.getBaseElementType(
-                         Named->getType()->isPointerType()
-                             ? Named->getType()->getPointeeType()
-                             : Named->getType())));
+        Item.Out ||
+        (Named && (isReadOnly(P.Context.getBaseElementType(
+                       Named->getType()->isPointerType()
+                           ? Named->getType()->getPointeeType()
+                           : Named->getType()))
+                       ? mayWriteUnnamedData(Named)
+                       : How != Style::Best || mayWriteUnnamedData(nullptr)));
     if (!Named)
       return Data.add({Variable->getNameAsString(), true, ComesBack});
     if (Named->getType()->isPointerType() && Item.Section)
@@ -111,15 +113,17 @@ private:
   }
 
   /// A pointer with no section of its own may lead into anything that is
-  /// mapped.
-  bool mayWriteUnnamedData() const {
+  /// mapped. With \p Alias, only those count that the program shows to.
+  bool mayWriteUnnamedData(const Expr *Alias) const {
     return llvm::any_of(Plan.Kernels, [&](const Kernel &K) {
       return llvm::any_of(K.Items,
-                          [](const ImplicitItem &Item) {
-                            return Item.Member && Item.Followed;
+                          [&](const ImplicitItem &Item) {
+                            return !Alias && Item.Member && Item.Followed;
                           }) ||
              llvm::any_of(K.Reaches, [&](const Reach &Known) {
                return Known.MayWrite &&
+                      (!Alias || (Alias->getType()->isPointerType() &&
+                                  mayOverlap(U, Alias, Known.Data))) &&
                       Known.Data->getType()->isPointerType() &&
                       !isa<CXXThisExpr>(Known.Data) &&
                       !clauseCovering(P, Region, Known.Data) &&
@@ -305,7 +309,7 @@ private:
           Own.add({Each.Item});
         for (const Listing &Item : listingsOf(Region, Known.Data))
           if (Own.has(Each.Item) && !Item.Ref->Dimensions.empty())
-            requireStable(Item);
+            requireRepeatable(Out, Region, Item);
         return;
       }
     for (const Listing &Item : listingsCovering(P, Region, Known.Data)) {
@@ -314,7 +318,7 @@ private:
       const Expr *Start = Item.Ref->Dimensions.front().Start.Value;
       if ((Start && valueOf(P, Start) != 0 && Item.In->Body) ||
           Type->isIncompleteArrayType()) {
-        requireStable(Item);
+        requireRepeatable(Out, Region, Item);
         Own.add({sectionOf(Out, *Item.Ref).wholeRows().str()});
       }
       return;
@@ -331,22 +335,6 @@ private:
                       "cannot tell which is meant",
                       Name),
           fmt::format("name it, as in 'present({}[first:count])'", Name));
-  }
-
-  void requireStable(const Listing &Item) {
-    const Dimension &Rows = Item.Ref->Dimensions.front();
-    for (const Expr *Bound : {Rows.Start.Value, Rows.Length.Value}) {
-      Out.requireStable(Bound, Item.In->Body);
-      for (const Use &Named : collectUses(P, Bound).Variables)
-        if (Named.Variable->isLocalVarDeclOrParm() &&
-            findVariable(P, Named.Variable->getName(), Region) !=
-                Named.Variable)
-          Out.decline(fmt::format("'{}' must be named here again, where '{}' "
-                                  "is another variable",
-                                  Item.Ref->Text,
-                                  Named.Variable->getNameAsString()),
-                      "rename one of them");
-    }
   }
 
   /// Whether a loop of the file may map several sections behind \p Pointer.

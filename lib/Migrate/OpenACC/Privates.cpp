@@ -103,7 +103,7 @@ void surroundBody(Rewrite &Out, const CountedLoop &Loop, Replacement Block) {
   }
   Out.insertBefore(First, Block.Before, Rewrite::Outermost);
   if (!Block.After.empty())
-    Out.insertAfter(Last, Block.After, Rewrite::Outermost);
+    Out.insertAfter(Last, Block.After);
 }
 
 } // namespace offloadcc::migrate
