@@ -43,7 +43,8 @@ std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
   if (const RawFile *File = Out.Site.Text.File; File && !Clears)
     for (StringRef Header : {"<stdlib.h>", "<string.h>"})
       requireHeader(Out.U, *File, File->preambleEnd(), Header, Out.Made);
-  return callOnDevice(Name, extentOf(Data.Base, Data.str()), Test, Device);
+  auto [Address, Bytes] = bytesOf(Data.Base, Data.str());
+  return callOnDevice(Name, Address + ", " + Bytes, Test, Device);
 }
 
 void declineCopyToConstant(Rewrite &Out, const Listing &Item) {
@@ -60,7 +61,7 @@ std::string callOnDevice(StringRef Function, const std::string &Arguments,
                      Device.empty() ? "omp_get_default_device()" : Device);
 }
 
-std::string extentOf(const std::string &Name, const std::string &Item) {
+ByteRange bytesOf(const std::string &Name, const std::string &Item) {
   RawFile Lexed("", Item);
   for (size_t Open = Lexed.tokenAt(Name.size()); Lexed.word(Open) == "[";
        Open = Lexed.closing(Open) + 1) {
@@ -80,13 +81,13 @@ std::string extentOf(const std::string &Name, const std::string &Item) {
     // A single row may be listed only in part.
     if (std::string Row = Base + '[' + (Start.empty() ? "0" : Start) + ']';
         Length == "1" && Lexed.word(Close + 1) == "[")
-      return extentOf(Row, Row + Item.substr(Lexed.Tokens[Close].end()));
-    return fmt::format(
-        fmt::runtime(Length.empty() ? "{3}, sizeof {0} - {1} * sizeof *{0}"
-                                    : "{3}, {2} * sizeof *{0}"),
-        Base, Start.empty() ? "0" : Start, Length, sumOf(Base, Start));
+      return bytesOf(Row, Row + Item.substr(Lexed.Tokens[Close].end()));
+    return {sumOf(Base, Start),
+            Length.empty() ? fmt::format("sizeof {0} - {1} * sizeof *{0}", Base,
+                                         Start.empty() ? "0" : Start)
+                           : fmt::format("{} * sizeof *{}", Length, Base)};
   }
-  return fmt::format("&{0}, sizeof {0}", Item);
+  return {'&' + Item, "sizeof " + Item};
 }
 
 } // namespace offloadcc::migrate

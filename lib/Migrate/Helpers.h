@@ -26,9 +26,13 @@ void declineCopyToConstant(Rewrite &Out, const Listing &Item);
 std::string callOnDevice(llvm::StringRef Function, const std::string &Arguments,
                          const std::string &Test, const std::string &Device);
 
-/// The address and the size of the list item \p Item, with a comma between.
-/// \p Item is \p Name, or a section of it.
-std::string extentOf(const std::string &Name, const std::string &Item);
+/// Two expressions that say where a run of bytes lies.
+struct ByteRange {
+  std::string Address, Bytes;
+};
+
+/// Of the list item \p Item, which is \p Name or a section of it.
+ByteRange bytesOf(const std::string &Name, const std::string &Item);
 
 } // namespace offloadcc::migrate
 

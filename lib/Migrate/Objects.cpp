@@ -129,7 +129,12 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
     return Out.decline(
         fmt::format("'{}' points at a function of the host's", Name),
         "call the function by name, choosing it with a 'switch' if need be");
-  if (Item.Assigned && !Item.AssignedUnseen)
+  // The device's copy of an attached pointer keeps what a region gives it.
+  const Clause *Whole = Root ? clauseCovering(P, *K.Region, Root) : nullptr;
+  bool StaysOnDevice = Stays && IsListed && !IsHere && Whole &&
+                       Whole->Kind == ClauseKind::Present &&
+                       !Out.U.knows(Fact::ComesBack, Class);
+  if (Item.Assigned && !Item.AssignedUnseen && !StaysOnDevice)
     return Out.decline(
         fmt::format("the region may set the member pointer '{}', which OpenMP "
                     "would neither translate nor keep",
@@ -138,6 +143,8 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
   if (Stays && !IsHere &&
       (!IsListed || Out.U.knows(Fact::AttachedTooEarly, Pointer.Field)))
     return declineUnattached(Out, Name);
+  if (Stays && !Item.Member && !IsListed)
+    checkAttached(Out, Item.Expression);
   bool IsIndexed = Class && variableOf(Root) &&
                    Root->getType()->isPointerType() &&
                    goesPastFirst(P, K.Region->Body, Root);
@@ -161,7 +168,6 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
 
 } // namespace
 
-/// A routine attaches nothing, so the target of a member is not Mapped by one.
 static void learnFromRoutines(Unit &U) {
   for (auto [Call, In] : U.Calls) {
     if (!callsLibrary(*Call, {"acc_copyin", "acc_copyin_async", "acc_pcopyin",
@@ -173,8 +179,13 @@ static void learnFromRoutines(Unit &U) {
     const Expr *Data = arrayOf(Call->getArg(0));
     if (const VarDecl *Variable = variableOf(Data))
       U.learn(Fact::Mapped, Variable);
-    if (const RecordDecl *Class = classOf(Data))
+    else if (const ValueDecl *Member = declarationOf(Data);
+             Member && Member->getType()->isPointerType())
+      U.learn(Fact::MappedUnattached, Member);
+    if (const RecordDecl *Class = classOf(Data)) {
       U.learn(Fact::MappedWhole, Class);
+      U.learn(Fact::ComesBack, Class);
+    }
   }
 }
 
@@ -182,12 +193,14 @@ void learnMappings(Unit &U) {
   learnFromRoutines(U);
   for (const Construct &D : U.P.Constructs)
     for (const Listing &Item : listingsOf(D)) {
-      if (!outlastsRegion(U.P, Item))
-        continue;
-      U.learn(Fact::KeepsData);
       const Expr *Data = Item.base()->IgnoreParenImpCasts();
       if (const auto *Target = dyn_cast<UnaryOperator>(Data))
         Data = Target->getSubExpr()->IgnoreParenImpCasts();
+      if (Item.By->copiesOut() && classOf(Data))
+        U.learn(Fact::ComesBack, classOf(Data));
+      if (!outlastsRegion(U.P, Item))
+        continue;
+      U.learn(Fact::KeepsData);
       if (const ValueDecl *Listed = declarationOf(Data))
         U.learn(Fact::Mapped, Listed);
       if (const RecordDecl *Class = classOf(Data))
@@ -320,8 +333,19 @@ void widenMembers(Rewrite &Out, const Kernel &K, Maps &Data,
 }
 
 void checkAttached(Rewrite &Out, const Expr *Pointer) {
-  if (const ValueDecl *Member = declarationOf(Pointer);
-      Member && Out.U.knows(Fact::AttachedTooEarly, Member))
+  const Unit &U = Out.U;
+  const auto *Member = dyn_cast_or_null<FieldDecl>(declarationOf(Pointer));
+  if (!Member)
+    return;
+  // OpenMP attaches nothing if the object and the target are both there.
+  bool MayBothBeThere =
+      U.knows(Fact::MappedWhole, Member->getParent()) &&
+      !U.knows(Fact::Mapped, Member) &&
+      (U.knows(Fact::MappedUnattached, Member) ||
+       llvm::any_of(sourcesOf(U, Member), [&](const ValueDecl *Source) {
+         return U.knows(Fact::Mapped, Source);
+       }));
+  if (MayBothBeThere || U.knows(Fact::AttachedTooEarly, Member))
     declineUnattached(Out, Out.text(Pointer));
 }
 

@@ -37,8 +37,8 @@ void widenMembers(Rewrite &Out, const Kernel &K, Maps &Data,
 /// objects that hold them.
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data);
 
-/// Declines if \p Pointer is a member whose target was mapped before its
-/// object.
+/// Declines if \p Pointer is a member whose target may be mapped already,
+/// with nothing that attached it.
 void checkAttached(Rewrite &Out, const clang::Expr *Pointer);
 
 } // namespace offloadcc::migrate

@@ -21,7 +21,7 @@ bool leadsElsewhere(QualType Type) {
   return isDataPointer(Type) || Type->isReferenceType();
 }
 
-/// What the file's braced initialisers give to \p Field.
+/// What the file's assignments and braced initialisers give to \p Field.
 std::vector<const Expr *> valuesOfMember(const Unit &U,
                                          const FieldDecl *Field) {
   std::vector<const Expr *> Values;
@@ -30,11 +30,16 @@ std::vector<const Expr *> valuesOfMember(const Unit &U,
   for (const FunctionDecl *Function : U.Functions)
     if (Function->doesThisDeclarationHaveABody() &&
         !Function->isDependentContext())
-      for (const Stmt *S : statementsIn(U.P, Function->getBody()))
-        if (const auto *List = dyn_cast<InitListExpr>(S);
-            List && List->getType()->getAsRecordDecl() == Field->getParent() &&
+      for (const Stmt *S : statementsIn(U.P, Function->getBody())) {
+        const auto *List = dyn_cast<InitListExpr>(S);
+        const auto *Set = dyn_cast<BinaryOperator>(S);
+        if (List && List->getType()->getAsRecordDecl() == Field->getParent() &&
             Place < List->getNumInits())
           Values.push_back(List->getInit(Place));
+        if (Set && Set->getOpcode() == BO_Assign &&
+            declarationOf(Set->getLHS()) == Field)
+          Values.push_back(Set->getRHS());
+      }
   return Values;
 }
 

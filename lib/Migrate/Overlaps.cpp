@@ -92,8 +92,9 @@ std::vector<Mapped> mappedBy(const Rewrite &Out, const Construct &D,
   for (const Expr *Named : namesIn(Out.P, D)) {
     std::string Name = Out.operand(Named);
     auto Add = [&](const std::string &Item, bool ComesBack) {
-      All.push_back({Named, fmt::format("{{{}, {:d}}}", extentOf(Name, Item),
-                                        ComesBack)});
+      auto [Address, Bytes] = bytesOf(Name, Item);
+      All.push_back(
+          {Named, fmt::format("{{{}, {}, {:d}}}", Address, Bytes, ComesBack)});
     };
     if (Out.U.isDeclareTarget(variableOf(Named)) &&
         !Named->getType()->isPointerType())

@@ -27,8 +27,12 @@ enum class Fact {
   /// is no pointer.
   MappedWhole,
   MappedInPart,
+  /// A class of which some clause copies a whole object back.
+  ComesBack,
   /// A member pointer whose target is mapped before its object is.
   AttachedTooEarly,
+  /// A member pointer whose target a routine maps, which attaches nothing.
+  MappedUnattached,
   /// A function of which two parameters may lead into one array. The detail
   /// has their numbers.
   GetsOverlap,

@@ -4,6 +4,7 @@
 #include "offloadcc/Icc/Extensions.h"
 #include "offloadcc/Icc/Lowering.h"
 #include "offloadcc/Icc/Repairs.h"
+#include "offloadcc/Lint/Lint.h"
 #include "offloadcc/Migrate/Migrate.h"
 #include "offloadcc/Plan/Validate.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -127,8 +128,15 @@ bool MigratingParse::finish(ASTContext &Context, Migration &Found) {
   if (!validate(P) || Diags->failed())
     return false;
   ProgramPlan Plan = planProgram(P);
-  if (!Diags->failed())
-    migrateProgram(P, *Read, Plan, Input, KeepsHostBranches, Found);
+  if (Diags->failed())
+    return false;
+  migrateProgram(P, *Read, Plan, Input, KeepsHostBranches, Found);
+  // What is declined in another configuration may not even compile there.
+  if (!Input.Variation.Macros.empty() &&
+      llvm::any_of(Found.Changes, [](const auto &Entry) {
+        return !Entry.second.Obstacles.empty();
+      }))
+    lintTransfers(P);
   return true;
 }
 

@@ -81,6 +81,18 @@ static void sectionOfGlobal() {
   assert(histogram[3] == 10);
 }
 
+struct Point { int x, y; };
+struct Path { Point points[2]; };
+
+static void memberAtAnOffset(int at) {
+  Path path = {{{1, 2}, {3, 4}}};
+  int seen = 0;
+  // CHECK: #pragma omp parallel num_threads(1)
+#pragma acc serial copy(seen)
+  seen = (*(path.points + at)).y;
+  assert(seen == 4);
+}
+
 // CHECK: #pragma omp declare target(sumOfSizes)
 __attribute__((target(mic))) static int sumOfSizes() {
   int sum = 0;
@@ -93,6 +105,7 @@ __attribute__((target(mic))) static int sumOfSizes() {
 }
 
 int main() {
+  memberAtAnOffset(1);
   int cells[4] = {};
   memberOfResult();
   lengths(cells, 4);

@@ -77,6 +77,31 @@ static void members(int *values) {
   assert(values[3] == 9);
 }
 
+static void laterSection(int *values) {
+  struct Vector v = {N, values};
+  values[3] = 0;
+#pragma acc data copy(v.values[2:2])
+  // CHECK: #pragma omp target {{.*}}v.values[2:2]{{.*}}
+#pragma acc kernels
+  {
+    for (int i = 2; i < N; ++i)
+      v.values[i] = i;
+    for (int i = 2; i < N; ++i)
+      v.values[i] *= 2;
+  }
+  assert(values[3] == 6);
+}
+
+static void leavesInTwoSteps(int *values) {
+  struct Pair { int *first; } pair = {values};
+#pragma acc enter data copyin(pair, pair.first[0:N])
+#pragma acc serial
+  pair.first[0] = 8;
+#pragma acc exit data copyout(pair.first[0:N])
+#pragma acc exit data copyout(pair)
+  assert(values[0] == 8 && pair.first == values);
+}
+
 static void routines(int *host) {
   // CHECK: int *raw = omp_target_alloc(N * sizeof *raw, omp_get_default_device()), *mapped;
   int *raw = acc_malloc(N * sizeof *raw), *mapped;
@@ -107,6 +132,8 @@ int main(void) {
   counts(heap);
   rows(N);
   members(heap);
+  laterSection(heap);
+  leavesInTwoSteps(heap);
   routines(heap);
   declared(heap);
   assert(heap[0] == 42);

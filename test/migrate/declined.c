@@ -13,11 +13,14 @@ void guarded(int *a, const int *mask, int n) {
       a[i] = 0;
 }
 
+#pragma acc routine gang
+void sharesItsLoop(void);
+
 int countsGangs(void) {
   int gangs = 0;
   // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: the result depends on the number of gangs
 #pragma acc parallel num_gangs(37) reduction(+ : gangs)
-  gangs++;
+  gangs++, sharesItsLoop();
   return gangs;
 }
 
@@ -25,14 +28,47 @@ void pointers(int (*f)(int), int *a, int *scratch, int n) {
   // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: 'f' points at a function of the host's
 #pragma acc serial copy(a[0:1])
   a[0] = f(1);
-  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP cannot make the section 'scratch[0:n]' private
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: a jump would pass the end of an iteration's private section
 #pragma acc parallel loop private(scratch[0:n]) copy(a[0:n])
-  for (int i = 0; i < n; ++i)
+  for (int i = 0; i < n; ++i) {
+    if (!a[i])
+      continue;
     a[i] = scratch[0] = i;
-  int *inside = a + 1;
-  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: 'inside' and 'a' may both lead into 'a'
-#pragma acc serial copy(a[0:n])
-  inside[0] = a[0];
+  }
+}
+
+void waitsForHost(volatile int *flag) {
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: this queued region may wait for the host
+#pragma acc serial present(flag[0:1]) async
+  while (!*flag) {}
+#pragma acc serial present(flag[0:1])
+  while (!*flag) {}
+}
+
+static void scatter(int *to, const int *from, const int *at) {
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: 'to' may lead into the same array as 'from'
+#pragma acc serial copyin(at[0:4])
+  for (int i = 0; i < 4; ++i)
+    to[at[i]] = from[i];
+}
+void inPlace(int *a, const int *at) { scatter(a, a, at); }
+
+void mappedByAnotherName(int *cells) {
+  struct Column { int *cells; } column;
+  column.cells = cells;
+#pragma acc enter data copyin(cells[0:1], column)
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP would not attach 'column.cells'
+#pragma acc serial present(column.cells[0:1])
+  column.cells[0] = 1;
+}
+
+void mappedByRoutine(int n) {
+  struct Row { int *cells; } row = {0};
+  acc_copyin(&row, sizeof row);
+  acc_copyin(row.cells, n);
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP would not attach 'row.cells'
+#pragma acc serial
+  row.cells[0] = 1;
 }
 
 void attachedTooEarly(int n) {
@@ -45,17 +81,14 @@ void attachedTooEarly(int n) {
 }
 
 void leo(int *p, int *q, int n) {
-  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: the region adds to 'p', which is not sent
-#pragma offload target(mic) out(p : length(n))
-  p[0] += 1;
 #pragma offload_transfer target(mic) in(p : length(n) free_if(0))
   p = q;
   // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: the device's 'p' may differ from the host's
 #pragma offload target(mic) nocopy(p)
   p[0] = 1;
-  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP takes several directives for this one, and 'n++' may differ
-#pragma offload target(mic) inout(q : length(n++) free_if(0))
-  q[0] = 1;
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP takes several directives for this one, and 'q' may differ
+#pragma offload target(mic) inout(q : length(n) alloc_if(0))
+  *q++ = 1;
 }
 
 // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: a macro cannot differ between OpenMP's host and device
@@ -88,3 +121,27 @@ void keywordIsMacro(int *a) {
 int fesetround(int);
 // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP's devices do not share the host's rounding mode
 void roundsUp(int mode) { fesetround(mode); }
+
+int fork(void), execl(const char *, const char *, ...);
+int pthread_sigmask(int, const void *, void *), sigwait(const void *, int *);
+void pthread_exit(void *);
+
+void runsAnotherProgram(void) {
+  if (!fork())
+    execl("other", "other", (char *)0);
+}
+
+void *endsItsOwnThread(void *result) { pthread_exit(result); }
+
+int main(void) {
+  int signals[32] = {0}, taken;
+  pthread_sigmask(0, signals, 0);
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: the child of a 'fork' may reach a directive
+  if (!fork())
+    countsGangs();
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP's threads may have started already
+  pthread_sigmask(0, signals, 0);
+  sigwait(signals, &taken);
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: OpenMP's threads would keep the process alive
+  pthread_exit(0);
+}

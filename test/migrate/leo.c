@@ -77,6 +77,28 @@ static void sections(int *q) {
   assert(seen == 5);
 }
 
+static void strided(void) {
+  int rows[4][2] = {{1, 2}, {0}, {3, 4}}, packed[2][2], seen = 0;
+#pragma offload target(mic) in(rows[0:2:2][0:2] : into(packed[0:2][0:2]))
+  seen = 10 * packed[0][1] + packed[1][0];
+  assert(seen == 23);
+}
+
+// What is not sent starts as zero.
+static void unsent(int *p, int n) {
+  int grid[2][3] = {{1, 2, 3}, {4, 5, 6}}, seen = -1;
+  // CHECK: device_create_zeroed(&grid, sizeof grid, omp_get_default_device());
+#pragma offload target(mic) in(grid : length(4))
+  seen = 10 * grid[1][0] + grid[1][1];
+  assert(seen == 40);
+
+  p[0] = p[1] = 9;
+  // CHECK: const long n_value = n++;
+#pragma offload target(mic) out(p : length(n++))
+  p[0] += 1;
+  assert(p[0] == 1 && p[1] == 0 && n == 3);
+}
+
 static void locals(void) {
   int table[2] = {1, 2}, *block, seen = 0;
   // CHECK: #pragma omp target enter data map(alloc: table)
@@ -97,6 +119,8 @@ int main(void) {
   directions();
   buffers(heap, 4, -1, 1);
   sections(heap);
+  strided();
+  unsent(heap, 2);
   locals();
   _mm_free(heap);
 }

@@ -47,6 +47,23 @@ static void leavesItRunning(int step) {
     a[i] = step;
 }
 
+// A small upload reads its source at the directive, and a task when it runs.
+// REPORT: queues.c:[[#@LINE+7]]: remark: {{.*}} the host changes 'step' before its wait
+static void reusesItsSource(void) {
+  int step[1], seen[4];
+#pragma acc data create(step) copyout(seen)
+  {
+    for (int t = 0; t < 4; ++t) {
+      step[0] = 10 * t;
+#pragma acc update device(step) async(1)
+#pragma acc serial async(1)
+      seen[t] = step[0];
+    }
+#pragma acc wait(1)
+  }
+  assert(seen[0] == 0 && seen[3] == 30);
+}
+
 static void signals(int *p) {
   int value = 1, result = 0;
   // CHECK: #pragma omp target enter data map(always, to: p[0:N]) nowait depend(inout: card0)
@@ -66,5 +83,6 @@ int main(void) {
   numberedQueues(4);
   leavesItRunning(5);
 #pragma acc wait
+  reusesItsSource();
   signals(a);
 }

@@ -209,6 +209,18 @@ void applyRespellings(Unit &U) {
   }
 }
 
+/// Whether each use of \p Pointer in \p Code is a statement such as `++p`.
+bool isOnlyStepped(const Program &P, const Stmt *Code, const VarDecl *Pointer) {
+  size_t Steps = 0;
+  for (const Stmt *S : statementsIn(P, Code))
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      Steps += llvm::count_if(Block->body(), [&](const Stmt *Each) {
+        return isa<UnaryOperator, CompoundAssignOperator>(Each) &&
+               assignedBy(Each) && variableOf(assignedBy(Each)) == Pointer;
+      });
+  return Steps == llvm::range_size(collectUses(P, Code).of(Pointer));
+}
+
 /// Under icc, `omp target` copies a scalar both ways, as in OpenMP 4.0.
 void keepOldTargetRule(Unit &U) {
   const Program &P = U.P;
@@ -220,22 +232,30 @@ void keepOldTargetRule(Unit &U) {
         Region->hasClausesOfKind<OMPDependClause>())
       continue;
     PragmaSite Site = siteOf(U, *Region);
-    std::optional<TextEdit> Edit = Site.addClause("defaultmap(tofrom: scalar)");
-    const Uses &Used = collectUses(P, Region->getRawStmt());
-    bool SetsScalar = false;
+    const Stmt *Code = Region->getRawStmt();
+    const Uses &Used = collectUses(P, Code);
+    Pragma Added;
     for (const VarDecl *Variable : Used.Changed) {
       if (Used.Declared.contains(Variable))
         continue;
-      SetsScalar = true;
-      if (Variable->getType()->isPointerType() || !Edit)
+      if (!Added.hasClause("defaultmap(tofrom: scalar)"))
+        Added.add("defaultmap(tofrom: scalar)");
+      bool IsPointer = Variable->getType()->isPointerType();
+      // A pointer that is only moved along needs no device address.
+      if (IsPointer)
+        Added.list("map(tofrom: ", Variable->getNameAsString());
+      if (!Site.addClause("") ||
+          (IsPointer && !isOnlyStepped(P, Code, Variable)))
         U.decline(
             Site.Place,
-            fmt::format("icc brought '{}' back from this region, and OpenMP 5 "
-                        "does not",
+            fmt::format("icc brought '{}' back from this region, and "
+                        "OpenMP 5 does not",
                         Variable->getNameAsString()),
             "list it in 'map', or in 'firstprivate' if it need not come back");
     }
-    if (SetsScalar && Edit)
+    if (std::optional<TextEdit> Edit =
+            Site.addClause(llvm::join(llvm::drop_begin(Added.pieces()), " "));
+        Edit && !Added.Clauses.empty())
       U.commit(Site.Place, {{*Edit}, {}, {}, {}, {}});
   }
 }

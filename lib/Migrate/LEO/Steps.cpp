@@ -200,34 +200,41 @@ void Steps::copyInto(const Listing &Item, const Section &There) {
   const DataRef &Host = In ? *Item.Ref : *Item.By->With.Into;
   Section Here = sectionOfItem(Item, Host);
   llvm::append_range(Repeated, Bounds);
-  const Section &Source = In ? Here : There;
-  if (Here.Dimensions.size() != 1 || There.Dimensions.size() != 1 ||
-      !Here.isContiguous() || !There.isContiguous() ||
-      (!Source.Dimensions[0].IsIndex && Source.Dimensions[0].Length.empty()))
-    return Out.decline("OpenMP has no 'into', and this one is no plain run of "
-                       "elements",
-                       "copy with 'omp_target_memcpy'");
-  auto Address = [](const Section &Part) {
-    return Part.Dimensions[0].startsAtZero()
-               ? Part.Base
-               : fmt::format("&{}[{}]", Part.Base, Part.Dimensions[0].Start);
-  };
+  const Section &Source = In ? Here : There, &Destination = In ? There : Here;
+  if (!Destination.isContiguous() || Source.hasRowPointers())
+    return Out.decline(
+        "OpenMP has no 'into', and this one's destination has gaps",
+        "copy with 'omp_target_memcpy_rect'");
   std::string Card = DeviceNumber.empty() ? "omp_get_default_device()"
                                           : DeviceNumber,
-              HostNumber = "omp_get_initial_device()",
-              Mapped = fmt::format("omp_get_mapped_ptr({}, {})", Address(There),
-                                   Card);
+              HostNumber = "omp_get_initial_device()", Offset = "0";
+  auto AddressOn = [&](bool IsDevice, const std::string &Address) {
+    return IsDevice ? fmt::format("omp_get_mapped_ptr({}, {})", Address, Card)
+                    : Address;
+  };
+  if (!Source.isContiguous()) {
+    Offset = Out.unusedName("copied");
+    Out.declare("size_t " + Offset + " = 0;");
+  }
   Out.include("<omp.h>");
   Lines &List = In ? Sends : Fetches;
   if (!Test.empty())
     List.emplace_back("if (" + Test + ") {");
-  List.emplace_back(fmt::format("omp_target_memcpy({}, {},",
-                                In ? Mapped : Address(Here),
-                                In ? Address(Here) : Mapped));
-  List.emplace_back(fmt::format(
-      "                  ({}) * sizeof *{}, 0, 0, {}, {});",
-      Source.Dimensions[0].IsIndex ? "1" : Source.Dimensions[0].Length,
-      Source.Base, In ? Card : HostNumber, In ? HostNumber : Card));
+  llvm::append_range(
+      List, forEachRun(Out, Source, {}, [&](const std::string &Run, bool) {
+        auto [Address, Bytes] = bytesOf(Source.Base, Run);
+        Lines Copy = {
+            fmt::format(
+                "omp_target_memcpy({}, {},",
+                AddressOn(In,
+                          bytesOf(Destination.Base, Destination.str()).Address),
+                AddressOn(!In, Address)),
+            fmt::format("                  {}, {}, 0, {}, {});", Bytes, Offset,
+                        In ? Card : HostNumber, In ? HostNumber : Card)};
+        if (!Source.isContiguous())
+          Copy.emplace_back(fmt::format("{} += {};", Offset, Bytes));
+        return Copy;
+      }));
   if (!Test.empty())
     List.emplace_back("}");
 }

@@ -74,13 +74,11 @@ private:
          U.knows(Fact::Declared, Variable)))
       return;
     bool ComesBack =
-        Item.Out ||
-        (Named && (isReadOnly(P.Context.getBaseElementType(
-                       Named->getType()->isPointerType()
-                           ? Named->getType()->getPointeeType()
-                           : Named->getType()))
-                       ? mayWriteUnnamedData(Named)
-                       : How != Style::Best || mayWriteUnnamedData(nullptr)));
+        Item.Out || ((How != Style::Best || mayWriteUnnamedData()) && Named &&
+                     !isReadOnly(P.Context.getBaseElementType(
+                         Named->getType()->isPointerType()
+                             ? Named->getType()->getPointeeType()
+                             : Named->getType())));
     if (!Named)
       return Data.add({Variable->getNameAsString(), true, ComesBack});
     if (Named->getType()->isPointerType() && Item.Section)
@@ -112,27 +110,42 @@ private:
       Data.add({Object, true, ComesBack});
   }
 
-  /// A pointer with no section of its own may lead into anything that is
-  /// mapped. With \p Alias, only those count that the program shows to.
-  bool mayWriteUnnamedData(const Expr *Alias) const {
+  /// Whether \p Known is a pointer that has no section, listed or inferred.
+  bool hasNoSection(const Reach &Known) const {
+    return Known.Data->getType()->isPointerType() &&
+           !isa<CXXThisExpr>(Known.Data) &&
+           !clauseCovering(P, Region, Known.Data) &&
+           llvm::none_of(Plan.Items, [&](const ImplicitItem &Item) {
+             return Item.Section &&
+                    isSameExpression(Item.Expression, Known.Data);
+           });
+  }
+
+  /// Such a pointer may lead into anything that is mapped.
+  bool mayWriteUnnamedData() const {
     return llvm::any_of(Plan.Kernels, [&](const Kernel &K) {
       return llvm::any_of(K.Items,
-                          [&](const ImplicitItem &Item) {
-                            return !Alias && Item.Member && Item.Followed;
+                          [](const ImplicitItem &Item) {
+                            return Item.Member && Item.Followed;
                           }) ||
              llvm::any_of(K.Reaches, [&](const Reach &Known) {
-               return Known.MayWrite &&
-                      (!Alias || (Alias->getType()->isPointerType() &&
-                                  mayOverlap(U, Alias, Known.Data))) &&
-                      Known.Data->getType()->isPointerType() &&
-                      !isa<CXXThisExpr>(Known.Data) &&
-                      !clauseCovering(P, Region, Known.Data) &&
-                      llvm::none_of(Plan.Items, [&](const ImplicitItem &Item) {
-                        return Item.Section &&
-                               isSameExpression(Item.Expression, Known.Data);
-                      });
+               return Known.MayWrite && hasNoSection(Known);
              });
     });
+  }
+
+  /// The section that was inferred for \p Pointer leaves out what the region
+  /// reaches by another name.
+  void checkOtherNames(const Expr *Pointer) {
+    for (const Kernel &K : Plan.Kernels)
+      for (const Reach &Known : K.Reaches)
+        if (Known.IsFollowed && hasNoSection(Known) &&
+            mayOverlap(U, Pointer, Known.Data))
+          Out.decline(
+              fmt::format("'{}' may lead into the same array as '{}', and how "
+                          "much of it the region uses is unknown",
+                          Out.text(Known.Data), Out.text(Pointer)),
+              "map the whole array in a 'data' construct around this one");
   }
 
   static bool isClosure(const Expr *Named) {
@@ -180,6 +193,8 @@ private:
                         "'{}', of which the device may have its own copy",
                         Name, Bound.Text),
             fmt::format("list it in a clause, as 'copy({}[0:count])'", Name));
+    if (!IsMapped)
+      checkOtherNames(Item.Expression);
     Section Part = sectionOf(Out, Item.Expression, *Item.Section);
     // A counter that wraps round gives bounds that are a multiple of 2^32 off.
     if (uint64_t First = 0;
