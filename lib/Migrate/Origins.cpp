@@ -101,22 +101,22 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
   return Values;
 }
 
-using Declarations =
-    llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>>;
-
-/// As sourcesOf(), but stops at parameters unless \p EntersCallers.
-Declarations findSources(const Unit &U, const ValueDecl *Pointer,
-                         bool EntersCallers) {
-  Declarations Found;
-  Found.insert(Pointer);
+/// \p Pointer, and the values that its own function gives to it, and to those.
+/// Each is without its offset.
+std::vector<const Expr *> originsOf(const Unit &U, const Expr *Pointer) {
+  std::vector<const Expr *> Found = {arrayOf(Pointer)};
+  llvm::DenseSet<const ValueDecl *> Followed;
   for (size_t Next = 0; Next < Found.size(); ++Next)
-    if (Found[Next] && leadsElsewhere(Found[Next]->getType()) &&
-        (EntersCallers || !isa<ParmVarDecl>(Found[Next])))
-      for (const Expr *Value : valuesOf(U, Found[Next]))
-        Found.insert(declarationOf(arrayOf(Value)));
-  Found.remove(nullptr);
+    if (const ValueDecl *Named = declarationOf(Found[Next]);
+        Named && leadsElsewhere(Named->getType()) && !isa<ParmVarDecl>(Named) &&
+        Followed.insert(Named).second)
+      for (const Expr *Value : valuesOf(U, Named))
+        Found.push_back(arrayOf(Value));
   return Found;
 }
+
+/// Stands for `this` among the numbers of a method's parameters.
+constexpr unsigned ThisNumber = ~0U;
 
 std::string pairOf(unsigned First, unsigned Second) {
   return fmt::format(" {} {}", std::min(First, Second),
@@ -124,18 +124,75 @@ std::string pairOf(unsigned First, unsigned Second) {
 }
 
 /// Whether a parameter and other data of its function may be the same.
-bool mayBePassed(const Unit &U, const ValueDecl *Named,
-                 const ValueDecl *Other) {
-  const auto *Parameter = dyn_cast<ParmVarDecl>(Named);
+bool mayBePassed(const Unit &U, const Expr *Named, const Expr *Other) {
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Named));
   if (!Parameter || !leadsElsewhere(Parameter->getType()))
     return false;
-  if (const auto *Second = dyn_cast<ParmVarDecl>(Other))
-    return U.knows(Fact::GetsOverlap, patternOf(Parameter->getDeclContext()),
-                   pairOf(Parameter->getFunctionScopeIndex(),
-                          Second->getFunctionScopeIndex()));
-  const auto *Global = dyn_cast<VarDecl>(Other);
-  return Global && Global->hasGlobalStorage() &&
-         findSources(U, Parameter, /*EntersCallers=*/true).contains(Global);
+  const VarDecl *Variable = variableOf(Other);
+  if (const auto *Second = dyn_cast_or_null<ParmVarDecl>(Variable);
+      Second || isa<CXXThisExpr>(Other))
+    return U.knows(
+        Fact::GetsOverlap, patternOf(Parameter->getDeclContext()),
+        pairOf(Parameter->getFunctionScopeIndex(),
+               Second ? Second->getFunctionScopeIndex() : ThisNumber));
+  return Variable && Variable->hasGlobalStorage() &&
+         llvm::is_contained(sourcesOf(U, Parameter), Variable);
+}
+
+/// For `s.p`, `v.data()` and `v[i]`: the object, and its member or method.
+std::pair<const Expr *, const ValueDecl *> splitMember(const Expr *Data) {
+  if (const auto *Member = dyn_cast<MemberExpr>(Data))
+    return {Member->getBase(), Member->getMemberDecl()};
+  const auto *Call = dyn_cast<CallExpr>(Data);
+  return {Call ? operandsOf(*Call).first : nullptr,
+          Call ? Call->getDirectCallee() : nullptr};
+}
+
+bool mayOverlapWithin(const Unit &U, const Expr *First, const Expr *Second,
+                      unsigned Depth) {
+  if (!Depth)
+    return false;
+  std::vector<const Expr *> Left = originsOf(U, First),
+                            Right = originsOf(U, Second);
+  // One member of two objects has the same values as far as valuesOf() knows,
+  // so the objects decide.
+  for (const Expr *One : Left)
+    for (const Expr *Other : Right) {
+      auto [Mine, Member] = splitMember(One);
+      auto [Theirs, OtherMember] = splitMember(Other);
+      if (Mine && Theirs &&
+          (Member == OtherMember ||
+           (isa<CallExpr>(One) && isa<CallExpr>(Other))))
+        return mayOverlapWithin(U, Mine, Theirs, Depth - 1);
+    }
+  auto Holds = [](ArrayRef<const Expr *> Origins, const Expr *Wanted) {
+    return llvm::any_of(Origins, [&](const Expr *Each) {
+      return (Each->isGLValue() || isa<CXXThisExpr>(Each)) &&
+             isSameExpression(Each, Wanted);
+    });
+  };
+  if (Holds({Left.front()}, Right.front()))
+    return true;
+  // A pointer may lead to an array inside an object.
+  auto LeadsInside = [&](ArrayRef<const Expr *> From,
+                         ArrayRef<const Expr *> To) {
+    return llvm::any_of(From.drop_front(), [&](const Expr *Part) {
+      while (isa<MemberExpr>(Part) && !Part->getType()->isPointerType())
+        if (Part = arrayOf(cast<MemberExpr>(Part)->getBase()); Holds(To, Part))
+          return true;
+      return false;
+    });
+  };
+  if (LeadsInside(Left, Right) || LeadsInside(Right, Left))
+    return true;
+  // Two pointers that are swapped each get the other's value, but stay apart.
+  if (Holds(Left, Right.front()) && Holds(Right, Left.front()))
+    return false;
+  return llvm::any_of(Left, [&](const Expr *One) {
+    return Holds(Right, One) || llvm::any_of(Right, [&](const Expr *Other) {
+             return mayBePassed(U, One, Other) || mayBePassed(U, Other, One);
+           });
+  });
 }
 
 } // namespace
@@ -163,7 +220,14 @@ const ValueDecl *declarationOf(const Expr *Data) {
 
 std::vector<const ValueDecl *> sourcesOf(const Unit &U,
                                          const ValueDecl *Pointer) {
-  return findSources(U, Pointer, /*EntersCallers=*/true).takeVector();
+  llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>> Sources;
+  Sources.insert(Pointer);
+  for (size_t Next = 0; Next < Sources.size(); ++Next)
+    if (Sources[Next] && leadsElsewhere(Sources[Next]->getType()))
+      for (const Expr *Value : valuesOf(U, Sources[Next]))
+        Sources.insert(declarationOf(arrayOf(Value)));
+  Sources.remove(nullptr);
+  return Sources.takeVector();
 }
 
 bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
@@ -215,36 +279,25 @@ void learnOverlaps(Unit &U) {
       const FunctionDecl *Callee = Call->getDirectCallee();
       if (!Callee || !U.isUsers(Callee) || !U.knows(Fact::Offloads, Callee))
         continue;
-      ArrayRef<const Expr *> Given = operandsOf(*Call).second;
-      auto IsAddress = [&](unsigned At) {
-        return Given[At]->isGLValue() || isDataPointer(Given[At]->getType());
-      };
-      for (unsigned Second = 0; Second < Given.size(); ++Second)
-        for (unsigned First = 0; First < Second; ++First)
-          if (IsAddress(First) && IsAddress(Second) &&
-              mayOverlap(U, Given[First], Given[Second]))
+      auto [Object, Arguments] = operandsOf(*Call);
+      std::vector<std::pair<unsigned, const Expr *>> Addresses;
+      if (Object)
+        Addresses.emplace_back(ThisNumber, Object);
+      for (auto [Number, Given] : llvm::enumerate(Arguments))
+        if (Given->isGLValue() || isDataPointer(Given->getType()))
+          Addresses.emplace_back(Number, Given);
+      for (auto [First, One] : Addresses)
+        for (auto [Second, Other] : Addresses)
+          if (First < Second && mayOverlap(U, One, Other))
             Grew |= U.learn(Fact::GetsOverlap, patternOf(Callee),
                             pairOf(First, Second));
     }
 }
 
 bool mayOverlap(const Unit &U, const Expr *First, const Expr *Second) {
-  First = arrayOf(First);
-  Second = arrayOf(Second);
-  const ValueDecl *Mine = declarationOf(First), *Theirs = declarationOf(Second);
-  if (!Mine || !Theirs || Mine == Theirs)
-    return First->isGLValue() && isSameExpression(First, Second);
-  Declarations Left = findSources(U, Mine, /*EntersCallers=*/false),
-               Right = findSources(U, Theirs, /*EntersCallers=*/false);
-  // Two pointers that are swapped each get the other's value, but stay apart.
-  if (Left.contains(Theirs) && Right.contains(Mine))
-    return false;
-  return llvm::any_of(Left, [&](const ValueDecl *One) {
-    return llvm::any_of(Right, [&](const ValueDecl *Other) {
-      return One == Other || mayBePassed(U, One, Other) ||
-             mayBePassed(U, Other, One);
-    });
-  });
+  // A list's `next` leads on for ever.
+  constexpr unsigned MaxObjects = 4;
+  return mayOverlapWithin(U, First, Second, MaxObjects);
 }
 
 } // namespace offloadcc::migrate

@@ -88,6 +88,11 @@ struct Mapped {
 
 std::vector<Mapped> mappedBy(const Rewrite &Out, const Construct &D,
                              const Maps &Data) {
+  auto ListsPartOf = [&](const Expr *Object) {
+    return llvm::any_of(listingsInForce(Out.P, D), [&](const Listing &Item) {
+      return variableOf(rootOf(Item.base())) == variableOf(Object);
+    });
+  };
   std::vector<Mapped> All;
   for (const Expr *Named : namesIn(Out.P, D)) {
     std::string Name = Out.operand(Named);
@@ -103,10 +108,11 @@ std::vector<Mapped> mappedBy(const Rewrite &Out, const Construct &D,
       if (Each.Item == Name || (StringRef(Each.Item).starts_with(Name + '[') &&
                                 !StringRef(Each.Item).ends_with(":0]")))
         Add(Each.Item, Each.From);
-    // OpenMP maps an array by default.
-    if (variableOf(Named) && Named->getType()->isConstantArrayType() &&
-        !Data.has(Name) && !Data.hasSectionOf(Name) &&
-        listingsOf(D, Named).empty())
+    // OpenMP maps an array or an object by default.
+    if (variableOf(Named) &&
+        (Named->getType()->isConstantArrayType() ||
+         Named->getType()->isRecordType()) &&
+        !ListsPartOf(Named) && !Data.has(Name) && !Data.hasSectionOf(Name))
       Add(Name, !Named->getType().isConstant(Out.P.Context));
   }
   return All;

@@ -69,7 +69,20 @@ static void writesThroughView() {
   assert(cells[7] == 7 && seen[7] == 7);
 }
 
+static void increment(std::vector<int> &from, std::vector<int> &to) {
+  int *a = from.data(), *b = to.data();
+  // CHECK: device_enter_overlaps({{.*}});
+#pragma acc parallel loop copyin(a[0:4]) copyout(b[0:4])
+  for (int i = 0; i < 4; ++i) {
+    int value = a[i];
+    b[i] = value + 1;
+  }
+}
+
 int main() {
+  std::vector<int> inPlace(4);
+  increment(inPlace, inPlace);
+  assert(inPlace[3] == 1);
   writesThroughView();
   Buffer<int> whole(10);
   Buffer<double> reals(4);

@@ -40,6 +40,9 @@ static void counts(int *p) {
 #pragma acc serial copyout(zero : zeros)
   zeros[0] += 1;
   assert(zeros[0] == 1 && zeros[1] == 0);
+#pragma acc serial create(zero : zeros) copyout(zeros)
+  zeros[1] += 2;
+  assert(zeros[0] == 0 && zeros[1] == 2);
 }
 
 static void rows(int n) {
@@ -106,6 +109,8 @@ static void routines(int *host) {
   // CHECK: int *raw = omp_target_alloc(N * sizeof *raw, omp_get_default_device()), *mapped;
   int *raw = acc_malloc(N * sizeof *raw), *mapped;
   acc_init(acc_device_default);
+  // CHECK: assert(omp_get_num_devices() != 0);
+  assert(acc_get_device_type() != acc_device_host);
   acc_copyin(host, N * sizeof *host);
   // CHECK: #pragma omp target data use_device_ptr(host)
 #pragma acc host_data use_device(host)

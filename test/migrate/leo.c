@@ -82,6 +82,11 @@ static void strided(void) {
 #pragma offload target(mic) in(rows[0:2:2][0:2] : into(packed[0:2][0:2]))
   seen = 10 * packed[0][1] + packed[1][0];
   assert(seen == 23);
+
+  int there = 0;
+#pragma offload target(mic) in(seen : into(there)) out(seen)
+  seen = there + 1;
+  assert(seen == 24);
 }
 
 // What is not sent starts as zero.
@@ -91,6 +96,12 @@ static void unsent(int *p, int n) {
 #pragma offload target(mic) in(grid : length(4))
   seen = 10 * grid[1][0] + grid[1][1];
   assert(seen == 40);
+
+  int visits = 50;
+  for (int round = 0; round < 3; ++round)
+#pragma offload target(mic) nocopy(visits)
+    seen = ++visits;
+  assert(seen == 3);
 
   p[0] = p[1] = 9;
   // CHECK: const long n_value = n++;

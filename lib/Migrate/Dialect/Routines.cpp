@@ -178,11 +178,16 @@ public:
           Callee && Callee->getIdentifier() &&
           (U.isOurs(Callee->getLocation()) || !Callee->hasBody()))
         translate(*Call, In);
-    for (const FunctionDecl *Function : U.Functions)
-      if (Function->doesThisDeclarationHaveABody() && Function->getBody())
-        for (const Stmt *S : statementsIn(P, Function->getBody()))
-          if (const auto *Declaration = dyn_cast<DeclStmt>(S))
-            dropDeviceKind(*Declaration, *Function);
+    for (const FunctionDecl *Function : U.Functions) {
+      if (!Function->doesThisDeclarationHaveABody())
+        continue;
+      for (const Stmt *S : statementsIn(P, Function->getBody())) {
+        if (const auto *Declaration = dyn_cast<DeclStmt>(S))
+          dropDeviceKind(*Declaration, *Function);
+        if (const auto *Test = dyn_cast<BinaryOperator>(S))
+          translateKindTest(*Test);
+      }
+    }
     declineTheRest();
   }
 
@@ -329,6 +334,24 @@ private:
       }
     }
     Close(Call.End);
+  }
+
+  /// `acc_get_device_type() != acc_device_host` asks whether there is a device.
+  void translateKindTest(const BinaryOperator &Test) {
+    const auto *Call = dyn_cast<CallExpr>(Test.getLHS()->IgnoreParenImpCasts());
+    if (!Test.isEqualityOp() || !Call ||
+        !callsLibrary(*Call, {"acc_get_device_type"}))
+      return;
+    std::optional<int64_t> Kind = valueOf(P, Test.getRHS());
+    Span Text = U.Files.spelled(Test.getSourceRange());
+    if ((Kind != DeviceHost && Kind != DeviceNone) || !Text)
+      return;
+    Change Made;
+    Made.Edits = {Text.replace(
+        fmt::format("omp_get_num_devices() {} 0", Test.getOpcodeStr().str()))};
+    requireHeader(U, *Text.File, Text.Begin, "<omp.h>", Made);
+    Dropped.push_back(Text);
+    U.commit(Text.place(), Made);
   }
 
   /// Removes `acc_device_t kind = ...;` if no use of it is left.

@@ -15,7 +15,7 @@ bool isKept(const Program &P, const clang::VarDecl *Variable,
             const clang::FunctionDecl *Function);
 
 /// If \p D is the first directive to use the kept \p Variable, maps it from
-/// before there until after the last. \p Device is the `device` clause.
+/// before there until after the last. \p Device is its number, or empty.
 void keepLocal(Rewrite &Out, const Construct &D, const clang::VarDecl *Variable,
                const std::string &Device);
 

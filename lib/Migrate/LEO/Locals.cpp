@@ -1,5 +1,6 @@
 // LEO keeps a copy of each local variable on the device until its function
 // returns. OpenMP keeps one only while it is mapped.
+#include "Helpers.h"
 #include "LEO.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include <fmt/format.h>
@@ -122,9 +123,6 @@ void keepLocal(Rewrite &Out, const Construct &D, const VarDecl *Variable,
   if (Variable->isStaticLocal())
     return Out.decline(Reason + ", and from one call to the next",
                        "move it to file scope");
-  if (All.front().Inherits && onlyAccumulates(P, D.Body, Variable))
-    return Out.decline(Reason + ", and relies on its starting as zero",
-                       "set it, and send it with an 'offload_transfer' first");
   const Expr *Card = D.argument(ClauseKind::Target);
   if (llvm::any_of(All,
                    [&](const Touch &Each) {
@@ -149,12 +147,17 @@ void keepLocal(Rewrite &Out, const Construct &D, const VarDecl *Variable,
                            ", and a jump would pass the end of its mapping",
                        "send it with 'in' each time, or remove the jump");
   Pragma Enter = {"target enter data"}, Exit = {"target exit data"};
-  Enter.add(Device);
-  Exit.add(Device);
+  for (Pragma *Each : {&Enter, &Exit})
+    Each->add(Device.empty() ? "" : "device(" + Device + ')');
   // Of a pointer, the variable is kept and not its target.
   Enter.list("map(alloc: ", Name);
   Exit.list("map(release: ", Name);
-  Out.insertBefore(Lifetime.front(), {Enter}, Rewrite::Outermost);
+  // LEO's copy starts as zero.
+  Line Start =
+      All.front().Inherits
+          ? Line(callHelper(Out, Helper::CreateZeroed, {Name}, "", Device))
+          : Line(Enter);
+  Out.insertBefore(Lifetime.front(), {Start}, Rewrite::Outermost);
   Out.insertAfter(Lifetime.back(), {Exit}, Rewrite::Outermost);
 }
 

@@ -128,7 +128,7 @@ std::string Steps::rowsOf(const Expr *Base, const Expr *Length) {
 }
 
 void Steps::keepPointer(const VarDecl *Variable) {
-  keepLocal(Out, D, Variable, Device);
+  keepLocal(Out, D, Variable, DeviceNumber);
   Data.add({Variable->getNameAsString()});
 }
 

@@ -31,7 +31,7 @@ public:
         (isInsideObject(Item) && Root && Root->getType()->isPointerType() &&
          classOf(Root) && U.knows(Fact::MappedWhole, classOf(Root)));
     if (IsKept)
-      keepLocal(Out, D, Holder, S.Device);
+      keepLocal(Out, D, Holder, S.DeviceNumber);
     if (Holder && isReadOnly(P.Context.getBaseElementType(Holder->getType())) &&
         !Holder->getType()->isPointerType())
       Back = false;
@@ -67,6 +67,10 @@ public:
       S.Enters[""].add({Whole});
       S.Exits[""].add({Whole});
     }
+    // The region would otherwise take the host's value of a scalar.
+    if (S.RunsCode && Variable && objectType(Variable)->isScalarType() &&
+        !U.knows(Fact::Declared, Variable))
+      S.Data.add({Whole});
     if (Item.By->With.Into)
       return S.copyInto(Item, Part);
     S.update(Part, In, Back);
@@ -202,7 +206,7 @@ private:
     std::string Name = Named ? P.text(Named) : Variable->getNameAsString();
     bool IsKept = isKept(P, Variable, D.Function);
     if (IsKept)
-      keepLocal(Out, D, Variable, S.Device);
+      keepLocal(Out, D, Variable, S.DeviceNumber);
     if (takesValue(Variable)) {
       if (objectType(Variable)->isPointerType())
         S.Handles.push_back(Name);

@@ -297,6 +297,8 @@ private:
                               "past the end of its array",
                               Name),
                   "compare indices, or work out the end inside the region");
+    if (Known.IsFollowed && Data.has(Name + "[:0]") && mapsInPieces(Known.Data))
+      return declinePieces(Name);
     if (Own.hasSectionOf(Name) && listingsOf(Region, Known.Data).size() < 2)
       return;
     std::set<std::string> Starts;
@@ -345,11 +347,15 @@ private:
       Own.add({sectionOf(Out, Known.Data, *Known.Touched).str(), true,
                Known.MayWrite});
     else if (Type->isPointerType())
-      Out.decline(
-          fmt::format("'{}' may be mapped in several sections, and OpenMP "
-                      "cannot tell which is meant",
-                      Name),
-          fmt::format("name it, as in 'present({}[first:count])'", Name));
+      declinePieces(Name);
+  }
+
+  void declinePieces(const std::string &Name) {
+    Out.decline(
+        fmt::format("'{}' may be mapped in several sections, and OpenMP "
+                    "cannot tell which is meant",
+                    Name),
+        fmt::format("name it, as in 'present({}[first:count])'", Name));
   }
 
   /// Whether a loop of the file may map several sections behind \p Pointer.

@@ -78,11 +78,17 @@ Maps::Entry directionsOf(Rewrite &Out, const Listing &Item) {
       Variable && !isDataPointer(Variable->getType()) &&
       !Variable->getType()->isReferenceType() &&
       isReadOnly(Out.P.Context.getBaseElementType(Variable->getType()));
+  // A construct may list one section twice, and means both directions.
+  bool To = By.copiesIn(), From = By.copiesOut();
+  for (const Listing &Twin : listingsOf(*Item.In, Item.base()))
+    if (By.allocates() && Twin.Ref->Text == Item.Ref->Text) {
+      To |= Twin.By->copiesIn();
+      From |= Twin.By->copiesOut();
+    }
   return {.Item = "",
-          .To = By.copiesIn(),
-          .From = By.copiesOut() && !IsConstant,
-          .Always = (!By.copiesIn() || By.AlwaysIn) &&
-                    (!By.copiesOut() || By.AlwaysOut),
+          .To = To,
+          .From = From && !IsConstant,
+          .Always = (!To || By.AlwaysIn) && (!From || By.AlwaysOut),
           .Present = By.Kind == CK::Present};
 }
 
@@ -152,10 +158,10 @@ void addClearing(Rewrite &Out, const Construct &D, const Listing &Item,
   New.Before.emplace_back(
       callHelper(Out, Helper::CreateZeroed, Data, conditionOf(Out, D), ""));
   if (D.Body)
-    New.After.emplace_back(
-        mapping(Out, D, "target exit data",
-                {Data.str(), false, Item.By->copiesOut(), Item.By->AlwaysOut},
-                "release"));
+    New.After.emplace_back(mapping(
+        Out, D, "target exit data",
+        {Data.str(), false, directionsOf(Out, Item).From, Item.By->AlwaysOut},
+        "release"));
 }
 
 void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
@@ -396,7 +402,7 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
     std::optional<Section> Part = itemToMap(Out, Item);
     if (!Part)
       continue;
-    if (Item.By->Zero && !Item.By->copiesIn()) {
+    if (Item.By->Zero && !How.To) {
       addClearing(Out, D, Item, *Part, Around);
       Data.add({Part->str()});
       continue;
