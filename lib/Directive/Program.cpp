@@ -99,6 +99,12 @@ const VarDecl *variableOf(const Expr *E) {
   return Variable ? Variable->getCanonicalDecl() : nullptr;
 }
 
+const ValueDecl *declarationOf(const Expr *E) {
+  if (const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts()))
+    return Member->getMemberDecl();
+  return variableOf(E);
+}
+
 const Expr *rootOf(const Expr *E) {
   E = E->IgnoreParenCasts();
   if (isa<DeclRefExpr, CXXThisExpr>(E))

@@ -10,12 +10,6 @@ using namespace clang;
 
 namespace offloadcc::rules {
 
-const ValueDecl *declarationOf(const Expr *E) {
-  if (const auto *Member = dyn_cast<MemberExpr>(E->IgnoreParenImpCasts()))
-    return Member->getMemberDecl();
-  return variableOf(E);
-}
-
 const Expr *dataOf(const Origin &From) {
   if (!From.Written ||
       (From.Object && From.Object->getType()->isPointerType()) ||

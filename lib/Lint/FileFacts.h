@@ -9,9 +9,6 @@
 
 namespace offloadcc::rules {
 
-/// The variable, or the last member, that \p E names. Canonical, or null.
-const clang::ValueDecl *declarationOf(const clang::Expr *E);
-
 /// Whether accesses from \p From are to the array that \p Data is, or to what
 /// the pointer \p Data points at.
 bool isOriginOf(const Origin &From, const clang::Expr *Data);

@@ -1,4 +1,5 @@
 #include "ClangFaults.h"
+#include "Origins.h"
 #include "offloadcc/Analysis/Syntax/CountedLoop.h"
 #include "offloadcc/Directive/Listings.h"
 #include "clang/AST/ASTLambda.h"
@@ -70,6 +71,22 @@ bool holdsLambda(const LambdaCapture &Held) {
   return Class && Class->isLambda();
 }
 
+/// Whether \p Holder, a pointer or an object with one in it, may have its value
+/// from \p Pointer.
+bool mayBeBasedOn(const Unit &U, const ValueDecl *Holder,
+                  const VarDecl *Pointer) {
+  VariableSet Holders;
+  for (const ValueDecl *Source : sourcesOf(U, Holder))
+    if (const auto *Variable = dyn_cast<VarDecl>(Source))
+      Holders.insert(Variable);
+  for (size_t Next = 0; Next < Holders.size(); ++Next)
+    if (const VarDecl *Each = Holders[Next]; Each && Each->isLocalVarDecl() &&
+                                             Each->hasInit() &&
+                                             mayHoldAddress(Each->getType()))
+      addMentions(Each->getInit(), Holders);
+  return Holders.contains(Pointer);
+}
+
 bool hasBranch(StringRef Text) {
   return Text.contains('?') || Text.contains("&&") || Text.contains("||");
 }
@@ -125,18 +142,26 @@ void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
   }
   for (const Expr *E : Operands)
     Out.requireStable(E, D.Body);
-  Maps Entering, Leaving;
+  // An item that only finds a mapping must not hold its last reference.
+  bool CopiesBack =
+      llvm::any_of(Data.entries(), std::mem_fn(&Maps::Entry::From));
+  Maps Entering, Found, Leaving;
   for (const auto &[Item, To, From, Always, Present] : Data.entries()) {
     Entering.add({Item, To, false, Always, Present});
-    Leaving.add({Item, false, From, Always});
+    (CopiesBack && !To && !From ? Found : Leaving)
+        .add({Item, false, From, Always});
   }
-  Pragma Enter = {"target enter data"}, Exit = {"target exit data"};
+  Pragma Enter = {"target enter data"};
   Entering.addTo(Enter);
-  Leaving.addTo(Exit, "release");
   Enter.append(Common);
-  Exit.append(Common);
   New.Before.emplace_back(Enter);
-  New.After.insert(New.After.begin(), Exit);
+  for (const Maps *Items : {&Leaving, &Found}) {
+    Pragma Exit = {"target exit data"};
+    Items->addTo(Exit, "release");
+    Exit.append(Common);
+    if (!Items->empty())
+      New.After.insert(New.After.begin(), Exit);
+  }
 }
 
 bool needsListing(const Program &P, const FunctionDecl *Function) {
@@ -350,6 +375,29 @@ void checkNarrowCounters(Rewrite &Out, const Construct &Region) {
       Out.decline("Clang's vectoriser may drop a remainder of a counter that "
                   "is narrower than the loop's index",
                   "give the counter the type of the index");
+  }
+}
+
+void checkRestrictedPointers(Rewrite &Out, const Construct &Region) {
+  const Uses &Used = collectUses(Out.P, Region.Body);
+  auto IsCaptured = [&](const Use &Named) {
+    return Named.Where && mayHoldAddress(Named.Where->getType()) &&
+           !Used.Declared.contains(variableOf(rootOf(Named.Where)));
+  };
+  for (const Use &One : Used.Variables) {
+    if (!IsCaptured(One) || !One.Variable->getType().isRestrictQualified() ||
+        One.Variable->getType()->getPointeeType().isConstQualified())
+      continue;
+    for (const Use &Other :
+         llvm::concat<const Use>(Used.Variables, Used.Members))
+      if (IsCaptured(Other) && Other.Variable != One.Variable &&
+          !isa_and_nonnull<ParmVarDecl>(Other.Variable) &&
+          mayBeBasedOn(Out.U, declarationOf(Other.Where), One.Variable))
+        Out.decline(fmt::format("Clang would take '{}' to lie apart from the "
+                                "'restrict' pointer '{}', on which it is based",
+                                Out.text(Other.Where),
+                                One.Variable->getNameAsString()),
+                    "work it out inside the region, or drop 'restrict'");
   }
 }
 

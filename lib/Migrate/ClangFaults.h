@@ -65,6 +65,10 @@ void addSafeLengths(Unit &U);
 /// Image/Cpu/NarrowCounters.h.
 void checkNarrowCounters(Rewrite &Out, const Construct &Region);
 
+/// Clang keeps `restrict` on a pointer that a region captures, though another
+/// that it captures may be based on that pointer. Declines such a region.
+void checkRestrictedPointers(Rewrite &Out, const Construct &Region);
+
 } // namespace offloadcc::migrate
 
 #endif

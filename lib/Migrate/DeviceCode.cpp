@@ -183,6 +183,7 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
   checkConstantAddresses(Out, Region);
   checkWaitsForHost(Out, Region);
   checkNarrowCounters(Out, Region);
+  checkRestrictedPointers(Out, Region);
   if (const MemberExpr *Member =
           Own.This.empty() ? nullptr : findUnmappableMember(P, Region.Body))
     Out.decline(fmt::format("Clang refuses '{}' in a region that uses 'this'",

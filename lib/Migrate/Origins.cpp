@@ -213,11 +213,6 @@ const Expr *arrayOf(const Expr *Pointer) {
   return Element ? arrayOf(Element->getBase()) : Pointer;
 }
 
-const ValueDecl *declarationOf(const Expr *Data) {
-  const auto *Member = dyn_cast<MemberExpr>(Data->IgnoreParenImpCasts());
-  return Member ? Member->getMemberDecl() : variableOf(Data);
-}
-
 std::vector<const ValueDecl *> sourcesOf(const Unit &U,
                                          const ValueDecl *Pointer) {
   llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>> Sources;

@@ -6,9 +6,6 @@
 
 namespace offloadcc::migrate {
 
-/// The variable or the member that \p Data is, or null.
-const clang::ValueDecl *declarationOf(const clang::Expr *Data);
-
 /// The `a` of `a + i`, of `&a[i]` and, for a reference, of `a[i]`.
 const clang::Expr *arrayOf(const clang::Expr *Pointer);
 

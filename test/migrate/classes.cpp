@@ -79,7 +79,22 @@ static void increment(std::vector<int> &from, std::vector<int> &to) {
   }
 }
 
+static void twoKernelsThroughView(int n, int step) {
+  int cells[8] = {}, *source = new int[8]();
+  View view{cells};
+#pragma acc kernels copyin(source[0:n > step ? n : step])
+  {
+    for (int i = 0; i < 8; ++i)
+      cells[i] = source[i] + i;
+#pragma acc loop independent
+    for (int i = 0; i < 8; ++i)
+      view[i] += step;
+  }
+  assert(cells[7] == 8);
+}
+
 int main() {
+  twoKernelsThroughView(8, 1);
   std::vector<int> inPlace(4);
   increment(inPlace, inPlace);
   assert(inPlace[3] == 1);

@@ -105,6 +105,15 @@ static void leavesInTwoSteps(int *values) {
   assert(values[0] == 8 && pair.first == values);
 }
 
+static void pointsIntoObject(void) {
+  struct { int tag, items[N]; } box = {1, {0}};
+  int *items = box.items;
+#pragma acc parallel loop
+  for (int i = 0; i < N; ++i)
+    items[i] = box.tag + box.items[i];
+  assert(box.items[3] == 1);
+}
+
 static void routines(int *host) {
   // CHECK: int *raw = omp_target_alloc(N * sizeof *raw, omp_get_default_device()), *mapped;
   int *raw = acc_malloc(N * sizeof *raw), *mapped;
@@ -139,6 +148,7 @@ int main(void) {
   members(heap);
   laterSection(heap);
   leavesInTwoSteps(heap);
+  pointsIntoObject();
   routines(heap);
   declared(heap);
   assert(heap[0] == 42);

@@ -53,6 +53,23 @@ static void scatter(int *to, const int *from, const int *at) {
 }
 void inPlace(int *a, const int *at) { scatter(a, a, at); }
 
+void basedOnRestricted(int *restrict a) {
+  int *second = a + 1;
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: Clang would take 'second' to lie apart
+#pragma acc serial copy(a[0:2])
+  a[1] = 1, a[0] = *second;
+}
+
+void inPieces(int *cells, const int *wanted) {
+  struct Pieces { int *cells; } pieces = {cells};
+#pragma acc enter data copyin(cells[4:4])
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: 'pieces.cells' may be mapped in several sections
+#pragma acc serial copyin(wanted[0:8])
+  for (int i = 4; i < 8; ++i)
+    if (wanted[i])
+      pieces.cells[i] = 1;
+}
+
 void mappedByAnotherName(int *cells) {
   struct Column { int *cells; } column;
   column.cells = cells;

@@ -78,7 +78,20 @@ static void signals(int *p) {
   assert(result == 6);
 }
 
+static void keptUntilItsTasksEnd(void) {
+  int kept[2] = {1, 2};
+#pragma offload_transfer target(mic) in(kept)
+  // CHECK: #pragma omp target map(always, from: kept) nowait depend(inout: card0)
+  // CHECK: #pragma omp taskwait
+  // CHECK-NEXT: #pragma omp target exit data map(release: kept)
+#pragma offload target(mic) out(kept) signal(kept)
+  kept[1] += kept[0];
+#pragma offload_wait target(mic) wait(kept)
+  assert(kept[1] == 3);
+}
+
 int main(void) {
+  keptUntilItsTasksEnd();
   twoQueues();
   numberedQueues(4);
   leavesItRunning(5);

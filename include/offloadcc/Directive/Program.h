@@ -141,6 +141,9 @@ const clang::BinaryOperator *asFoldedLength(const clang::Expr *E);
 /// Canonical, like every variable that the analyses hand out.
 const clang::VarDecl *variableOf(const clang::Expr *E);
 
+/// The variable, or the last member, that \p E names. Canonical, or null.
+const clang::ValueDecl *declarationOf(const clang::Expr *E);
+
 /// The DeclRefExpr or `this` that `s.p[i]->q` starts from, or null.
 const clang::Expr *rootOf(const clang::Expr *E);
 

@@ -2,6 +2,7 @@
 // returns. OpenMP keeps one only while it is mapped.
 #include "Helpers.h"
 #include "LEO.h"
+#include "Queues.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include <fmt/format.h>
 
@@ -158,7 +159,11 @@ void keepLocal(Rewrite &Out, const Construct &D, const VarDecl *Variable,
           ? Line(callHelper(Out, Helper::CreateZeroed, {Name}, "", Device))
           : Line(Enter);
   Out.insertBefore(Lifetime.front(), {Start}, Rewrite::Outermost);
-  Out.insertAfter(Lifetime.back(), {Exit}, Rewrite::Outermost);
+  Lines End = {Exit};
+  if (llvm::any_of(All,
+                   [&](const Touch &Each) { return isQueued(P, *Each.By); }))
+    End.insert(End.begin(), Pragma{"taskwait"});
+  Out.insertAfter(Lifetime.back(), End, Rewrite::Outermost);
 }
 
 void checkKeptPointer(Rewrite &Out, const Construct &D,

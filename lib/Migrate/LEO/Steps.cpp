@@ -58,7 +58,10 @@ Section Steps::sectionOfItem(const Listing &Item, const DataRef &Ref) {
   const Expr *Base = Ref.Base.Value, *Length = Item.By->With.Length.Value;
   for (const Dimension &Each : Ref.Dimensions)
     llvm::append_values(Bounds, Each.Start.Value, Each.Length.Value);
-  llvm::append_values(Bounds, Base, Length);
+  Bounds.push_back(Length);
+  // A variable keeps its address, whatever is assigned to it.
+  if (!variableOf(Base) || isDataPointer(Base->getType()))
+    Bounds.push_back(Base);
   QualType Type = Base->getType();
   if (!Ref.Dimensions.empty() ||
       (!Type->isArrayType() && !isDataPointer(Type)) ||
