@@ -416,6 +416,8 @@ void requireHeader(const Unit &U, const RawFile &File, unsigned Offset,
 void requireHelper(const Unit &U, const RawFile &File, StringRef Name,
                    StringRef Definition, Change &Made) {
   requireHeader(U, File, File.preambleEnd(), "<omp.h>", Made);
+  if (Definition.contains("size_t"))
+    requireHeader(U, File, File.preambleEnd(), "<stddef.h>", Made);
   // A header that this file includes, or another that it is included with, may
   // get the same helper.
   bool IsAlone = U.Files.all().size() == 1;

@@ -247,9 +247,6 @@ private:
       requireHelper(U, *Text.File,
                     Chosen.Text.substr(0, Chosen.Text.find_first_of("( ")),
                     Chosen.Needs, Made);
-    if (Chosen.Text.starts_with("device_"))
-      requireHeader(U, *Text.File, Text.File->preambleEnd(), "<stddef.h>",
-                    Made);
 
     const RawFile &File = *Text.File;
     size_t After = File.tokenAt(Text.End);

@@ -217,7 +217,7 @@ void Steps::copyInto(const Listing &Item, const Section &There) {
   };
   if (!Source.isContiguous()) {
     Offset = Out.unusedName("copied");
-    Out.declare("size_t " + Offset + " = 0;");
+    Out.declare("long " + Offset + " = 0;");
   }
   Out.include("<omp.h>");
   Lines &List = In ? Sends : Fetches;
