@@ -74,7 +74,9 @@ private:
          U.knows(Fact::Declared, Variable)))
       return;
     bool ComesBack =
-        Item.Out || ((How != Style::Best || mayWriteUnnamedData()) && Named &&
+        Item.Out || ((How != Style::Best || mayWriteUnnamedData() ||
+                      isWrittenByPointer(Named)) &&
+                     Named &&
                      !isReadOnly(P.Context.getBaseElementType(
                          Named->getType()->isPointerType()
                              ? Named->getType()->getPointeeType()
@@ -132,6 +134,19 @@ private:
                return Known.MayWrite && hasNoSection(Known);
              });
     });
+  }
+
+  /// Whether the region may write the array or the object \p Named, which may
+  /// be null, through a pointer. That pointer's own section may turn out empty.
+  bool isWrittenByPointer(const Expr *Named) const {
+    return Named && !Named->getType()->isPointerType() &&
+           llvm::any_of(Plan.Kernels, [&](const Kernel &K) {
+             return llvm::any_of(K.Reaches, [&](const Reach &Known) {
+               return Known.MayWrite &&
+                      Known.Data->getType()->isPointerType() &&
+                      mayOverlap(U, Named, Known.Data);
+             });
+           });
   }
 
   /// The section that was inferred for \p Pointer leaves out what the region
