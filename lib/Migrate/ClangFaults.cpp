@@ -1,4 +1,5 @@
 #include "ClangFaults.h"
+#include "Origins.h"
 #include "offloadcc/Analysis/Syntax/CountedLoop.h"
 #include "offloadcc/Directive/Listings.h"
 #include "clang/AST/ASTLambda.h"
@@ -19,7 +20,9 @@ bool canBeMapped(const Expr *Object) {
   if (const auto *Target = dyn_cast<UnaryOperator>(Object))
     return Target->getOpcode() == UO_Deref && canBeMapped(Target->getSubExpr());
   if (const auto *Sum = dyn_cast<BinaryOperator>(Object))
-    return Sum->isAdditiveOp() && canBeMapped(Sum->getLHS());
+    return Sum->isAdditiveOp() &&
+           Sum->getLHS()->IgnoreParenImpCasts()->getType() == Sum->getType() &&
+           canBeMapped(Sum->getLHS());
   return isa<DeclRefExpr, CXXThisExpr>(Object) ||
          (isa<CXXOperatorCallExpr>(Object) && Object->isLValue());
 }
@@ -28,6 +31,60 @@ bool isUnmappableMember(const Stmt *S) {
   const auto *Member = dyn_cast<MemberExpr>(S);
   return Member && isa<FieldDecl>(Member->getMemberDecl()) &&
          !canBeMapped(Member);
+}
+
+/// Whether \p Loop keeps its 64-bit index in a 32-bit unsigned variable, and
+/// has both that variable and its low bits as subscripts.
+bool hasNarrowCounters(const Program &P, const CountedLoop &Loop) {
+  const Uses &Body = collectUses(P, Loop.For->getBody());
+  if (Body.HasLoop || P.Context.getTypeSize(Loop.Index->getType()) < 64)
+    return false;
+  return llvm::any_of(Body.Locals, [&](const VarDecl *Counter) {
+    if (!Counter->getType()->isUnsignedIntegerType() ||
+        P.Context.getIntWidth(Counter->getType()) != 32 ||
+        !Counter->hasInit() ||
+        !mentionsVariable(Counter->getInit(), Loop.Index))
+      return false;
+    bool HasWhole = false, HasLowBits = false;
+    for (const Stmt *S : statementsIn(P, Loop.For->getBody())) {
+      const auto *Element = dyn_cast<ArraySubscriptExpr>(S);
+      if (!Element || !mentionsVariable(Element->getIdx(), Counter))
+        continue;
+      const auto *Pair =
+          dyn_cast<BinaryOperator>(Element->getIdx()->IgnoreParenImpCasts());
+      int64_t Number = Pair ? valueOf(P, Pair->getRHS()).value_or(0) : 0;
+      bool IsLow =
+          Number > 0 &&
+          ((Pair->getOpcode() == BO_Rem && llvm::isPowerOf2_64(Number)) ||
+           (Pair->getOpcode() == BO_And && llvm::isMask_64(Number)));
+      (IsLow ? HasLowBits : HasWhole) = true;
+    }
+    return HasWhole && HasLowBits;
+  });
+}
+
+bool holdsLambda(const LambdaCapture &Held) {
+  const CXXRecordDecl *Class =
+      Held.capturesVariable()
+          ? objectType(Held.getCapturedVar())->getAsCXXRecordDecl()
+          : nullptr;
+  return Class && Class->isLambda();
+}
+
+/// Whether \p Holder, a pointer or an object with one in it, may have its value
+/// from \p Pointer.
+bool mayBeBasedOn(const Unit &U, const ValueDecl *Holder,
+                  const VarDecl *Pointer) {
+  VariableSet Holders;
+  for (const ValueDecl *Source : sourcesOf(U, Holder))
+    if (const auto *Variable = dyn_cast<VarDecl>(Source))
+      Holders.insert(Variable);
+  for (size_t Next = 0; Next < Holders.size(); ++Next)
+    if (const VarDecl *Each = Holders[Next]; Each && Each->isLocalVarDecl() &&
+                                             Each->hasInit() &&
+                                             mayHoldAddress(Each->getType()))
+      addMentions(Each->getInit(), Holders);
+  return Holders.contains(Pointer);
 }
 
 bool hasBranch(StringRef Text) {
@@ -85,18 +142,26 @@ void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
   }
   for (const Expr *E : Operands)
     Out.requireStable(E, D.Body);
-  Maps Entering, Leaving;
+  // An item that only finds a mapping must not hold its last reference.
+  bool CopiesBack =
+      llvm::any_of(Data.entries(), std::mem_fn(&Maps::Entry::From));
+  Maps Entering, Found, Leaving;
   for (const auto &[Item, To, From, Always, Present] : Data.entries()) {
     Entering.add({Item, To, false, Always, Present});
-    Leaving.add({Item, false, From, Always});
+    (CopiesBack && !To && !From ? Found : Leaving)
+        .add({Item, false, From, Always});
   }
-  Pragma Enter = {"target enter data"}, Exit = {"target exit data"};
+  Pragma Enter = {"target enter data"};
   Entering.addTo(Enter);
-  Leaving.addTo(Exit, "release");
   Enter.append(Common);
-  Exit.append(Common);
   New.Before.emplace_back(Enter);
-  New.After.insert(New.After.begin(), Exit);
+  for (const Maps *Items : {&Leaving, &Found}) {
+    Pragma Exit = {"target exit data"};
+    Items->addTo(Exit, "release");
+    Exit.append(Common);
+    if (!Items->empty())
+      New.After.insert(New.After.begin(), Exit);
+  }
 }
 
 bool needsListing(const Program &P, const FunctionDecl *Function) {
@@ -187,22 +252,50 @@ bool canDefer(const Unit &U, const Lines &All) {
          });
 }
 
-void declineMiscountedNests(Unit &U) {
-  for (const OMPExecutableDirective *Directive : U.OpenMPDirectives) {
-    const auto *Nest = dyn_cast<OMPLoopDirective>(Directive);
-    if (!Nest || Nest->getLoopsNumber() < 2)
-      continue;
+static std::vector<CountedLoop>
+collapsedLoops(const OMPExecutableDirective &D) {
+  std::vector<CountedLoop> Loops;
+  if (const auto *Nest = dyn_cast<OMPLoopDirective>(&D);
+      Nest && Nest->getLoopsNumber() > 1)
     OMPLoopBasedDirective::doForAllLoops(
         Nest->getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
         Nest->getLoopsNumber(), [&](unsigned, const Stmt *For) {
-          if (std::optional<CountedLoop> Loop = matchCountedLoop(For);
-              Loop && isMiscountedWhenCollapsed(U.P.Context, *Loop))
-            U.decline(U.Files.placeOf(For->getBeginLoc()),
-                      "Clang miscounts a collapsed loop whose bound is wider "
-                      "than its unsigned index",
-                      "give the index the type of the bound");
+          if (std::optional<CountedLoop> Loop = matchCountedLoop(For))
+            Loops.push_back(*Loop);
           return false;
         });
+  return Loops;
+}
+
+bool isMiscounted(const Program &P, const OMPExecutableDirective &D) {
+  return llvm::any_of(collapsedLoops(D), [&](const CountedLoop &Loop) {
+    return isMiscountedWhenCollapsed(P.Context, Loop);
+  });
+}
+
+void uncollapseMiscountedNests(Unit &U) {
+  static constexpr const char *Fault =
+      "Clang miscounts a collapsed loop whose bound is wider than its "
+      "unsigned index";
+  for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
+    if (!isMiscounted(U.P, *D))
+      continue;
+    const auto *Collapse = D->getSingleClause<OMPCollapseClause>();
+    FilePlace Place = U.Files.placeOf(Collapse->getBeginLoc());
+    Span Text =
+        U.Files.spelled({Collapse->getBeginLoc(), Collapse->getEndLoc()});
+    // Only `collapse` makes private an inner index that is declared outside.
+    if (!Text || D->hasClausesOfKind<OMPOrderedClause>() ||
+        llvm::any_of(llvm::drop_begin(collapsedLoops(*D)),
+                     [](const CountedLoop &Loop) {
+                       return !isa<DeclStmt>(Loop.For->getInit());
+                     })) {
+      U.decline(Place, Fault, "give the index the type of the bound");
+      continue;
+    }
+    U.commit(Text.remove());
+    U.note(Place,
+           std::string("only the outer loop is now shared, as ") + Fault);
   }
 }
 
@@ -211,14 +304,15 @@ void declineInGenericLambda(Rewrite &Out, const Construct &Region) {
           dyn_cast<CXXMethodDecl>(Region.Function)))
     Out.decline("Clang cannot compile a 'target' region in a generic lambda",
                 "name the types of its parameters, or use a function template");
-  if (llvm::any_of(statementsIn(Out.P, Region.Body),
-                   [](const Stmt *S) {
-                     return isa<LambdaExpr>(S) &&
-                            cast<LambdaExpr>(S)->isGenericLambda();
-                   }) &&
-      !collectUses(Out.P, Region.Body).This.empty())
+  bool UsesThis = !collectUses(Out.P, Region.Body).This.empty();
+  if (llvm::any_of(statementsIn(Out.P, Region.Body), [&](const Stmt *S) {
+        const auto *Lambda = dyn_cast<LambdaExpr>(S);
+        return Lambda && Lambda->isGenericLambda() &&
+               (UsesThis || llvm::any_of(Lambda->captures(), holdsLambda));
+      }))
     Out.decline(
-        "Clang may refuse a generic lambda in a region that uses 'this'",
+        "Clang may refuse a generic lambda in a region, if that uses 'this' "
+        "or another lambda",
         "name the types of its parameters");
 }
 
@@ -246,27 +340,64 @@ void addSafeLengths(Unit &U) {
   for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
     if (!needsSafeLength(U.P, *D))
       continue;
-    Span Start = U.Files.spelled(D->getBeginLoc());
-    const RawDirective *Line =
-        Start ? Start.File->directiveAt(Start.Begin) : nullptr;
+    PragmaSite Site = siteOf(U, *D);
     // One of icc's hints is no OpenMP to Clang.
-    if (Line && Line->word(0) == "pragma" && Line->word(1) != "omp")
+    if (Site.line() && Site.line()->word(1) != "omp")
       continue;
-    FilePlace Place = U.Files.placeOf(D->getBeginLoc());
-    if (!Line || Line->word(0) != "pragma") {
-      U.decline(Place,
-                "Clang may let the lanes of this loop share a local array",
-                "give it a 'safelen' clause");
-      continue;
-    }
     const auto *Width = D->getSingleClause<OMPSimdlenClause>();
     int64_t Length =
         Width ? valueOf(U.P, Width->getSimdlen()).value_or(WidestVector)
               : WidestVector;
-    Change Made;
-    Made.Edits = {Start.File->replace(Line->end(), Line->end(),
-                                      fmt::format(" safelen({})", Length))};
-    U.commit(Place, Made);
+    if (std::optional<TextEdit> Edit =
+            Site.addClause(fmt::format("safelen({})", Length)))
+      U.commit(Site.Place, {{*Edit}, {}, {}, {}, {}});
+    else
+      U.decline(Site.Place,
+                "Clang may let the lanes of this loop share a local array",
+                "give it a 'safelen' clause");
+  }
+}
+
+void checkNarrowCounters(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  for (const Stmt *S : statementsIn(P, Region.Body)) {
+    std::optional<CountedLoop> Loop = matchCountedLoop(S);
+    if (!Loop || !hasNarrowCounters(P, *Loop))
+      continue;
+    // No other pragma may stand between a directive and its loop.
+    const Stmt *Around = P.parent(S, Region.Function);
+    if (Region.isLEO() &&
+        (S == Region.Body || isa_and_nonnull<CompoundStmt>(Around)) &&
+        !collectUses(P, Region.Body).HasOpenMP)
+      Out.insertBefore(S,
+                       {std::string("#pragma clang loop vectorize(disable)")});
+    else
+      Out.decline("Clang's vectoriser may drop a remainder of a counter that "
+                  "is narrower than the loop's index",
+                  "give the counter the type of the index");
+  }
+}
+
+void checkRestrictedPointers(Rewrite &Out, const Construct &Region) {
+  const Uses &Used = collectUses(Out.P, Region.Body);
+  auto IsCaptured = [&](const Use &Named) {
+    return Named.Where && mayHoldAddress(Named.Where->getType()) &&
+           !Used.Declared.contains(variableOf(rootOf(Named.Where)));
+  };
+  for (const Use &One : Used.Variables) {
+    if (!IsCaptured(One) || !One.Variable->getType().isRestrictQualified() ||
+        One.Variable->getType()->getPointeeType().isConstQualified())
+      continue;
+    for (const Use &Other :
+         llvm::concat<const Use>(Used.Variables, Used.Members))
+      if (IsCaptured(Other) && Other.Variable != One.Variable &&
+          !isa_and_nonnull<ParmVarDecl>(Other.Variable) &&
+          mayBeBasedOn(Out.U, declarationOf(Other.Where), One.Variable))
+        Out.decline(fmt::format("Clang would take '{}' to lie apart from the "
+                                "'restrict' pointer '{}', on which it is based",
+                                Out.text(Other.Where),
+                                One.Variable->getNameAsString()),
+                    "work it out inside the region, or drop 'restrict'");
   }
 }
 

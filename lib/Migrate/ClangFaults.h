@@ -45,8 +45,11 @@ Lines withoutStaticUpdates(const Unit &U, const Lines &All);
 bool canDefer(const Unit &U, const Lines &All);
 void learnOfThreads(Unit &U);
 
-/// Declines each collapsed OpenMP nest of the user's that Clang miscounts.
-void declineMiscountedNests(Unit &U);
+/// Clang runs no iteration of some collapsed nests; see CountedLoop.h.
+bool isMiscounted(const Program &P, const clang::OMPExecutableDirective &D);
+
+/// Takes `collapse` from each such nest of the user's.
+void uncollapseMiscountedNests(Unit &U);
 
 /// Clang crashes on a `target` region in a generic lambda.
 void declineInGenericLambda(Rewrite &Out, const Construct &Region);
@@ -57,6 +60,14 @@ bool needsSafeLength(const Program &P, const clang::OMPExecutableDirective &D);
 
 /// Gives one to each such loop of the user's.
 void addSafeLengths(Unit &U);
+
+/// Declines a region with a loop that LLVM's vectoriser gets wrong; see
+/// Image/Cpu/NarrowCounters.h.
+void checkNarrowCounters(Rewrite &Out, const Construct &Region);
+
+/// Clang keeps `restrict` on a pointer that a region captures, though another
+/// that it captures may be based on that pointer. Declines such a region.
+void checkRestrictedPointers(Rewrite &Out, const Construct &Region);
 
 } // namespace offloadcc::migrate
 

@@ -90,6 +90,24 @@ void declineUnattached(Rewrite &Out, const std::string &Name) {
                   Name));
 }
 
+/// A section by which OpenMP finds the mapping that \p Pointer leads into.
+std::string attachingItem(Rewrite &Out, const Construct &Region,
+                          const MemberPointer &Pointer) {
+  for (const Listing &Item : listingsInForce(Out.P, Region)) {
+    std::string Listed = Out.operand(Item.base());
+    if (Item.Ref->Dimensions.empty() ||
+        (Listed != Pointer.Text && Listed != "this->" + Pointer.Text &&
+         "this->" + Listed != Pointer.Text))
+      continue;
+    const Expr *Start = Item.Ref->Dimensions.front().Start.Value;
+    if (!Start || valueOf(Out.P, Start) == 0 || !Item.In->Body)
+      break;
+    requireRepeatable(Out, Region, Item);
+    return sectionOf(Out, *Item.Ref).wholeRows().str();
+  }
+  return Pointer.Text + "[:0]";
+}
+
 void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
             Maps &Data) {
   const Program &P = Out.P;
@@ -111,7 +129,12 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
     return Out.decline(
         fmt::format("'{}' points at a function of the host's", Name),
         "call the function by name, choosing it with a 'switch' if need be");
-  if (Item.Assigned && !Item.AssignedUnseen)
+  // The device's copy of an attached pointer keeps what a region gives it.
+  const Clause *Whole = Root ? clauseCovering(P, *K.Region, Root) : nullptr;
+  bool StaysOnDevice = Stays && IsListed && !IsHere && Whole &&
+                       Whole->Kind == ClauseKind::Present &&
+                       !Out.U.knows(Fact::ComesBack, Class);
+  if (Item.Assigned && !Item.AssignedUnseen && !StaysOnDevice)
     return Out.decline(
         fmt::format("the region may set the member pointer '{}', which OpenMP "
                     "would neither translate nor keep",
@@ -120,6 +143,8 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
   if (Stays && !IsHere &&
       (!IsListed || Out.U.knows(Fact::AttachedTooEarly, Pointer.Field)))
     return declineUnattached(Out, Name);
+  if (Stays && !Item.Member && !IsListed)
+    checkAttached(Out, Item.Expression);
   bool IsIndexed = Class && variableOf(Root) &&
                    Root->getType()->isPointerType() &&
                    goesPastFirst(P, K.Region->Body, Root);
@@ -138,20 +163,44 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
     Data.add({Object, true, writesObject(P, K, Root)});
   if (!Data.hasSectionOf(Pointer.Text) &&
       !Data.hasSectionOf("this->" + Pointer.Text))
-    Data.add({Pointer.Text + "[:0]"});
+    Data.add({attachingItem(Out, *K.Region, Pointer)});
 }
 
 } // namespace
 
+static void learnFromRoutines(Unit &U) {
+  for (auto [Call, In] : U.Calls) {
+    if (!callsLibrary(*Call, {"acc_copyin", "acc_copyin_async", "acc_pcopyin",
+                              "acc_present_or_copyin", "acc_create",
+                              "acc_create_async", "acc_pcreate",
+                              "acc_present_or_create", "acc_map_data"}))
+      continue;
+    U.learn(Fact::KeepsData);
+    const Expr *Data = arrayOf(Call->getArg(0));
+    if (const VarDecl *Variable = variableOf(Data))
+      U.learn(Fact::Mapped, Variable);
+    else if (const ValueDecl *Member = declarationOf(Data);
+             Member && Member->getType()->isPointerType())
+      U.learn(Fact::MappedUnattached, Member);
+    if (const RecordDecl *Class = classOf(Data)) {
+      U.learn(Fact::MappedWhole, Class);
+      U.learn(Fact::ComesBack, Class);
+    }
+  }
+}
+
 void learnMappings(Unit &U) {
+  learnFromRoutines(U);
   for (const Construct &D : U.P.Constructs)
     for (const Listing &Item : listingsOf(D)) {
-      if (!outlastsRegion(U.P, Item))
-        continue;
-      U.learn(Fact::KeepsData);
       const Expr *Data = Item.base()->IgnoreParenImpCasts();
       if (const auto *Target = dyn_cast<UnaryOperator>(Data))
         Data = Target->getSubExpr()->IgnoreParenImpCasts();
+      if (Item.By->copiesOut() && classOf(Data))
+        U.learn(Fact::ComesBack, classOf(Data));
+      if (!outlastsRegion(U.P, Item))
+        continue;
+      U.learn(Fact::KeepsData);
       if (const ValueDecl *Listed = declarationOf(Data))
         U.learn(Fact::Mapped, Listed);
       if (const RecordDecl *Class = classOf(Data))
@@ -165,7 +214,8 @@ void learnMappings(Unit &U) {
       }
       auto IsMappedLater = [&](const Expr *Wanted) {
         return llvm::any_of(U.P.Constructs, [&](const Construct &Later) {
-          return Later.Function == D.Function && Later.Token > D.Token &&
+          return Later.Kind != DirectiveKind::ExitData &&
+                 Later.Function == D.Function && Later.Token > D.Token &&
                  llvm::any_of(listingsOf(Later, Wanted),
                               [&](const Listing &Each) {
                                 return outlastsRegion(U.P, Each);
@@ -283,14 +333,24 @@ void widenMembers(Rewrite &Out, const Kernel &K, Maps &Data,
 }
 
 void checkAttached(Rewrite &Out, const Expr *Pointer) {
-  if (const ValueDecl *Member = declarationOf(Pointer);
-      Member && Out.U.knows(Fact::AttachedTooEarly, Member))
+  const Unit &U = Out.U;
+  const auto *Member = dyn_cast_or_null<FieldDecl>(declarationOf(Pointer));
+  if (!Member)
+    return;
+  // OpenMP attaches nothing if the object and the target are both there.
+  bool MayBothBeThere =
+      U.knows(Fact::MappedWhole, Member->getParent()) &&
+      !U.knows(Fact::Mapped, Member) &&
+      (U.knows(Fact::MappedUnattached, Member) ||
+       llvm::any_of(sourcesOf(U, Member), [&](const ValueDecl *Source) {
+         return U.knows(Fact::Mapped, Source);
+       }));
+  if (MayBothBeThere || U.knows(Fact::AttachedTooEarly, Member))
     declineUnattached(Out, Out.text(Pointer));
 }
 
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data) {
   for (const ImplicitItem &Item : K.Items) {
-
     if ((!Item.Member && !Item.namesOnlyPointer()) || isHandledCapture(K, Item))
       continue;
     if (Item.namesOnlyPointer())

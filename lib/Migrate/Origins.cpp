@@ -8,21 +8,20 @@ using namespace clang;
 namespace offloadcc::migrate {
 namespace {
 
-/// The `a` of `a + i` and of `&a[i]`.
-const Expr *arrayOf(const Expr *Pointer) {
-  Pointer = Pointer->IgnoreParenCasts();
-  if (const auto *Sum = dyn_cast<BinaryOperator>(Pointer);
-      Sum && Sum->isAdditiveOp())
-    return arrayOf(Sum->getLHS());
-  const auto *Address = dyn_cast<UnaryOperator>(Pointer);
-  if (!Address || Address->getOpcode() != UO_AddrOf)
-    return Pointer;
-  Pointer = Address->getSubExpr()->IgnoreParens();
-  const auto *Element = dyn_cast<ArraySubscriptExpr>(Pointer);
-  return Element ? arrayOf(Element->getBase()) : Pointer;
+/// The function that \p Scope is, or null. The instantiations of a template
+/// share one text, so what is true of one counts for all.
+const FunctionDecl *patternOf(const DeclContext *Scope) {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(Scope);
+  const FunctionDecl *Pattern =
+      Function ? Function->getTemplateInstantiationPattern() : nullptr;
+  return Pattern ? Pattern : Function;
 }
 
-/// What the file's braced initialisers give to \p Field.
+bool leadsElsewhere(QualType Type) {
+  return isDataPointer(Type) || Type->isReferenceType();
+}
+
+/// What the file's assignments and braced initialisers give to \p Field.
 std::vector<const Expr *> valuesOfMember(const Unit &U,
                                          const FieldDecl *Field) {
   std::vector<const Expr *> Values;
@@ -31,11 +30,16 @@ std::vector<const Expr *> valuesOfMember(const Unit &U,
   for (const FunctionDecl *Function : U.Functions)
     if (Function->doesThisDeclarationHaveABody() &&
         !Function->isDependentContext())
-      for (const Stmt *S : statementsIn(U.P, Function->getBody()))
-        if (const auto *List = dyn_cast<InitListExpr>(S);
-            List && List->getType()->getAsRecordDecl() == Field->getParent() &&
+      for (const Stmt *S : statementsIn(U.P, Function->getBody())) {
+        const auto *List = dyn_cast<InitListExpr>(S);
+        const auto *Set = dyn_cast<BinaryOperator>(S);
+        if (List && List->getType()->getAsRecordDecl() == Field->getParent() &&
             Place < List->getNumInits())
           Values.push_back(List->getInit(Place));
+        if (Set && Set->getOpcode() == BO_Assign &&
+            declarationOf(Set->getLHS()) == Field)
+          Values.push_back(Set->getRHS());
+      }
   return Values;
 }
 
@@ -84,94 +88,129 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
     return valuesOfMember(U, Field);
   if (!Parameter)
     return Variable && Variable->hasLocalStorage() &&
-                   Variable->getType()->isPointerType()
+                   leadsElsewhere(Variable->getType())
                ? valuesOfLocal(U.P, Variable)
                : std::vector<const Expr *>();
   std::vector<const Expr *> Values;
   for (auto [Call, In] : U.Calls)
-    if (declaresSameEntity(Call->getDirectCallee(),
-                           dyn_cast<Decl>(Parameter->getDeclContext())) &&
+    if (declaresSameEntity(patternOf(Call->getDirectCallee()),
+                           patternOf(Parameter->getDeclContext())) &&
         Parameter->getFunctionScopeIndex() < operandsOf(*Call).second.size())
       Values.push_back(
           operandsOf(*Call).second[Parameter->getFunctionScopeIndex()]);
   return Values;
 }
 
-/// Data that one directive maps, or that its region names.
-struct Neighbour {
-  const Expr *Data;
-  /// Null if no clause of the directive lists it.
-  const Clause *By;
-};
-
-std::vector<Neighbour> neighboursIn(const Program &P, const Construct &D) {
-  std::vector<Neighbour> All;
-  for (const Listing &Item : listingsOf(D))
-    if (Item.By->allocates())
-      All.push_back({Item.base(), Item.By});
-  const Uses &Used = collectUses(P, D.isCompute() ? D.Body : nullptr);
-  for (const Use &U : llvm::concat<const Use>(Used.Variables, Used.Members))
-    if (U.Where && !Used.Declared.contains(variableOf(rootOf(U.Where))) &&
-        !clauseCovering(P, D, U.Where))
-      All.push_back({U.Where, nullptr});
-  std::erase_if(All, [](const Neighbour &Each) {
-    return !isDataPointer(Each.Data->getType()) &&
-           !Each.Data->getType()->isArrayType();
-  });
-  return All;
+/// \p Pointer, and the values that its own function gives to it, and to those.
+/// Each is without its offset.
+std::vector<const Expr *> originsOf(const Unit &U, const Expr *Pointer) {
+  std::vector<const Expr *> Found = {arrayOf(Pointer)};
+  llvm::DenseSet<const ValueDecl *> Followed;
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    if (const ValueDecl *Named = declarationOf(Found[Next]);
+        Named && leadsElsewhere(Named->getType()) && !isa<ParmVarDecl>(Named) &&
+        Followed.insert(Named).second)
+      for (const Expr *Value : valuesOf(U, Named))
+        Found.push_back(arrayOf(Value));
+  return Found;
 }
 
-/// Two pointers that are swapped each get the other's value, but stay apart.
-bool isDerivedFrom(const Unit &U, const ValueDecl *Pointer,
-                   const ValueDecl *Array) {
-  auto Follows = [&](const ValueDecl *From, const ValueDecl *To) {
-    return llvm::is_contained(sourcesOf(U, From), To);
-  };
-  return Follows(Pointer, Array) && !Follows(Array, Pointer);
+/// Stands for `this` among the numbers of a method's parameters.
+constexpr unsigned ThisNumber = ~0U;
+
+std::string pairOf(unsigned First, unsigned Second) {
+  return fmt::format(" {} {}", std::min(First, Second),
+                     std::max(First, Second));
 }
 
-/// The array that \p First and \p Second may both lead into, or null. Equal
-/// arguments count only under \p CountsEqual.
-const ValueDecl *commonArray(const Unit &U, const Expr *First,
-                             const Expr *Second, bool CountsEqual) {
-  const ValueDecl *Mine = declarationOf(First), *Theirs = declarationOf(Second);
-  if (!Mine || !Theirs || Mine == Theirs)
-    return nullptr;
-  if (!isa<ParmVarDecl>(Mine))
-    return isDerivedFrom(U, Mine, Theirs) ? Theirs : nullptr;
-  if (!isa<ParmVarDecl>(Theirs))
-    return Theirs->getType()->isArrayType() && isDerivedFrom(U, Mine, Theirs)
-               ? Theirs
-               : nullptr;
-  // Two parameters get their values from the same calls.
-  std::vector<const Expr *> Left = valuesOf(U, Mine),
-                            Right = valuesOf(U, Theirs);
-  for (auto [One, Other] : llvm::zip(Left, Right))
-    if ((CountsEqual || !isSameExpression(One->IgnoreParenCasts(),
-                                          Other->IgnoreParenCasts())) &&
-        isSameExpression(arrayOf(One), arrayOf(Other)))
-      if (const ValueDecl *Array = declarationOf(arrayOf(One));
-          Array && !U.knows(Fact::Mapped, Array))
-        return Array;
-  // The caller may have kept one argument in a variable, as `next = a + 1`.
-  for (auto [One, Other] : llvm::zip(Left, Right))
-    for (auto [Part, Whole] : {std::pair(One, Other), std::pair(Other, One)}) {
-      const VarDecl *Local = variableOf(arrayOf(Part));
-      const ValueDecl *Array = declarationOf(arrayOf(Whole));
-      if (Local && Array && Local->isLocalVarDecl() && Local->hasInit() &&
-          Local->getType()->isPointerType() && Local != Array &&
-          declarationOf(arrayOf(Local->getInit())) == Array &&
-          !U.knows(Fact::Mapped, Array))
-        return Array;
+/// Whether a parameter and other data of its function may be the same.
+bool mayBePassed(const Unit &U, const Expr *Named, const Expr *Other) {
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Named));
+  if (!Parameter || !leadsElsewhere(Parameter->getType()))
+    return false;
+  const VarDecl *Variable = variableOf(Other);
+  if (const auto *Second = dyn_cast_or_null<ParmVarDecl>(Variable);
+      Second || isa<CXXThisExpr>(Other))
+    return U.knows(
+        Fact::GetsOverlap, patternOf(Parameter->getDeclContext()),
+        pairOf(Parameter->getFunctionScopeIndex(),
+               Second ? Second->getFunctionScopeIndex() : ThisNumber));
+  return Variable && Variable->hasGlobalStorage() &&
+         llvm::is_contained(sourcesOf(U, Parameter), Variable);
+}
+
+/// For `s.p`, `v.data()` and `v[i]`: the object, and its member or method.
+std::pair<const Expr *, const ValueDecl *> splitMember(const Expr *Data) {
+  if (const auto *Member = dyn_cast<MemberExpr>(Data))
+    return {Member->getBase(), Member->getMemberDecl()};
+  const auto *Call = dyn_cast<CallExpr>(Data);
+  return {Call ? operandsOf(*Call).first : nullptr,
+          Call ? Call->getDirectCallee() : nullptr};
+}
+
+bool mayOverlapWithin(const Unit &U, const Expr *First, const Expr *Second,
+                      unsigned Depth) {
+  if (!Depth)
+    return false;
+  std::vector<const Expr *> Left = originsOf(U, First),
+                            Right = originsOf(U, Second);
+  // One member of two objects has the same values as far as valuesOf() knows,
+  // so the objects decide.
+  for (const Expr *One : Left)
+    for (const Expr *Other : Right) {
+      auto [Mine, Member] = splitMember(One);
+      auto [Theirs, OtherMember] = splitMember(Other);
+      if (Mine && Theirs &&
+          (Member == OtherMember ||
+           (isa<CallExpr>(One) && isa<CallExpr>(Other))))
+        return mayOverlapWithin(U, Mine, Theirs, Depth - 1);
     }
-  return nullptr;
+  auto Holds = [](ArrayRef<const Expr *> Origins, const Expr *Wanted) {
+    return llvm::any_of(Origins, [&](const Expr *Each) {
+      return (Each->isGLValue() || isa<CXXThisExpr>(Each)) &&
+             isSameExpression(Each, Wanted);
+    });
+  };
+  if (Holds({Left.front()}, Right.front()))
+    return true;
+  // A pointer may lead to an array inside an object.
+  auto LeadsInside = [&](ArrayRef<const Expr *> From,
+                         ArrayRef<const Expr *> To) {
+    return llvm::any_of(From.drop_front(), [&](const Expr *Part) {
+      while (isa<MemberExpr>(Part) && !Part->getType()->isPointerType())
+        if (Part = arrayOf(cast<MemberExpr>(Part)->getBase()); Holds(To, Part))
+          return true;
+      return false;
+    });
+  };
+  if (LeadsInside(Left, Right) || LeadsInside(Right, Left))
+    return true;
+  // Two pointers that are swapped each get the other's value, but stay apart.
+  if (Holds(Left, Right.front()) && Holds(Right, Left.front()))
+    return false;
+  return llvm::any_of(Left, [&](const Expr *One) {
+    return Holds(Right, One) || llvm::any_of(Right, [&](const Expr *Other) {
+             return mayBePassed(U, One, Other) || mayBePassed(U, Other, One);
+           });
+  });
 }
 
 } // namespace
 
-const ValueDecl *declarationOf(const Expr *Data) {
-  const auto *Member = dyn_cast<MemberExpr>(Data->IgnoreParenImpCasts());
-  return Member ? Member->getMemberDecl() : variableOf(Data);
+const Expr *arrayOf(const Expr *Pointer) {
+  Pointer = Pointer->IgnoreParenCasts();
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Pointer);
+      Sum && Sum->isAdditiveOp())
+    return arrayOf(Sum->getLHS());
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Pointer);
+  if (Element && !Element->getType()->isPointerType())
+    return arrayOf(Element->getBase());
+  const auto *Address = dyn_cast<UnaryOperator>(Pointer);
+  if (!Address || Address->getOpcode() != UO_AddrOf)
+    return Pointer;
+  Pointer = Address->getSubExpr()->IgnoreParens();
+  Element = dyn_cast<ArraySubscriptExpr>(Pointer);
+  return Element ? arrayOf(Element->getBase()) : Pointer;
 }
 
 std::vector<const ValueDecl *> sourcesOf(const Unit &U,
@@ -179,8 +218,9 @@ std::vector<const ValueDecl *> sourcesOf(const Unit &U,
   llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>> Sources;
   Sources.insert(Pointer);
   for (size_t Next = 0; Next < Sources.size(); ++Next)
-    for (const Expr *Value : valuesOf(U, Sources[Next]))
-      Sources.insert(declarationOf(arrayOf(Value)));
+    if (Sources[Next] && leadsElsewhere(Sources[Next]->getType()))
+      for (const Expr *Value : valuesOf(U, Sources[Next]))
+        Sources.insert(declarationOf(arrayOf(Value)));
   Sources.remove(nullptr);
   return Sources.takeVector();
 }
@@ -201,28 +241,58 @@ bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
   return true;
 }
 
-void checkOverlap(Rewrite &Out, const Construct &D, const Expr *Pointer,
-                  bool ComesBack) {
+const VarDecl *onlyArrayOf(const Program &P, const VarDecl *Pointer) {
+  if (!Pointer || !Pointer->isLocalVarDecl() || !Pointer->hasInit())
+    return nullptr;
+  const auto *Function = dyn_cast<FunctionDecl>(Pointer->getDeclContext());
+  const VarDecl *Array = variableOf(arrayOf(Pointer->getInit()));
+  return Function && Array && Array->getType()->isArrayType() &&
+                 !collectUses(P, Function->getBody()).mayWrite(Pointer)
+             ? Array
+             : nullptr;
+}
 
-  const Clause *Own = clauseCovering(Out.P, D, Pointer);
-  for (auto [Other, By] : neighboursIn(Out.P, D)) {
-    // Parts that clauses list are the user's to keep apart.
-    bool Differs = !ComesBack && (!By || By->copiesOut());
-    if (Own && (!Differs || !By))
-      continue;
-    const ValueDecl *Array = commonArray(Out.U, Pointer, Other, Differs);
-    if (Own && Array && commonArray(Out.U, Pointer, Other, false))
-      continue;
-    // What an outer construct has mapped, this one only finds.
-    if (Array && (!isa<VarDecl>(Array) || !D.Parent ||
-                  !clauseCovering(Out.P, *D.Parent, cast<VarDecl>(Array))))
-      Out.decline(
-          fmt::format("'{}' and '{}' may both lead into '{}', which one "
-                      "OpenMP directive cannot map twice",
-                      Out.P.text(Pointer), Out.P.text(Other),
-                      Array->getNameAsString()),
-          "map the whole array in a 'data' construct around this one");
-  }
+bool mayLeadToConstant(const Unit &U, const Expr *Pointer) {
+  return Pointer->getType()->isPointerType() &&
+         Pointer->getType()->getPointeeType().isConstant(U.P.Context) &&
+         llvm::any_of(sourcesOf(U, declarationOf(Pointer)),
+                      [&](const ValueDecl *Source) {
+                        const auto *Variable = dyn_cast<VarDecl>(Source);
+                        if (Variable && !leadsElsewhere(Variable->getType()))
+                          return Variable->hasGlobalStorage() &&
+                                 Variable->getType().isConstant(U.P.Context);
+                        return llvm::any_of(
+                            valuesOf(U, Source), [](const Expr *Value) {
+                              return isa<StringLiteral>(arrayOf(Value));
+                            });
+                      });
+}
+
+void learnOverlaps(Unit &U) {
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (auto [Call, In] : U.Calls) {
+      const FunctionDecl *Callee = Call->getDirectCallee();
+      if (!Callee || !U.isUsers(Callee) || !U.knows(Fact::Offloads, Callee))
+        continue;
+      auto [Object, Arguments] = operandsOf(*Call);
+      std::vector<std::pair<unsigned, const Expr *>> Addresses;
+      if (Object)
+        Addresses.emplace_back(ThisNumber, Object);
+      for (auto [Number, Given] : llvm::enumerate(Arguments))
+        if (Given->isGLValue() || isDataPointer(Given->getType()))
+          Addresses.emplace_back(Number, Given);
+      for (auto [First, One] : Addresses)
+        for (auto [Second, Other] : Addresses)
+          if (First < Second && mayOverlap(U, One, Other))
+            Grew |= U.learn(Fact::GetsOverlap, patternOf(Callee),
+                            pairOf(First, Second));
+    }
+}
+
+bool mayOverlap(const Unit &U, const Expr *First, const Expr *Second) {
+  // A list's `next` leads on for ever.
+  constexpr unsigned MaxObjects = 4;
+  return mayOverlapWithin(U, First, Second, MaxObjects);
 }
 
 } // namespace offloadcc::migrate

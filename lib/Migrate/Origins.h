@@ -6,8 +6,8 @@
 
 namespace offloadcc::migrate {
 
-/// The variable or the member that \p Data is, or null.
-const clang::ValueDecl *declarationOf(const clang::Expr *Data);
+/// The `a` of `a + i`, of `&a[i]` and, for a reference, of `a[i]`.
+const clang::Expr *arrayOf(const clang::Expr *Pointer);
 
 /// Those that the value of \p Pointer may have come from, through the file's
 /// calls and initialisers, and its own.
@@ -18,11 +18,22 @@ sourcesOf(const Unit &U, const clang::ValueDecl *Pointer);
 /// from data that a clause leaves mapped.
 bool isMappedByCaller(const Unit &U, const clang::Expr *Pointer);
 
-/// Declines if \p D would map one array both through \p Pointer and under
-/// another name. LLVM's runtime stops at parts that overlap, and may skip the
-/// copy back if only the other name asks for it.
-void checkOverlap(Rewrite &Out, const Construct &D, const clang::Expr *Pointer,
-                  bool ComesBack);
+/// The array with whose address the local \p Pointer starts, if nothing changes
+/// the pointer. Otherwise, and for null, null.
+const clang::VarDecl *onlyArrayOf(const Program &P,
+                                  const clang::VarDecl *Pointer);
+
+/// Whether the file shows \p Pointer being given the address of a constant.
+bool mayLeadToConstant(const Unit &U, const clang::Expr *Pointer);
+
+/// Learns which functions are given one array under two parameters. Call after
+/// learnOffloadingFunctions().
+void learnOverlaps(Unit &U);
+
+/// Whether the program shows a way for two pointers, references or variables
+/// of one function to lead into the same object.
+bool mayOverlap(const Unit &U, const clang::Expr *First,
+                const clang::Expr *Second);
 
 } // namespace offloadcc::migrate
 

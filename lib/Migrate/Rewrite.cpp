@@ -2,8 +2,9 @@
 #include "ClangFaults.h"
 #include "Dialect/Dialect.h"
 #include "Text/Layout.h"
-
+#include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -11,7 +12,7 @@ using namespace clang;
 namespace offloadcc::migrate {
 
 Rewrite::Rewrite(Unit &U, const Directive &Subject)
-    : U(U), P(U.P), Site(U.Files, P.Tokens, Subject.Token) {}
+    : U(U), P(U.P), Site(U.Files, P.Tokens, Subject.Token), Subject(Subject) {}
 
 void Rewrite::decline(std::string Reason, std::string Advice) {
   Made.Obstacles.insert({Site.Place, std::move(Reason), std::move(Advice)});
@@ -26,7 +27,9 @@ void Rewrite::cover(const Directive &D) {
 }
 
 /// OpenMP expands macros even in the names of its directives and clauses.
-static void checkKeywords(Rewrite &Out, const Directive &D, const Pragma &New) {
+static std::set<std::string>
+macrosInKeywords(const Rewrite &Out, const Directive &D, const Pragma &New) {
+  std::set<std::string> Found;
   const Preprocessor &PP = Out.P.Tokens.PP;
   const SourceManager &Sources = PP.getSourceManager();
   SourceLocation Here = Sources.getExpansionLoc(Out.P.Tokens.location(D.Token));
@@ -43,16 +46,42 @@ static void checkKeywords(Rewrite &Out, const Directive &D, const Pragma &New) {
         History ? History->findDirectiveAtLoc(Here, Sources).getMacroInfo()
                 : nullptr;
     if (Macro && (Macro->isObjectLike() || Lexed.word(Index + 1) == "("))
-      Out.decline(
-          fmt::format("the macro '{}' would replace that word of OpenMP's",
-                      Word.Text.str()),
-          "rename the macro");
+      Found.insert(Word.Text.str());
   }
+  return Found;
+}
+
+/// \p New, with each such macro undefined for the length of its directive.
+static Lines withoutMacros(Rewrite &Out, const Directive &D, const Lines &New,
+                           bool HasOwnLines) {
+  Lines Result;
+  for (const Line &Each : New) {
+    std::set<std::string> Macros = macrosInKeywords(Out, D, Each.Directive);
+    std::string Operands;
+    for (const auto &[Head, Items] : Each.Directive.Clauses)
+      Operands += (Items.empty() ? StringRef(Head).split('(').second.str()
+                                 : llvm::join(Items, " ")) +
+                  ' ';
+    for (const std::string &Macro : Macros) {
+      if (!HasOwnLines ||
+          llvm::any_of(RawFile("", Operands).Tokens, [&](const RawToken &Word) {
+            return Word.Text == Macro;
+          }))
+        Out.decline(
+            fmt::format("the macro '{}' would replace that word of OpenMP's",
+                        Macro),
+            "rename the macro");
+      Result.emplace_back(fmt::format("#pragma push_macro(\"{}\")", Macro));
+      Result.emplace_back("#undef " + Macro);
+    }
+    Result.push_back(Each);
+    for (const std::string &Macro : Macros)
+      Result.emplace_back(fmt::format("#pragma pop_macro(\"{}\")", Macro));
+  }
+  return Result;
 }
 
 void Rewrite::replace(const Directive &D, const Lines &New) {
-  for (const Line &Each : New)
-    checkKeywords(*this, D, Each.Directive);
   PragmaSite Old(U.Files, P.Tokens, D.Token);
   Made.Covers.insert(Old.Place);
   unsigned Beside = Old.Place.Offset;
@@ -66,7 +95,8 @@ void Rewrite::replace(const Directive &D, const Lines &New) {
     if (Next < File->Tokens.size())
       Beside = File->Tokens[File->word(Next) == "}" ? Last : Next].Offset;
   }
-  if (std::optional<std::vector<TextEdit>> Edits = Old.replace(New, Beside))
+  if (std::optional<std::vector<TextEdit>> Edits =
+          Old.replace(withoutMacros(*this, D, New, Old.line()), Beside))
     llvm::append_range(Made.Edits, *Edits);
   else
     decline("the macro that makes this directive cannot make its translation",
@@ -78,10 +108,10 @@ void Rewrite::replace(const Construct &D, Replacement New) {
                                     P.parent(D.Marker, D.Function));
   New.Before = withoutStaticUpdates(U, New.Before);
   New.After = withoutStaticUpdates(U, New.After);
-  for (const auto &[Value, Variable] : std::exchange(Held, {})) {
-    New.Before.insert(New.Before.begin(), Variable.first);
-    IsInBlock = false;
-  }
+  IsInBlock &= Declarations.empty();
+  New.Before.insert(New.Before.begin(), Declarations.begin(),
+                    Declarations.end());
+  Declarations.clear();
   if (!IsInBlock && (!D.Body || !New.Before.empty() || !New.After.empty())) {
     New.Before.insert(New.Before.begin(), std::string("{"));
     New.After.emplace_back("}");
@@ -153,10 +183,12 @@ void Rewrite::insertBefore(const Stmt *S, const Lines &New, Nesting At) {
   if (!Start)
     return decline("the translation needs a line in the middle of a macro",
                    "write out the macro here");
-  Made.Edits.push_back(linesBefore(Start,
-                                   Layout(*Start.File, Start.Begin, Site.line())
-                                       .print(underOwnConditions(Start, New)),
-                                   At == Outermost ? 1 : Start.Begin));
+  Made.Edits.push_back(
+      linesBefore(Start,
+                  Layout(*Start.File, Start.Begin, Site.line())
+                      .print(underOwnConditions(
+                          Start, withoutMacros(*this, Subject, New, true))),
+                  At == Outermost ? 1 : Start.Begin));
 }
 
 void Rewrite::insertAfter(const Stmt *S, const Lines &New, Nesting At) {
@@ -173,7 +205,8 @@ void Rewrite::close(const Stmt *S, const Lines &New, unsigned Opening) {
   Made.Edits.push_back(
       linesAfter(End,
                  Layout(*End.File, (Start ? Start : End).Begin, Site.line())
-                     .print(underOwnConditions(End, New)),
+                     .print(underOwnConditions(
+                         End, withoutMacros(*this, Subject, New, true))),
                  Opening));
 }
 
@@ -197,42 +230,132 @@ void Rewrite::include(StringRef Header) {
     requireHeader(U, *Site.Text.File, Site.Text.Begin, Header, Made);
 }
 
+void Rewrite::addHelper(StringRef Name, StringRef Definition) {
+  if (Site.Text)
+    requireHelper(U, *Site.Text.File, Name, Definition, Made);
+}
+
+/// Whether \p E is a whole bound, condition or card number of \p D.
+static bool isOperandOf(const Directive &D, const Expr *E) {
+  auto IsBound = [&](const DataRef &Ref) {
+    return llvm::any_of(Ref.Dimensions, [&](const Dimension &Each) {
+      return Each.Start.Value == E || Each.Length.Value == E;
+    });
+  };
+  auto Is = [&](const std::optional<DataRef> &Test) {
+    return Test && Test->Base.Value == E;
+  };
+  return llvm::any_of(D.Clauses, [&](const Clause &C) {
+    return llvm::any_of(C.Refs, IsBound) || C.With.Length.Value == E ||
+           Is(C.With.AllocIf) || Is(C.With.FreeIf) ||
+           (C.With.Into && IsBound(*C.With.Into)) ||
+           llvm::any_of(C.Arguments,
+                        [&](Operand Each) { return Each.Value == E; });
+  });
+}
+
 void Rewrite::requireStable(const Expr *E, const Stmt *During) {
-  if (!isStable(P, E, During))
-    decline(fmt::format(
-                "OpenMP takes several directives for this one, and '{}' may "
-                "differ between them",
-                text(E)),
-            "keep its value in a constant");
+  if (isEvaluatedOnce(E) || isStable(P, E, During))
+    return;
+  // The data of a `declare` outlasts any block around the directive.
+  if (Subject.Kind != DirectiveKind::Declare && isOperandOf(Subject, E))
+    Unstable.insert(E);
+  decline(fmt::format("OpenMP takes several directives for this one, and '{}' "
+                      "may differ between them",
+                      text(E)),
+          "keep its value in a constant");
+}
+
+void Rewrite::evaluateOnce(const Expr *Operand) {
+  if (!Operand || isEvaluatedOnce(Operand) || valueOf(P, Operand))
+    return;
+  const Expr *If = Subject.argument(ClauseKind::If);
+  // A directive whose condition is false evaluates nothing else.
+  bool IsGuarded = If && If != Operand;
+  if (IsGuarded)
+    evaluateOnce(If);
+  std::string Value = Operand->getType()->isIntegralOrUnscopedEnumerationType()
+                          ? text(Operand)
+                          : "!!" + operand(Operand),
+              Name = nameFor(text(Operand), "value");
+  declare(
+      fmt::format("const long {} = {};", Name,
+                  IsGuarded ? operand(If) + " ? " + Value + " : 0" : Value));
+  Values[Operand] = Name;
+}
+
+void Rewrite::keepEffects(const Expr *Operand) {
+  if (isEvaluatedOnce(Operand) || collectUses(P, Operand).Stores.empty() ||
+      !KeptForEffects.insert(Operand).second)
+    return;
+  const Expr *If = Subject.argument(ClauseKind::If);
+  if (If && If != Operand)
+    decline(
+        fmt::format("'{}' has a side effect, under a condition", text(Operand)),
+        "move that to a statement of its own");
+  declare("(void)" + operand(Operand) + ';');
+}
+
+std::string Rewrite::unusedName(std::string Wanted) const {
+  auto IsWanted = [&](const RawToken &Word) { return Word.Text == Wanted; };
+  while (U.isDefined(Wanted) ||
+         (Site.Text && llvm::any_of(Site.Text.File->Tokens, IsWanted)) ||
+         llvm::any_of(Declarations, [&](const std::string &Line) {
+           return llvm::any_of(RawFile("", Line).Tokens, IsWanted);
+         }))
+    Wanted += '_';
+  return Wanted;
+}
+
+/// Such as `grid_size_value`, from the first words of \p Value.
+std::string Rewrite::nameFor(const std::string &Value, StringRef Suffix) const {
+  constexpr size_t Enough = 16;
+  std::string Name;
+  for (const RawToken &Word : RawFile("", Value).Tokens)
+    if (Word.isWord() && Word.Text != "char" && Word.Text != "const" &&
+        Name.size() < Enough)
+      Name += Word.Text.str() + '_';
+  return unusedName(Name + Suffix.str());
+}
+
+void Rewrite::declare(const std::string &Declaration) {
+  Declarations.push_back(Declaration);
 }
 
 std::string Rewrite::hold(StringRef Type, const std::string &Value) {
-  if (auto Known = Held.find(Value); Known != Held.end())
-    return Known->second.second;
-  std::string Name;
-  for (const RawToken &Word : RawFile("", Value).Tokens)
-    if (Word.isWord() && Word.Text != "char" && Word.Text != "const")
-      Name += Word.Text.str() + '_';
-  Name += "start";
-  while (U.isDefined(Name) ||
-         (Site.Text &&
-          llvm::any_of(Site.Text.File->Tokens, [&](const RawToken &Word) {
-            return Word.Text == Name;
-          })))
-    Name += '_';
-  Held[Value] = {fmt::format("{}{} = {};", Type.str(), Name, Value), Name};
-  return Name;
+  auto [Entry, IsNew] = Held.try_emplace(Value);
+  if (IsNew) {
+    Entry->second = nameFor(Value, "start");
+    declare(fmt::format("{}{} = {};", Type.str(), Entry->second, Value));
+  }
+  return Entry->second;
+}
+
+std::string Rewrite::typeName(QualType Type, const std::string &Sample) const {
+  // A macro or a template may give the same text other types.
+  const TagDecl *Tag = Type->getAsTagDecl();
+  bool IsFixed =
+      !Site.IsInMacro && !Type->getAs<SubstTemplateTypeParmType>() &&
+      !Type->getAs<DeducedType>() &&
+      (Type->isBuiltinType() || (Tag && Tag->getIdentifier() &&
+                                 !isa<ClassTemplateSpecializationDecl>(Tag)));
+  return IsFixed ? Type.getUnqualifiedType().getAsString(
+                       P.Context.getPrintingPolicy())
+                 : "__typeof__(" + Sample + ')';
 }
 
 std::string Rewrite::text(const Expr *E) const {
+  if (isEvaluatedOnce(E))
+    return Values.at(E);
   if (asFoldedLength(E) || E->IgnoreImpCasts()->isImplicitCXXThis())
     return P.text(E);
   return U.Files.asWritten(E->getSourceRange()).value_or(P.text(E));
 }
 
 std::string Rewrite::operand(const Expr *E) const {
-  return isa<BinaryOperator, AbstractConditionalOperator, UnaryOperator,
-             CStyleCastExpr, CXXOperatorCallExpr>(E->IgnoreImplicit())
+  return !isEvaluatedOnce(E) &&
+                 isa<BinaryOperator, AbstractConditionalOperator, UnaryOperator,
+                     CStyleCastExpr, CXXOperatorCallExpr>(E->IgnoreImplicit())
              ? '(' + text(E) + ')'
              : text(E);
 }
@@ -244,6 +367,14 @@ std::string Rewrite::both(const std::string &First, const std::string &Second) {
     return Test.find_first_of("|?,") == Test.npos ? Test : '(' + Test + ')';
   };
   return Tight(First) + " && " + Tight(Second);
+}
+
+PragmaSite siteOf(const Unit &U, const OMPExecutableDirective &D) {
+  const TokenLog &Log = U.P.Tokens;
+  unsigned Index = Log.indexOf(D.getBeginLoc());
+  while (Log[Index].Is == TokenLog::Role::InPragma)
+    --Index;
+  return {U.Files, Log, Index};
 }
 
 TextEdit linesBefore(const Span &Code, std::string Text, unsigned Opening) {
@@ -285,6 +416,8 @@ void requireHeader(const Unit &U, const RawFile &File, unsigned Offset,
 void requireHelper(const Unit &U, const RawFile &File, StringRef Name,
                    StringRef Definition, Change &Made) {
   requireHeader(U, File, File.preambleEnd(), "<omp.h>", Made);
+  if (Definition.contains("size_t"))
+    requireHeader(U, File, File.preambleEnd(), "<stddef.h>", Made);
   // A header that this file includes, or another that it is included with, may
   // get the same helper.
   bool IsAlone = U.Files.all().size() == 1;

@@ -69,7 +69,35 @@ static void writesThroughView() {
   assert(cells[7] == 7 && seen[7] == 7);
 }
 
+static void increment(std::vector<int> &from, std::vector<int> &to) {
+  int *a = from.data(), *b = to.data();
+  // CHECK: device_enter_overlaps({{.*}});
+#pragma acc parallel loop copyin(a[0:4]) copyout(b[0:4])
+  for (int i = 0; i < 4; ++i) {
+    int value = a[i];
+    b[i] = value + 1;
+  }
+}
+
+static void twoKernelsThroughView(int n, int step) {
+  int cells[8] = {}, *source = new int[8]();
+  View view{cells};
+#pragma acc kernels copyin(source[0:n > step ? n : step])
+  {
+    for (int i = 0; i < 8; ++i)
+      cells[i] = source[i] + i;
+#pragma acc loop independent
+    for (int i = 0; i < 8; ++i)
+      view[i] += step;
+  }
+  assert(cells[7] == 8);
+}
+
 int main() {
+  twoKernelsThroughView(8, 1);
+  std::vector<int> inPlace(4);
+  increment(inPlace, inPlace);
+  assert(inPlace[3] == 1);
   writesThroughView();
   Buffer<int> whole(10);
   Buffer<double> reals(4);

@@ -40,6 +40,9 @@ static void counts(int *p) {
 #pragma acc serial copyout(zero : zeros)
   zeros[0] += 1;
   assert(zeros[0] == 1 && zeros[1] == 0);
+#pragma acc serial create(zero : zeros) copyout(zeros)
+  zeros[1] += 2;
+  assert(zeros[0] == 0 && zeros[1] == 2);
 }
 
 static void rows(int n) {
@@ -77,10 +80,46 @@ static void members(int *values) {
   assert(values[3] == 9);
 }
 
+static void laterSection(int *values) {
+  struct Vector v = {N, values};
+  values[3] = 0;
+#pragma acc data copy(v.values[2:2])
+  // CHECK: #pragma omp target {{.*}}v.values[2:2]{{.*}}
+#pragma acc kernels
+  {
+    for (int i = 2; i < N; ++i)
+      v.values[i] = i;
+    for (int i = 2; i < N; ++i)
+      v.values[i] *= 2;
+  }
+  assert(values[3] == 6);
+}
+
+static void leavesInTwoSteps(int *values) {
+  struct Pair { int *first; } pair = {values};
+#pragma acc enter data copyin(pair, pair.first[0:N])
+#pragma acc serial
+  pair.first[0] = 8;
+#pragma acc exit data copyout(pair.first[0:N])
+#pragma acc exit data copyout(pair)
+  assert(values[0] == 8 && pair.first == values);
+}
+
+static void pointsIntoObject(void) {
+  struct { int tag, items[N]; } box = {1, {0}};
+  int *items = box.items;
+#pragma acc parallel loop
+  for (int i = 0; i < N; ++i)
+    items[i] = box.tag + box.items[i];
+  assert(box.items[3] == 1);
+}
+
 static void routines(int *host) {
   // CHECK: int *raw = omp_target_alloc(N * sizeof *raw, omp_get_default_device()), *mapped;
   int *raw = acc_malloc(N * sizeof *raw), *mapped;
   acc_init(acc_device_default);
+  // CHECK: assert(omp_get_num_devices() != 0);
+  assert(acc_get_device_type() != acc_device_host);
   acc_copyin(host, N * sizeof *host);
   // CHECK: #pragma omp target data use_device_ptr(host)
 #pragma acc host_data use_device(host)
@@ -107,6 +146,9 @@ int main(void) {
   counts(heap);
   rows(N);
   members(heap);
+  laterSection(heap);
+  leavesInTwoSteps(heap);
+  pointsIntoObject();
   routines(heap);
   declared(heap);
   assert(heap[0] == 42);

@@ -72,6 +72,9 @@ private:
   /// Returns the last token that it dealt with.
   size_t translateWord(size_t At) {
     StringRef Word = File.word(At);
+    // A repair declared this, so that our parse takes `restrict` for a name.
+    if (Word == "offloadcc_names" && File.word(At - 1) == "struct")
+      U.commit(spanOf(At - 1, File.closing(At + 1) + 1).remove());
     bool IsAttribute = Word == "__attribute__" || Word == "__attribute";
     bool IsSpecial = IsAttribute || Word == "__declspec" ||
                      Word.starts_with("cilk_") || Word == "TARGET_ATTRIBUTE" ||
@@ -206,6 +209,18 @@ void applyRespellings(Unit &U) {
   }
 }
 
+/// Whether each use of \p Pointer in \p Code is a statement such as `++p`.
+bool isOnlyStepped(const Program &P, const Stmt *Code, const VarDecl *Pointer) {
+  size_t Steps = 0;
+  for (const Stmt *S : statementsIn(P, Code))
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      Steps += llvm::count_if(Block->body(), [&](const Stmt *Each) {
+        return isa<UnaryOperator, CompoundAssignOperator>(Each) &&
+               assignedBy(Each) && variableOf(assignedBy(Each)) == Pointer;
+      });
+  return Steps == llvm::range_size(collectUses(P, Code).of(Pointer));
+}
+
 /// Under icc, `omp target` copies a scalar both ways, as in OpenMP 4.0.
 void keepOldTargetRule(Unit &U) {
   const Program &P = U.P;
@@ -216,33 +231,32 @@ void keepOldTargetRule(Unit &U) {
         Region->hasClausesOfKind<OMPNowaitClause>() ||
         Region->hasClausesOfKind<OMPDependClause>())
       continue;
-    unsigned Index = P.Tokens.indexOf(Region->getBeginLoc());
-    while (P.Tokens[Index].Is == TokenLog::Role::InPragma)
-      --Index;
-    PragmaSite Site(U.Files, P.Tokens, Index);
-    const Uses &Used = collectUses(P, Region->getRawStmt());
-    bool SetsScalar = false;
+    PragmaSite Site = siteOf(U, *Region);
+    const Stmt *Code = Region->getRawStmt();
+    const Uses &Used = collectUses(P, Code);
+    Pragma Added;
     for (const VarDecl *Variable : Used.Changed) {
       if (Used.Declared.contains(Variable))
         continue;
-      SetsScalar = true;
-      if (Variable->getType()->isPointerType() || !Site.Text)
+      if (!Added.hasClause("defaultmap(tofrom: scalar)"))
+        Added.add("defaultmap(tofrom: scalar)");
+      bool IsPointer = Variable->getType()->isPointerType();
+      // A pointer that is only moved along needs no device address.
+      if (IsPointer)
+        Added.list("map(tofrom: ", Variable->getNameAsString());
+      if (!Site.addClause("") ||
+          (IsPointer && !isOnlyStepped(P, Code, Variable)))
         U.decline(
             Site.Place,
-            fmt::format("icc brought '{}' back from this region, and OpenMP 5 "
-                        "does not",
+            fmt::format("icc brought '{}' back from this region, and "
+                        "OpenMP 5 does not",
                         Variable->getNameAsString()),
             "list it in 'map', or in 'firstprivate' if it need not come back");
     }
-    if (SetsScalar && Site.Text) {
-      unsigned End = Site.line()
-                         ? Site.Text.End
-                         : Site.Text.Begin + Site.Text.text().rfind('"');
-      Change Made;
-      Made.Edits = {
-          Site.Text.File->replace(End, End, " defaultmap(tofrom: scalar)")};
-      U.commit(Site.Place, Made);
-    }
+    if (std::optional<TextEdit> Edit =
+            Site.addClause(llvm::join(llvm::drop_begin(Added.pieces()), " "));
+        Edit && !Added.Clauses.empty())
+      U.commit(Site.Place, {{*Edit}, {}, {}, {}, {}});
   }
 }
 

@@ -1,10 +1,12 @@
 // OpenACC's compute constructs: the data of each kernel, and where its
-// directive goes. Loops.cpp chooses that directive.
+// directive goes. Gangs.cpp chooses that directive.
 #include "ClangFaults.h"
 #include "DeviceCode.h"
-#include "Loops.h"
+#include "Gangs.h"
 #include "Objects.h"
 #include "Origins.h"
+#include "Overlaps.h"
+#include "Privates.h"
 #include "Queues.h"
 #include "Sections.h"
 #include "Sharing.h"
@@ -34,10 +36,7 @@ public:
       mapImplicitly(Item);
     for (auto [Loop, Index] : Plan.HostIndices)
       if (isLiveAfter(P, Index, Loop->Marker, Region.Function))
-        Out.decline(fmt::format("the host would run the loop over '{}', whose "
-                                "earlier value is used again",
-                                Index->getNameAsString()),
-                    "declare the index in the loop");
+        hideIndex(*Loop, *Index);
     for (const ImplicitItem &Scalar : Plan.HostScalars)
       if (U.knows(Fact::Mapped, Scalar.Variable))
         Out.decline(fmt::format("the host would use '{}' between the kernels, "
@@ -55,6 +54,16 @@ private:
     return K.Tokens == P.Tokens.statement(Region.Body);
   }
 
+  /// The host runs \p Loop, which must not change the original \p Index.
+  void hideIndex(const Construct &Loop, const VarDecl &Index) {
+    std::string Name = Index.getNameAsString(),
+                Own = Out.typeName(objectType(&Index), Name) + ' ' + Name + ';';
+    if (&Loop == &Region)
+      return Out.declare(Own);
+    Out.insertBefore(Loop.Marker, {std::string("{"), Own}, Rewrite::Outermost);
+    Out.insertAfter(Loop.Marker, {std::string("}")});
+  }
+
   void mapImplicitly(const ImplicitItem &Item) {
     const Expr *Named = Item.Expression;
     const VarDecl *Variable = Item.Variable;
@@ -65,7 +74,9 @@ private:
          U.knows(Fact::Declared, Variable)))
       return;
     bool ComesBack =
-        Item.Out || ((How != Style::Best || mayWriteUnnamedData()) && Named &&
+        Item.Out || ((How != Style::Best || mayWriteUnnamedData() ||
+                      isWrittenByPointer(Named)) &&
+                     Named &&
                      !isReadOnly(P.Context.getBaseElementType(
                          Named->getType()->isPointerType()
                              ? Named->getType()->getPointeeType()
@@ -75,6 +86,9 @@ private:
     if (Named->getType()->isPointerType() && Item.Section)
       return mapInferred(Item, ComesBack);
     std::string Object = objectItem(Out, Named);
+    if (How == Style::ByDefault && Variable && ComesBack &&
+        !Named->getType()->isPointerType() && !Item.MustBePresent)
+      return;
     // What OpenMP maps by default it copies both ways, and may find in part.
     bool MayBePart = Variable && Named->getType()->isArrayType() &&
                      U.knows(Fact::Mapped, Variable) &&
@@ -98,8 +112,18 @@ private:
       Data.add({Object, true, ComesBack});
   }
 
-  /// A pointer with no section of its own may lead into anything that is
-  /// mapped.
+  /// Whether \p Known is a pointer that has no section, listed or inferred.
+  bool hasNoSection(const Reach &Known) const {
+    return Known.Data->getType()->isPointerType() &&
+           !isa<CXXThisExpr>(Known.Data) &&
+           !clauseCovering(P, Region, Known.Data) &&
+           llvm::none_of(Plan.Items, [&](const ImplicitItem &Item) {
+             return Item.Section &&
+                    isSameExpression(Item.Expression, Known.Data);
+           });
+  }
+
+  /// Such a pointer may lead into anything that is mapped.
   bool mayWriteUnnamedData() const {
     return llvm::any_of(Plan.Kernels, [&](const Kernel &K) {
       return llvm::any_of(K.Items,
@@ -107,16 +131,36 @@ private:
                             return Item.Member && Item.Followed;
                           }) ||
              llvm::any_of(K.Reaches, [&](const Reach &Known) {
-               return Known.MayWrite &&
-                      Known.Data->getType()->isPointerType() &&
-                      !isa<CXXThisExpr>(Known.Data) &&
-                      !clauseCovering(P, Region, Known.Data) &&
-                      llvm::none_of(Plan.Items, [&](const ImplicitItem &Item) {
-                        return Item.Section &&
-                               isSameExpression(Item.Expression, Known.Data);
-                      });
+               return Known.MayWrite && hasNoSection(Known);
              });
     });
+  }
+
+  /// Whether the region may write the array or the object \p Named, which may
+  /// be null, through a pointer. That pointer's own section may turn out empty.
+  bool isWrittenByPointer(const Expr *Named) const {
+    return Named && !Named->getType()->isPointerType() &&
+           llvm::any_of(Plan.Kernels, [&](const Kernel &K) {
+             return llvm::any_of(K.Reaches, [&](const Reach &Known) {
+               return Known.MayWrite &&
+                      Known.Data->getType()->isPointerType() &&
+                      mayOverlap(U, Named, Known.Data);
+             });
+           });
+  }
+
+  /// The section that was inferred for \p Pointer leaves out what the region
+  /// reaches by another name.
+  void checkOtherNames(const Expr *Pointer) {
+    for (const Kernel &K : Plan.Kernels)
+      for (const Reach &Known : K.Reaches)
+        if (Known.IsFollowed && hasNoSection(Known) &&
+            mayOverlap(U, Pointer, Known.Data))
+          Out.decline(
+              fmt::format("'{}' may lead into the same array as '{}', and how "
+                          "much of it the region uses is unknown",
+                          Out.text(Known.Data), Out.text(Pointer)),
+              "map the whole array in a 'data' construct around this one");
   }
 
   static bool isClosure(const Expr *Named) {
@@ -124,9 +168,25 @@ private:
     return Class && Class->isLambda();
   }
 
+  /// Whether \p Pointer is a local that can only lead into an array which a
+  /// clause in force lists whole. OpenMP then finds it with no section.
+  bool leadsIntoListedArray(const Expr *Pointer, bool ComesBack) const {
+    const VarDecl *Array = onlyArrayOf(P, variableOf(Pointer));
+    return Array && llvm::any_of(listingsCovering(P, Region, Array),
+                                 [&](const Listing &Item) {
+                                   return Item.Ref->Dimensions.empty() &&
+                                          Item.By->allocates() &&
+                                          !Item.In->has(CK::If) &&
+                                          (Item.In != &Region || !ComesBack ||
+                                           Item.By->copiesOut());
+                                 });
+  }
+
   void mapInferred(const ImplicitItem &Item, bool ComesBack) {
     std::string Name = Out.text(Item.Expression);
     checkAttached(Out, Item.Expression);
+    if (leadsIntoListedArray(Item.Expression, ComesBack))
+      return;
     bool IsMapped = isMappedByCaller(U, Item.Expression);
     if (IsMapped && (Item.Section->MayOvershoot || !Item.SharedBounds.empty() ||
                      !Item.Section->RowLength.empty())) {
@@ -148,7 +208,8 @@ private:
                         "'{}', of which the device may have its own copy",
                         Name, Bound.Text),
             fmt::format("list it in a clause, as 'copy({}[0:count])'", Name));
-    checkOverlap(Out, Region, Item.Expression, ComesBack);
+    if (!IsMapped)
+      checkOtherNames(Item.Expression);
     Section Part = sectionOf(Out, Item.Expression, *Item.Section);
     // A counter that wraps round gives bounds that are a multiple of 2^32 off.
     if (uint64_t First = 0;
@@ -180,6 +241,21 @@ private:
     return C.Sample ? P.text(C.Sample) : C.Variable->getNameAsString();
   }
 
+  /// Whether one clause gives every scalar the default of `kernels`.
+  bool copiesScalars() const {
+    return How == Style::ByDefault && Region.Kind == DirectiveKind::Kernels;
+  }
+
+  void copyScalars(const Kernel &K, Pragma &Target) const {
+    for (const Use &Named : K.Used.Variables)
+      if (const VarDecl *Variable = Named.Variable;
+          Named.mayWrite() && !K.declares(Variable) &&
+          isOnlyPrivate(K, Variable, Target) &&
+          !Target.lists(Variable->getName()))
+        Target.list("firstprivate(", Variable->getNameAsString());
+    Target.add("defaultmap(tofrom: scalar)");
+  }
+
   void passScalar(const Kernel &K, const Capture &C, Maps &Own,
                   Pragma &Target) {
     std::string Name = nameOf(C);
@@ -191,7 +267,8 @@ private:
         Target.list("firstprivate(", Name);
       return;
     }
-    if (Own.has(Name) || U.knows(Fact::Declared, C.Variable))
+    if (Own.has(Name) || U.knows(Fact::Declared, C.Variable) ||
+        (copiesScalars() && !C.Variable->getType().isConstant(P.Context)))
       return;
     // Unlike OpenACC, OpenMP passes a scalar by value even if it is mapped.
     bool IsWritten = K.Used.mayWrite(C.Variable) &&
@@ -235,6 +312,8 @@ private:
                               "past the end of its array",
                               Name),
                   "compare indices, or work out the end inside the region");
+    if (Known.IsFollowed && Data.has(Name + "[:0]") && mapsInPieces(Known.Data))
+      return declinePieces(Name);
     if (Own.hasSectionOf(Name) && listingsOf(Region, Known.Data).size() < 2)
       return;
     std::set<std::string> Starts;
@@ -262,7 +341,7 @@ private:
           Own.add({Each.Item});
         for (const Listing &Item : listingsOf(Region, Known.Data))
           if (Own.has(Each.Item) && !Item.Ref->Dimensions.empty())
-            requireStable(Item);
+            requireRepeatable(Out, Region, Item);
         return;
       }
     for (const Listing &Item : listingsCovering(P, Region, Known.Data)) {
@@ -271,7 +350,7 @@ private:
       const Expr *Start = Item.Ref->Dimensions.front().Start.Value;
       if ((Start && valueOf(P, Start) != 0 && Item.In->Body) ||
           Type->isIncompleteArrayType()) {
-        requireStable(Item);
+        requireRepeatable(Out, Region, Item);
         Own.add({sectionOf(Out, *Item.Ref).wholeRows().str()});
       }
       return;
@@ -283,27 +362,15 @@ private:
       Own.add({sectionOf(Out, Known.Data, *Known.Touched).str(), true,
                Known.MayWrite});
     else if (Type->isPointerType())
-      Out.decline(
-          fmt::format("'{}' may be mapped in several sections, and OpenMP "
-                      "cannot tell which is meant",
-                      Name),
-          fmt::format("name it, as in 'present({}[first:count])'", Name));
+      declinePieces(Name);
   }
 
-  void requireStable(const Listing &Item) {
-    const Dimension &Rows = Item.Ref->Dimensions.front();
-    for (const Expr *Bound : {Rows.Start.Value, Rows.Length.Value}) {
-      Out.requireStable(Bound, Item.In->Body);
-      for (const Use &Named : collectUses(P, Bound).Variables)
-        if (Named.Variable->isLocalVarDeclOrParm() &&
-            findVariable(P, Named.Variable->getName(), Region) !=
-                Named.Variable)
-          Out.decline(fmt::format("'{}' must be named here again, where '{}' "
-                                  "is another variable",
-                                  Item.Ref->Text,
-                                  Named.Variable->getNameAsString()),
-                      "rename one of them");
-    }
+  void declinePieces(const std::string &Name) {
+    Out.decline(
+        fmt::format("'{}' may be mapped in several sections, and OpenMP "
+                    "cannot tell which is meant",
+                    Name),
+        fmt::format("name it, as in 'present({}[first:count])'", Name));
   }
 
   /// Whether a loop of the file may map several sections behind \p Pointer.
@@ -338,8 +405,33 @@ private:
     });
   }
 
+  /// Where \p Target does not reduce \p Sum, one thread adds to the data
+  /// itself.
+  void mapReduced(const Reduction &Sum, const Pragma &Target, Maps &Own) {
+    std::string Item = Sum.Ref ? sectionOf(Out, *Sum.Ref).wholeRows().str()
+                               : Sum.Variable->getNameAsString();
+    if (Target.lists(Item) ||
+        (Sum.Ref && Target.lists(sectionOf(Out, *Sum.Ref).str())) ||
+        (copiesScalars() && Sum.type()->isArithmeticType()))
+      return;
+    if (Sum.Variable) {
+      if ((Sum.type()->isScalarType() || needsInnerDirective(Sum) ||
+           (How != Style::Best && Sum.type()->isRecordType())) &&
+          !Own.hasSectionOf(Sum.Variable->getName()))
+        Own.add({Item, true, true});
+      return;
+    }
+    const Expr *Root = rootOf(Sum.Ref->Base.Value);
+    if (!Root || isa<CXXThisExpr>(Root))
+      return;
+    if (isDataPointer(Sum.type()))
+      Own.add({Item, true, true});
+    else
+      Own.add({objectItem(Out, Root), true, true});
+  }
+
   /// The directive that launches \p K, whose own maps start as \p Own.
-  Launch launch(const Kernel &K, Maps Own) {
+  Launch launch(const Kernel &K, Maps &Own) {
     Launch Result = scheduleKernel(Out, K, How, Inner);
     Pragma &Target = Result.Directive;
     if (llvm::any_of(
@@ -354,7 +446,7 @@ private:
         Second = std::exchange(Target, {"target"});
         Second.Name.erase(0, StringRef("target ").size());
       }
-      Result.Nested = {Second};
+      Result.Nested.insert(Result.Nested.begin(), Second);
     }
     for (const Capture &C : K.Captures) {
       QualType Type = objectType(C.Variable);
@@ -367,17 +459,13 @@ private:
       else if (C.Kind == CaptureKind::Value && !Target.lists(nameOf(C)))
         Target.list("firstprivate(", nameOf(C));
     }
+    if (copiesScalars())
+      copyScalars(K, Target);
     for (const Private &Copy : K.Privates)
-      if (isSharedCopy(P, K, Copy))
+      if (isPrivateSection(Copy) && Copy.Initialised)
         Own.add({sectionOf(Out, *Copy.Ref).str(), true});
-    // One thread adds to the variable itself.
     for (const Reduction &Sum : K.Reductions)
-      if (std::string Item = Sum.Ref ? sectionOf(Out, *Sum.Ref).str()
-                                     : Sum.Variable->getNameAsString();
-          !Target.lists(Item) && Sum.Variable &&
-          (Sum.type()->isScalarType() || needsInnerDirective(Sum)) &&
-          !Own.hasSectionOf(Sum.Variable->getName()))
-        Own.add({Item, true, true});
+      mapReduced(Sum, Target, Own);
     for (const Reach &Known : K.Reaches)
       checkReach(K, Known, Own);
     attachMembers(Out, K, Own);
@@ -432,6 +520,7 @@ private:
   void translateOneKernel(const Kernel &K) {
     Launch Made = launch(K, Data);
     New.Own = Made.lines();
+    mapOverlaps(Out, Region, Data, Test, "", New);
     addOrdering(Out, Region, New);
     // A combined directive must stand directly before its loop.
     if (Made.Loop && Made.Loop->Loop != P.unwrap(Region.Body))
@@ -463,6 +552,7 @@ private:
     }
     Pragma Common;
     Common.add(Test.empty() ? "" : "if(" + Test + ')');
+    mapOverlaps(Out, Region, Data, Test, "", New);
     mapWhile(Out, Region, Data, Common, New);
     addOrdering(Out, Region, New);
     Out.replace(Region, New);

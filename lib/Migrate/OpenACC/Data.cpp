@@ -1,9 +1,12 @@
 // OpenACC's data clauses, and the directives that only move data. Both
 // languages count references, so most clauses become one `map`.
 #include "ClangFaults.h"
+#include "Dialect/Dialect.h"
+#include "Helpers.h"
 #include "Objects.h"
 #include "OpenACC.h"
 #include "Origins.h"
+#include "Overlaps.h"
 #include "Queues.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
@@ -18,18 +21,6 @@ namespace {
 
 using CK = ClauseKind;
 using DK = DirectiveKind;
-
-constexpr llvm::StringLiteral CreateZeroed =
-    R"(static inline void device_create_zeroed(void *host, size_t bytes) {
-  char *data = (char *)host;
-  int is_new = !omp_target_is_present(host, omp_get_default_device());
-#pragma omp target enter data map(alloc: data[0:bytes])
-  if (is_new) {
-#pragma omp target teams distribute parallel for map(alloc: data[0:bytes])
-    for (size_t at = 0; at < bytes; ++at)
-      data[at] = 0;
-  }
-})";
 
 Pragma withCondition(const Rewrite &Out, const Directive &D, Pragma Plain) {
   if (std::string Test = conditionOf(Out, D); !Test.empty())
@@ -87,11 +78,17 @@ Maps::Entry directionsOf(Rewrite &Out, const Listing &Item) {
       Variable && !isDataPointer(Variable->getType()) &&
       !Variable->getType()->isReferenceType() &&
       isReadOnly(Out.P.Context.getBaseElementType(Variable->getType()));
+  // A construct may list one section twice, and means both directions.
+  bool To = By.copiesIn(), From = By.copiesOut();
+  for (const Listing &Twin : listingsOf(*Item.In, Item.base()))
+    if (By.allocates() && Twin.Ref->Text == Item.Ref->Text) {
+      To |= Twin.By->copiesIn();
+      From |= Twin.By->copiesOut();
+    }
   return {.Item = "",
-          .To = By.copiesIn(),
-          .From = By.copiesOut() && !IsConstant,
-          .Always = (!By.copiesIn() || By.AlwaysIn) &&
-                    (!By.copiesOut() || By.AlwaysOut),
+          .To = To,
+          .From = From && !IsConstant,
+          .Always = (!To || By.AlwaysIn) && (!From || By.AlwaysOut),
           .Present = By.Kind == CK::Present};
 }
 
@@ -158,33 +155,13 @@ void addClearing(Rewrite &Out, const Construct &D, const Listing &Item,
     return Out.decline(
         fmt::format("OpenMP does not fill '{}' with zeros", Item.Ref->Text),
         "clear it in a loop on the device, and drop 'zero:'");
-  if (Out.Site.Text)
-    requireHelper(Out.U, *Out.Site.Text.File, "device_create_zeroed",
-                  CreateZeroed, Out.Made);
-  Section First = Data;
-  for (Section::Bounds &Each : First.Dimensions)
-    Each = {Each.startsAtZero() ? "0" : Each.Start, "", "", true};
-  Section Rows = Data.wholeRows(), Row = First;
-  Row.Dimensions.resize(Rows.Dimensions.size());
-  std::string Count =
-      Rows.Dimensions.empty() || Rows.Dimensions.back().isSingle()
-          ? ""
-          : Rows.Dimensions.back().Length;
-  if (!Rows.Dimensions.empty() && Count.empty() &&
-      !Rows.Dimensions.back().isSingle())
-    Out.decline(
-        fmt::format("the length of '{}' is needed to clear it", Item.Ref->Text),
-        "give it one");
-  std::string Test = conditionOf(Out, D);
   New.Before.emplace_back(
-      fmt::format("{}device_create_zeroed(&{}, {}sizeof {});",
-                  Test.empty() ? "" : "if (" + Test + ") ", First.str(),
-                  Count.empty() ? "" : '(' + Count + ") * ", Row.str()));
+      callHelper(Out, Helper::CreateZeroed, Data, conditionOf(Out, D), ""));
   if (D.Body)
-    New.After.emplace_back(
-        mapping(Out, D, "target exit data",
-                {Data.str(), false, Item.By->copiesOut(), Item.By->AlwaysOut},
-                "release"));
+    New.After.emplace_back(mapping(
+        Out, D, "target exit data",
+        {Data.str(), false, directionsOf(Out, Item).From, Item.By->AlwaysOut},
+        "release"));
 }
 
 void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
@@ -207,6 +184,8 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
             fmt::format("write '{}[0:count]'", Part.Base));
       Part.Dimensions.push_back({"0", Enters || How.From ? "1" : "0"});
     }
+    if (How.From && mayLeadToConstant(Out.U, Item.base()))
+      declineCopyToConstant(Out, Item);
     if (Deletes && clauseCovering(Out.P, D, Item.base()) &&
         listingsCovering(Out.P, D, Item.base()).back().In != &D)
       Out.decline("OpenMP's 'delete' would also end the mapping of the data "
@@ -320,8 +299,10 @@ void translateHostData(Rewrite &Out, const Construct &D, Replacement &New) {
 void translateData(Rewrite &Out, const Construct &D, Replacement &New) {
   Maps Data = translateDataClauses(Out, D, New);
   // Such a construct only checks, and OpenMP allows no jump out of it.
-  if (!jumpsOf(Out.P, D.Body).certain())
-    mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
+  if (jumpsOf(Out.P, D.Body).certain())
+    return;
+  mapOverlaps(Out, D, Data, conditionOf(Out, D), "", New);
+  mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
 }
 
 /// The data lasts until the end of the block.
@@ -372,14 +353,17 @@ void translateDeviceChoice(Rewrite &Out, const Construct &D, Replacement &New) {
         }))
       Out.decline("OpenMP has no kinds of device",
                   "call 'omp_set_default_device(omp_get_initial_device())'");
-  const Expr *Number = D.argument(CK::DeviceNum);
-  if (!Number || D.Kind == DK::Shutdown)
-    return;
-  Out.include("<omp.h>");
-  std::string Test = conditionOf(Out, D);
-  New.Before.emplace_back(fmt::format("{}omp_set_default_device({});",
-                                      Test.empty() ? "" : "if (" + Test + ") ",
-                                      Out.text(Number)));
+  std::string Test = conditionOf(Out, D),
+              Guard = Test.empty() ? "" : "if (" + Test + ") ";
+  if (const Expr *Number = D.argument(CK::DeviceNum);
+      Number && D.Kind != DK::Shutdown) {
+    Out.include("<omp.h>");
+    New.Before.emplace_back(Guard + "omp_set_default_device(" +
+                            Out.text(Number) + ");");
+  }
+  if (const Expr *Queue = D.argument(CK::DefaultAsync);
+      Queue && Out.U.knows(Fact::ReadsDefaultQueue))
+    New.Before.emplace_back(Guard + setDefaultQueue(Out, Queue));
 }
 
 } // namespace
@@ -418,7 +402,7 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
     std::optional<Section> Part = itemToMap(Out, Item);
     if (!Part)
       continue;
-    if (Item.By->Zero && !Item.By->copiesIn()) {
+    if (Item.By->Zero && !How.To) {
       addClearing(Out, D, Item, *Part, Around);
       Data.add({Part->str()});
       continue;
@@ -439,9 +423,17 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
       How.To |= How.From;
       Part = Part->wholeRows();
     }
-    if (Item.By->allocates() && Item.base()->getType()->isPointerType())
-      checkOverlap(Out, D, Item.base(), How.From);
     How.Item = Part->str();
+    if (How.From && mayLeadToConstant(Out.U, Item.base())) {
+      requireStable(Out, D, Item.Ref, D.Body);
+      Around.Before.emplace_back(
+          mapping(Out, D, "target enter data",
+                  {How.Item, true, false, Item.By->AlwaysIn}));
+      Around.After.emplace_back(callHelper(Out, Helper::CopyOutChanged, *Part,
+                                           conditionOf(Out, D), ""));
+      Data.add({How.Item});
+      continue;
+    }
     Data.add(How);
     if (How.To && How.From && Item.By->AlwaysIn != Item.By->AlwaysOut) {
       requireStable(Out, D, Item.Ref, D.Body);
