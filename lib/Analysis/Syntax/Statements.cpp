@@ -73,7 +73,7 @@ bool mayHoldJump(const Program &P, const Stmt *S) {
 }
 
 void addMentions(const Stmt *S, VariableSet &Found) {
-  if (const auto *Use = dyn_cast<DeclRefExpr>(S))
+  if (const auto *Use = dyn_cast<DeclRefExpr>(S); Use && variableOf(Use))
     Found.insert(variableOf(Use));
   forEachChild(S, [&](const Stmt *Child) { addMentions(Child, Found); });
 }

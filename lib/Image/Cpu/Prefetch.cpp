@@ -12,7 +12,7 @@ namespace {
 
 constexpr int LineSize = 64, BytesAhead = 1024;
 
-/// With a longer step than this, a loop goes down a column.
+/// With a longer step than this, an inner loop goes down a column.
 constexpr int LongestStride = 512;
 
 /// A processor's own prefetcher keeps track of about this many arrays.
@@ -51,7 +51,8 @@ SmallVector<Instruction *> findStreams(Loop &L, ScalarEvolution &Evolution,
     const APInt *Stride = nullptr;
     if (!match(Place, m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Stride),
                                           m_SpecificLoop(&L))) ||
-        Stride->slt(LeastStride) || Stride->sgt(LongestStride) ||
+        Stride->slt(LeastStride) ||
+        (!L.isOutermost() && Stride->sgt(LongestStride)) ||
         any_of(Places, SharesLine))
       continue;
     Places.push_back(Place);
