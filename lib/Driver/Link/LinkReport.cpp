@@ -154,7 +154,12 @@ void explainIccObject(StringRef Path, StringRef Bytes) {
 
 static void printLoopRemarks(const std::set<LoopRemark> &Remarks) {
   StringRef Heading;
+  unsigned LastLine = 0;
   for (const auto &[Code, Line, Text] : Remarks) {
+    // The optimiser may copy a loop for special cases, such as no inner trips.
+    // A number of lanes sorts before any reason for having none.
+    if (std::exchange(LastLine, Line) == Line && Line && Heading == Code)
+      continue;
     if (std::exchange(Heading, Code) != Code)
       errs() << "On the CPU device, " << Code << ":\n";
     errs() << fmt::format("{:>7}, {}\n", Line ? std::to_string(Line) : "?",
