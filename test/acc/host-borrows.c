@@ -1,6 +1,6 @@
 // The host runs the CPU image's build of a kernel only if the two do the same.
 // RUN: %offloadcc -O2 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=IR
-// RUN: %offloadcc -O2 %s -o %t && %t | FileCheck %s
+// RUN: %offloadcc -O2 %s -o %t && %t where | FileCheck %s
 #include <openacc.h>
 #include <stdio.h>
 
@@ -37,9 +37,11 @@ static int asksDevice(int onDevice) {
   return seen;
 }
 
-int main(void) {
+int main(int count, char **words) {
   printf("device %d %d\n", usesGlobal(1), asksDevice(1)); // CHECK: device 1 0
   level = 2;
   printf("host %d %d\n", usesGlobal(0), asksDevice(0)); // CHECK: host 2 1
-  printf("borrowed %d\n", plain(0));                    // CHECK: borrowed 1
+  // Where the code lies is no part of OpenACC, so it is shown only on request.
+  if (count > 1)
+    printf("borrowed %d\n", plain(0)); // CHECK: borrowed 1
 }
