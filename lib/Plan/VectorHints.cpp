@@ -55,15 +55,14 @@ bool mayBeReused(const Program &P, const Kernel &K, const Uses &Body,
                           !K.Region->isCompute() || !Type->isArrayType());
 }
 
-/// Code that knows its gang, or that there is only one, may keep that gang's
-/// scratch in an array that all of them share.
+/// Code that knows its gang, or may know that there is only one, may keep that
+/// gang's scratch in an array that all of them share.
 bool mayKeepScratchByGang(const Program &P, const Kernel &K,
                           const LoopPlan &Loop) {
-  auto IsOne = [&](ClauseKind Kind) {
-    const Expr *Size = K.Region->argument(Kind);
-    return Size && Size->getIntegerConstantExpr(P.Context) == 1;
-  };
-  bool KnowsGang = IsOne(ClauseKind::NumGangs) &&
+  const Expr *Gangs = K.Region->argument(ClauseKind::NumGangs);
+  bool KnowsGang = Gangs &&
+                   Gangs->getIntegerConstantExpr(P.Context).value_or(
+                       llvm::APSInt::get(1)) == 1 &&
                    !(Loop.Written && Loop.Written->has(ClauseKind::Vector));
   forEachCallee(P, K.Used, [&](const FunctionDecl &Callee) {
     KnowsGang |= Callee.getIdentifier() && Callee.getName() == "offloadcc_rank";

@@ -54,6 +54,12 @@ static int onlyGang(int n, int steps, int gap) {
        for (int i = 0; i < n; i++) { THROUGH(b) })
 }
 
+// That it is the only one may be known only at run time.
+static int onlyGangAtRunTime(int n, int steps, int gap, int gangs) {
+  BOTH("acc parallel loop gang num_gangs(gangs)",
+       for (int i = 0; i < n; i++) { float *half = b + i % 2 * STEPS; THROUGH(half) })
+}
+
 // CHECK-LABEL: On the CPU device, {{.*}} in 'section':
 static int section(int n, int steps, int gap) {
   float room[STEPS], *kept = room;
@@ -76,7 +82,7 @@ static int overlap(int n, int steps, int gap) {
 
 int main(void) {
   return listedArray(N, STEPS, 0) || gangsArray(N, STEPS, 0) ||
-         onlyGang(N, STEPS, N) || section(N, STEPS, 0) ||
-         overlap(N, STEPS, N) || overlap(N, STEPS, 1) || overlap(N, STEPS, 5) ||
-         overlap(0, STEPS, 1);
+         onlyGang(N, STEPS, N) || onlyGangAtRunTime(N, STEPS, N, 1) ||
+         section(N, STEPS, 0) || overlap(N, STEPS, N) || overlap(N, STEPS, 1) ||
+         overlap(N, STEPS, 5) || overlap(0, STEPS, 1);
 }
