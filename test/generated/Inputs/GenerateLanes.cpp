@@ -5,6 +5,7 @@
 // runs each with and without its directives, and compares every bit. A real
 // number stays between -4 and 4, so none is a NaN, whose bits could differ.
 #include "../../differential/generator/Random.h"
+#include "WithoutDirectives.h"
 #include <fmt/format.h>
 
 namespace {
@@ -323,12 +324,6 @@ Text Nest::directives(const Text &Body) {
       "in(key:length(ROWS * LD)) in(order, far:length(LD))\n{{\n"
       "R *in = pool, *out = pool + ROWS * LD;\n#pragma omp {}simd{}\n{} {}}}\n",
       Dice.pick({"", "parallel for "}), Reductions, Each, Body);
-}
-
-Text withoutDirectives(Text Code) {
-  for (size_t At; (At = Code.find("#pragma")) != Text::npos;)
-    Code.erase(At, Code.find('\n', At) + 1 - At);
-  return Code;
 }
 
 void Nest::print(int Number) {

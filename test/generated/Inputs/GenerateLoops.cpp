@@ -3,6 +3,7 @@
 // Writes a C program with COUNT random loop nests, each once with directives
 // and once without. harness.h runs both on the same data and compares. All
 // arithmetic is unsigned, so any order of a reduction gives the same bits.
+#include "WithoutDirectives.h"
 #include <fmt/format.h>
 #include <random>
 #include <vector>
@@ -246,12 +247,6 @@ Text Nest::explicitLoops() {
            Third + " {\nT x = b[j * 4 + k] + i;\n" + accumulate("part", "x") +
            "}\na[i * 32 + j] += part;\n" + accumulate("r", "part") + "}\n}\n";
   }
-}
-
-Text withoutDirectives(Text Code) {
-  for (size_t At; (At = Code.find("#pragma")) != Text::npos;)
-    Code.erase(At, Code.find('\n', At) + 1 - At);
-  return Code;
 }
 
 void Nest::print(int Number) {
