@@ -102,12 +102,14 @@ void simplify(Module &M, TargetMachine &Machine) {
   });
 }
 
+bool usesSanitizer(const Function &F) {
+  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
+         F.hasFnAttribute(Attribute::SanitizeMemory) ||
+         F.hasFnAttribute(Attribute::SanitizeThread);
+}
+
 bool usesSanitizer(const Module &M) {
-  return any_of(M, [](const Function &F) {
-    return F.hasFnAttribute(Attribute::SanitizeAddress) ||
-           F.hasFnAttribute(Attribute::SanitizeMemory) ||
-           F.hasFnAttribute(Attribute::SanitizeThread);
-  });
+  return any_of(M, [](const Function &F) { return usesSanitizer(F); });
 }
 
 void optimise(Module &M, TargetMachine &Machine, Effort Wanted,

@@ -4,6 +4,7 @@
 #include "offloadcc/Image/Images.h"
 
 namespace llvm {
+class Function;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -24,6 +25,7 @@ enum class Effort { Quick, Full };
 void optimise(llvm::Module &M, llvm::TargetMachine &Machine, Effort Wanted,
               std::vector<LoopRemark> *Remarks);
 
+bool usesSanitizer(const llvm::Function &F);
 bool usesSanitizer(const llvm::Module &M);
 
 /// \p Pipeline is as opt's -passes takes it.

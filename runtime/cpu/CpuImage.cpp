@@ -115,6 +115,10 @@ public:
       callDeviceCode(nullptr, reinterpret_cast<offloadcc_kernel>(Code));
   }
 
+  bool replacesLibrary() const {
+    return lookUp("offloadcc_image_replaces_library");
+  }
+
 private:
   /// dlsym also searches the libraries that the image needs.
   void *lookUp(const char *Name) const {
@@ -143,7 +147,9 @@ const offloadcc_image *bestCpuImage(const offloadcc_module &Module) {
 
 std::unique_ptr<Image> loadForHost(const offloadcc_image &Stored) {
   auto Loaded = std::make_unique<CpuImage>(-1);
-  return Loaded->load(Stored).empty() ? std::move(Loaded) : nullptr;
+  return Loaded->load(Stored).empty() && !Loaded->replacesLibrary()
+             ? std::move(Loaded)
+             : nullptr;
 }
 
 std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,

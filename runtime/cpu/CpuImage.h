@@ -13,7 +13,8 @@ std::unique_ptr<Image> loadCpuImage(const offloadcc_module &Module,
 /// The highest level of \p Module that this processor has, or null.
 const offloadcc_image *bestCpuImage(const offloadcc_module &Module);
 
-/// A copy that belongs to no device, or null if it cannot be loaded.
+/// A copy that belongs to no device, or null if it cannot be loaded, or has
+/// its own copy of what stands in for a library function.
 std::unique_ptr<Image> loadForHost(const offloadcc_image &Stored);
 
 /// Whether \p At is in the code or globals of an image, on any CPU device.

@@ -7,10 +7,12 @@
 #include "Processors.h"
 #include "SerialTeams.h"
 #include "Unit/Constructors.h"
+#include "Unit/SelfContained.h"
 #include "lld/Common/Driver.h"
 #include "offloadcc/Check/Check.h"
 #include "offloadcc/Image/Images.h"
 #include "offloadcc/Support/Files.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -80,6 +82,11 @@ Expected<std::string> linkSharedObject(ArrayRef<CompiledPartition> Parts,
 Expected<std::vector<Image>> buildCpuImages(Module &Pruned,
                                             const ImageOptions &Opts) {
   makeSharedObject(Pruned);
+  if (!Opts.Wrapped.empty() || replacesLibrary(Pruned)) {
+    Type *Byte = Type::getInt8Ty(Pruned.getContext());
+    Pruned.getOrInsertGlobal("offloadcc_image_replaces_library", Byte)
+        ->setInitializer(ConstantInt::get(Byte, 1));
+  }
   makeConstructorKernel(Pruned, "offloadcc_image_construct");
   defineDeviceCalls(Pruned);
   moveChecksToDevice(Pruned);

@@ -1,5 +1,6 @@
 #include "SelfContained.h"
 #include "LibraryEffects.h"
+#include "Optimiser.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -49,12 +50,6 @@ bool isPlainValue(const Constant &Data) {
          });
 }
 
-bool isInstrumented(const Function &F) {
-  return F.hasFnAttribute(Attribute::SanitizeAddress) ||
-         F.hasFnAttribute(Attribute::SanitizeMemory) ||
-         F.hasFnAttribute(Attribute::SanitizeThread);
-}
-
 } // namespace
 
 bool isSelfContained(Function &Kernel) {
@@ -63,7 +58,7 @@ bool isSelfContained(Function &Kernel) {
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     const Function &F = *Reached[Next];
     if (F.isDeclaration() ? !isCommon(F)
-                          : F.isInterposable() || isInstrumented(F))
+                          : F.isInterposable() || usesSanitizer(F))
       return false;
     for (const Instruction &Step : instructions(F)) {
       const auto *Call = dyn_cast<CallBase>(&Step);
@@ -77,6 +72,12 @@ bool isSelfContained(Function &Kernel) {
     }
   }
   return true;
+}
+
+bool replacesLibrary(const Module &Program) {
+  return any_of(Program, [](const Function &F) {
+    return !F.isDeclarationForLinker() && isCommon(F);
+  });
 }
 
 void skipOptimising(ArrayRef<Function *> Kernels) {

@@ -8,6 +8,7 @@
 
 namespace llvm {
 class Function;
+class Module;
 } // namespace llvm
 
 namespace offloadcc::image {
@@ -15,6 +16,10 @@ namespace offloadcc::image {
 /// Whether nothing that \p Kernel reaches can tell which copy of the code it is
 /// in: no variable, no pointer to a function, and no code of another file.
 bool isSelfContained(llvm::Function &Kernel);
+
+/// Whether the merged units define a function that isSelfContained(), which
+/// sees one file, takes to be the library's.
+bool replacesLibrary(const llvm::Module &Program);
 
 /// Leaves \p Kernels unoptimised, with the functions that only they call.
 void skipOptimising(llvm::ArrayRef<llvm::Function *> Kernels);
