@@ -2,6 +2,7 @@
 #include "Accumulation.h"
 #include "Dependence.h"
 #include "offloadcc/Image/LoopMark.h"
+#include "offloadcc/kernel.h"
 
 using namespace mlir;
 
@@ -283,6 +284,24 @@ bool keepsToRegisters(fir::DoLoopOp Loop) {
          });
 }
 
+/// Whether the program may count on the order of the iterations, though it
+/// calls them independent. The only gang may keep its scratch in a shared
+/// array, and a GPU runs a loop inside a `vector` loop in order.
+bool mayRelyOnOrder(const ComputeRegion &R, fir::DoLoopOp Loop) {
+  auto IsVector = [&](Operation *Op) {
+    return R.factsOf(Op).Levels & OFFLOADCC_VECTOR;
+  };
+  for (Operation *Op = Loop->getParentOp(); Op; Op = Op->getParentOp())
+    if (IsVector(Op))
+      return true;
+  const Clause *Gangs = R.Source.Written.find(ClauseKind::NumGangs);
+  return Gangs && !IsVector(Loop) &&
+         llvm::none_of(Gangs->Operands, [](const Operand &Count) {
+           unsigned Number = 0;
+           return !Count.Text.trim().getAsInteger(10, Number) && Number > 1;
+         });
+}
+
 } // namespace
 
 Verdicts judgeLoops(Builder &B, ComputeRegion &R) {
@@ -299,7 +318,7 @@ void addVectorHints(Builder &B, ComputeRegion &R, const Verdicts &All) {
   MLIRContext *Context = B.getContext();
   for (const auto &[Op, Found] : All) {
     auto Loop = cast<fir::DoLoopOp>(Op);
-    if (!Found.isParallel())
+    if (!Found.isParallel() || (Found.IsUnproved && mayRelyOnOrder(R, Loop)))
       continue;
     // An inner sum with no directive keeps its order, so the loop around it can
     // take the lanes.

@@ -32,4 +32,26 @@ program lanes
     got(i) = x
   end do
   if (any(got /= wanted) .or. total /= expected) error stop
+  call onlyGang(1 + command_argument_count())
+contains
+  ! The only gang may use a shared array for each of its iterations in turn.
+  subroutine onlyGang(gangs)
+    integer, intent(in) :: gangs
+    real :: scratch(18)
+    integer :: i, k, at, steps
+
+    steps = 9 * gangs
+    got = [(i, i = 1, n)]
+    !$acc parallel loop gang num_gangs(gangs)
+    do i = 1, n
+      at = mod(i, 2) * steps
+      do k = 1, steps
+        scratch(at + k) = got(i) * k
+      end do
+      do k = 1, steps
+        got(i) = got(i) + scratch(at + steps + 1 - k)
+      end do
+    end do
+    if (any(got /= [(46 * i, i = 1, n)])) error stop
+  end subroutine
 end program
