@@ -2,7 +2,6 @@
 #include "Origins.h"
 #include "offloadcc/Analysis/Syntax/CountedLoop.h"
 #include "offloadcc/Directive/Listings.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtOpenMP.h"
 #include <fmt/format.h>
 
@@ -61,14 +60,6 @@ bool hasNarrowCounters(const Program &P, const CountedLoop &Loop) {
     }
     return HasWhole && HasLowBits;
   });
-}
-
-bool holdsLambda(const LambdaCapture &Held) {
-  const CXXRecordDecl *Class =
-      Held.capturesVariable()
-          ? objectType(Held.getCapturedVar())->getAsCXXRecordDecl()
-          : nullptr;
-  return Class && Class->isLambda();
 }
 
 /// Whether \p Holder, a pointer or an object with one in it, may have its value
@@ -299,21 +290,11 @@ void uncollapseMiscountedNests(Unit &U) {
   }
 }
 
-void declineInGenericLambda(Rewrite &Out, const Construct &Region) {
-  if (isGenericLambdaCallOperatorSpecialization(
-          dyn_cast<CXXMethodDecl>(Region.Function)))
-    Out.decline("Clang cannot compile a 'target' region in a generic lambda",
-                "name the types of its parameters, or use a function template");
-  bool UsesThis = !collectUses(Out.P, Region.Body).This.empty();
-  if (llvm::any_of(statementsIn(Out.P, Region.Body), [&](const Stmt *S) {
-        const auto *Lambda = dyn_cast<LambdaExpr>(S);
-        return Lambda && Lambda->isGenericLambda() &&
-               (UsesThis || llvm::any_of(Lambda->captures(), holdsLambda));
-      }))
-    Out.decline(
-        "Clang may refuse a generic lambda in a region, if that uses 'this' "
-        "or another lambda",
-        "name the types of its parameters");
+bool hasWideElements(const Program &P, QualType Type) {
+  QualType Element = Type->isPointerType() ? Type->getPointeeType() : Type;
+  return Element->isObjectType() && !Element->isIncompleteType() &&
+         !Element->isDependentType() &&
+         P.Context.getTypeAlignInChars(Element).getQuantity() > KeptAlignment;
 }
 
 bool needsSafeLength(const Program &P, const OMPExecutableDirective &D) {
@@ -375,6 +356,27 @@ void checkNarrowCounters(Rewrite &Out, const Construct &Region) {
       Out.decline("Clang's vectoriser may drop a remainder of a counter that "
                   "is narrower than the loop's index",
                   "give the counter the type of the index");
+  }
+}
+
+void hideConstantReferences(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  std::set<std::string> Names;
+  // Each instantiation of a template must get the same text.
+  for (const Construct &Each : P.Constructs) {
+    const Uses &Used =
+        collectUses(P, Each.Token == Region.Token ? Each.Body : nullptr);
+    for (const Use &Named : Used.Variables)
+      if (const VarDecl *Variable = Named.Variable;
+          Variable->isLocalVarDecl() && !Used.Declared.contains(Variable) &&
+          Variable->getType()->isReferenceType() &&
+          Variable->isUsableInConstantExpressions(P.Context))
+        Names.insert(Variable->getNameAsString());
+  }
+  for (const std::string &Name : Names) {
+    std::string Address = Out.unusedName(Name + "_address");
+    Out.declare(fmt::format("auto *{} = &{};", Address, Name));
+    Out.declare(fmt::format("auto &{} = *{};", Name, Address));
   }
 }
 

@@ -51,8 +51,12 @@ bool isMiscounted(const Program &P, const clang::OMPExecutableDirective &D);
 /// Takes `collapse` from each such nest of the user's.
 void uncollapseMiscountedNests(Unit &U);
 
-/// Clang crashes on a `target` region in a generic lambda.
-void declineInGenericLambda(Rewrite &Out, const Construct &Region);
+/// OpenMP promises no alignment of mapped data, and LLVM's runtime keeps this
+/// many bytes.
+constexpr int64_t KeptAlignment = 16;
+
+/// Whether \p Type, a pointer or an array, has elements that need more.
+bool hasWideElements(const Program &P, clang::QualType Type);
 
 /// Clang lets the lanes of a `simd` loop share an array that should be each
 /// iteration's own, unless the loop has a `safelen`.
@@ -64,6 +68,10 @@ void addSafeLengths(Unit &U);
 /// Declines a region with a loop that LLVM's vectoriser gets wrong; see
 /// Image/Cpu/NarrowCounters.h.
 void checkNarrowCounters(Rewrite &Out, const Construct &Region);
+
+/// Clang folds a reference to a global into that global's name, which the device
+/// does not have. Gives \p Region references that are no constants.
+void hideConstantReferences(Rewrite &Out, const Construct &Region);
 
 /// Clang keeps `restrict` on a pointer that a region captures, though another
 /// that it captures may be based on that pointer. Declines such a region.

@@ -1,6 +1,8 @@
 #include "DeviceCode.h"
 #include "ClangFaults.h"
+#include "Lambdas.h"
 #include "Queues.h"
+#include "Symbols.h"
 #include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Directive/Listings.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -16,28 +18,14 @@ void checkLibraryData(Rewrite &Out, const FunctionDecl &Callee) {
   for (const Use &U : collectUses(Out.P, Callee.getBody()).Variables)
     if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(U.Where);
         Name && !Name->isNonOdrUse() && U.Variable->isFileVarDecl() &&
-        !Out.U.isUsers(U.Variable) && U.Variable->getDefinition())
+        !Out.U.isUsers(U.Variable) && U.Variable->getDefinition() &&
+        !includeThatDeclares(Out.U, *U.Variable))
       Out.decline(
           fmt::format("the region needs the library's '{}', which OpenMP does "
                       "not give to a device",
                       U.Variable->getQualifiedNameAsString()),
           fmt::format("do without '{}' on the device",
                       Callee.getNameAsString()));
-}
-
-/// A lambda does not capture a static variable, and so misses its mapping.
-void checkStaticLocals(Rewrite &Out, const Construct &Region,
-                       const FunctionDecl &Callee) {
-  for (const Use &U : collectUses(Out.P, Callee.getBody()).Variables)
-    if (U.Variable->isStaticLocal() && U.How != Effect::Unevaluated &&
-        U.Variable->getParentFunctionOrMethod() == Region.Function &&
-        !U.Variable->getType().isConstant(Out.P.Context) &&
-        !collectUses(Out.P, Region.Body).Declared.contains(U.Variable))
-      Out.decline(
-          fmt::format(
-              "a function that the region calls would not see the mapped '{}'",
-              U.Variable->getNameAsString()),
-          "pass it as an argument, or declare it outside the function");
 }
 
 /// Whether \p Loop may spin until someone else changes memory.
@@ -126,9 +114,6 @@ void checkConstantAddresses(Rewrite &Out, const Construct &Region) {
   }
 }
 
-/// OpenMP promises no alignment, and LLVM's runtime keeps this much.
-constexpr unsigned KeptAlignment = 16;
-
 void checkAlignmentTests(Rewrite &Out, const Construct &Region) {
   const Program &P = Out.P;
   for (const Stmt *S : statementsIn(P, Region.Body)) {
@@ -137,12 +122,11 @@ void checkAlignmentTests(Rewrite &Out, const Construct &Region) {
       continue;
     for (const Listing &Item :
          listingsOf(Region, Cast->getSubExpr()->IgnoreParenImpCasts())) {
-      QualType Element(Item.base()->getType()->getPointeeOrArrayElementType(),
-                       0);
+      // A LEO buffer is aligned by a helper.
+      if (Region.isLEO() && isDataPointer(Item.base()->getType()))
+        continue;
       if (Item.By->With.Align ||
-          (!Element->isIncompleteType() &&
-           P.Context.getTypeAlignInChars(Element).getQuantity() >
-               KeptAlignment))
+          hasWideElements(P, Item.base()->getType()))
         Out.decline(
             fmt::format("the region looks at the address of '{}', which OpenMP "
                         "would not align as it was",
@@ -182,6 +166,8 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
   checkAlignmentTests(Out, Region);
   checkConstantAddresses(Out, Region);
   checkWaitsForHost(Out, Region);
+  captureStaticLocals(Out, Region);
+  checkGenericLambdas(Out, Region);
   checkNarrowCounters(Out, Region);
   checkRestrictedPointers(Out, Region);
   if (const MemberExpr *Member =
@@ -195,7 +181,6 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
       checkTeamSize(Out);
     if (Callee.hasBody()) {
       checkLibraryData(Out, Callee);
-      checkStaticLocals(Out, Region, Callee);
       return true;
     }
     if (StringRef Advice = Region.isLEO() && Callee.getIdentifier()

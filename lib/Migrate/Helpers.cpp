@@ -33,16 +33,37 @@ static inline void device_copy_out_changed(const void *host, size_t bytes,
   free(copy);
 })";
 
+constexpr llvm::StringLiteral Attach =
+    R"(/* OpenMP sets the device's copy of a pointer only when it first maps that
+   pointer or its target. */
+static inline void device_attach(const void *pointer, const void *inside,
+                                 int device) {
+  void *copy = omp_get_mapped_ptr(pointer, device);
+  char *value, *found = (char *)omp_get_mapped_ptr(inside, device);
+  memcpy(&value, pointer, sizeof value);
+  if (found)
+    value = found - ((const char *)inside - value);
+  if (copy)
+    omp_target_memcpy(copy, &value, sizeof value, 0, 0, device,
+                      omp_get_initial_device());
+})";
+
 } // namespace
+
+std::string callAttach(Rewrite &Out, const Section &Data,
+                       const std::string &Test, const std::string &Device) {
+  Out.addHelper("device_attach", Attach);
+  return callOnDevice("device_attach",
+                      '&' + Data.Base + ", " +
+                          bytesOf(Data.Base, Data.str()).Address,
+                      Test, Device);
+}
 
 std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
                        const std::string &Test, const std::string &Device) {
   bool Clears = Which == Helper::CreateZeroed;
   StringRef Name = Clears ? "device_create_zeroed" : "device_copy_out_changed";
   Out.addHelper(Name, Clears ? CreateZeroed : CopyOutChanged);
-  if (const RawFile *File = Out.Site.Text.File; File && !Clears)
-    for (StringRef Header : {"<stdlib.h>", "<string.h>"})
-      requireHeader(Out.U, *File, File->preambleEnd(), Header, Out.Made);
   auto [Address, Bytes] = bytesOf(Data.Base, Data.str());
   return callOnDevice(Name, Address + ", " + Bytes, Test, Device);
 }

@@ -19,6 +19,11 @@ enum class Helper {
 std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
                        const std::string &Test, const std::string &Device);
 
+/// The same for a call that points the device's copy of \p Data's pointer at the
+/// mapping that holds \p Data. What holds the pointer must never be copied.
+std::string callAttach(Rewrite &Out, const Section &Data,
+                       const std::string &Test, const std::string &Device);
+
 /// For an \p Item that comes back where no helper can stand.
 void declineCopyToConstant(Rewrite &Out, const Listing &Item);
 

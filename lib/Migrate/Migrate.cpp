@@ -4,6 +4,7 @@
 #include "Dialect/Dialect.h"
 #include "HostProcess.h"
 #include "LEO/LEO.h"
+#include "Lambdas.h"
 #include "Objects.h"
 #include "OpenACC/OpenACC.h"
 #include "Origins.h"
@@ -21,12 +22,14 @@ Change translate(Unit &U, const ConstructPlan &Plan, Style How,
                  ArrayRef<const Expr *> EvaluatedOnce = {}) {
   const Construct &D = *Plan.Source;
   Rewrite Out(U, D);
+  if (D.isCompute()) {
+    hideConstantReferences(Out, D);
+    leaveGenericLambda(Out, D);
+  }
   for (const Expr *Operand : EvaluatedOnce)
     Out.evaluateOnce(Operand);
-  if (D.isCompute())
-    declineInGenericLambda(Out, D);
   if (D.isLEO())
-    translateOffload(Out, Plan);
+    translateOffload(Out, Plan, How);
   else if (D.isCompute())
     translateCompute(Out, Plan, How);
   else if (D.Kind == DirectiveKind::Loop)
@@ -65,27 +68,6 @@ void translateAll(Unit &U, const FilePlace &Place,
 
 } // namespace
 
-bool declineBindings(const Program &P, Migration &Result) {
-  std::optional<UserFiles> Files;
-  for (const Construct &D : P.Constructs) {
-    const Uses &Used = collectUses(P, D.isCompute() ? D.Body : nullptr);
-    for (const DeclRefExpr *Binding : Used.Bindings) {
-      if (Used.Declared.contains(Binding->getDecl()))
-        continue;
-      FilePlace Place = PragmaSite(Files ? *Files : Files.emplace(P.Tokens),
-                                   P.Tokens, D.Token)
-                            .Place;
-      Result.Changes[Place].Obstacles.insert(
-          {Place,
-           "OpenMP compilers cannot capture the structured binding '" +
-               Binding->getDecl()->getNameAsString() + "'",
-           "copy it to a variable first, and migrate again for the rest of "
-           "this file"});
-    }
-  }
-  return Files.has_value();
-}
-
 void migrateProgram(const Program &P, const Reading &Read,
                     const ProgramPlan &Plan, const MigrationInput &Input,
                     bool KeepsHostBranches, Migration &Result) {
@@ -95,7 +77,9 @@ void migrateProgram(const Program &P, const Reading &Read,
   learnOffloadingFunctions(U);
   translateSpellings(U);
   translateSymbols(U);
+  translateStatusNames(U);
   translateRoutines(U);
+  learnOfAlignment(U);
   learnOverlaps(U);
   checkHostProcess(U);
   uncollapseMiscountedNests(U);

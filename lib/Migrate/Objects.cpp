@@ -81,6 +81,18 @@ bool isHandledCapture(const Kernel &K, const ImplicitItem &Item) {
   });
 }
 
+/// Whether a clause of \p Region attaches the pointers in \p Table.
+bool hasExtent(const Construct &Region, const Expr *Table) {
+  return llvm::any_of(listingsOf(Region), [&](const Listing &Item) {
+    const Modifiers &With = Item.By->With;
+    return !With.Extent.empty() &&
+           isSameExpression(With.Into && Item.By->copiesIn()
+                                ? With.Into->Base.Value
+                                : Item.base(),
+                            Table);
+  });
+}
+
 void declineUnattached(Rewrite &Out, const std::string &Name) {
   Out.decline(
       fmt::format("OpenMP would not attach '{}', as its object is mapped "
@@ -351,7 +363,8 @@ void checkAttached(Rewrite &Out, const Expr *Pointer) {
 
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data) {
   for (const ImplicitItem &Item : K.Items) {
-    if ((!Item.Member && !Item.namesOnlyPointer()) || isHandledCapture(K, Item))
+    if ((!Item.Member && !Item.namesOnlyPointer()) ||
+        isHandledCapture(K, Item) || hasExtent(*K.Region, Item.Expression))
       continue;
     if (Item.namesOnlyPointer())
       attach(Out, K, Item, Data);

@@ -120,7 +120,7 @@ std::vector<Mapped> mappedBy(const Rewrite &Out, const Construct &D,
 
 } // namespace
 
-void mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
+bool mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
                  const std::string &Test, const std::string &Device,
                  Replacement &New) {
   const Program &P = Out.P;
@@ -149,7 +149,7 @@ void mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
     }
   }
   if (Sections.size() < 2)
-    return;
+    return false;
   for (ClauseKind Kind : {ClauseKind::If, ClauseKind::Self, ClauseKind::Target})
     Out.requireStable(D.argument(Kind), D.Body);
   Out.addHelper("device_enter_overlaps", Helpers);
@@ -163,6 +163,7 @@ void mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
       callOnDevice("device_enter_overlaps", Arguments, Test, Device));
   New.After.insert(New.After.begin(), callOnDevice("device_exit_overlaps",
                                                    Arguments, Test, Device));
+  return true;
 }
 
 } // namespace offloadcc::migrate

@@ -10,7 +10,8 @@ namespace offloadcc::migrate {
 
 /// \p Data are the maps of \p D. \p Test is its condition and \p Device the
 /// number of its device; either may be empty.
-void mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
+/// Returns whether any may overlap.
+bool mapOverlaps(Rewrite &Out, const Construct &D, const Maps &Data,
                  const std::string &Test, const std::string &Device,
                  Replacement &New);
 

@@ -1,5 +1,6 @@
 #include "Queues.h"
 #include "ClangFaults.h"
+#include "Lambdas.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Directive/Listings.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -93,6 +94,8 @@ private:
         Function->getBody()->getBeginLoc().isMacroID() ||
         !isa<CompoundStmt>(Function->getBody()))
       return "it is in a macro";
+    if (isInGenericLambda(Function))
+      return "it is in a generic lambda";
     if (!isStable(P, queueOf(Task), nullptr))
       return "the number of its queue has a side effect";
     for (const Stmt *Inner = Task.Marker, *Outer;

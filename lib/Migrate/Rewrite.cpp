@@ -112,6 +112,7 @@ void Rewrite::replace(const Construct &D, Replacement New) {
   New.Before.insert(New.Before.begin(), Declarations.begin(),
                     Declarations.end());
   Declarations.clear();
+  llvm::append_range(New.After, std::exchange(Closing, {}));
   if (!IsInBlock && (!D.Body || !New.Before.empty() || !New.After.empty())) {
     New.Before.insert(New.Before.begin(), std::string("{"));
     New.After.emplace_back("}");
@@ -416,8 +417,11 @@ void requireHeader(const Unit &U, const RawFile &File, unsigned Offset,
 void requireHelper(const Unit &U, const RawFile &File, StringRef Name,
                    StringRef Definition, Change &Made) {
   requireHeader(U, File, File.preambleEnd(), "<omp.h>", Made);
-  if (Definition.contains("size_t"))
-    requireHeader(U, File, File.preambleEnd(), "<stddef.h>", Made);
+  for (auto [Word, Header] : {std::pair("size_t", "<stddef.h>"),
+                              {"malloc(", "<stdlib.h>"},
+                              {" memcpy(", "<string.h>"}})
+    if (Definition.contains(Word))
+      requireHeader(U, File, File.preambleEnd(), Header, Made);
   // A header that this file includes, or another that it is included with, may
   // get the same helper.
   bool IsAlone = U.Files.all().size() == 1;

@@ -8,6 +8,12 @@
 
 namespace offloadcc::migrate {
 
+/// The uses of a macro or a template share one text. Where their best
+/// translations differ, a General one relies less on each use, and a Sequential
+/// one shares no loop. ByDefault also leaves to OpenMP's defaults the variables
+/// that only some uses name.
+enum class Style { Best, General, Sequential, ByDefault };
+
 /// What takes a directive's place.
 struct Replacement {
   /// Statements that run before the directive's own statement, and after it.
@@ -62,6 +68,8 @@ public:
   std::string hold(llvm::StringRef Type, const std::string &Value);
   /// Adds a line to the start of a block around the subject.
   void declare(const std::string &Declaration);
+  /// Adds lines to the end of that block.
+  void finishWith(const Lines &Last) { llvm::append_range(Closing, Last); }
   /// \p Wanted, or a name like it that the file does not use.
   std::string unusedName(std::string Wanted) const;
   /// Adds a function to the top of the subject's file; see requireHelper().
@@ -94,6 +102,7 @@ private:
   const Directive &Subject;
   /// The lines that declare() has been given.
   std::vector<std::string> Declarations;
+  Lines Closing;
   /// The variables that hold() and evaluateOnce() have made.
   std::map<std::string, std::string> Held;
   llvm::DenseMap<const clang::Expr *, std::string> Values;

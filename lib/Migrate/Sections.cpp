@@ -175,10 +175,17 @@ void requireRepeatable(Rewrite &Out, const Construct &Region,
   }
 }
 
+std::string loopHeader(const std::string &Index, const std::string &Count) {
+  return fmt::format("for (long {0} = 0; {0} < {1}; ++{0}) {{", Index,
+                     Count.find_first_of("?&|^<>=") == std::string::npos
+                         ? Count
+                         : '(' + Count + ')');
+}
+
 Lines forEachRun(Rewrite &Out, const Section &Whole, RunOrder Order,
-                 llvm::function_ref<Lines(const std::string &, bool)> Visit) {
+                 llvm::function_ref<Lines(const Section &, bool)> Visit) {
   if (Whole.isContiguous())
-    return Visit(Whole.str(), false);
+    return Visit(Whole, false);
   size_t Outer = llvm::find_if_not(Whole.Dimensions,
                                    std::mem_fn(&Section::Bounds::IsIndex)) -
                  Whole.Dimensions.begin();
@@ -191,16 +198,12 @@ Lines forEachRun(Rewrite &Out, const Section &Whole, RunOrder Order,
                             ? Index
                             : Index + " * " + parenthesised(Rows.Stride)),
       "", "", true};
-  Lines All = {
-      fmt::format("for (long {0} = 0; {0} < {1}; ++{0}) {{", Index,
-                  Rows.Length.find_first_of("?&|^<>=") == std::string::npos
-                      ? Rows.Length
-                      : '(' + Rows.Length + ')')};
+  Lines All = {loopHeader(Index, Rows.Length)};
   llvm::append_range(All, forEachRun(Out, Row, Order, Visit));
   All.emplace_back("}");
   if (Order.VisitsTables && Outer + 1 < Whole.Dimensions.size() &&
       Whole.Dimensions[Outer + 1].IsBehindPointer) {
-    Lines Own = Visit(Table.str(), true);
+    Lines Own = Visit(Table, true);
     All.insert(Order.TablesLast ? All.end() : All.begin(), Own.begin(),
                Own.end());
   }

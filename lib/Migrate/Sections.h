@@ -48,6 +48,9 @@ Section sectionOf(Rewrite &Out, const clang::Expr *Pointer,
 void requireRepeatable(Rewrite &Out, const Construct &Region,
                        const Listing &Item);
 
+/// The line that opens a loop in which \p Index counts up from 0.
+std::string loopHeader(const std::string &Index, const std::string &Count);
+
 /// Loops over \p Whole, down to runs of bytes. \p Visit gives the lines for one
 /// run. Under \p VisitsTables it is also given each table of row pointers,
 /// before its rows or, under \p TablesLast, after them.
@@ -56,7 +59,7 @@ struct RunOrder {
 };
 Lines forEachRun(
     Rewrite &Out, const Section &Whole, RunOrder Order,
-    llvm::function_ref<Lines(const std::string &Item, bool IsTable)> Visit);
+    llvm::function_ref<Lines(const Section &Run, bool IsTable)> Visit);
 
 /// \p F as a person would write it in C, or nothing if it is too long for that.
 std::optional<std::string> printPlainly(const Rewrite &Out, const Formula &F);

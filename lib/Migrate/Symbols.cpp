@@ -99,6 +99,15 @@ private:
     for (const Use &Named : Used.Variables)
       needGlobal(Named, IsLEO);
     reachCallees(Used, IsLEO);
+    if (U.isUsers(Function))
+      reachNamed(Definition->getBody(), IsLEO);
+  }
+
+  /// Device code may call a function whose address it takes.
+  void reachNamed(const Stmt *Code, bool IsLEO) {
+    for (const Stmt *S : statementsIn(P, Code))
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+        reach(dyn_cast<FunctionDecl>(Name->getDecl()), IsLEO);
   }
 
   void reachCallees(const Uses &Used, bool IsLEO) {
@@ -111,12 +120,27 @@ private:
         reach(Class->getDestructor(), IsLEO);
   }
 
+  void declareLibraryConstant(const VarDecl &Constant) {
+    Span Include = includeThatDeclares(U, Constant);
+    if (!Include)
+      return;
+    Pragma Declare = {"declare",
+                      {{"target(", {Constant.getQualifiedNameAsString()}}}};
+    Change Made;
+    Made.Edits = {linesAfter(
+        Include, Layout(*Include.File, Include.Begin, nullptr).print({Declare}),
+        Include.Begin)};
+    U.commit({Include.File->Path, Include.End}, Made);
+  }
+
   void needGlobal(const Use &Named, bool IsLEO) {
     const VarDecl *Global = Named.Variable;
     const auto *Name = dyn_cast_or_null<DeclRefExpr>(Named.Where);
-    if (!Global->isFileVarDecl() || !U.isUsers(Global) ||
-        Named.How == Effect::Unevaluated || (Name && Name->isNonOdrUse()))
+    if (!Global->isFileVarDecl() || Named.How == Effect::Unevaluated ||
+        (Name && Name->isNonOdrUse()))
       return;
+    if (!U.isUsers(Global))
+      return declareLibraryConstant(*Global);
     U.learn(IsLEO || Global->getType().isConstant(P.Context) ||
                     isDataPointer(Global->getType())
                 ? Fact::Declared
@@ -138,6 +162,7 @@ private:
     if (D.isCompute()) {
       const Uses &Used = collectUses(P, D.Body);
       reachCallees(Used, D.isLEO());
+      reachNamed(D.Body, D.isLEO());
       for (const Use &Named : Used.Variables)
         if (D.isLEO() && Named.Variable->isFileVarDecl() &&
             listingsOf(D, Named.Variable).empty() &&
@@ -511,6 +536,22 @@ private:
 };
 
 } // namespace
+
+Span includeThatDeclares(const Unit &U, const VarDecl &Constant) {
+  if (!Constant.isConstexpr() || !Constant.isInStdNamespace() ||
+      Constant.getTemplateInstantiationPattern() ||
+      Constant.getName().starts_with("_"))
+    return {};
+  const SourceManager &Sources = U.Files.Sources;
+  SourceLocation Place = Sources.getExpansionLoc(Constant.getLocation());
+  while (Place.isValid() && !U.Files.file(Sources.getFileID(Place)))
+    Place = Sources.getIncludeLoc(Sources.getFileID(Place));
+  if (Place.isInvalid())
+    return {};
+  auto [Id, Offset] = Sources.getDecomposedLoc(Place);
+  const RawDirective *Line = U.Files.file(Id)->directiveAt(Offset);
+  return Line ? Span{U.Files.file(Id), Line->begin(), Line->end()} : Span();
+}
 
 void translateSymbols(Unit &U) { SymbolTranslator(U).run(); }
 

@@ -13,6 +13,10 @@ namespace offloadcc::migrate {
 /// and the directives at file scope. Call before any region is translated.
 void translateSymbols(Unit &U);
 
+/// The user's `#include` after which `declare target` can list \p Constant, a
+/// library's. False if there is none, or no directive can name the constant.
+Span includeThatDeclares(const Unit &U, const clang::VarDecl &Constant);
+
 } // namespace offloadcc::migrate
 
 #endif

@@ -40,6 +40,10 @@ enum class Fact {
   HasRegions,
   /// Of no declaration: the program asks for the default queue's number.
   ReadsDefaultQueue,
+  /// Of no declaration: the program asks how many bytes a directive moved.
+  ReadsTraffic,
+  /// Of no declaration: LEO code may need more alignment than a mapping has.
+  ReliesOnAlignment,
   /// Of no declaration: a thread waits for a signal that the others block.
   WaitsForSignals,
   /// Of no declaration: some file has OpenACC's directives.

@@ -118,12 +118,14 @@ bool MigratingParse::finish(ASTContext &Context, Migration &Found) {
     prepareEdits(P.Tokens, lowerArrayNotation(P, Icc.Notation), {}, Found);
     return true;
   }
+  if (prepareReducers(P, *Read, Input, Found))
+    return true;
   bool KeepsHostBranches = wantsPortableBranches(Invocation);
   if (!KeepsHostBranches && prepareVariants(P, *Read, Input, Found))
     return true;
   bindDirectives(*Read, P);
   validateBinding(P, Read->Directives);
-  if (declineBindings(P, Found))
+  if (prepareBindings(P, *Read, Input, Found))
     return true;
   if (!validate(P) || Diags->failed())
     return false;

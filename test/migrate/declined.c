@@ -4,13 +4,14 @@
 #include <offload.h>
 #include <openacc.h>
 
-void guarded(int *a, const int *mask, int n) {
+// The region changes what decides how much it uses.
+void guarded(int *a, int *mask, int n) {
   // CHECK: declined.c:[[#@LINE+2]]: error: not migrated: how much of 'a' the region uses depends on its data
   // CHECK-NEXT: note: list it in a clause, as 'copy(a[0:count])'
-#pragma acc parallel loop
+#pragma acc serial copy(mask[0:n + 1])
   for (int i = 0; i < n; ++i)
     if (mask[i])
-      a[i] = 0;
+      a[i] = mask[i + 1] = 0;
 }
 
 #pragma acc routine gang

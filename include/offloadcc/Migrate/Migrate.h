@@ -21,9 +21,15 @@ void prepareEdits(const TokenLog &Tokens, const Edits &Changes,
 bool prepareVariants(const Program &P, const Reading &Read,
                      const MigrationInput &Input, Migration &Result);
 
-/// Declines the regions that a compile would first rewrite to plan them.
-/// Returns whether there are any.
-bool declineBindings(const Program &P, Migration &Result);
+/// Makes \p Result's Preparations of the edits that turn Cilk's reducers into
+/// plain variables. Returns whether there are any.
+bool prepareReducers(const Program &P, const Reading &Read,
+                     const MigrationInput &Input, Migration &Result);
+
+/// Makes \p Result's Preparations, or else obstacles, for the structured
+/// bindings that directives use. Returns whether there are any.
+bool prepareBindings(const Program &P, const Reading &Read,
+                     const MigrationInput &Input, Migration &Result);
 
 /// \p P has passed validate(). Under \p KeepsHostBranches, which is
 /// `-U__MIC__`, the tests of `__MIC__` stay, and are false everywhere.

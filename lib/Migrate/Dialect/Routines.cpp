@@ -66,6 +66,18 @@ constexpr StringRef IsPresent =
 constexpr StringRef DefaultQueue =
     R"(/* Only a number that the program keeps; it orders nothing. */
 __attribute__((weak)) __thread int device_default_queue;)";
+constexpr StringRef OwnNumber =
+    R"(/* 'omp_get_device_num' may give the host's number on a device that is the
+   host's processor. */
+__attribute__((weak)) int device_own_number = -1;
+#pragma omp declare target(device_own_number)
+
+__attribute__((constructor)) static void device_set_own_numbers(void) {
+  for (int number = 0; number < omp_get_num_devices(); ++number) {
+#pragma omp target device(number)
+    device_own_number = number;
+  }
+})";
 constexpr StringRef MaxThreads =
     R"(static inline int device_max_threads(int card) {
   int count = omp_get_num_devices(), threads;
@@ -126,6 +138,8 @@ constexpr Routine Routines[] = {
     {"acc_updateout", "device_update_from($0, $1)", UpdateFrom},
 
     {"_Offload_number_of_devices", "omp_get_num_devices()"},
+    {"_Offload_get_device_number", "device_own_number", OwnNumber},
+    {"_Offload_get_physical_device_number", "device_own_number", OwnNumber},
     {"_Offload_signaled", "1", ""},
     {"_Offload_report", ""},
     {"omp_get_max_threads_target", "device_max_threads($1)", MaxThreads},
@@ -225,9 +239,8 @@ private:
     if (Name.starts_with("acc_") && !Name.ends_with("_default_async"))
       Name.consume_back("_async");
     const Routine *Row = std::ranges::find(Routines, Name, &Routine::Name);
-    bool IsCard = Name == "_Offload_get_device_number";
     Span Text = U.Files.spelled(Call.getSourceRange());
-    if ((Row == std::end(Routines) && !IsCard && Name != "kmp_set_defaults") ||
+    if ((Row == std::end(Routines) && Name != "kmp_set_defaults") ||
         !Text)
       return;
     // The call may be an argument that another has dropped.
@@ -235,8 +248,6 @@ private:
       return;
     Change Made;
     Routine Chosen = Row != std::end(Routines) ? *Row : Routine{Name, ""};
-    if (IsCard)
-      Chosen.Text = "(omp_is_initial_device() ? -1 : omp_get_device_num())";
     if (Name == "kmp_set_defaults" && !U.isOnDevice(Call, In))
       return;
     Chosen.Text =
@@ -416,7 +427,7 @@ private:
                                            Names.contains(Word.Text));
         const RawDirective *Line =
             IsRoutine ? File->directiveAt(Word.Offset) : nullptr;
-        if (!IsRoutine || Handled.contains(Place) || isDropped(Place) ||
+        if (!IsRoutine || U.Result.Changes.contains(Place) || isDropped(Place) ||
             (Line &&
              (Line->word(0) != "define" || Line->word(1) == Word.Text)) ||
             File->isDisabled(Word.Offset) ||

@@ -120,6 +120,9 @@ private:
                      !File.word(At + 2).getAsInteger(10, Date) && Date < 202211;
     if (IsMinimum && Text.text() == "_OPENACC")
       U.commit(spanOf(At, At + 2).replace("defined(_OPENMP)"));
+    else if (Text.text() == "__INTEL_OFFLOAD" &&
+             (!Line || Line->word(0) == "define"))
+      U.commit(Text.replace("1"));
     else if (Line && !IsCompared)
       U.commit(Text.replace("_OPENMP"));
     else if (!namesVendor(Text.text()) && !U.Files.isSkipped(File, Text.Begin))

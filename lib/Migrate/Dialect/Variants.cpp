@@ -6,6 +6,8 @@
 #include "Rewrite.h"
 #include "offloadcc/Icc/DeviceMacros.h"
 #include "offloadcc/Migrate/Migrate.h"
+#include "clang/AST/StmtOpenMP.h"
+#include <fmt/format.h>
 
 using namespace clang;
 
@@ -49,10 +51,65 @@ std::optional<bool> startsWithDevice(const Conditional &Group) {
                                           : std::nullopt;
 }
 
+std::string beginVariant(bool IsDevice) {
+  return fmt::format(
+      "#pragma omp begin declare variant match(device = {{kind({})}})",
+      IsDevice ? "nohost" : "host");
+}
+
+constexpr const char *EndVariant = "#pragma omp end declare variant";
+
 struct Verdict {
   std::string Reason = {}, Advice = {};
   std::vector<TextEdit> Edits = {};
 };
+
+bool isAround(const Unit &U, const Stmt *Code, const RawFile &File,
+              const Conditional &Group) {
+  Span Text = Code ? U.Files.expanded(Code->getSourceRange()) : Span();
+  return Text.File == &File && Text.Begin < Group.Lines.back()->begin() &&
+         Group.Lines.front()->begin() < Text.End;
+}
+
+/// With each instantiation of a template.
+std::vector<const FunctionDecl *>
+functionsAround(const Unit &U, const RawFile &File, const Conditional &Group) {
+  std::vector<const FunctionDecl *> Found;
+  for (const FunctionDecl *Function : U.Functions)
+    if (Function->doesThisDeclarationHaveABody() &&
+        isAround(U, Function->getBody(), File, Group) &&
+        U.Files.expanded(Function->getBody()->getSourceRange()).Begin <
+            Group.Lines.front()->begin())
+      Found.push_back(Function);
+  return Found;
+}
+
+/// Whether only the host runs the code of \p Group, and no macro outlasts it.
+bool isHostCode(const Unit &U, const RawFile &File, const Conditional &Group) {
+  std::vector<const FunctionDecl *> Around = functionsAround(U, File, Group);
+  return !Around.empty() &&
+         llvm::none_of(Around,
+                       [&](const FunctionDecl *Function) {
+                         // The device may call these with no call in its text.
+                         return isa<CXXMethodDecl>(Function) ||
+                                U.knows(Fact::RunsOnDevice, Function);
+                       }) &&
+         llvm::none_of(U.P.Constructs,
+                       [&](const Construct &D) {
+                         return D.isCompute() &&
+                                llvm::is_contained(Around, D.Function);
+                       }) &&
+         llvm::none_of(U.OpenMPDirectives,
+                       [](const OMPExecutableDirective *D) {
+                         return isOpenMPTargetExecutionDirective(
+                             D->getDirectiveKind());
+                       }) &&
+         std::none_of(Group.Lines.front(), Group.Lines.back(),
+                      [](const RawDirective &Line) {
+                        return llvm::is_contained(
+                            {"define", "undef", "include"}, Line.word(0));
+                      });
+}
 
 class Judge {
 public:
@@ -90,22 +147,11 @@ public:
                 "to keep only the host's branches"};
     if (!HasCode)
       return asNothing();
-    return isInFunction() ? asStatement(*IsDeviceFirst)
+    return !functionsAround(U, File, Group).empty() ? asStatement(*IsDeviceFirst)
                           : asVariants(*IsDeviceFirst);
   }
 
 private:
-  bool isInFunction() const {
-    return llvm::any_of(U.Functions, [&](const FunctionDecl *Function) {
-      Span Body =
-          Function->doesThisDeclarationHaveABody() && Function->getBody()
-              ? U.Files.expanded(Function->getBody()->getSourceRange())
-              : Span();
-      return Body.File == &File && Body.Begin < File.Tokens[First].Offset &&
-             File.Tokens[First].Offset < Body.End;
-    });
-  }
-
   std::vector<size_t> codeIn(size_t From, size_t To) const {
     std::vector<size_t> Found;
     for (size_t At = From; At < To; ++At)
@@ -232,21 +278,62 @@ private:
     return Code.empty() || File.word(Code.back()) == "}";
   }
 
+  /// What precedes the `=` of each definition in \p Code. Empty unless each is
+  /// of one variable that `extern` can declare, and that no compiler may fold.
+  std::vector<std::string> declaratorsIn(ArrayRef<size_t> Code) const {
+    std::vector<std::string> Found;
+    if (Code.empty() || Code.back() - Code.front() + 1 != Code.size())
+      return Found;
+    for (size_t Start = Code.front(), At = Start; At <= Code.back();
+         Start = ++At) {
+      for (; At < Code.back() && File.word(At) != "="; ++At)
+        if (llvm::is_contained({"static", "extern", "inline", "const",
+                                "constexpr", "auto", "template", "using", ";",
+                                ",", "{", "::"},
+                               File.word(At)) ||
+            (File.word(At) == "[" && File.word(At + 1) == "]"))
+          return {};
+      if (File.word(At) != "=")
+        return {};
+      Found.push_back(File.joined(Start, At - 1));
+      while (At < Code.back() && File.word(At) != ";" && File.word(At) != ",")
+        At = File.closing(At) + 1;
+      if (File.word(At) != ";")
+        return {};
+    }
+    return Found;
+  }
+
+  /// A variable has no base that a variant replaces, so each side defines it.
+  Verdict asVariables(bool IsDeviceFirst) const {
+    std::vector<std::string> Declarators = declaratorsIn(branch(0));
+    if (Group.Lines.size() != 3 || Declarators.empty() ||
+        Declarators != declaratorsIn(branch(1)))
+      return {"only functions, and the initialisers of plain globals, can "
+              "differ between OpenMP's host and device",
+              "declare the rest outside the conditional"};
+    std::string Newline = File.newline(File.Tokens[First].Offset).str(),
+                Declarations;
+    for (const std::string &Each : Declarators)
+      Declarations += fmt::format("extern {};{}", Each, Newline);
+    Verdict Result;
+    Result.Edits = {
+        replace(0, Declarations + beginVariant(IsDeviceFirst)),
+        replace(1, EndVariant + Newline + beginVariant(!IsDeviceFirst)),
+        replace(2, EndVariant)};
+    return Result;
+  }
+
   Verdict asVariants(bool IsDeviceFirst) const {
     for (size_t Index = 0; Index + 1 < Group.Lines.size(); ++Index)
       if (!holdsOnlyFunctions(branch(Index)))
-        return {"only functions can differ between OpenMP's host and device",
-                "declare the rest outside the conditional"};
+        return asVariables(IsDeviceFirst);
     Verdict Result;
     // With one branch, there is nothing to choose between.
     if (Group.Lines.size() == 2)
       return asNothing();
-    std::string
-        Begin =
-            "#pragma omp begin declare variant match(device = {kind(nohost)})",
-        Close = "#pragma omp end declare variant";
-    Result.Edits = {replace(IsDeviceFirst ? 0 : 1, Begin),
-                    replace(IsDeviceFirst ? 1 : 2, Close)};
+    Result.Edits = {replace(IsDeviceFirst ? 0 : 1, beginVariant(true)),
+                    replace(IsDeviceFirst ? 1 : 2, EndVariant)};
     const RawDirective &Spare = *Group.Lines[IsDeviceFirst ? 2 : 0];
     Result.Edits.push_back(File.remove(Spare.begin(), Spare.end()));
     return Result;
@@ -275,6 +362,10 @@ void forEachDeviceTest(
 
 void declineDeviceTests(Unit &U) {
   forEachDeviceTest(U, [&](const RawFile &File, const Conditional &Group) {
+    if (isHostCode(U, File, Group))
+      return U.note({File.Path, Group.Lines.front()->begin()},
+                    "no region reaches this function, so its branch for "
+                    "'__MIC__' stays, and is never compiled");
     Verdict Found = Judge(U, File, Group).run();
     if (Found.Reason.empty())
       Found = {

@@ -1,5 +1,6 @@
 // The buffers behind pointers, which `alloc_if` and `free_if` make and free.
 #include "Helpers.h"
+#include "Objects.h"
 #include "Origins.h"
 #include "Steps.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
@@ -10,6 +11,25 @@ using namespace clang;
 namespace offloadcc::migrate {
 
 using CK = ClauseKind;
+
+/// OpenMP attaches a pointer only when it maps the pointer or the target, and
+/// it does not map a target that allocate() has aligned.
+static void attachAligned(Steps &S, const Expr *Pointer, const Section &Buffer,
+                          const std::string &Condition) {
+  const Expr *Root = rootOf(Pointer);
+  const VarDecl *Holder = variableOf(Root);
+  if (variableOf(Pointer) && S.U.isDeclareTarget(Holder))
+    S.Allocations.emplace_back(callAttach(
+        S.Out, Buffer, Rewrite::both(S.Test, Condition), S.DeviceNumber));
+  else if (Root != Pointer && !variableOf(Pointer) &&
+           !isa<CXXThisExpr>(Pointer) &&
+           (!classOf(Root) || S.U.knows(Fact::MappedWhole, classOf(Root)) ||
+            S.U.isDeclareTarget(Holder) || isKept(S.P, Holder, S.D.Function)))
+    S.Out.decline(fmt::format("the program relies on alignment, and OpenMP "
+                              "would not attach an aligned '{}'",
+                              Buffer.Base),
+                  "give the region a plain pointer to that data");
+}
 
 void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   const Clause &By = *Item.By;
@@ -41,10 +61,14 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   const VarDecl *Variable = variableOf(There.Base.Value);
   if (Back && !With.Into && mayLeadToConstant(S.U, There.Base.Value))
     declineCopyToConstant(S.Out, Item);
-  if (Allocates == "" &&
-      (In ? Buffer.str() != Part.str() : !S.isSent(Variable)) &&
-      S.showsUnsetData(Variable, In))
-    S.clear(Buffer);
+  // One element must not stand for an array.
+  bool MustBePresent = By.Kind != CK::NoCopy && !With.Length &&
+                       There.Dimensions.empty() &&
+                       Part.Dimensions[0].Length == "1" &&
+                       goesPastFirst(S.P, S.D.Body, There.Base.Value);
+  bool Clears = Allocates == "" &&
+                (In ? Buffer.str() != Part.str() : !S.isSent(Variable)) &&
+                S.showsUnsetData(Variable, In);
   if (Variable && S.U.knows(Fact::Declared, Variable) && !Allocates &&
       !S.U.knows(Fact::Mapped, Variable))
     S.Out.decline(
@@ -53,11 +77,19 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
                     Part.Base),
         "pass the pointer to the functions that use it");
 
-  // One element must not stand for an array.
-  bool MustBePresent = By.Kind != CK::NoCopy && !With.Length &&
-                       There.Dimensions.empty() &&
-                       Part.Dimensions[0].Length == "1" &&
-                       goesPastFirst(S.P, S.D.Body, There.Base.Value);
+  if (S.U.knows(Fact::ReliesOnAlignment) && !MustBePresent) {
+    const Expr *Align = With.Align ? With.Align->Base.Value : nullptr;
+    llvm::append_range(S.Repeated, S.Bounds);
+    if (When Condition = std::exchange(Allocates, {})) {
+      S.Allocations.push_back(allocate(
+          S, {Buffer, *Condition, Align ? S.Out.text(Align) : "", Clears}));
+      attachAligned(S, There.Base.Value, Buffer, *Condition);
+    }
+    if (When Condition = std::exchange(Frees, {}))
+      S.Releases.push_back(release(S, {Buffer, *Condition}));
+  } else if (Clears) {
+    S.clear(Buffer);
+  }
   bool IsOneMap =
       Part.isContiguous() && !With.Into && !S.isListedTwice(Item, Part);
   if (S.RunsCode && IsOneMap && Allocates == "" && Frees == "") {

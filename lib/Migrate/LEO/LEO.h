@@ -7,7 +7,13 @@
 
 namespace offloadcc::migrate {
 
-void translateOffload(Rewrite &Out, const ConstructPlan &Plan);
+void translateOffload(Rewrite &Out, const ConstructPlan &Plan, Style How);
+
+/// `_Offload_status`, and the names that go with it.
+void translateStatusNames(Unit &U);
+
+/// Call after translateSymbols().
+void learnOfAlignment(Unit &U);
 
 /// Whether the device's copy of the local \p Variable must last from one
 /// directive of \p Function to another, as LEO's always does.

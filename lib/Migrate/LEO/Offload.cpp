@@ -10,36 +10,15 @@ namespace {
 
 using CK = ClauseKind;
 
-void checkAlignment(Steps &S, const Listing &Item) {
-  for (const RawFile *File : S.U.Files.all())
-    for (auto [Index, Word] : llvm::enumerate(File->Tokens))
-      if (((Word.Text == "aligned" && Word.InDirective &&
-            File->word(Index + 1) == "(" &&
-            File->directiveAt(Word.Offset)->word(1) == "omp") ||
-           Word.Text == "__builtin_assume_aligned" ||
-           (Word.Text.starts_with("_mm") && Word.Text.contains("_load_") &&
-            !Word.Text.starts_with("_mm_"))) &&
-          !S.U.Files.isSkipped(*File, Word.Offset))
-        return S.Out.decline(
-            fmt::format(
-                "OpenMP cannot align the device's '{}', and the program "
-                "relies on alignment with '{}'",
-                Item.Ref->Text, Word.Text.str()),
-            "drop that promise, or use 'omp_target_alloc'");
-}
-
 void translateItem(Steps &S, const Listing &Item) {
   const Modifiers &With = Item.By->With;
-  if (With.TargetPtr || !With.Extent.empty())
-    return S.Out.decline(
-        fmt::format("OpenMP has no '{}'",
-                    With.TargetPtr ? "targetptr" : "extent"),
-        With.TargetPtr ? "use 'omp_target_alloc' and 'is_device_ptr'"
-                       : "transfer the table, and then each row in a loop");
-  if (With.Align)
-    checkAlignment(S, Item);
+  if (With.TargetPtr)
+    return S.Out.decline("OpenMP has no 'targetptr'",
+                         "use 'omp_target_alloc' and 'is_device_ptr'");
   const DataRef &There =
       With.Into && Item.By->copiesIn() ? *With.Into : *Item.Ref;
+  if (!With.Extent.empty())
+    return translateRows(S, Item, There);
   const Expr *Base = There.Base.Value;
   bool IsHandle = Base->getType()->isVoidPointerType() && !With.Length;
   const VarDecl *Variable = variableOf(Base);
@@ -67,19 +46,16 @@ void translateItem(Steps &S, const Listing &Item) {
 
 } // namespace
 
-void translateOffload(Rewrite &Out, const ConstructPlan &Plan) {
-  Steps S(Out, Plan);
+void translateOffload(Rewrite &Out, const ConstructPlan &Plan, Style How) {
+  Steps S(Out, Plan, How);
   const Construct &D = S.D;
-  for (CK Kind : {CK::Status, CK::Stream})
-    if (const Clause *C = D.find(Kind))
-      Out.decline(fmt::format("OpenMP has nothing like '{}'", C->Name),
-                  Kind == CK::Status
-                      ? "test 'omp_get_num_devices' before the directive"
-                      : "use 'signal' and 'wait'");
+  if (D.has(CK::Stream))
+    Out.decline("OpenMP has nothing like 'stream'", "use 'signal' and 'wait'");
   for (const Listing &Item : listingsOf(D))
     translateItem(S, Item);
   if (S.RunsCode) {
     checkDeviceCode(Out, D);
+    checkAlignedVariables(S);
     translateImplicitData(S);
   }
   S.write();

@@ -21,10 +21,11 @@ static inline int device_of_card(int card) {
 
 } // namespace
 
-Steps::Steps(Rewrite &Out, const ConstructPlan &Plan)
+Steps::Steps(Rewrite &Out, const ConstructPlan &Plan, Style How)
     : Out(Out), U(Out.U), P(Out.P), D(*Plan.Source),
       K(Plan.Region.Kernels.empty() ? nullptr : &Plan.Region.Kernels.front()),
-      Used(collectUses(P, D.Body)) {
+      Used(collectUses(P, D.Body)),
+      CopiesScalars(How == Style::ByDefault && !isQueued(P, D)) {
   const auto *Block = dyn_cast_or_null<CompoundStmt>(D.Body);
   // An empty region is how old programs spell a transfer.
   RunsCode =
@@ -63,6 +64,11 @@ Section Steps::sectionOfItem(const Listing &Item, const DataRef &Ref) {
   if (!variableOf(Base) || isDataPointer(Base->getType()))
     Bounds.push_back(Base);
   QualType Type = Base->getType();
+  // `in(p[4] : length(n))` starts at p[4].
+  if (Length && Part.Dimensions.size() == 1 && Part.Dimensions[0].IsIndex) {
+    Part.Dimensions[0].IsIndex = false;
+    Part.Dimensions[0].Length = Out.text(Length);
+  }
   if (!Ref.Dimensions.empty() ||
       (!Type->isArrayType() && !isDataPointer(Type)) ||
       (isa<CXXThisExpr>(Base) && !Length))
@@ -190,9 +196,9 @@ void Steps::update(const Section &Part, bool In, bool Back) {
     }
     // LLVM's runtime copies the wrong elements of a section with gaps.
     llvm::append_range(
-        *List, forEachRun(Out, Part, {}, [&](const std::string &Run, bool) {
+        *List, forEachRun(Out, Part, {}, [&](const Section &Run, bool) {
           Pragma Update = start("target update", "");
-          Update.list(Head, Run);
+          Update.list(Head, Run.str());
           return Lines{Update};
         }));
   }
@@ -203,11 +209,16 @@ void Steps::copyInto(const Listing &Item, const Section &There) {
   const DataRef &Host = In ? *Item.Ref : *Item.By->With.Into;
   Section Here = sectionOfItem(Item, Host);
   llvm::append_range(Repeated, Bounds);
-  const Section &Source = In ? Here : There, &Destination = In ? There : Here;
-  if (!Destination.isContiguous() || Source.hasRowPointers())
-    return Out.decline(
-        "OpenMP has no 'into', and this one's destination has gaps",
-        "copy with 'omp_target_memcpy_rect'");
+  llvm::append_range(In ? Sends : Fetches,
+                     copy(In ? Here : There, In ? There : Here, In));
+}
+
+Lines Steps::copy(const Section &Source, const Section &Destination, bool In) {
+  if (!Destination.isContiguous() || Source.hasRowPointers()) {
+    Out.decline("OpenMP has no 'into', and this one's destination has gaps",
+                "copy with 'omp_target_memcpy_rect'");
+    return {};
+  }
   std::string Card = DeviceNumber.empty() ? "omp_get_default_device()"
                                           : DeviceNumber,
               HostNumber = "omp_get_initial_device()", Offset = "0";
@@ -220,12 +231,12 @@ void Steps::copyInto(const Listing &Item, const Section &There) {
     Out.declare("long " + Offset + " = 0;");
   }
   Out.include("<omp.h>");
-  Lines &List = In ? Sends : Fetches;
+  Lines List;
   if (!Test.empty())
     List.emplace_back("if (" + Test + ") {");
   llvm::append_range(
-      List, forEachRun(Out, Source, {}, [&](const std::string &Run, bool) {
-        auto [Address, Bytes] = bytesOf(Source.Base, Run);
+      List, forEachRun(Out, Source, {}, [&](const Section &Run, bool) {
+        auto [Address, Bytes] = bytesOf(Source.Base, Run.str());
         Lines Copy = {
             fmt::format(
                 "omp_target_memcpy({}, {},",
@@ -240,6 +251,7 @@ void Steps::copyInto(const Listing &Item, const Section &There) {
       }));
   if (!Test.empty())
     List.emplace_back("}");
+  return List;
 }
 
 Pragma Steps::start(std::string Name, const std::string &Condition) const {
@@ -258,9 +270,9 @@ void Steps::write() {
     Items.addTo(Enter);
     New.Before.emplace_back(Enter);
   }
-  llvm::append_range(New.Before, Sends);
+  llvm::append_range(New.Before, llvm::concat<Line>(Allocations, Sends));
   Lines &Later = RunsCode ? New.After : New.Before;
-  llvm::append_range(Later, Fetches);
+  llvm::append_range(Later, llvm::concat<Line>(Fetches, Releases));
   for (const auto &[Condition, Items] : llvm::reverse(Exits)) {
     Pragma Exit = start("target exit data", Condition);
     Items.addTo(Exit, "release");
@@ -271,22 +283,29 @@ void Steps::write() {
     Cleared.addTo(Exit, "release");
     Later.emplace_back(Exit);
   }
-  if (RunsCode)
-    mapOverlaps(Out, D, Data, Test, DeviceNumber, New);
+  if (RunsCode && mapOverlaps(Out, D, Data, Test, DeviceNumber, New) &&
+      !Allocations.empty())
+    Out.decline("two of these buffers may overlap, and each is allocated by "
+                "itself",
+                "list the array once, and set the other pointer in the region");
   mapWhile(Out, D, Around, start("", ""), New);
   if (RunsCode) {
     Pragma Target = {"target"};
     Target.add(Device);
-    bool IsCombined = combineWithParallel(Out, D, Data, Target);
+    bool IsCombined =
+        !CopiesScalars && combineWithParallel(Out, D, Data, Target);
     if (!Test.empty())
       Target.add(fmt::format("if({}{})", IsCombined ? "target: " : "", Test));
     Data.addTo(Target);
+    if (CopiesScalars)
+      Target.add("defaultmap(tofrom: scalar)");
     for (const std::string &Handle : Handles)
       Target.list("is_device_ptr(", Handle);
     New.Own.emplace_back(Target);
     if (needsInnerDirective(P, D.Body))
       New.Own.emplace_back(Pragma{"parallel", {{"num_threads(1)"}}});
   }
+  addStatus(*this, New);
   Repeated.push_back(D.argument(CK::If));
   if (New.Before.size() + New.Own.size() + New.After.size() > 1)
     for (const Expr *E : Repeated)

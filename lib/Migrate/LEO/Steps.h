@@ -15,7 +15,7 @@ using When = std::optional<std::string>;
 /// What one directive does, as its items are translated.
 class Steps {
 public:
-  Steps(Rewrite &Out, const ConstructPlan &Plan);
+  Steps(Rewrite &Out, const ConstructPlan &Plan, Style How);
 
   When whenOf(const std::optional<DataRef> &Given, bool Default);
   /// \p Ref, which is \p Item or its `into`, with the length of \p Item.
@@ -28,6 +28,9 @@ public:
   void update(const Section &Part, bool In, bool Back);
   /// \p There is the device's side of \p Item.
   void copyInto(const Listing &Item, const Section &There);
+  /// Lines that copy \p Source to \p Destination. \p In says that the second is
+  /// the device's, and not the first.
+  Lines copy(const Section &Source, const Section &Destination, bool In);
   /// Whether the region may see, or send back, elements of \p Variable that
   /// nothing has set. LEO's are zero. \p IsSentInPart says that some are sent.
   bool showsUnsetData(const clang::VarDecl *Variable, bool IsSentInPart) const;
@@ -37,6 +40,8 @@ public:
   void keepPointer(const clang::VarDecl *Variable);
   /// Replaces the directive with the steps.
   void write();
+  /// A directive with the device, that acts if \p Condition and Test hold.
+  Pragma start(std::string Name, const std::string &Condition) const;
 
   Rewrite &Out;
   Unit &U;
@@ -46,6 +51,8 @@ public:
   const Kernel *K;
   const Uses &Used;
   bool RunsCode;
+  /// Whether one `defaultmap` stands for the scalars that no clause lists.
+  bool CopiesScalars;
   /// The `if` condition, and the device as a number and as a clause. Each may
   /// be empty.
   std::string Test, DeviceNumber, Device;
@@ -54,9 +61,9 @@ public:
   Lines Zeroed;
   /// By their conditions.
   std::map<std::string, Maps> Enters;
-  Lines Sends;
+  Lines Allocations, Sends;
   Maps Around, Data;
-  Lines Fetches;
+  Lines Fetches, Releases;
   std::map<std::string, Maps> Exits;
   /// What Zeroed has mapped.
   Maps Cleared;
@@ -72,12 +79,34 @@ private:
   /// `length` may count the scalars of an array of rows, and OpenMP counts
   /// rows. Empty if those scalars may not make whole rows.
   std::string rowsOf(const clang::Expr *Base, const clang::Expr *Length);
-  Pragma start(std::string Name, const std::string &Condition) const;
 };
 
 /// An item that is a pointer, whose target has a buffer on the device.
 /// \p There is the device's side of \p Item.
 void translateBuffer(Steps &S, const Listing &Item, const DataRef &There);
+
+/// An array of pointers with `extent`, each of which has a buffer.
+void translateRows(Steps &S, const Listing &Item, const DataRef &There);
+
+/// A buffer that is made, or freed, by a line of its own.
+struct Allocation {
+  Section Buffer;
+  /// Empty for always.
+  std::string Condition;
+  /// Empty for the alignment of its elements.
+  std::string Align = {};
+  bool Clears = false;
+};
+/// Each calls a helper if the program relies on alignment.
+Line allocate(Steps &S, const Allocation &Wanted);
+Line release(Steps &S, const Allocation &Old);
+
+/// Declines if the region may rely on the alignment of a variable, which only a
+/// plain `map` can give it.
+void checkAlignedVariables(Steps &S);
+
+/// Has \p New fill in the `status` clause's variable, if there is one.
+void addStatus(Steps &S, Replacement &New);
 
 /// An item that has one place on the device, whatever the modifiers say.
 void translateVariable(Steps &S, const Listing &Item, const DataRef &There);

@@ -146,6 +146,11 @@ private:
                                         mayBeAliased(P, Variable, D.Function));
   }
 
+  bool isCopiedByDefault(const VarDecl *Variable) const {
+    return S.CopiesScalars && objectType(Variable)->isScalarType() &&
+           !objectType(Variable)->isPointerType();
+  }
+
   /// Whether the region can take the scalar \p Variable by value.
   bool takesValue(const VarDecl *Variable) const {
     if (!Variable || !objectType(Variable)->isScalarType() ||
@@ -160,15 +165,16 @@ private:
   void translateWhole(const VarDecl *Variable, const std::string &Name, bool In,
                       bool Back, bool Lasts) {
     bool IsScalar = objectType(Variable)->isScalarType();
-    if (In && !Lasts && takesValue(Variable)) {
+    if (In && !Lasts && takesValue(Variable) && !isCopiedByDefault(Variable)) {
       if (objectType(Variable)->isPointerType())
         S.Handles.push_back(Name);
       return;
     }
-    if (!In && !Back &&
-        (U.isDeclareTarget(Variable) || Used.of(Variable).empty()))
+    bool IsIdle = !In && !Back && Used.of(Variable).empty();
+    if ((IsIdle && !S.CopiesScalars) ||
+        (!In && !Back && U.isDeclareTarget(Variable)))
       return;
-    if (!Lasts && !S.isSent(Variable) && !assignsFirst(P, D.Body, Variable)) {
+    if (!Lasts && !IsIdle && !S.isSent(Variable) && !assignsFirst(P, D.Body, Variable)) {
       bool IsRead = llvm::any_of(Used.of(Variable), [](const Use &Named) {
         return Named.How == Effect::Read ||
                (Named.InOpenMPClause && !Named.IsOnlyListed);
@@ -207,6 +213,12 @@ private:
     bool IsKept = isKept(P, Variable, D.Function);
     if (IsKept)
       keepLocal(Out, D, Variable, S.DeviceNumber);
+    if (isCopiedByDefault(Variable)) {
+      if (bool Always = mayBePresent(Variable);
+          Always || Variable->getType().isConstant(P.Context))
+        S.Data.add({Name, true, Item.Out, Always});
+      return;
+    }
     if (takesValue(Variable)) {
       if (objectType(Variable)->isPointerType())
         S.Handles.push_back(Name);

@@ -3,6 +3,7 @@
 #include "ClangFaults.h"
 #include "DeviceCode.h"
 #include "Gangs.h"
+#include "Inspector.h"
 #include "Objects.h"
 #include "Origins.h"
 #include "Overlaps.h"
@@ -24,7 +25,7 @@ using CK = ClauseKind;
 class ComputeTranslator {
 public:
   ComputeTranslator(Rewrite &Out, const ConstructPlan &Plan, Style How)
-      : Out(Out), U(Out.U), P(Out.P), Region(*Plan.Source), Plan(Plan.Region),
+      : Out(Out), U(Out.U), P(Out.P), Whole(Plan), Region(*Plan.Source), Plan(Plan.Region),
         How(How), Test(conditionOf(Out, Region)) {}
 
   void run() {
@@ -34,6 +35,8 @@ public:
       widenMembers(Out, K, Data, Partial);
     for (const ImplicitItem &Item : Plan.Items)
       mapImplicitly(Item);
+    for (const Unbounded &Each : Inspected)
+      mapInspected(Each);
     for (auto [Loop, Index] : Plan.HostIndices)
       if (isLiveAfter(P, Index, Loop->Marker, Region.Function))
         hideIndex(*Loop, *Index);
@@ -50,6 +53,13 @@ public:
   }
 
 private:
+  /// A pointer for whose section the host has no formula.
+  struct Unbounded {
+    const ImplicitItem &Item;
+    bool ComesBack;
+    std::string Reason;
+  };
+
   bool isWholeRegion(const Kernel &K) const {
     return K.Tokens == P.Tokens.statement(Region.Body);
   }
@@ -182,6 +192,33 @@ private:
                                  });
   }
 
+  /// Why no clause can state the inferred section of \p Item, or nothing.
+  std::string whyNoFormula(const ImplicitItem &Item) const {
+    std::string Name = Out.text(Item.Expression),
+                Depends = fmt::format(
+                    "how much of '{}' the region uses depends on ", Name);
+    if (Item.Section->MayOvershoot)
+      return Depends + "its data";
+    for (const HostRead &Bound : Item.SharedBounds)
+      if (Bound.Variable ? U.knows(Fact::Mapped, Bound.Variable) ||
+                               U.isDeclareTarget(Bound.Variable)
+                         : mayBeSetOnDevice(Bound))
+        return fmt::format("{}'{}', of which the device may have its own copy",
+                           Depends, Bound.Text);
+    Rewrite Trial = Out;
+    Trial.Made = {};
+    Section Part = sectionOf(Trial, Item.Expression, *Item.Section);
+    if (Trial.isDeclined())
+      return Trial.Made.Obstacles.begin()->Reason;
+    // A counter that wraps round gives bounds that are a multiple of 2^32 off.
+    if (uint64_t First = 0;
+        !Part.Dimensions.empty() &&
+        !StringRef(Part.Dimensions.front().Start).getAsInteger(10, First) &&
+        First > std::numeric_limits<int32_t>::max())
+      return fmt::format("the subscripts of '{}' wrap round", Name);
+    return "";
+  }
+
   void mapInferred(const ImplicitItem &Item, bool ComesBack) {
     std::string Name = Out.text(Item.Expression);
     checkAttached(Out, Item.Expression);
@@ -194,35 +231,27 @@ private:
         Data.add({Name + "[:0]"});
       return;
     }
-    if (Item.Section->MayOvershoot)
-      return Out.decline(
-          fmt::format("how much of '{}' the region uses depends on its data",
-                      Name),
-          fmt::format("list it in a clause, as 'copy({}[0:count])'", Name));
-    for (const HostRead &Bound : Item.SharedBounds)
-      if (Bound.Variable ? U.knows(Fact::Mapped, Bound.Variable) ||
-                               U.isDeclareTarget(Bound.Variable)
-                         : mayBeSetOnDevice(Bound))
-        Out.decline(
-            fmt::format("how much of '{}' the region uses depends on "
-                        "'{}', of which the device may have its own copy",
-                        Name, Bound.Text),
-            fmt::format("list it in a clause, as 'copy({}[0:count])'", Name));
     if (!IsMapped)
       checkOtherNames(Item.Expression);
+    if (std::string Reason = whyNoFormula(Item); !Reason.empty())
+      return Inspected.push_back({Item, ComesBack, Reason});
     Section Part = sectionOf(Out, Item.Expression, *Item.Section);
-    // A counter that wraps round gives bounds that are a multiple of 2^32 off.
-    if (uint64_t First = 0;
-        !Part.Dimensions.empty() &&
-        !StringRef(Part.Dimensions.front().Start).getAsInteger(10, First) &&
-        First > std::numeric_limits<int32_t>::max())
-      Out.decline(
-          fmt::format("the subscripts of '{}' wrap round", Name),
-          fmt::format("list it in a clause, as 'copy({}[0:count])'", Name));
     if (Part.hasRowPointers())
       mapRowsAround(Out, Region, Part, {"", true, ComesBack}, New);
     else
       Data.add({Part.str(), true, ComesBack});
+  }
+
+  void mapInspected(const Unbounded &Each) {
+    const Expr *Pointer = Each.Item.Expression;
+    if (std::optional<Section> Part =
+            Each.Item.Section->RowLength.empty() && !mayWriteUnnamedData()
+                ? inspect(Out, Whole, Pointer, Data, New.Before)
+                : std::nullopt)
+      return Data.add({Part->str(), true, Each.ComesBack});
+    Out.decline(Each.Reason,
+                fmt::format("list it in a clause, as 'copy({}[0:count])'",
+                            Out.text(Pointer)));
   }
 
   /// Whether some region of the file assigns what \p Bound reads.
@@ -562,6 +591,7 @@ private:
   Rewrite &Out;
   Unit &U;
   const Program &P;
+  const ConstructPlan &Whole;
   const Construct &Region;
   const RegionPlan &Plan;
   Style How;
@@ -570,6 +600,7 @@ private:
   Maps Data;
   /// The objects of which only some members are mapped. Null is `this`.
   std::vector<const VarDecl *> Partial;
+  std::vector<Unbounded> Inspected;
   Replacement New;
   LoopDirectives Inner;
 };

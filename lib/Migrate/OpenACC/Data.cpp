@@ -126,25 +126,33 @@ std::optional<Section> itemToMap(Rewrite &Out, const Listing &Item) {
   return Data;
 }
 
-/// OpenMP attaches a row once, when the row is mapped.
-void checkRowsStay(Rewrite &Out, const Listing &Item) {
-  const Program &P = Out.P;
-  unsigned End = P.Tokens.size();
-  for (const Construct &Exit : P.Constructs)
-    if (Exit.Kind == DK::ExitData && Exit.Token > Item.In->Token &&
-        !listingsOf(Exit, Item.base()).empty())
-      End = std::min(End, Exit.Token);
-  for (const Expr *Target : collectUses(P, Item.In->Function->getBody()).Stores)
-    if (const auto *Row = dyn_cast<ArraySubscriptExpr>(Target->IgnoreParens());
-        Row && isSameExpression(Row->getBase(), Item.base()) &&
-        TokenRange{Item.In->Token, End}.contains(
-            P.Tokens.indexOf(Row->getExprLoc())))
-      Out.decline(
-          fmt::format(
-              "'{}' changes while the rows are mapped, and OpenMP would "
-              "not attach it again",
-              P.text(Row)),
-          "take the rows off the device before you move them");
+/// OpenACC attaches the row that the host's table has now. OpenMP would not, if
+/// that row was on the device already, as after two rows are swapped.
+void attachRow(Rewrite &Out, const Construct &D, const Section &Run,
+               Lines &All) {
+  ArrayRef Steps(Run.Dimensions);
+  size_t Last = Steps.size() - 1;
+  while (Last && !Steps[Last].IsBehindPointer)
+    --Last;
+  if (Last)
+    All.emplace_back(callAttach(Out,
+                                {Section{Run.Base, Steps.take_front(Last)}.str(),
+                                 Steps.drop_front(Last)},
+                                conditionOf(Out, D), ""));
+}
+
+void attachPresentRows(Rewrite &Out, const Construct &D, const Listing &Item,
+                       Lines &Before) {
+  Section Rows = sectionOf(Out, *Item.Ref);
+  if (!Rows.hasRowPointers())
+    return;
+  requireStable(Out, D, Item.Ref, nullptr);
+  llvm::append_range(Before, forEachRun(Out, Rows, {.VisitsTables = true},
+                                        [&](const Section &Run, bool) {
+                                          Lines All;
+                                          attachRow(Out, D, Run, All);
+                                          return All;
+                                        }));
 }
 
 /// Clears \p Data on the device, if \p D is what maps it.
@@ -200,8 +208,6 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
             "list whole rows, or 'update' the part and 'delete' the rows");
       Part = Part.wholeRows();
     }
-    if (Enters && Part.hasRowPointers())
-      checkRowsStay(Out, Item);
     if (Part.hasRowPointers() || (Deletes && How.From))
       requireStable(Out, D, Item.Ref, nullptr);
     if (Item.By->Zero && Enters && !How.To) {
@@ -224,14 +230,16 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
     }
     llvm::append_range(
         Rows, forEachRun(Out, Part, {true, !Enters},
-                         [&](const std::string &Run, bool IsTable) {
+                         [&](const Section &Run, bool IsTable) {
                            Maps One;
                            Pragma Update = {"target update"};
-                           Add(Run, IsTable, One, Update);
+                           Add(Run.str(), IsTable, One, Update);
                            Lines All = {mapping(Out, D, Name, One, Neither)};
                            if (!Update.Clauses.empty())
                              All.insert(All.begin(),
                                         withCondition(Out, D, Update));
+                           if (Enters)
+                             attachRow(Out, D, Run, All);
                            return All;
                          }));
   }
@@ -267,8 +275,8 @@ void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
           withCondition(Out, D, std::exchange(Update, {Update.Name})));
     llvm::append_range(
         New.Before,
-        forEachRun(Out, Part, {}, [&](const std::string &Run, bool) {
-          return Lines{withCondition(Out, D, {Update.Name, {{Head, {Run}}}})};
+        forEachRun(Out, Part, {}, [&](const Section &Run, bool) {
+          return Lines{withCondition(Out, D, {Update.Name, {{Head, {Run.str()}}}})};
         }));
   }
   if (!Update.Clauses.empty())
@@ -380,16 +388,18 @@ void mapRowsAround(Rewrite &Out, const Construct &D, const Section &Rows,
   requireStable(Out, D, nullptr, D.Body);
   llvm::append_range(
       Around.Before,
-      forEachRun(Out, Rows, {true, false}, [&](const std::string &Run, bool) {
-        return Lines{mapping(Out, D, "target enter data",
-                             {Run, How.To, false, How.Always})};
+      forEachRun(Out, Rows, {true, false}, [&](const Section &Run, bool) {
+        Lines All = {mapping(Out, D, "target enter data",
+                             {Run.str(), How.To, false, How.Always})};
+        attachRow(Out, D, Run, All);
+        return All;
       }));
   llvm::append_range(
       Around.After,
       forEachRun(
-          Out, Rows, {true, true}, [&](const std::string &Run, bool IsTable) {
+          Out, Rows, {true, true}, [&](const Section &Run, bool IsTable) {
             return Lines{mapping(Out, D, "target exit data",
-                                 {Run, false, How.From && !IsTable, How.Always},
+                                 {Run.str(), false, How.From && !IsTable, How.Always},
                                  "release")};
           }));
 }
@@ -402,6 +412,8 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
     std::optional<Section> Part = itemToMap(Out, Item);
     if (!Part)
       continue;
+    if (How.Present && Item.Ref->Dimensions.size() > 1)
+      attachPresentRows(Out, D, Item, Around.Before);
     if (Item.By->Zero && !How.To) {
       addClearing(Out, D, Item, *Part, Around);
       Data.add({Part->str()});

@@ -7,12 +7,6 @@
 
 namespace offloadcc::migrate {
 
-/// The uses of a macro or a template share one text. Where their best
-/// translations differ, a General one relies less on each use, and a Sequential
-/// one shares no loop. ByDefault also leaves to OpenMP's defaults the variables
-/// that only some uses name.
-enum class Style { Best, General, Sequential, ByDefault };
-
 /// `parallel`, `kernels` and `serial`, with the directives inside them.
 void translateCompute(Rewrite &Out, const ConstructPlan &Plan, Style How);
 /// A `loop` outside every region, with the directives inside it.

@@ -1,0 +1,95 @@
+// Clang lets no OpenMP directive use a structured binding from outside it. So
+// the binding gets another name, and its own goes to a reference.
+#include "Rewrite.h"
+#include "Text/Layout.h"
+#include "offloadcc/Migrate/Migrate.h"
+#include "clang/AST/StmtCXX.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc {
+namespace {
+
+using namespace migrate;
+
+/// The token after which a declaration has the scope of \p Group, or none.
+SourceLocation startOfScope(const Unit &U, const ValueDecl *Group) {
+  auto Declares = [&](const Stmt *S) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    return Declaration && *Declaration->decl_begin() == Group;
+  };
+  for (const FunctionDecl *Function : U.Functions)
+    for (const Stmt *S : statementsIn(U.P, Function->getBody())) {
+      if (const auto *Loop = dyn_cast<CXXForRangeStmt>(S);
+          Loop && Loop->getLoopVariable() == Group &&
+          isa<CompoundStmt>(Loop->getBody()))
+        return Loop->getBody()->getBeginLoc();
+      if (const auto *Block = dyn_cast<CompoundStmt>(S))
+        for (const Stmt *Each : Block->body())
+          if (Declares(Each))
+            return Each->getEndLoc();
+    }
+  return {};
+}
+
+/// Whether \p File may ask for the declared type of \p Name, which would change.
+bool asksForType(const RawFile &File, StringRef Name) {
+  return llvm::any_of(llvm::seq(File.Tokens.size()), [&](size_t At) {
+    return File.word(At) == "decltype" &&
+           (File.word(At + 2) == Name || File.word(At + 2) == "auto") &&
+           File.word(At + 3) == ")";
+  });
+}
+
+void rename(Unit &U, const Construct &User, const DeclRefExpr &Named) {
+  const auto &Binding = *cast<BindingDecl>(Named.getDecl());
+  std::string Name = Binding.getNameAsString();
+  Span Text = U.Files.expanded(Binding.getLocation()),
+       Start = U.Files.expanded(startOfScope(U, Binding.getDecomposedDecl()));
+  if (!Text || !Start || Text.text() != Name || Named.refersToBitField() ||
+      asksForType(*Text.File, Name))
+    return U.decline(
+        PragmaSite(U.Files, U.P.Tokens, User.Token).Place,
+        fmt::format(
+            "OpenMP compilers cannot capture the structured binding '{}'",
+            Name),
+        "copy it to a variable first, and migrate again for the rest of this "
+        "file");
+  std::string Other = unusedName(U.P.Tokens, Name + "_binding");
+  const RawFile &File = *Start.File;
+  unsigned Beside = Start.text() == "{"
+                        ? File.Tokens[File.tokenAt(Start.End)].Offset
+                        : Text.Begin;
+  TextEdit Reference =
+      linesAfter(Start,
+                 Layout(File, Beside, nullptr)
+                     .print({fmt::format("auto &{} = {};", Name, Other)}),
+                 0);
+  Reference.Order = Text.Begin;
+  llvm::append_values(U.Result.Preparations, Text.replace(Other), Reference);
+}
+
+} // namespace
+
+bool prepareBindings(const Program &P, const Reading &Read,
+                     const MigrationInput &Input, Migration &Result) {
+  std::optional<Unit> U;
+  for (const Construct &D : P.Constructs) {
+    const auto *Marker = dyn_cast_or_null<SwitchStmt>(D.Marker);
+    if (!Marker || (D.Parent && D.Parent->compute()))
+      continue;
+    for (const Stmt *Code : {cast<Stmt>(Marker->getCond()),
+                             D.isCompute() ? D.Body : nullptr}) {
+      const Uses &Used = collectUses(P, Code);
+      for (const DeclRefExpr *Named : Used.Bindings)
+        if (!Used.Declared.contains(Named->getDecl()))
+          rename(U ? *U : U.emplace(P, Read, Input, Result), D, *Named);
+    }
+  }
+  if (!Result.Changes.empty())
+    Result.Preparations.clear();
+  return U.has_value();
+}
+
+} // namespace offloadcc
