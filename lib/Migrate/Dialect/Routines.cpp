@@ -69,13 +69,17 @@ __attribute__((weak)) __thread int device_default_queue;)";
 constexpr StringRef OwnNumber =
     R"(/* 'omp_get_device_num' may give the host's number on a device that is the
    host's processor. */
-__attribute__((weak)) int device_own_number = -1;
-#pragma omp declare target(device_own_number)
+#pragma omp declare target
+__attribute__((weak)) int device_known_number;
+static inline int device_own_number(void) {
+  return omp_is_initial_device() ? -1 : device_known_number;
+}
+#pragma omp end declare target
 
 __attribute__((constructor)) static void device_set_own_numbers(void) {
   for (int number = 0; number < omp_get_num_devices(); ++number) {
 #pragma omp target device(number)
-    device_own_number = number;
+    device_known_number = number;
   }
 })";
 constexpr StringRef MaxThreads =
@@ -138,8 +142,8 @@ constexpr Routine Routines[] = {
     {"acc_updateout", "device_update_from($0, $1)", UpdateFrom},
 
     {"_Offload_number_of_devices", "omp_get_num_devices()"},
-    {"_Offload_get_device_number", "device_own_number", OwnNumber},
-    {"_Offload_get_physical_device_number", "device_own_number", OwnNumber},
+    {"_Offload_get_device_number", "device_own_number()", OwnNumber},
+    {"_Offload_get_physical_device_number", "device_own_number()", OwnNumber},
     {"_Offload_signaled", "1", ""},
     {"_Offload_report", ""},
     {"omp_get_max_threads_target", "device_max_threads($1)", MaxThreads},
@@ -250,6 +254,13 @@ private:
     Routine Chosen = Row != std::end(Routines) ? *Row : Routine{Name, ""};
     if (Name == "kmp_set_defaults" && !U.isOnDevice(Call, In))
       return;
+    if (Chosen.Needs == OwnNumber && !U.knows(Fact::ChoosesDevices))
+      Chosen = {Name, "(omp_is_initial_device() ? -1 : 0)"};
+    if (Chosen.Needs == OwnNumber && (!In || isa<CXXConstructorDecl>(In)))
+      Made.Obstacles.insert(
+          {Text.place(),
+           "a device may construct its globals before it knows its number",
+           "ask for the number in a region, and pass it in"});
     Chosen.Text =
         specialText(Name, Call, Made, Text.place()).value_or(Chosen.Text);
     if (Chosen.Text.contains("omp_") || Chosen.Needs.starts_with("<mm"))
