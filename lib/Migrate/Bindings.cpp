@@ -33,22 +33,27 @@ SourceLocation startOfScope(const Unit &U, const ValueDecl *Group) {
   return {};
 }
 
-/// Whether \p File may ask for the declared type of \p Name, which would change.
-bool asksForType(const RawFile &File, StringRef Name) {
-  return llvm::any_of(llvm::seq(File.Tokens.size()), [&](size_t At) {
-    return File.word(At) == "decltype" &&
-           (File.word(At + 2) == Name || File.word(At + 2) == "auto") &&
-           File.word(At + 3) == ")";
+/// Whether \p Function may ask for the declared type of \p Name, which would
+/// change.
+bool asksForType(const Program &P, const FunctionDecl &Function,
+                 StringRef Name) {
+  TokenRange Code = P.Tokens.rangeOf(Function.getSourceRange());
+  return llvm::any_of(llvm::seq(Code.First, Code.Last), [&](unsigned At) {
+    return P.Tokens[At].Token.is(tok::kw_decltype) &&
+           (P.Tokens.spelling(At + 2) == Name ||
+            P.Tokens[At + 2].Token.is(tok::kw_auto));
   });
 }
 
 void rename(Unit &U, const Construct &User, const DeclRefExpr &Named) {
   const auto &Binding = *cast<BindingDecl>(Named.getDecl());
   std::string Name = Binding.getNameAsString();
+  const auto *Owner = dyn_cast<FunctionDecl>(Binding.getDeclContext());
   Span Text = U.Files.expanded(Binding.getLocation()),
        Start = U.Files.expanded(startOfScope(U, Binding.getDecomposedDecl()));
-  if (!Text || !Start || Text.text() != Name || Named.refersToBitField() ||
-      asksForType(*Text.File, Name))
+  if (!Text || !Start || !Owner || Text.text() != Name || Named.refersToBitField() ||
+      asksForType(U.P, *Owner,
+                  Name))
     return U.decline(
         PragmaSite(U.Files, U.P.Tokens, User.Token).Place,
         fmt::format(

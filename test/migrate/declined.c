@@ -109,6 +109,15 @@ void leo(int *p, int *q, int n) {
   *q++ = 1;
 }
 
+void twoCopies(void) {
+  int kept[2] = {0}, *inside = kept;
+#pragma offload_transfer target(mic) in(kept)
+  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: the device keeps its own 'kept', and 'inside' would have another copy
+#pragma offload target(mic) in(inside : length(1))
+  *inside = 1;
+#pragma offload_transfer target(mic) out(kept)
+}
+
 // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: a macro cannot differ between OpenMP's host and device
 #ifdef __MIC__
 #define THREADS 240

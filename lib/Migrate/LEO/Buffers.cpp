@@ -31,6 +31,22 @@ static void attachAligned(Steps &S, const Expr *Pointer, const Section &Buffer,
                   "give the region a plain pointer to that data");
 }
 
+/// OpenMP has one copy of each address, where LEO keeps a local apart from a
+/// buffer that is made for a pointer into it.
+static void checkKeptSource(Steps &S, const Expr *Pointer) {
+  if (!declarationOf(Pointer))
+    return;
+  for (const ValueDecl *Source : sourcesOf(S.U, declarationOf(Pointer)))
+    if (const auto *Local = dyn_cast<VarDecl>(Source);
+        Local && !isDataPointer(objectType(Local)) &&
+        isKept(S.P, Local, S.D.Function) && !S.isSent(Local))
+      S.Out.decline(
+          fmt::format("the device keeps its own '{}', and '{}' would have "
+                      "another copy of that data",
+                      Local->getNameAsString(), S.Out.text(Pointer)),
+          "use one name for it on the device");
+}
+
 void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   const Clause &By = *Item.By;
   const Modifiers &With = By.With;
@@ -59,6 +75,8 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
       valueOf(S.P, Item.length()) == 0 || Part.Dimensions[0].Length == "0";
   bool In = By.copiesIn() && !IsEmpty, Back = By.copiesOut() && !IsEmpty;
   const VarDecl *Variable = variableOf(There.Base.Value);
+  if (Allocates)
+    checkKeptSource(S, There.Base.Value);
   if (Back && !With.Into && mayLeadToConstant(S.U, There.Base.Value))
     declineCopyToConstant(S.Out, Item);
   // One element must not stand for an array.
