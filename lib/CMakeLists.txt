@@ -31,7 +31,7 @@ offloadcc_library(Plan USES_AST DEPENDS Analysis)
 offloadcc_library(Lint USES_AST DEPENDS Plan)
 offloadcc_library(Lower USES_AST DEPENDS Plan)
 offloadcc_library(Icc USES_AST DEPENDS Frontend Lower)
-offloadcc_library(Migrate USES_AST DEPENDS Frontend Plan)
+offloadcc_library(Migrate USES_AST DEPENDS Frontend Lint)
 offloadcc_library(Translate USES_AST DEPENDS Icc Lint Migrate)
 
 offloadcc_library(Check)

@@ -14,6 +14,11 @@ static FileFacts &factsOf(const Program &P) {
   return P.remember<findFacts>(P.Context.getTranslationUnitDecl());
 }
 
+std::vector<StrayAccess> findStrayAccesses(const Program &P,
+                                           const Construct &Region) {
+  return rules::findStrayAccesses(factsOf(P), Region);
+}
+
 void lintTransfers(const Program &P) {
   for (const Construct &D : P.Constructs)
     for (auto [By, Ref] : D.items()) {

@@ -180,14 +180,14 @@ std::optional<Listing> decidingListing(FileFacts &Code, const Construct &Region,
   return Item;
 }
 
-void lintAgainstSection(FileFacts &Code, const Construct &Region,
+std::optional<StrayAccess> findStrayAccess(FileFacts &Code, const Construct &Region,
                         const Expr *Data, const Listing &Item, size_t Rank) {
   const Program &P = Code.P;
   std::vector<const Expr *> Bounds = {Item.length()};
   if (!Item.Ref->Dimensions.empty()) {
     const Dimension &Dim = Item.Ref->Dimensions[Rank];
     if (Dim.Stride || !Dim.Length)
-      return;
+      return std::nullopt;
     Bounds = {Dim.Length.Value};
     if (Dim.Start)
       Bounds.push_back(Dim.Start.Value);
@@ -196,7 +196,7 @@ void lintAgainstSection(FileFacts &Code, const Construct &Region,
         return staysTheSame(
             P, E, Item.In->Body ? Item.In->Body : Region.Function->getBody());
       }))
-    return;
+    return std::nullopt;
   AccessList *Found = &Code.accessesOf(Region);
   std::vector<Polynomial> Values =
       valuesBefore(P, Region.Body, Found->Table, Bounds);
@@ -204,7 +204,7 @@ void lintAgainstSection(FileFacts &Code, const Construct &Region,
   const Polynomial &Length = Values[0];
   // These lengths only ask where data is that something else has sent.
   if (Length == 0 || Length == 1 || Found->Table.varies(Start + Length))
-    return;
+    return std::nullopt;
   RangeTester Range(Found->Table, Start, Start + Length);
   for (const Access &One : Found->All) {
     const Selector *Part = One.Where.From && isOriginOf(*One.Where.From, Data)
@@ -212,22 +212,29 @@ void lintAgainstSection(FileFacts &Code, const Construct &Region,
                                : nullptr;
     if (!Part)
       continue;
-    if (auto Side = Range.leftBy(One, Part->Index)) {
-      P.Diags.warn(
-          Warning::OutOfBounds, One.Site->getSourceRange(),
-          fmt::format("'{}' goes {} of the part of '{}' that is on the "
-                      "device",
-                      P.text(One.Site), *Side, P.text(Data)));
-      Code.noteListing(Item);
-      P.Diags.note(Item.Ref->Range,
-                   "widen the section, which is [start:length], "
-                   "or narrow the loop");
-      return;
-    }
+    if (auto Side = Range.leftBy(One, Part->Index))
+      return StrayAccess{
+          One.Site, Item,
+          fmt::format("'{}' goes {} of the part of '{}' that is on the device",
+                      P.text(One.Site), *Side, P.text(Data))};
   }
+  return std::nullopt;
 }
 
 } // namespace
+
+std::vector<StrayAccess> findStrayAccesses(FileFacts &Code,
+                                           const Construct &Region) {
+  std::vector<StrayAccess> All;
+  for (const Origin &From : Code.accessesOf(Region).Origins)
+    if (const Expr *Data = dataOf(From))
+      if (std::optional<Listing> Item = decidingListing(Code, Region, Data))
+        for (size_t Rank = 0; Rank == 0 || Rank < Item->Ref->Dimensions.size();
+             ++Rank)
+          if (auto Found = findStrayAccess(Code, Region, Data, *Item, Rank))
+            All.push_back(*Found);
+  return All;
+}
 
 void lintSectionBounds(FileFacts &Code, const Listing &Item) {
   const Program &P = Code.P;
@@ -295,12 +302,12 @@ void lintSectionBounds(FileFacts &Code, const Listing &Item) {
 void lintLoopBounds(FileFacts &Code, const Construct &Region) {
   const Program &P = Code.P;
   AccessList *Found = &Code.accessesOf(Region);
-  for (const Origin &From : Found->Origins)
-    if (const Expr *Data = dataOf(From))
-      if (std::optional<Listing> Item = decidingListing(Code, Region, Data))
-        for (size_t Rank = 0; Rank == 0 || Rank < Item->Ref->Dimensions.size();
-             ++Rank)
-          lintAgainstSection(Code, Region, Data, *Item, Rank);
+  for (const auto &[Site, Item, Message] : findStrayAccesses(Code, Region)) {
+    P.Diags.warn(Warning::OutOfBounds, Site->getSourceRange(), Message);
+    Code.noteListing(Item);
+    P.Diags.note(Item.Ref->Range, "widen the section, which is [start:length], "
+                                  "or narrow the loop");
+  }
 
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
   std::map<int64_t, RangeTester> BySize;

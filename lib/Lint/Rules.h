@@ -3,6 +3,7 @@
 #define OFFLOADCC_LINT_RULES_H
 
 #include "FileFacts.h"
+#include "offloadcc/Lint/Lint.h"
 #include "offloadcc/Plan/Plan.h"
 
 namespace offloadcc::rules {
@@ -24,6 +25,8 @@ void lintCopyable(FileFacts &Code, const Listing &Item);
 void lintRepeatedTransfer(FileFacts &Code, const Listing &Item);
 
 /// \p Region runs on the device.
+std::vector<StrayAccess> findStrayAccesses(FileFacts &Code,
+ const Construct &Region);
 void lintLoopBounds(FileFacts &Code, const Construct &Region);
 void lintMembersAreSent(FileFacts &Code, const Construct &Region);
 void lintImplicitCopies(FileFacts &Code, const Construct &Region);

@@ -230,6 +230,18 @@ void learnOfThreads(Unit &U) {
           (Word.Text == "<" && File->word(Index + 2) == ">" &&
            llvm::is_contained({"thread", "future"}, File->word(Index + 1))))
         U.learn(Fact::StartsThreads);
+  for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
+    if (!isOpenMPParallelDirective(D->getDirectiveKind()) ||
+        U.isOnDevice(*D, nullptr))
+      continue;
+    const Uses &Team = collectUses(U.P, D->getRawStmt());
+    if (!Team.Constructs.empty() ||
+        llvm::any_of(Team.Calls, [&](const CallSite &Call) {
+          return !Call.second || Call.second->isVirtualAsWritten() ||
+                 (U.isUsers(Call.second) && U.knows(Fact::Offloads, Call.second));
+        }))
+      U.learn(Fact::StartsThreads);
+  }
 }
 
 bool canDefer(const Unit &U, const Lines &All) {

@@ -40,9 +40,10 @@ bool needsLink(const Unit &U, const clang::VarDecl *Global);
 /// into a mapping that always copies.
 Lines withoutStaticUpdates(const Unit &U, const Lines &All);
 
-/// The runtime hangs if the teams of a deferred region have a reduction, or if
-/// threads that it did not start defer work at once, or after a `fork`.
+/// The runtime hangs or fails if the teams of a deferred region have a reduction,
+/// if several threads defer work at once, or after a `fork`.
 bool canDefer(const Unit &U, const Lines &All);
+/// Call after learnOffloadingFunctions().
 void learnOfThreads(Unit &U);
 
 /// Clang runs no iteration of some collapsed nests; see CountedLoop.h.

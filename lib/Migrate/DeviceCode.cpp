@@ -5,6 +5,7 @@
 #include "Symbols.h"
 #include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Directive/Listings.h"
+#include "offloadcc/Lint/Lint.h"
 #include "clang/AST/StmtOpenMP.h"
 #include <fmt/format.h>
 
@@ -163,6 +164,12 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
           fmt::format("'{}' points at a function of the host's",
                       U.Variable->getNameAsString()),
           "call the function by name, choosing it with a 'switch' if need be");
+  // Our runtime has zeros around a buffer, and OpenMP may have anything. A LEO
+  // array is on the device whole, whatever is sent of it.
+  for (const StrayAccess &Stray : findStrayAccesses(P, Region))
+    if (!Region.isLEO() || Stray.Item.base()->getType()->isPointerType())
+      Out.decline(Stray.Message,
+                  fmt::format("widen '{}', or narrow the loop", Stray.Item.Ref->Text));
   checkAlignmentTests(Out, Region);
   checkConstantAddresses(Out, Region);
   checkWaitsForHost(Out, Region);

@@ -73,8 +73,8 @@ void migrateProgram(const Program &P, const Reading &Read,
                     bool KeepsHostBranches, Migration &Result) {
   Unit U(P, Read, Input, Result);
   learnMappings(U);
-  learnOfThreads(U);
   learnOffloadingFunctions(U);
+  learnOfThreads(U);
   translateSpellings(U);
   translateSymbols(U);
   translateStatusNames(U);

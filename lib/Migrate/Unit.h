@@ -36,6 +36,8 @@ enum class Fact {
   /// A function of which two parameters may lead into one array. The detail
   /// has their numbers.
   GetsOverlap,
+  /// A C function that some file declares, other than as plain `inline`.
+  NeedsSymbol,
   /// Of no declaration: some file has a region.
   HasRegions,
   /// Of no declaration: the program asks for the default queue's number.
@@ -50,7 +52,7 @@ enum class Fact {
   UsesOpenACC,
   /// Of no declaration: the program may use more than the default device.
   ChoosesDevices,
-  /// Of no declaration: the program starts threads other than OpenMP's.
+  /// Of no declaration: several of the host's threads may reach directives.
   StartsThreads,
   /// Of no declaration: some clause leaves something mapped.
   KeepsData,

@@ -3,9 +3,10 @@
 #ifndef OFFLOADCC_LINT_LINT_H
 #define OFFLOADCC_LINT_LINT_H
 
+#include "offloadcc/Directive/Listings.h"
+
 namespace offloadcc {
 
-struct Program;
 struct ProgramPlan;
 
 /// The rules about what a clause or a routine leaves off the device. They hold
@@ -19,6 +20,17 @@ void lintHostCode(const Program &P);
 /// The rules about what moves with no clause, and under Options::LintOnly those
 /// about races and portability.
 void lintPlans(const Program &P, const ProgramPlan &Plan);
+
+/// An access that certainly leaves the section which Item lists.
+struct StrayAccess {
+  const clang::Expr *Site;
+  Listing Item;
+  std::string Message;
+};
+
+/// What -Woffload-out-of-bounds says of the sections of \p Region.
+std::vector<StrayAccess> findStrayAccesses(const Program &P,
+                                           const Construct &Region);
 
 } // namespace offloadcc
 

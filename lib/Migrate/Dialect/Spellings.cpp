@@ -263,6 +263,35 @@ void keepOldTargetRule(Unit &U) {
   }
 }
 
+/// In standard C a plain `inline` function has no definition to link with, and
+/// under icc it needed none; see Icc/Inlines.h.
+void defineInlineFunctions(Unit &U) {
+  if (!U.P.Opts.Icc || U.P.Context.getLangOpts().CPlusPlus)
+    return;
+  auto IsPlainInline = [](const FunctionDecl *Function) {
+    return Function->isInlineSpecified() &&
+           Function->getStorageClass() == SC_None;
+  };
+  for (const FunctionDecl *Function : U.Functions)
+    if (!IsPlainInline(Function) || !Function->isDefined())
+      U.learn(Fact::NeedsSymbol, Function);
+  for (const FunctionDecl *Function : U.Functions) {
+    Span Head =
+        U.Files.expanded({Function->getBeginLoc(), Function->getLocation()});
+    if (!Head || !Function->isDefined() ||
+        !llvm::all_of(Function->redecls(), IsPlainInline))
+      continue;
+    bool IsShared = U.knows(Fact::NeedsSymbol, Function);
+    for (const RawToken &Word : Head.File->tokensIn(Head.Begin, Head.End)) {
+      Span Text = {Head.File, Word.Offset, Word.end()};
+      if (Word.Text.trim('_') == "inline" &&
+          (!IsShared || Head.File == &U.Files.mainFile()))
+        U.commit(IsShared ? Text.remove()
+                          : Text.replace("static " + Word.Text.str()));
+    }
+  }
+}
+
 /// icc returned from the end of a C++ function, where others may crash.
 void declineMissingReturns(Unit &U) {
   const Program &P = U.P;
@@ -326,6 +355,7 @@ void translateSpellings(Unit &U) {
     Speller(U, *File).run();
   applyRespellings(U);
   keepOldTargetRule(U);
+  defineInlineFunctions(U);
   declineMissingReturns(U);
 }
 
