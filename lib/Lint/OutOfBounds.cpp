@@ -180,8 +180,10 @@ std::optional<Listing> decidingListing(FileFacts &Code, const Construct &Region,
   return Item;
 }
 
-std::optional<StrayAccess> findStrayAccess(FileFacts &Code, const Construct &Region,
-                        const Expr *Data, const Listing &Item, size_t Rank) {
+std::optional<StrayAccess> findStrayAccess(FileFacts &Code,
+                                           const Construct &Region,
+                                           const Expr *Data,
+                                           const Listing &Item, size_t Rank) {
   const Program &P = Code.P;
   std::vector<const Expr *> Bounds = {Item.length()};
   if (!Item.Ref->Dimensions.empty()) {

@@ -26,7 +26,7 @@ void lintRepeatedTransfer(FileFacts &Code, const Listing &Item);
 
 /// \p Region runs on the device.
 std::vector<StrayAccess> findStrayAccesses(FileFacts &Code,
- const Construct &Region);
+                                           const Construct &Region);
 void lintLoopBounds(FileFacts &Code, const Construct &Region);
 void lintMembersAreSent(FileFacts &Code, const Construct &Region);
 void lintImplicitCopies(FileFacts &Code, const Construct &Region);

@@ -51,9 +51,8 @@ void rename(Unit &U, const Construct &User, const DeclRefExpr &Named) {
   const auto *Owner = dyn_cast<FunctionDecl>(Binding.getDeclContext());
   Span Text = U.Files.expanded(Binding.getLocation()),
        Start = U.Files.expanded(startOfScope(U, Binding.getDecomposedDecl()));
-  if (!Text || !Start || !Owner || Text.text() != Name || Named.refersToBitField() ||
-      asksForType(U.P, *Owner,
-                  Name))
+  if (!Text || !Start || !Owner || Text.text() != Name ||
+      Named.refersToBitField() || asksForType(U.P, *Owner, Name))
     return U.decline(
         PragmaSite(U.Files, U.P.Tokens, User.Token).Place,
         fmt::format(
@@ -84,8 +83,8 @@ bool prepareBindings(const Program &P, const Reading &Read,
     const auto *Marker = dyn_cast_or_null<SwitchStmt>(D.Marker);
     if (!Marker || (D.Parent && D.Parent->compute()))
       continue;
-    for (const Stmt *Code : {cast<Stmt>(Marker->getCond()),
-                             D.isCompute() ? D.Body : nullptr}) {
+    for (const Stmt *Code :
+         {cast<Stmt>(Marker->getCond()), D.isCompute() ? D.Body : nullptr}) {
       const Uses &Used = collectUses(P, Code);
       for (const DeclRefExpr *Named : Used.Bindings)
         if (!Used.Declared.contains(Named->getDecl()))

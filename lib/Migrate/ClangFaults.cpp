@@ -238,7 +238,8 @@ void learnOfThreads(Unit &U) {
     if (!Team.Constructs.empty() ||
         llvm::any_of(Team.Calls, [&](const CallSite &Call) {
           return !Call.second || Call.second->isVirtualAsWritten() ||
-                 (U.isUsers(Call.second) && U.knows(Fact::Offloads, Call.second));
+                 (U.isUsers(Call.second) &&
+                  U.knows(Fact::Offloads, Call.second));
         }))
       U.learn(Fact::StartsThreads);
   }

@@ -40,8 +40,8 @@ bool needsLink(const Unit &U, const clang::VarDecl *Global);
 /// into a mapping that always copies.
 Lines withoutStaticUpdates(const Unit &U, const Lines &All);
 
-/// The runtime hangs or fails if the teams of a deferred region have a reduction,
-/// if several threads defer work at once, or after a `fork`.
+/// The runtime hangs or fails if the teams of a deferred region have a
+/// reduction, if several threads defer work at once, or after a `fork`.
 bool canDefer(const Unit &U, const Lines &All);
 /// Call after learnOffloadingFunctions().
 void learnOfThreads(Unit &U);
@@ -70,8 +70,8 @@ void addSafeLengths(Unit &U);
 /// Image/Cpu/NarrowCounters.h.
 void checkNarrowCounters(Rewrite &Out, const Construct &Region);
 
-/// Clang folds a reference to a global into that global's name, which the device
-/// does not have. Gives \p Region references that are no constants.
+/// Clang folds a reference to a global into that global's name, which the
+/// device does not have. Gives \p Region references that are no constants.
 void hideConstantReferences(Rewrite &Out, const Construct &Region);
 
 /// Clang keeps `restrict` on a pointer that a region captures, though another

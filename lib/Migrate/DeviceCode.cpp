@@ -126,8 +126,7 @@ void checkAlignmentTests(Rewrite &Out, const Construct &Region) {
       // A LEO buffer is aligned by a helper.
       if (Region.isLEO() && isDataPointer(Item.base()->getType()))
         continue;
-      if (Item.By->With.Align ||
-          hasWideElements(P, Item.base()->getType()))
+      if (Item.By->With.Align || hasWideElements(P, Item.base()->getType()))
         Out.decline(
             fmt::format("the region looks at the address of '{}', which OpenMP "
                         "would not align as it was",
@@ -135,6 +134,16 @@ void checkAlignmentTests(Rewrite &Out, const Construct &Region) {
             "allocate it with 'omp_target_alloc', and align it by hand");
     }
   }
+}
+
+/// Our runtime has zeros around a buffer, and OpenMP may have anything.
+void checkSections(Rewrite &Out, const Construct &Region) {
+  // Other macro values are only guesses, which the program need not allow.
+  if (!Out.U.Input.Variation.Macros.empty())
+    return;
+  for (const StrayAccess &Stray : findStrayAccesses(Out.P, Region))
+    Out.decline(Stray.Message, fmt::format("widen '{}', or narrow the loop",
+                                           Stray.Item.Ref->Text));
 }
 
 /// Why a call to the library's \p Name would not do what it did, or nothing.
@@ -164,12 +173,7 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
           fmt::format("'{}' points at a function of the host's",
                       U.Variable->getNameAsString()),
           "call the function by name, choosing it with a 'switch' if need be");
-  // Our runtime has zeros around a buffer, and OpenMP may have anything. A LEO
-  // array is on the device whole, whatever is sent of it.
-  for (const StrayAccess &Stray : findStrayAccesses(P, Region))
-    if (!Region.isLEO() || Stray.Item.base()->getType()->isPointerType())
-      Out.decline(Stray.Message,
-                  fmt::format("widen '{}', or narrow the loop", Stray.Item.Ref->Text));
+  checkSections(Out, Region);
   checkAlignmentTests(Out, Region);
   checkConstantAddresses(Out, Region);
   checkWaitsForHost(Out, Region);

@@ -19,8 +19,8 @@ enum class Helper {
 std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
                        const std::string &Test, const std::string &Device);
 
-/// The same for a call that points the device's copy of \p Data's pointer at the
-/// mapping that holds \p Data. What holds the pointer must never be copied.
+/// The same for a call that points the device's copy of \p Data's pointer at
+/// the mapping that holds \p Data. What holds the pointer must never be copied.
 std::string callAttach(Rewrite &Out, const Section &Data,
                        const std::string &Test, const std::string &Device);
 

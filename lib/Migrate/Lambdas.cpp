@@ -53,9 +53,9 @@ bool addCaptures(Rewrite &Out, const LambdaExpr &Lambda,
                    !Lambda.explicit_captures().empty();
   std::string Text;
   for (const VarDecl *Variable : Statics)
-    Text += fmt::format("{0}&{1} = {1}",
-                        std::exchange(HasOthers, true) ? ", " : "",
-                        Variable->getNameAsString());
+    Text +=
+        fmt::format("{0}&{1} = {1}", std::exchange(HasOthers, true) ? ", " : "",
+                    Variable->getNameAsString());
   Out.Made.Edits.push_back(End.File->replace(End.Begin, End.Begin, Text));
   return true;
 }
@@ -64,8 +64,8 @@ bool addCaptures(Rewrite &Out, const LambdaExpr &Lambda,
 
 bool isInGenericLambda(const FunctionDecl *Function) {
   for (const DeclContext *Scope = Function; isLambdaCallOperator(Scope);
-       Scope = getLambdaAwareParentOfDeclContext(
-           const_cast<DeclContext *>(Scope)))
+       Scope =
+           getLambdaAwareParentOfDeclContext(const_cast<DeclContext *>(Scope)))
     if (cast<CXXMethodDecl>(Scope)->getParent()->isGenericLambda())
       return true;
   return false;
@@ -130,22 +130,26 @@ void captureStaticLocals(Rewrite &Out, const Construct &Region) {
           !Statics.empty() && !Edited.contains(Lambda->getLambdaClass()) &&
           addCaptures(Out, *Lambda, Statics))
         Edited.insert(Lambda->getLambdaClass());
-  forEachCallee(P, collectUses(P, Region.Body), [&](const FunctionDecl &Callee) {
-    // A lambda that captures cannot become a pointer to a function.
-    if (isa<CXXConversionDecl>(Callee) && Edited.contains(Callee.getParent()))
-      Out.decline("a lambda that becomes a pointer would not see the mapping "
-                  "of a static variable",
-                  "pass the variable as an argument");
-    if (!Edited.contains(Callee.getParent()))
-      for (const VarDecl *Variable :
-           staticLocalsIn(P, Region, Callee.getBody()))
-        Out.decline(
-            fmt::format("a function that the region calls would not see the "
-                        "mapped '{}'",
-                        Variable->getNameAsString()),
-            "pass it as an argument, or declare it outside the function");
-    return Callee.hasBody();
-  });
+  forEachCallee(
+      P, collectUses(P, Region.Body), [&](const FunctionDecl &Callee) {
+        // A lambda that captures cannot become a pointer to a function.
+        if (isa<CXXConversionDecl>(Callee) &&
+            Edited.contains(Callee.getParent()))
+          Out.decline(
+              "a lambda that becomes a pointer would not see the mapping "
+              "of a static variable",
+              "pass the variable as an argument");
+        if (!Edited.contains(Callee.getParent()))
+          for (const VarDecl *Variable :
+               staticLocalsIn(P, Region, Callee.getBody()))
+            Out.decline(
+                fmt::format(
+                    "a function that the region calls would not see the "
+                    "mapped '{}'",
+                    Variable->getNameAsString()),
+                "pass it as an argument, or declare it outside the function");
+        return Callee.hasBody();
+      });
 }
 
 void checkGenericLambdas(Rewrite &Out, const Construct &Region) {

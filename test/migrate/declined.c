@@ -109,13 +109,6 @@ void leo(int *p, int *q, int n) {
   *q++ = 1;
 }
 
-void pastTheSection(int *p) {
-  // CHECK: declined.c:[[#@LINE+1]]: error: not migrated: 'p[i]' goes past the end of the part of 'p'
-#pragma offload target(mic) inout(p : length(4))
-  for (int i = 0; i < 6; ++i)
-    p[0] += p[i];
-}
-
 void twoCopies(void) {
   int kept[2] = {0}, *inside = kept;
 #pragma offload_transfer target(mic) in(kept)

@@ -45,7 +45,8 @@ public:
   }
 
   bool TraverseDecl(const Decl *D) override {
-    return !D || (!isa<TranslationUnitDecl, CapturedDecl>(D) && !U.isUsers(D)) ||
+    return !D ||
+           (!isa<TranslationUnitDecl, CapturedDecl>(D) && !U.isUsers(D)) ||
            ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
@@ -78,8 +79,9 @@ private:
   /// A reducer starts as zero, and a plain variable does so only if it is told.
   bool VisitVarDecl(const VarDecl *D) override {
     const auto *Start =
-        D->hasInit() ? dyn_cast<CXXConstructExpr>(D->getInit()->IgnoreImplicit())
-                     : nullptr;
+        D->hasInit()
+            ? dyn_cast<CXXConstructExpr>(D->getInit()->IgnoreImplicit())
+            : nullptr;
     if (isReducer(D->getType()) && Start &&
         Start->getParenOrBraceRange().isInvalid() &&
         D->getInitStyle() == VarDecl::CallInit)

@@ -244,8 +244,7 @@ private:
       Name.consume_back("_async");
     const Routine *Row = std::ranges::find(Routines, Name, &Routine::Name);
     Span Text = U.Files.spelled(Call.getSourceRange());
-    if ((Row == std::end(Routines) && Name != "kmp_set_defaults") ||
-        !Text)
+    if ((Row == std::end(Routines) && Name != "kmp_set_defaults") || !Text)
       return;
     // The call may be an argument that another has dropped.
     if (isDropped(Text.place()) && !Handled.contains(Text.place()))
@@ -438,7 +437,8 @@ private:
                                            Names.contains(Word.Text));
         const RawDirective *Line =
             IsRoutine ? File->directiveAt(Word.Offset) : nullptr;
-        if (!IsRoutine || U.Result.Changes.contains(Place) || isDropped(Place) ||
+        if (!IsRoutine || U.Result.Changes.contains(Place) ||
+            isDropped(Place) ||
             (Line &&
              (Line->word(0) != "define" || Line->word(1) == Word.Text)) ||
             File->isDisabled(Word.Offset) ||

@@ -147,8 +147,9 @@ public:
                 "to keep only the host's branches"};
     if (!HasCode)
       return asNothing();
-    return !functionsAround(U, File, Group).empty() ? asStatement(*IsDeviceFirst)
-                          : asVariants(*IsDeviceFirst);
+    return !functionsAround(U, File, Group).empty()
+               ? asStatement(*IsDeviceFirst)
+               : asVariants(*IsDeviceFirst);
   }
 
 private:

@@ -1,6 +1,7 @@
-// A LEO buffer lies as the host's does within a page, or as `align` says. OpenMP
-// promises nothing, so a program that relies on it allocates its own buffers.
-// They count their own references, and so all of the program's must be such.
+// A LEO buffer lies as the host's does within a page, or as `align` says.
+// OpenMP promises nothing, so a program that relies on it allocates its own
+// buffers. They count their own references, and so all of the program's must be
+// such.
 #include "ClangFaults.h"
 #include "Helpers.h"
 #include "Steps.h"
@@ -123,9 +124,10 @@ void learnOfAlignment(Unit &U) {
       continue;
     Relies |= D.Body && reliesOnAlignment(U, D.Body);
     for (const Listing &Item : listingsOf(D))
-      Relies |= (Item.base()->getType()->isPointerType() &&
-                 hasWideElements(U.P, Item.base()->getType())) ||
-                (D.Body && Item.By->With.Align && looksAtAddresses(U.P, D.Body));
+      Relies |=
+          (Item.base()->getType()->isPointerType() &&
+           hasWideElements(U.P, Item.base()->getType())) ||
+          (D.Body && Item.By->With.Align && looksAtAddresses(U.P, D.Body));
   }
   for (const FunctionDecl *Function : U.Functions)
     Relies |= Function->doesThisDeclarationHaveABody() && Function->getBody() &&

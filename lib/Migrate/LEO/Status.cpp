@@ -68,12 +68,12 @@ std::string trafficOf(Steps &S, bool Sends) {
   if (S.K)
     for (const ImplicitItem &Item : S.K->Items)
       if (!Item.Member && (Sends ? Item.In : Item.Out))
-        Terms.push_back(
-            isa_and_nonnull<CXXThisExpr>(Item.Expression)
-                ? "sizeof *this"
-                : "sizeof " + (Item.Expression
-                                   ? S.Out.operand(Item.Expression)
-                                   : Item.Variable->getNameAsString()));
+        Terms.push_back(isa_and_nonnull<CXXThisExpr>(Item.Expression)
+                            ? "sizeof *this"
+                            : "sizeof " +
+                                  (Item.Expression
+                                       ? S.Out.operand(Item.Expression)
+                                       : Item.Variable->getNameAsString()));
   return Terms.empty() ? "0" : llvm::join(Terms, " + ");
 }
 
@@ -116,10 +116,11 @@ void addStatus(Steps &S, Replacement &New) {
   // OpenMP runs a region on the host where there is no device, and a program
   // that asks for the status does that itself.
   if (S.D.has(ClauseKind::Optional) ||
-      (!S.D.has(ClauseKind::Mandatory) && S.P.Opts.Offload == OffloadMode::Optional) ||
+      (!S.D.has(ClauseKind::Mandatory) &&
+       S.P.Opts.Offload == OffloadMode::Optional) ||
       (New.Before.empty() && New.Own.empty())) {
-    Opening.emplace_back(
-        callOnDevice("device_is_available", '&' + Name, S.Test, S.DeviceNumber));
+    Opening.emplace_back(callOnDevice("device_is_available", '&' + Name, S.Test,
+                                      S.DeviceNumber));
   } else {
     Opening.emplace_back(fmt::format(
         "if ({}{}) {{", S.Test.empty() ? "" : "!(" + S.Test + ") || ", Start));

@@ -195,12 +195,12 @@ void Steps::update(const Section &Part, bool In, bool Back) {
       continue;
     }
     // LLVM's runtime copies the wrong elements of a section with gaps.
-    llvm::append_range(
-        *List, forEachRun(Out, Part, {}, [&](const Section &Run, bool) {
-          Pragma Update = start("target update", "");
-          Update.list(Head, Run.str());
-          return Lines{Update};
-        }));
+    llvm::append_range(*List,
+                       forEachRun(Out, Part, {}, [&](const Section &Run, bool) {
+                         Pragma Update = start("target update", "");
+                         Update.list(Head, Run.str());
+                         return Lines{Update};
+                       }));
   }
 }
 

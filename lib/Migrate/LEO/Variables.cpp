@@ -174,7 +174,8 @@ private:
     if ((IsIdle && !S.CopiesScalars) ||
         (!In && !Back && U.isDeclareTarget(Variable)))
       return;
-    if (!Lasts && !IsIdle && !S.isSent(Variable) && !assignsFirst(P, D.Body, Variable)) {
+    if (!Lasts && !IsIdle && !S.isSent(Variable) &&
+        !assignsFirst(P, D.Body, Variable)) {
       bool IsRead = llvm::any_of(Used.of(Variable), [](const Use &Named) {
         return Named.How == Effect::Read ||
                (Named.InOpenMPClause && !Named.IsOnlyListed);

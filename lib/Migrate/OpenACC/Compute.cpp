@@ -25,8 +25,8 @@ using CK = ClauseKind;
 class ComputeTranslator {
 public:
   ComputeTranslator(Rewrite &Out, const ConstructPlan &Plan, Style How)
-      : Out(Out), U(Out.U), P(Out.P), Whole(Plan), Region(*Plan.Source), Plan(Plan.Region),
-        How(How), Test(conditionOf(Out, Region)) {}
+      : Out(Out), U(Out.U), P(Out.P), Whole(Plan), Region(*Plan.Source),
+        Plan(Plan.Region), How(How), Test(conditionOf(Out, Region)) {}
 
   void run() {
     checkDeviceCode(Out, Region);

@@ -135,10 +135,11 @@ void attachRow(Rewrite &Out, const Construct &D, const Section &Run,
   while (Last && !Steps[Last].IsBehindPointer)
     --Last;
   if (Last)
-    All.emplace_back(callAttach(Out,
-                                {Section{Run.Base, Steps.take_front(Last)}.str(),
-                                 Steps.drop_front(Last)},
-                                conditionOf(Out, D), ""));
+    All.emplace_back(
+        callAttach(Out,
+                   {Section{Run.Base, Steps.take_front(Last)}.str(),
+                    Steps.drop_front(Last)},
+                   conditionOf(Out, D), ""));
 }
 
 void attachPresentRows(Rewrite &Out, const Construct &D, const Listing &Item,
@@ -274,9 +275,9 @@ void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
       New.Before.emplace_back(
           withCondition(Out, D, std::exchange(Update, {Update.Name})));
     llvm::append_range(
-        New.Before,
-        forEachRun(Out, Part, {}, [&](const Section &Run, bool) {
-          return Lines{withCondition(Out, D, {Update.Name, {{Head, {Run.str()}}}})};
+        New.Before, forEachRun(Out, Part, {}, [&](const Section &Run, bool) {
+          return Lines{
+              withCondition(Out, D, {Update.Name, {{Head, {Run.str()}}}})};
         }));
   }
   if (!Update.Clauses.empty())
@@ -398,9 +399,10 @@ void mapRowsAround(Rewrite &Out, const Construct &D, const Section &Rows,
       Around.After,
       forEachRun(
           Out, Rows, {true, true}, [&](const Section &Run, bool IsTable) {
-            return Lines{mapping(Out, D, "target exit data",
-                                 {Run.str(), false, How.From && !IsTable, How.Always},
-                                 "release")};
+            return Lines{
+                mapping(Out, D, "target exit data",
+                        {Run.str(), false, How.From && !IsTable, How.Always},
+                        "release")};
           }));
 }
 

@@ -133,14 +133,13 @@ private:
     };
     Inner.insert(
         Inner.begin(),
-        fmt::format(
-            "for ({0} {1} = {2}; {1} {3} {4}; {5}) {{", typeOf(*Loop.Index),
-            Index, Operand(Loop.First),
-            BinaryOperator::getOpcodeStr(Loop.Comparison).str(),
-            Operand(Loop.Bound),
-            !Loop.Step ? (Loop.Subtracts ? "--" : "++") + Index
-                       : Index + (Loop.Subtracts ? " -= " : " += ") +
-                             Operand(Loop.Step)));
+        fmt::format("for ({0} {1} = {2}; {1} {3} {4}; {5}) {{",
+                    typeOf(*Loop.Index), Index, Operand(Loop.First),
+                    BinaryOperator::getOpcodeStr(Loop.Comparison).str(),
+                    Operand(Loop.Bound),
+                    !Loop.Step ? (Loop.Subtracts ? "--" : "++") + Index
+                               : Index + (Loop.Subtracts ? " -= " : " += ") +
+                                     Operand(Loop.Step)));
     Inner.emplace_back("}");
     return Inner;
   }
@@ -271,8 +270,8 @@ bool passInput(const Rewrite &Out, const ConstructPlan &Plan,
   return !IsValue && !Outer.empty() &&
          llvm::all_of(Outer, [&](const Listing &Item) {
            return Item.Ref->Dimensions.size() == 1 &&
-                  valueOf(P, Item.Ref->Dimensions[0].Start.Value).value_or(
-                      Item.Ref->Dimensions[0].Start ? 1 : 0) == 0;
+                  valueOf(P, Item.Ref->Dimensions[0].Start.Value)
+                          .value_or(Item.Ref->Dimensions[0].Start ? 1 : 0) == 0;
          });
 }
 
@@ -312,7 +311,8 @@ std::optional<Section> inspect(Rewrite &Out, const ConstructPlan &Plan,
       }))
     return std::nullopt;
 
-  Pragma Target = {IsShared ? "target teams distribute parallel for" : "target"};
+  Pragma Target = {IsShared ? "target teams distribute parallel for"
+                            : "target"};
   Target.list(IsShared ? "reduction(min: " : "map(tofrom: ", First);
   Target.list(IsShared ? "reduction(max: " : "map(tofrom: ", End);
   Own.addTo(Target);

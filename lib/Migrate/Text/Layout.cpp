@@ -13,8 +13,8 @@ Layout::Layout(const RawFile &File, unsigned Offset, const RawDirective *Model)
     : File(File), Model(Model), CodeIndent(File.indentAt(Offset)),
       PragmaIndent(CodeIndent), Newline(File.newline(Offset)) {
   // A block may hold nothing but the directive.
-  if (size_t At = File.tokenAt(Offset); Model && File.word(At) == "{" &&
-                                        Model->begin() > Offset)
+  if (size_t At = File.tokenAt(Offset);
+      Model && File.word(At) == "{" && Model->begin() > Offset)
     PragmaIndent = CodeIndent += File.indentStep();
   auto IsContinued = [&](const RawDirective &Line) {
     return Line.word(0) == "pragma" && Line.end() > File.lineEnd(Line.begin());
