@@ -41,6 +41,20 @@ public:
     return false;
   }
 
+  /// Whether `acc atomic` certainly comes next.
+  bool reachesAtomic() {
+    for (Token Next; Raw.LexFromRawLexer(Next), Next.is(tok::hash);) {
+      std::string Line = restOfLine().str();
+      std::erase_if(Line, [](char Letter) {
+        return llvm::isSpace(Letter) || Letter == '(' || Letter == ')';
+      });
+      if (!llvm::is_contained({"endif", "ifdef_OPENACC", "ifdefined_OPENACC"},
+                              Line))
+        return Line.starts_with("pragmaaccatomic");
+    }
+    return false;
+  }
+
   /// Whether an OpenMP or LEO pragma comes before any code.
   bool reachesStatementPragma() {
     restOfLine();
@@ -104,12 +118,25 @@ unsigned TokenRecorder::addLine(Role Is, SourceLocation Location,
   return Index;
 }
 
+const Directive *TokenRecorder::directiveJustBefore() const {
+  return Result.Directives.empty() ||
+                 llvm::any_of(llvm::drop_begin(Result.Tokens.Entries,
+                                               Result.Directives.back().Token),
+                              [](const TokenLog::Entry &Entry) {
+                                return Entry.Is == Role::Code;
+                              })
+             ? nullptr
+             : &Result.Directives.back();
+}
+
 bool TokenRecorder::followsLoopDirective() const {
-  if (Result.Directives.empty() || !Result.Directives.back().HasLoop)
-    return false;
-  return llvm::none_of(
-      llvm::drop_begin(Result.Tokens.Entries, Result.Directives.back().Token),
-      [](const TokenLog::Entry &Entry) { return Entry.Is == Role::Code; });
+  const Directive *Before = directiveJustBefore();
+  return Before && Before->HasLoop;
+}
+
+void TokenRecorder::skipPragma(unsigned Index, Lexer &Real, StringRef Text) {
+  Result.Respellings.push_back({{Index, Index}, ""});
+  Real.seek(Text.end() - Real.getBuffer().begin(), /*IsAtStartOfLine=*/false);
 }
 
 void TokenRecorder::PragmaDirective(SourceLocation Location,
@@ -138,6 +165,17 @@ void TokenRecorder::PragmaDirective(SourceLocation Location,
   if (!Sources.isInSystemHeader(Location))
     diagnoseMisspeltPragma(Log, Index, Diags);
 
+  // Portable code marks a statement for both. OpenACC's `atomic` does all that
+  // a relaxed one of OpenMP's does, on the host too.
+  if (Opts.OpenACC && PP.getLangOpts().OpenMP &&
+      Log.isPragma(Index, "omp atomic") && !Text.contains("seq_cst") &&
+      !Text.contains("acq") && !Text.contains("release")) {
+    const Directive *Before = directiveJustBefore();
+    if ((Before && Before->Kind == DirectiveKind::Atomic) ||
+        Ahead.reachesAtomic())
+      return skipPragma(Index, Real, Text);
+  }
+
   bool IsMisplacedUnroll =
       Log.isUnrollHint(Index) &&
       LineReader(Real, PP.getLangOpts()).reachesStatementPragma();
@@ -156,8 +194,7 @@ void TokenRecorder::PragmaDirective(SourceLocation Location,
     Diags.warn(Warning::Dialect, Location,
                "this OpenMP directive is ignored, as its loop has an OpenACC "
                "directive too");
-  Result.Respellings.push_back({{Index, Index}, ""});
-  Real.seek(Text.end() - Real.getBuffer().begin(), /*IsAtStartOfLine=*/false);
+  skipPragma(Index, Real, Text);
 }
 
 void TokenRecorder::InclusionDirective(SourceLocation Hash, const Token &,

@@ -58,7 +58,12 @@ private:
   void followBraces(const clang::Token &Current);
 
   void showParser(const clang::Token &Current, clang::Token Instead);
+  /// The last directive, if no code has come since. Otherwise null.
+  const Directive *directiveJustBefore() const;
   bool followsLoopDirective() const;
+  /// Keeps the pragma that \p Real is reading, whose words are \p Text, from
+  /// Clang and from the rewritten source.
+  void skipPragma(unsigned Index, clang::Lexer &Real, llvm::StringRef Text);
 
   TokenFilters Filters;
   std::vector<Brace> Braces;

@@ -1,4 +1,5 @@
 #include "ClangFaults.h"
+#include "Exceptions.h"
 #include "Origins.h"
 #include "offloadcc/Analysis/Syntax/CountedLoop.h"
 #include "offloadcc/Directive/Listings.h"
@@ -124,7 +125,7 @@ void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
   }
   if (const auto *Class = dyn_cast<CXXRecordDecl>(D.Function->getParent()))
     IsFaulty |= Class->isLambda() && Class->capture_size();
-  if (!IsFaulty) {
+  if (!IsFaulty && !mayBeLeftByException(Out.U, D)) {
     Pragma Whole = {"target data"};
     Data.addTo(Whole);
     Whole.append(Common);
@@ -228,8 +229,11 @@ void learnOfThreads(Unit &U) {
       if (llvm::is_contained({"pthread_create", "thrd_create", "fork"},
                              Word.Text) ||
           (Word.Text == "<" && File->word(Index + 2) == ">" &&
-           llvm::is_contained({"thread", "future"}, File->word(Index + 1))))
+           llvm::is_contained({"thread", "future"}, File->word(Index + 1)))) {
         U.learn(Fact::StartsThreads);
+        if (Word.Text != "fork")
+          U.learn(Fact::StartsOwnThreads);
+      }
   for (const OMPExecutableDirective *D : U.OpenMPDirectives) {
     if (!isOpenMPParallelDirective(D->getDirectiveKind()) ||
         U.isOnDevice(*D, nullptr))
@@ -254,6 +258,63 @@ bool canDefer(const Unit &U, const Lines &All) {
                                  return C.Head.starts_with("reduction");
                                });
          });
+}
+
+void learnOfInfinities(Unit &U) {
+  for (const RawFile *File : U.Files.all())
+    for (auto [Index, Word] : llvm::enumerate(File->Tokens))
+      if (llvm::is_contained({"INFINITY", "infinity"}, Word.Text) ||
+          Word.Text.starts_with("HUGE_VAL") ||
+          Word.Text.starts_with("__builtin_inf") ||
+          Word.Text.starts_with("__builtin_huge_val") ||
+          (Word.Text == "/" && File->word(Index + 1).contains('.') &&
+           File->word(Index + 1).trim("0.fFL").empty()))
+        U.learn(Fact::UsesInfinity);
+}
+
+/// Whether, outside its region, \p Data is only ever set to finite constants.
+static bool startsFinite(const Program &P, const Kernel &K,
+                         const Reduction &Data) {
+  const VarDecl *Variable = Data.Variable;
+  const Stmt *Body = K.Region->Function->getBody();
+  auto IsFinite = [&](const Expr *Value) {
+    llvm::APFloat Number(0.0);
+    return !Value->isValueDependent() &&
+           Value->EvaluateAsFloat(Number, P.Context) && Number.isFinite();
+  };
+  return Variable && Variable->isLocalVarDecl() &&
+         Variable->getType()->isRealFloatingType() &&
+         !collectUses(P, Body).takesAddress(Variable) &&
+         (!Variable->hasInit() || IsFinite(Variable->getInit())) &&
+         llvm::all_of(statementsIn(P, Body), [&](const Stmt *S) {
+           const auto *Set = dyn_cast<BinaryOperator>(S);
+           return !Set || !Set->isAssignmentOp() ||
+                  variableOf(Set->getLHS()) != Variable ||
+                  IsFinite(Set->getRHS()) ||
+                  mentionsVariable(Set->getRHS(), Variable);
+         });
+}
+
+std::string reductionOperator(Rewrite &Out, const Kernel &K,
+                              const Reduction &Data) {
+  std::string Plain = spelling(Data.Operator).str();
+  const Type *Element = Data.type()->getPointeeOrArrayElementType();
+  if ((Plain != "min" && Plain != "max") ||
+      !Element->getBaseElementTypeUnsafe()->isRealFloatingType() ||
+      !Out.U.knows(Fact::UsesInfinity) || startsFinite(Out.P, K, Data))
+    return Plain;
+  Out.include("<math.h>");
+  Out.addHelper(
+      "device_" + Plain,
+      fmt::format(
+          "/* OpenMP's '{0}' starts from a finite number, and so loses an "
+          "infinity. */\n"
+          "#pragma omp declare reduction(device_{0} : float, double, long "
+          "double : \\\n"
+          "    omp_out = omp_in {1} omp_out ? omp_in : omp_out) \\\n"
+          "    initializer(omp_priv = {2}INFINITY)",
+          Plain, Plain == "min" ? '<' : '>', Plain == "min" ? "" : "-"));
+  return "device_" + Plain;
 }
 
 static std::vector<CountedLoop>

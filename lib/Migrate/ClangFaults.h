@@ -24,7 +24,7 @@ const clang::MemberExpr *findUnmappableMember(const Program &P,
 ///
 /// That is `target data`, unless a length has a branch in it, on which Clang
 /// crashes, or names what a lambda captured, which Clang reads from the wrong
-/// place. Then it is `target enter data` and `target exit data`.
+/// place. Nor may an exception leave it. Then it is `target enter data` and `target exit data`.
 void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
               const Pragma &Common, Replacement &New);
 
@@ -45,6 +45,13 @@ Lines withoutStaticUpdates(const Unit &U, const Lines &All);
 bool canDefer(const Unit &U, const Lines &All);
 /// Call after learnOffloadingFunctions().
 void learnOfThreads(Unit &U);
+
+/// The identifier for the `reduction` clause of \p Data. OpenMP's `min` and
+/// `max` start from a finite number, so a result that may be infinite needs a
+/// reduction that the file declares.
+std::string reductionOperator(Rewrite &Out, const Kernel &K,
+                              const Reduction &Data);
+void learnOfInfinities(Unit &U);
 
 /// Clang runs no iteration of some collapsed nests; see CountedLoop.h.
 bool isMiscounted(const Program &P, const clang::OMPExecutableDirective &D);

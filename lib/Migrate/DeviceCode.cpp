@@ -139,7 +139,7 @@ void checkAlignmentTests(Rewrite &Out, const Construct &Region) {
 /// Our runtime has zeros around a buffer, and OpenMP may have anything.
 void checkSections(Rewrite &Out, const Construct &Region) {
   // Other macro values are only guesses, which the program need not allow.
-  if (!Out.U.Input.Variation.Macros.empty())
+  if (!Out.U.Input.Variation.Macros.empty() || Out.P.Opts.Managed)
     return;
   for (const StrayAccess &Stray : findStrayAccesses(Out.P, Region))
     Out.decline(Stray.Message, fmt::format("widen '{}', or narrow the loop",
@@ -157,7 +157,46 @@ StringRef whyNotPortable(StringRef Name) {
   return "";
 }
 
+/// Whether \p Code has an OpenMP directive that acts on the team around it.
+bool hasOrphan(const Program &P, const Stmt *Code, const FunctionDecl *In) {
+  return llvm::any_of(statementsIn(P, Code), [&](const Stmt *S) {
+    if (!isa<OMPForDirective, OMPForSimdDirective, OMPSectionsDirective,
+             OMPSingleDirective, OMPMasterDirective, OMPMaskedDirective,
+             OMPBarrierDirective>(S))
+      return false;
+    for (; S && S != Code; S = P.parent(S, In))
+      if (const auto *Team = dyn_cast<OMPExecutableDirective>(S);
+          Team && isOpenMPParallelDirective(Team->getDirectiveKind()))
+        return false;
+    return true;
+  });
+}
+
+/// Each OpenACC gang is a team by itself, which OpenMP's threads are not.
+void checkOrphans(Rewrite &Out, const Construct &Region) {
+  const Program &P = Out.P;
+  if (!Region.isLEO() && Region.Kind != DirectiveKind::Serial &&
+      (hasOrphan(P, Region.Body, Region.Function) ||
+       Out.U.callsAny(collectUses(P, Region.Body), Fact::BindsToTeam)))
+    Out.decline("this region reaches an OpenMP directive that would act on "
+                "the region's own threads",
+                "remove that 'omp for', 'single', 'master' or 'barrier' from "
+                "the device's code");
+}
+
 } // namespace
+
+void learnOfOrphans(Unit &U) {
+  if (U.OpenMPDirectives.empty() && !U.knows(Fact::BindsToTeam))
+    return;
+  for (const FunctionDecl *Function : U.Functions)
+    if (Function->doesThisDeclarationHaveABody() &&
+        hasOrphan(U.P, Function->getBody(), Function)) {
+      U.learn(Fact::BindsToTeam);
+      U.learn(Fact::BindsToTeam, Function);
+    }
+  U.spreadToCallers(Fact::BindsToTeam);
+}
 
 void checkDeviceCode(Rewrite &Out, const Construct &Region) {
   const Program &P = Out.P;
@@ -174,6 +213,7 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
                       U.Variable->getNameAsString()),
           "call the function by name, choosing it with a 'switch' if need be");
   checkSections(Out, Region);
+  checkOrphans(Out, Region);
   checkAlignmentTests(Out, Region);
   checkConstantAddresses(Out, Region);
   checkWaitsForHost(Out, Region);

@@ -43,7 +43,7 @@ static inline void device_attach(const void *pointer, const void *inside,
   memcpy(&value, pointer, sizeof value);
   if (found)
     value = found - ((const char *)inside - value);
-  if (copy)
+  if (copy && (found || !value))
     omp_target_memcpy(copy, &value, sizeof value, 0, 0, device,
                       omp_get_initial_device());
 })";
@@ -57,6 +57,13 @@ std::string callAttach(Rewrite &Out, const Section &Data,
                       '&' + Data.Base + ", " +
                           bytesOf(Data.Base, Data.str()).Address,
                       Test, Device);
+}
+
+void addAttach(Rewrite &Out, const Section &Data, const std::string &Test,
+               const std::string &Device, Lines &Into) {
+  std::string Call = callAttach(Out, Data, Test, Device);
+  if (!llvm::is_contained(llvm::map_range(Into, std::mem_fn(&Line::Code)), Call))
+    Into.emplace_back(Call);
 }
 
 std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,

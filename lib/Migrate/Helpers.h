@@ -24,6 +24,10 @@ std::string callHelper(Rewrite &Out, Helper Which, const Section &Data,
 std::string callAttach(Rewrite &Out, const Section &Data,
                        const std::string &Test, const std::string &Device);
 
+/// Adds that call to \p Into, unless it is there.
+void addAttach(Rewrite &Out, const Section &Data, const std::string &Test,
+               const std::string &Device, Lines &Into);
+
 /// For an \p Item that comes back where no helper can stand.
 void declineCopyToConstant(Rewrite &Out, const Listing &Item);
 

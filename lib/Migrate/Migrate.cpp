@@ -1,11 +1,15 @@
 // The order of the steps for one parse.
 #include "offloadcc/Migrate/Migrate.h"
 #include "ClangFaults.h"
+#include "DeviceCode.h"
 #include "Dialect/Dialect.h"
+#include "Exceptions.h"
 #include "HostProcess.h"
 #include "LEO/LEO.h"
 #include "Lambdas.h"
+#include "MovedPointers.h"
 #include "Objects.h"
+#include "OpenACC/Devices.h"
 #include "OpenACC/OpenACC.h"
 #include "Origins.h"
 #include "Queues.h"
@@ -75,6 +79,11 @@ void migrateProgram(const Program &P, const Reading &Read,
   learnMappings(U);
   learnOffloadingFunctions(U);
   learnOfThreads(U);
+  learnOfExceptions(U);
+  learnOfInfinities(U);
+  learnOfOrphans(U);
+  if (!P.Opts.Managed)
+    learnMovedPointers(U);
   translateSpellings(U);
   translateSymbols(U);
   translateStatusNames(U);
@@ -82,6 +91,8 @@ void migrateProgram(const Program &P, const Reading &Read,
   learnOfAlignment(U);
   learnOverlaps(U);
   checkHostProcess(U);
+  checkDeviceChoices(U);
+  checkLifetimes(U);
   uncollapseMiscountedNests(U);
   addSafeLengths(U);
   if (!KeepsHostBranches)
@@ -102,6 +113,7 @@ void migrateProgram(const Program &P, const Reading &Read,
     U.commit(Out.Site.Place, Out.Made);
   }
   findUnreached(U);
+  requireSharedMemory(U);
 }
 
 } // namespace offloadcc

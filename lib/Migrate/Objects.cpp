@@ -1,4 +1,6 @@
 #include "Objects.h"
+#include "Helpers.h"
+#include "MovedPointers.h"
 #include "Origins.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
@@ -9,16 +11,6 @@ using namespace clang;
 namespace offloadcc::migrate {
 namespace {
 
-/// Whether the host runs on while what \p Item lists is mapped.
-bool outlastsRegion(const Program &P, const Listing &Item) {
-  const Modifiers &With = Item.By->With;
-  if (!Item.In->isLEO())
-    return !Item.In->isCompute() && Item.By->allocates();
-  bool Copies = Item.By->Kind != ClauseKind::NoCopy;
-  return (With.AllocIf ? valueOf(P, With.AllocIf->Base.Value) != 0 : Copies) &&
-         (With.FreeIf ? valueOf(P, With.FreeIf->Base.Value) != 1 : !Copies);
-}
-
 /// A pointer in an object that a region may follow.
 struct MemberPointer {
   /// Null if it was not found.
@@ -27,14 +19,18 @@ struct MemberPointer {
   std::string Text = {};
 };
 
-bool canName(const FieldDecl *Field, const FunctionDecl *Function) {
-  if (Field->getAccess() == AS_public || Field->getAccess() == AS_none)
+/// Whether \p Function may go from its object to \p Step.
+bool canName(const Subobject &Step, const FunctionDecl *Function) {
+  AccessSpecifier Access = Step.Field  ? Step.Field->getAccess()
+                           : Step.Base ? Step.Base->getAccessSpecifier()
+                                       : AS_public;
+  if (Access == AS_public || Access == AS_none)
     return true;
-  const auto *Owner = cast<CXXRecordDecl>(Field->getParent());
+  const CXXRecordDecl *Owner = Step.Parent->Type->getAsCXXRecordDecl();
   for (const DeclContext *Scope = Function; Scope; Scope = Scope->getParent())
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Scope);
-        Class && (Class == Owner || (Field->getAccess() == AS_protected &&
-                                     Class->isDerivedFrom(Owner))))
+        Class && (declaresSameEntity(Class, Owner) ||
+                  (Access == AS_protected && Class->isDerivedFrom(Owner))))
       return true;
   return false;
 }
@@ -57,7 +53,7 @@ MemberPointer findPointer(const Rewrite &Out, const Kernel &K,
           bool CanName =
               Item.Member->Count == 1 && Item.Member->Offsets.size() == 1;
           for (const Subobject *Step = &Part; Step; Step = Step->Parent)
-            CanName &= !Step->Field || canName(Step->Field, K.Region->Function);
+            CanName &= canName(*Step, K.Region->Function);
           Found.Text = CanName ? Path : "";
           return Walk::Stop;
         });
@@ -180,8 +176,20 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
 
 } // namespace
 
+bool outlastsRegion(const Program &P, const Listing &Item) {
+  const Modifiers &With = Item.By->With;
+  if (!Item.In->isLEO())
+    return !Item.In->isCompute() && Item.By->allocates();
+  bool Copies = Item.By->Kind != ClauseKind::NoCopy;
+  return (With.AllocIf ? valueOf(P, With.AllocIf->Base.Value) != 0 : Copies) &&
+         (With.FreeIf ? valueOf(P, With.FreeIf->Base.Value) != 1 : !Copies);
+}
+
 static void learnFromRoutines(Unit &U) {
   for (auto [Call, In] : U.Calls) {
+    if (callsLibrary(*Call, {"acc_update_device", "acc_update_device_async"}) &&
+        classOf(arrayOf(Call->getArg(0))))
+      U.learn(Fact::FollowsHost, classOf(arrayOf(Call->getArg(0))));
     if (!callsLibrary(*Call, {"acc_copyin", "acc_copyin_async", "acc_pcopyin",
                               "acc_present_or_copyin", "acc_create",
                               "acc_create_async", "acc_pcreate",
@@ -210,6 +218,11 @@ void learnMappings(Unit &U) {
         Data = Target->getSubExpr()->IgnoreParenImpCasts();
       if (Item.By->copiesOut() && classOf(Data))
         U.learn(Fact::ComesBack, classOf(Data));
+      if (D.isCompute() && isa<MemberExpr>(Data))
+        U.learn(Fact::FollowsHost, declarationOf(Data));
+      if (D.Kind == DirectiveKind::Update && Item.By->copiesIn() &&
+          classOf(Data))
+        U.learn(Fact::FollowsHost, classOf(Data));
       if (!outlastsRegion(U.P, Item))
         continue;
       U.learn(Fact::KeepsData);
@@ -359,6 +372,34 @@ void checkAttached(Rewrite &Out, const Expr *Pointer) {
        }));
   if (MayBothBeThere || U.knows(Fact::AttachedTooEarly, Member))
     declineUnattached(Out, Out.text(Pointer));
+}
+
+void attachMovedMembers(Rewrite &Out, const Kernel &K, const std::string &Test,
+                        Lines &Before) {
+  const Unit &U = Out.U;
+  for (const ImplicitItem &Item : K.Items) {
+    if (!Item.namesOnlyPointer() || Item.IsFunction)
+      continue;
+    const Expr *Root = rootOf(Item.Expression);
+    MemberPointer Pointer = findPointer(Out, K, Item);
+    // A program that also moves the device's copy keeps the two in step itself.
+    if (!mayBeStale(U, Pointer.Field, Root) ||
+        U.knows(Fact::MovedOnDevice, Pointer.Field) ||
+        !(U.knows(Fact::FollowsHost, Pointer.Field) ||
+          U.knows(Fact::FollowsHost, Pointer.Field->getParent()) ||
+          (classOf(Root) && U.knows(Fact::FollowsHost, classOf(Root)))) ||
+        llvm::any_of(listingsOf(*K.Region), [&](const Listing &Own) {
+          return Out.operand(Own.base()) == Pointer.Text;
+        }))
+      continue;
+    if (Pointer.Text.empty())
+      return Out.decline(
+          fmt::format("the host may have changed '{}', which no clause can "
+                      "attach again here",
+                      nameOf(Out.P, Item)),
+          "give the region a plain pointer to that data");
+    addAttach(Out, {Pointer.Text, {{"0", "1"}}}, Test, "", Before);
+  }
 }
 
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data) {

@@ -14,6 +14,9 @@ namespace offloadcc::migrate {
 /// Learns the facts about what the file's clauses leave mapped.
 void learnMappings(Unit &U);
 
+/// Whether the host runs on while what \p Item lists is mapped.
+bool outlastsRegion(const Program &P, const Listing &Item);
+
 /// The class of which \p Root is an object or points at one, or null.
 const clang::RecordDecl *classOf(const clang::Expr *Root);
 
@@ -36,6 +39,11 @@ void widenMembers(Rewrite &Out, const Kernel &K, Maps &Data,
 /// Adds to \p Data what attaches the member pointers that \p K follows, and the
 /// objects that hold them.
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data);
+
+/// Adds to \p Before what attaches again those of them that the host may have
+/// moved since; see MovedPointers.h. \p Test is the region's condition.
+void attachMovedMembers(Rewrite &Out, const Kernel &K, const std::string &Test,
+                        Lines &Before);
 
 /// Declines if \p Pointer is a member whose target may be mapped already,
 /// with nothing that attached it.

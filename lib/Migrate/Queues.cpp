@@ -382,13 +382,11 @@ void learnOffloadingFunctions(Unit &U) {
         U.learn(Fact::ChoosesDevices);
       else if (Word.Text == "acc_get_default_async")
         U.learn(Fact::ReadsDefaultQueue);
-  for (bool Grew = true; std::exchange(Grew, false);)
-    for (auto [Call, In] : U.Calls)
-      if (const FunctionDecl *Callee = Call->getDirectCallee();
-          In && Callee &&
-          (U.isOurs(Callee->getLocation()) ||
-           (U.isUsers(Callee) && U.knows(Fact::Offloads, Callee))))
-        Grew |= U.learn(Fact::Offloads, In);
+  for (auto [Call, In] : U.Calls)
+    if (const FunctionDecl *Callee = Call->getDirectCallee();
+        In && Callee && U.isOurs(Callee->getLocation()))
+      U.learn(Fact::Offloads, In);
+  U.spreadToCallers(Fact::Offloads);
 }
 
 bool isQueued(const Program &P, const Directive &D) {

@@ -466,6 +466,23 @@ private:
     New.insert(New.end(), 1 + IsForAll, std::string("}"));
   }
 
+  /// The host's initialiser of \p Global runs once, and the device gets its
+  /// result. OpenMP runs it on the device too.
+  void checkInitializer(const VarDecl *Global) {
+    const VarDecl *Set = Global->getInitializingDeclaration();
+    if (!Set || !Set->hasInit() || Set->hasConstantInitialization() ||
+        !P.Context.getLangOpts().CPlusPlus || hasMark(Global) ||
+        hasMark(Set) || mayHoldAddress(Global->getType()))
+      return;
+    const Uses &Used = collectUses(P, Set->getInit());
+    if (!writesOnly(P, Used, [](const Expr &) { return false; }))
+      U.decline(U.Files.placeOf(Set->getLocation()),
+                fmt::format("OpenMP would run the initialiser of '{}' on the "
+                            "device, and not copy its result",
+                            Global->getNameAsString()),
+                "pass its value to the code that uses it");
+  }
+
   void declareGlobals() {
     struct Lists {
       Span After;
@@ -502,10 +519,12 @@ private:
                              ? Global->getNameAsString()
                              : Global->getQualifiedNameAsString();
       bool IsAlwaysThere = U.knows(Fact::Declared, Global);
-      if (IsAlwaysThere && !needsLink(U, Global))
+      if (IsAlwaysThere && !needsLink(U, Global)) {
+        checkInitializer(Global);
         Own.Plain.list("target(", Name);
-      else
+      } else {
         Own.Linked.list("link(", Name);
+      }
       if (IsAlwaysThere && needsLink(U, Global))
         Own.Mapped.push_back(Name);
     }

@@ -102,6 +102,20 @@ bool Unit::knows(Fact Kind, const NamedDecl *About, StringRef Detail) const {
   return false;
 }
 
+void Unit::spreadToCallers(Fact Kind) {
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (auto [Call, In] : Calls)
+      if (const FunctionDecl *Callee = Call->getDirectCallee();
+          In && Callee && isUsers(Callee) && knows(Kind, Callee))
+        Grew |= learn(Kind, In);
+}
+
+bool Unit::callsAny(const Uses &Code, Fact Kind) const {
+  return llvm::any_of(Code.Calls, [&](const CallSite &Call) {
+    return Call.second && isUsers(Call.second) && knows(Kind, Call.second);
+  });
+}
+
 bool Unit::isDeclareTarget(const VarDecl *Variable) const {
   return Variable && Variable->hasGlobalStorage() &&
          (knows(Fact::Declared, Variable) || knows(Fact::Linked, Variable));

@@ -33,6 +33,24 @@ enum class Fact {
   AttachedTooEarly,
   /// A member pointer whose target a routine maps, which attaches nothing.
   MappedUnattached,
+  /// A member pointer or a global one that the host, or a region, may point
+  /// at other data.
+  MovedOnHost,
+  MovedOnDevice,
+  /// A member pointer that a compute construct lists, or a class of which an
+  /// `update` sends a whole object. From then on regions may follow the host's
+  /// pointers.
+  FollowsHost,
+  /// A function that may throw. Of no declaration: some function may.
+  Throws,
+  /// A function that may choose an OpenACC device. Of no declaration: some
+  /// function may choose another than the first.
+  SetsDevice,
+  /// A function that may shut an OpenACC device down.
+  ShutsDown,
+  /// A function with an OpenMP directive that acts on its caller's team. Of no
+  /// declaration: there is one.
+  BindsToTeam,
   /// A function of which two parameters may lead into one array. The detail
   /// has their numbers.
   GetsOverlap,
@@ -54,6 +72,16 @@ enum class Fact {
   ChoosesDevices,
   /// Of no declaration: several of the host's threads may reach directives.
   StartsThreads,
+  /// Of no declaration: some of those are not OpenMP's.
+  StartsOwnThreads,
+  /// Of no declaration: the threads of a host team choose their devices.
+  SetsDeviceInTeam,
+  /// Of no declaration: some function has a `try`.
+  Catches,
+  /// Of no declaration: the program spells an infinity.
+  UsesInfinity,
+  /// Of no declaration: OpenACC data enters outside any construct.
+  EntersData,
   /// Of no declaration: some clause leaves something mapped.
   KeepsData,
   /// Of no declaration: a directive is under a test of the compiler's name.
@@ -72,6 +100,10 @@ public:
              llvm::StringRef Detail = "");
   bool knows(Fact Kind, const clang::NamedDecl *About = nullptr,
              llvm::StringRef Detail = "") const;
+  /// Learns \p Kind of each function that calls one of which it is true.
+  void spreadToCallers(Fact Kind);
+  /// Whether \p Code calls a function of which \p Kind is true.
+  bool callsAny(const Uses &Code, Fact Kind) const;
   /// Whether the device's copy of \p Variable has its name.
   bool isDeclareTarget(const clang::VarDecl *Variable) const;
 

@@ -138,6 +138,24 @@ bool isForOtherCompilers(const Unit &U, const RawFile &File, unsigned Offset) {
   });
 }
 
+/// Whether \p Offset is skipped because `_OPENMP` alone is defined.
+bool isHiddenByOpenMP(const Unit &U, const RawFile &File, unsigned Offset) {
+  return llvm::any_of(File.Conditionals, [&](const Conditional &Group) {
+    std::optional<size_t> Branch = Group.branchAt(Offset);
+    const RawDirective &Test = *Group.Lines.front();
+    return Branch &&
+           U.Files.isSkipped(File, File.nextLine(Group.Lines[*Branch]->end())) &&
+           llvm::any_of(Test.Tokens,
+                        [](const RawToken &Word) {
+                          return Word.Text == "_OPENMP";
+                        }) &&
+           llvm::all_of(Test.Tokens.drop_front(2), [](const RawToken &Word) {
+             return !Word.isWord() || Word.Text == "defined" ||
+                    Word.Text == "_OPENMP";
+           });
+  });
+}
+
 bool looksLikeRoutine(const RawFile &File, size_t At) {
   StringRef Word = File.word(At);
   return File.word(At + 1) == "(" &&
@@ -213,6 +231,13 @@ void findUnreached(Unit &U) {
               return Entry.second.Covers.contains(Place);
             }))
           U.Result.OtherConfigurations.insert({U.Input.Variation.Macros, true});
+      } else if (isHiddenByOpenMP(U, *File, Offset)) {
+        U.Result.Unreached.insert(
+            {Place,
+             "a test of '_OPENMP' skips this, and the migrated program always "
+             "has OpenMP",
+             "test '_OPENACC' or '__INTEL_OFFLOAD' first, or keep just one of "
+             "the branches"});
       } else if (!isForOtherCompilers(U, *File, Offset)) {
         U.Result.Unreached.insert(
             {Place, "this is in a branch that could not be compiled",

@@ -1,5 +1,6 @@
 // The routines of both dialects, and icc's built-in functions.
 #include "Dialect.h"
+#include "OpenACC/Devices.h"
 #include "Rewrite.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +12,7 @@ using namespace clang;
 namespace offloadcc::migrate {
 namespace {
 
-constexpr int64_t DeviceNone = 0, DeviceHost = 2;
+constexpr int64_t DeviceNone = 0, DeviceHost = 2, DeviceRadeon = 5;
 
 /// `$0` is the first argument, `$D` the default device and `$H` the host.
 /// Arguments keep their order, and those that the text lacks are dropped.
@@ -100,7 +101,7 @@ constexpr Routine Routines[] = {
     {"acc_set_device_type", ""},
     {"acc_set_device", ""},
     {"acc_init", ""},
-    {"acc_init_device", ""},
+    {"acc_init_device", "omp_set_default_device($0)"},
     {"acc_shutdown", ""},
     {"acc_shutdown_device", ""},
     {"acc_clear_freelists", ""},
@@ -216,20 +217,40 @@ private:
                                        const FilePlace &Place) const {
     if (Name == "acc_set_default_async" && !U.knows(Fact::ReadsDefaultQueue))
       return "";
-    std::optional<int64_t> Kind;
-    if (Call.getNumArgs())
-      Kind = valueOf(P, Call.getArg(Call.getNumArgs() - 1));
-    if (Kind != DeviceHost && Kind != DeviceNone)
+    if (!Call.getNumArgs() ||
+        !(Name == "acc_on_device" || Name == "acc_get_num_devices" ||
+          Name.starts_with("acc_set_device") || Name.starts_with("acc_init")))
       return std::nullopt;
-    if (Name == "acc_on_device")
-      return Kind == DeviceHost ? "omp_is_initial_device()" : "0";
-    if (Name == "acc_get_num_devices")
-      return Kind == DeviceHost ? "1" : "0";
-    if (Kind == DeviceHost && Name.starts_with("acc_set_device"))
+    const Expr *Given = Call.getArg(Call.getNumArgs() - 1);
+    std::optional<int64_t> Kind = valueOf(P, Given);
+    bool IsHost = Kind == DeviceHost,
+         IsAbsent = Kind == DeviceNone || Kind == DeviceRadeon;
+    if (Name == "acc_on_device" && (IsHost || IsAbsent))
+      return IsHost ? "omp_is_initial_device()" : "0";
+    if (Name == "acc_get_num_devices" && (IsHost || IsAbsent))
+      return IsHost ? "1" : "0";
+    // What is left of a variable of that type is declined by itself.
+    const Expr *Bare = Given->IgnoreParenImpCasts();
+    if (IsHost || (!Kind && !(isa<DeclRefExpr, MemberExpr, CallExpr>(Bare) &&
+                              isDeviceKind(Bare))))
       Made.Obstacles.insert(
           {Place, "OpenMP has no kinds of device",
-           "call 'omp_set_default_device(omp_get_initial_device())'"});
+           "choose the host with "
+           "'omp_set_default_device(omp_get_initial_device())'"});
     return std::nullopt;
+  }
+
+  /// Under `-gpu=managed` the routines map nothing.
+  StringRef managedText(const Routine &Row, bool IsStatement) const {
+    if (Row.Name == "acc_is_present")
+      return "1";
+    if (Row.Name == "acc_deviceptr" || Row.Needs == Copyin ||
+        Row.Needs == Create)
+      return IsStatement ? "" : "((void *)($0))";
+    return Row.Needs.contains("#pragma omp target update") ||
+                   Row.Needs.contains("#pragma omp target exit")
+               ? ""
+               : Row.Text;
   }
 
   bool isStatement(const CallExpr &Call, const FunctionDecl *In) const {
@@ -260,6 +281,17 @@ private:
           {Text.place(),
            "a device may construct its globals before it knows its number",
            "ask for the number in a region, and pass it in"});
+    if (Chosen.Text == "omp_set_default_device($0)" &&
+        mayWrapAround(P, Call.getArg(0))) {
+      Chosen.Text = "omp_set_default_device(device_numbered($0))";
+      requireHelper(U, *Text.File, "device_numbered", DeviceNumbered, Made);
+    }
+    if (P.Opts.Managed)
+      Chosen.Text = managedText(Chosen, isStatement(Call, In));
+    if (P.Opts.Managed && Name == "acc_map_data")
+      Made.Obstacles.insert(
+          {Text.place(), "under shared memory, OpenMP gives data no other copy",
+           "use the host's data"});
     Chosen.Text =
         specialText(Name, Call, Made, Text.place()).value_or(Chosen.Text);
     if (Chosen.Text.contains("omp_") || Chosen.Needs.starts_with("<mm"))

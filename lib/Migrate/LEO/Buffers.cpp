@@ -1,5 +1,6 @@
 // The buffers behind pointers, which `alloc_if` and `free_if` make and free.
 #include "Helpers.h"
+#include "MovedPointers.h"
 #include "Objects.h"
 #include "Origins.h"
 #include "Steps.h"
@@ -108,6 +109,10 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   } else if (Clears) {
     S.clear(Buffer);
   }
+  if (!With.Into && (S.RunsCode || Frees != "") &&
+      attachIfStale(S.Out, There.Base.Value, Part, S.Test, S.DeviceNumber,
+                    S.Sends))
+    llvm::append_range(S.Repeated, S.Bounds);
   bool IsOneMap =
       Part.isContiguous() && !With.Into && !S.isListedTwice(Item, Part);
   if (S.RunsCode && IsOneMap && Allocates == "" && Frees == "") {

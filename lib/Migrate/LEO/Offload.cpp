@@ -51,6 +51,10 @@ void translateOffload(Rewrite &Out, const ConstructPlan &Plan, Style How) {
   const Construct &D = S.D;
   if (D.has(CK::Stream))
     Out.decline("OpenMP has nothing like 'stream'", "use 'signal' and 'wait'");
+  if (Out.P.Opts.Managed)
+    Out.decline("under -gpu=managed OpenMP shares all memory, and LEO's "
+                "devices have their own",
+                "migrate this file without that option");
   for (const Listing &Item : listingsOf(D))
     translateItem(S, Item);
   if (S.RunsCode) {

@@ -4,6 +4,7 @@
 #include "DeviceCode.h"
 #include "Gangs.h"
 #include "Inspector.h"
+#include "MovedPointers.h"
 #include "Objects.h"
 #include "Origins.h"
 #include "Overlaps.h"
@@ -31,21 +32,11 @@ public:
   void run() {
     checkDeviceCode(Out, Region);
     Data = translateDataClauses(Out, Region, New);
-    for (const Kernel &K : Plan.Kernels)
-      widenMembers(Out, K, Data, Partial);
-    for (const ImplicitItem &Item : Plan.Items)
-      mapImplicitly(Item);
-    for (const Unbounded &Each : Inspected)
-      mapInspected(Each);
+    if (!P.Opts.Managed)
+      mapUnlistedData();
     for (auto [Loop, Index] : Plan.HostIndices)
       if (isLiveAfter(P, Index, Loop->Marker, Region.Function))
         hideIndex(*Loop, *Index);
-    for (const ImplicitItem &Scalar : Plan.HostScalars)
-      if (U.knows(Fact::Mapped, Scalar.Variable))
-        Out.decline(fmt::format("the host would use '{}' between the kernels, "
-                                "and the device may have its own copy",
-                                Scalar.Variable->getNameAsString()),
-                    "list it in 'present'");
     if (Plan.Kernels.size() == 1 && isWholeRegion(Plan.Kernels.front()))
       translateOneKernel(Plan.Kernels.front());
     else
@@ -59,6 +50,23 @@ private:
     bool ComesBack;
     std::string Reason;
   };
+
+  void mapUnlistedData() {
+    for (const Kernel &K : Plan.Kernels) {
+      widenMembers(Out, K, Data, Partial);
+      attachMovedMembers(Out, K, Test, New.Before);
+    }
+    for (const ImplicitItem &Item : Plan.Items)
+      mapImplicitly(Item);
+    for (const Unbounded &Each : Inspected)
+      mapInspected(Each);
+    for (const ImplicitItem &Scalar : Plan.HostScalars)
+      if (U.knows(Fact::Mapped, Scalar.Variable))
+        Out.decline(fmt::format("the host would use '{}' between the kernels, "
+                                "and the device may have its own copy",
+                                Scalar.Variable->getNameAsString()),
+                    "list it in 'present'");
+  }
 
   bool isWholeRegion(const Kernel &K) const {
     return K.Tokens == P.Tokens.statement(Region.Body);
@@ -229,6 +237,8 @@ private:
                      !Item.Section->RowLength.empty())) {
       if (isa<MemberExpr>(Item.Expression))
         Data.add({Name + "[:0]"});
+      attachIfStale(Out, Item.Expression, {Name, {{"0", "1"}}}, Test, "",
+                    New.Before);
       return;
     }
     if (!IsMapped)
@@ -236,6 +246,7 @@ private:
     if (std::string Reason = whyNoFormula(Item); !Reason.empty())
       return Inspected.push_back({Item, ComesBack, Reason});
     Section Part = sectionOf(Out, Item.Expression, *Item.Section);
+    attachIfStale(Out, Item.Expression, Part, Test, "", New.Before);
     if (Part.hasRowPointers())
       mapRowsAround(Out, Region, Part, {"", true, ComesBack}, New);
     else
@@ -495,9 +506,11 @@ private:
         Own.add({sectionOf(Out, *Copy.Ref).str(), true});
     for (const Reduction &Sum : K.Reductions)
       mapReduced(Sum, Target, Own);
-    for (const Reach &Known : K.Reaches)
-      checkReach(K, Known, Own);
-    attachMembers(Out, K, Own);
+    if (!P.Opts.Managed) {
+      for (const Reach &Known : K.Reaches)
+        checkReach(K, Known, Own);
+      attachMembers(Out, K, Own);
+    }
     // A variable cannot be both private and mapped, and this one is not used.
     for (const Listing &Item : listingsOf(Region))
       if (const VarDecl *Variable = variableOf(Item.base());
@@ -563,8 +576,9 @@ private:
   void translateManyKernels() {
     Out.requireStable(Region.argument(CK::If), Region.Body);
     Out.requireStable(Region.argument(CK::Self), Region.Body);
-    for (const Kernel &K : Plan.Kernels)
-      attachMembers(Out, K, Data);
+    if (!P.Opts.Managed)
+      for (const Kernel &K : Plan.Kernels)
+        attachMembers(Out, K, Data);
     for (const Kernel &K : Plan.Kernels) {
       // With no clause, a kernel would map all of an object that is there in
       // part.

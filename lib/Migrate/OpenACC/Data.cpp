@@ -1,8 +1,10 @@
 // OpenACC's data clauses, and the directives that only move data. Both
 // languages count references, so most clauses become one `map`.
 #include "ClangFaults.h"
-#include "Dialect/Dialect.h"
+#include "Devices.h"
+#include "Exceptions.h"
 #include "Helpers.h"
+#include "MovedPointers.h"
 #include "Objects.h"
 #include "OpenACC.h"
 #include "Origins.h"
@@ -11,7 +13,6 @@
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
-#include "offloadcc/Plan/DeviceTypes.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -195,11 +196,6 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
     }
     if (How.From && mayLeadToConstant(Out.U, Item.base()))
       declineCopyToConstant(Out, Item);
-    if (Deletes && clauseCovering(Out.P, D, Item.base()) &&
-        listingsCovering(Out.P, D, Item.base()).back().In != &D)
-      Out.decline("OpenMP's 'delete' would also end the mapping of the data "
-                  "construct around it",
-                  "drop 'finalize', and exit as often as the data entered");
     if (!Part.isContiguous() && !Part.hasRowPointers()) {
       if (How.From)
         Out.decline(
@@ -210,6 +206,9 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
       Part = Part.wholeRows();
     }
     if (Part.hasRowPointers() || (Deletes && How.From))
+      requireStable(Out, D, Item.Ref, nullptr);
+    if (Enters &&
+        attachIfStale(Out, Item.base(), Part, conditionOf(Out, D), "", Rows))
       requireStable(Out, D, Item.Ref, nullptr);
     if (Item.By->Zero && Enters && !How.To) {
       addClearing(Out, D, Item, Part, New);
@@ -286,6 +285,9 @@ void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
 
 void translateHostData(Rewrite &Out, const Construct &D, Replacement &New) {
   Pragma Data = {"target data"};
+  if (mayBeLeftByException(Out.U, D))
+    Out.decline("an exception that leaves this would end an OpenMP program",
+                "throw after the construct");
   for (auto [By, Ref] : D.items()) {
     const Expr *Base = Ref.Base.Value;
     if (!variableOf(Base) ||
@@ -312,6 +314,8 @@ void translateData(Rewrite &Out, const Construct &D, Replacement &New) {
     return;
   mapOverlaps(Out, D, Data, conditionOf(Out, D), "", New);
   mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
+  if (mayBeLeftByException(Out.U, D))
+    finishOnException(New);
 }
 
 /// The data lasts until the end of the block.
@@ -354,27 +358,6 @@ void translateDeclare(Rewrite &Out, const Construct &D, Replacement &New) {
                   Rewrite::Outermost);
 }
 
-void translateDeviceChoice(Rewrite &Out, const Construct &D, Replacement &New) {
-  static constexpr int Host = 2;
-  for (const Clause &C : D.all(CK::DeviceType))
-    if (D.Kind == DK::Set && llvm::any_of(C.Words, [](StringRef Word) {
-          return deviceTypeNumber(Word) == Host;
-        }))
-      Out.decline("OpenMP has no kinds of device",
-                  "call 'omp_set_default_device(omp_get_initial_device())'");
-  std::string Test = conditionOf(Out, D),
-              Guard = Test.empty() ? "" : "if (" + Test + ") ";
-  if (const Expr *Number = D.argument(CK::DeviceNum);
-      Number && D.Kind != DK::Shutdown) {
-    Out.include("<omp.h>");
-    New.Before.emplace_back(Guard + "omp_set_default_device(" +
-                            Out.text(Number) + ");");
-  }
-  if (const Expr *Queue = D.argument(CK::DefaultAsync);
-      Queue && Out.U.knows(Fact::ReadsDefaultQueue))
-    New.Before.emplace_back(Guard + setDefaultQueue(Out, Queue));
-}
-
 } // namespace
 
 std::string conditionOf(const Rewrite &Out, const Directive &D) {
@@ -409,11 +392,18 @@ void mapRowsAround(Rewrite &Out, const Construct &D, const Section &Rows,
 Maps translateDataClauses(Rewrite &Out, const Construct &D,
                           Replacement &Around) {
   Maps Data;
+  if (Out.P.Opts.Managed) {
+    dropManagedClauses(Out, D);
+    return Data;
+  }
   for (const Listing &Item : listingsOf(D)) {
     Maps::Entry How = directionsOf(Out, Item);
     std::optional<Section> Part = itemToMap(Out, Item);
     if (!Part)
       continue;
+    if (attachIfStale(Out, Item.base(), *Part, conditionOf(Out, D), "",
+                      Around.Before))
+      requireStable(Out, D, Item.Ref, nullptr);
     if (How.Present && Item.Ref->Dimensions.size() > 1)
       attachPresentRows(Out, D, Item, Around.Before);
     if (Item.By->Zero && !How.To) {
@@ -463,31 +453,22 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
 
 void translateDataDirective(Rewrite &Out, const Construct &D) {
   Replacement New;
-  switch (D.Kind) {
-  case DK::Data:
-    translateData(Out, D, New);
-    break;
-  case DK::HostData:
-    translateHostData(Out, D, New);
-    break;
-  case DK::EnterData:
-  case DK::ExitData:
-    translateEnterOrExit(Out, D, New);
-    break;
-  case DK::Update:
-    translateUpdate(Out, D, New);
-    break;
-  case DK::Declare:
-    translateDeclare(Out, D, New);
-    break;
-  case DK::Init:
-  case DK::Shutdown:
-  case DK::Set:
+  if (D.Kind == DK::Init || D.Kind == DK::Shutdown || D.Kind == DK::Set)
     translateDeviceChoice(Out, D, New);
-    break;
-  default:
+  else if (Out.P.Opts.Managed)
+    dropManagedClauses(Out, D);
+  else if (D.Kind == DK::Data)
+    translateData(Out, D, New);
+  else if (D.Kind == DK::HostData)
+    translateHostData(Out, D, New);
+  else if (D.Kind == DK::EnterData || D.Kind == DK::ExitData)
+    translateEnterOrExit(Out, D, New);
+  else if (D.Kind == DK::Update)
+    translateUpdate(Out, D, New);
+  else if (D.Kind == DK::Declare)
+    translateDeclare(Out, D, New);
+  else
     assert(D.Kind == DK::Wait && "a directive has no translation");
-  }
   addOrdering(Out, D, New);
   Out.replace(D, New);
 }

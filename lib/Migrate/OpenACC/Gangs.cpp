@@ -85,7 +85,7 @@ private:
     Result = {Loops.distribute(*Found), {}, &Loop};
     Result.Directive.Name.insert(0, "target teams ");
     for (const Reduction &Data : K.Reductions)
-      addReduction(Out, Data, Result.Directive);
+      addReduction(Out, K, Data, Result.Directive);
     return true;
   }
 
@@ -198,7 +198,7 @@ private:
       Team.list("firstprivate(", U.Variable->getNameAsString());
     }
     for (const Reduction &Data : K.Reductions)
-      addReduction(Out, Data, Team);
+      addReduction(Out, K, Data, Team);
     if (!CanShare)
       Out.decline("the result depends on the number of gangs, and OpenMP may "
                   "start fewer teams than it is asked for",
@@ -257,7 +257,7 @@ private:
         }))
       return false;
     for (const Reduction &Data : K.Reductions)
-      addReduction(Out, Data, Teams);
+      addReduction(Out, K, Data, Teams);
     for (const Nest &Each : Shared) {
       Pragma Directive = Loops.distribute(Each);
       if (Directive.Name == "distribute")
@@ -294,7 +294,7 @@ private:
     else
       Result.Directive = {"target teams", {{"num_teams(1)"}}};
     for (const Reduction &Data : Throughout)
-      addReduction(Out, Data, Result.Directive);
+      addReduction(Out, K, Data, Result.Directive);
   }
 
   void addKernelPrivates(Launch &Result) {

@@ -15,6 +15,15 @@ void translateAtomic(Rewrite &Out, const Construct &D);
 /// Any other directive that is in a function.
 void translateDataDirective(Rewrite &Out, const Construct &D);
 
+/// Declines each exit and shutdown that would end other mappings in OpenMP.
+void checkLifetimes(Unit &U);
+
+/// Under `-gpu=managed`, starts the main file with a `requires` directive, if it
+/// has any other change. Call last.
+void requireSharedMemory(Unit &U);
+/// Keeps only the side effects of the data clauses of \p D.
+void dropManagedClauses(Rewrite &Out, const Construct &D);
+
 /// The clauses of a `data` or compute construct. Rows behind pointers are
 /// mapped by loops, which are added to \p Around.
 Maps translateDataClauses(Rewrite &Out, const Construct &D,

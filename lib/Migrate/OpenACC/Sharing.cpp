@@ -2,6 +2,7 @@
 // lane. In OpenMP the threads of a team share it. So each one that a loop
 // writes needs a clause.
 #include "Sharing.h"
+#include "ClangFaults.h"
 #include "Privates.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
@@ -74,7 +75,7 @@ private:
     if (std::string Why = whyNotReduced(Out, Data); !Why.empty())
       Result.Obstacle = Why;
     else
-      addReduction(Out, Data, Result.Clauses);
+      addReduction(Out, K, Data, Result.Clauses);
   }
 
   bool isIndex(const VarDecl *Variable) const {
@@ -361,10 +362,10 @@ std::string whyNotReduced(Rewrite &Out, const Reduction &Data) {
   return "";
 }
 
-void addReduction(Rewrite &Out, const Reduction &Data, Pragma &Directive) {
+void addReduction(Rewrite &Out, const Kernel &K, const Reduction &Data, Pragma &Directive) {
   if (std::string Why = whyNotReduced(Out, Data); !Why.empty())
     Out.decline(Why, "reduce plain variables, and add them to it afterwards");
-  Directive.list(fmt::format("reduction({}: ", spelling(Data.Operator).str()),
+  Directive.list(fmt::format("reduction({}: ", reductionOperator(Out, K, Data)),
                  !Data.Ref ? Data.Variable->getNameAsString()
                  : Data.Ref->Dimensions.empty()
                      ? Out.text(Data.Ref->Base.Value)

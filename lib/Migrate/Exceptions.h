@@ -1,0 +1,21 @@
+// An exception may leave an OpenACC data construct, which then ends as usual.
+// One that leaves an OpenMP construct ends the program.
+#ifndef OFFLOADCC_MIGRATE_EXCEPTIONS_H
+#define OFFLOADCC_MIGRATE_EXCEPTIONS_H
+
+#include "Rewrite.h"
+
+namespace offloadcc::migrate {
+
+void learnOfExceptions(Unit &U);
+
+/// Whether an exception that the program may catch may leave the host's code in
+/// \p D.
+bool mayBeLeftByException(const Unit &U, const Construct &D);
+
+/// Has the lines that \p New puts after its statement run on an exception too.
+void finishOnException(Replacement &New);
+
+} // namespace offloadcc::migrate
+
+#endif

@@ -1,0 +1,185 @@
+#include "MovedPointers.h"
+#include "Helpers.h"
+#include "Objects.h"
+#include "Origins.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
+#include <fmt/format.h>
+
+using namespace clang;
+
+namespace offloadcc::migrate {
+namespace {
+
+bool calleeHasInName(const Stmt *S, StringRef Part) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && Callee->getIdentifier() &&
+         Callee->getName().contains_insensitive(Part);
+}
+
+bool allocates(const Stmt *S) {
+  return isa_and_nonnull<CXXNewExpr>(S) || calleeHasInName(S, "alloc") ||
+         calleeHasInName(S, "memalign");
+}
+
+/// Finds the host's changes to pointers in one function.
+class MoveFinder {
+public:
+  MoveFinder(Unit &U, const FunctionDecl &Function)
+      : U(U), P(U.P), Function(Function) {}
+
+  void run() {
+    for (const Stmt *S : statementsIn(P, Function.getBody())) {
+      if (isa<MemberExpr, DeclRefExpr>(S))
+        visitPointer(*cast<Expr>(S));
+      if (const Expr *Object = objectOverwrittenBy(*S))
+        visitObject(*Object);
+    }
+  }
+
+private:
+  /// The first thing around \p E that is no parenthesis, cast or `&`. Null if
+  /// that only reads \p E.
+  const Stmt *writerOf(const Expr &E) const {
+    const Stmt *User = &E;
+    while ((User = P.parent(User, &Function))) {
+      const auto *Cast = dyn_cast<CastExpr>(User);
+      const auto *Unary = dyn_cast<UnaryOperator>(User);
+      if (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
+                   Cast->getType().isConstQualified()))
+        return nullptr;
+      if (!Cast && !isa<ParenExpr>(User) &&
+          !(Unary && Unary->getOpcode() == UO_AddrOf))
+        break;
+    }
+    return User;
+  }
+
+  void visitPointer(const Expr &Pointer) {
+    const ValueDecl *Named = declarationOf(&Pointer);
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+    if (!Named || !isDataPointer(Pointer.getType()) ||
+        (Variable && !Variable->isFileVarDecl()))
+      return;
+    const Stmt *Writer = writerOf(Pointer);
+    if (!Writer || allocates(Writer) || calleeHasInName(Writer, "acc_"))
+      return;
+    const auto *Set = dyn_cast<BinaryOperator>(Writer);
+    bool Rotates = assignedBy(Writer) || calleeHasInName(Writer, "swap");
+    if (Set && Set->getOpcode() == BO_Assign) {
+      const Expr *Value = Set->getRHS()->IgnoreParenCasts();
+      // OpenMP attaches a new target when it maps that.
+      if (allocates(Value) ||
+          Value->isNullPointerConstant(P.Context,
+                                       Expr::NPC_ValueDependentIsNotNull))
+        return;
+      const ValueDecl *Source = declarationOf(arrayOf(Value));
+      Rotates = Source && Source->getDeclContext() == Named->getDeclContext();
+    }
+    learnMove(Pointer, *Named, Rotates);
+  }
+
+  /// The object that \p S gives another's value, without code of the user's.
+  const Expr *objectOverwrittenBy(const Stmt &S) const {
+    if (const Expr *Target = assignedBy(&S))
+      return Target->getType()->isRecordType() ? Target : nullptr;
+    const auto *Call = dyn_cast<CallExpr>(&S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (!Callee || !Call->getNumArgs())
+      return nullptr;
+    if (callsLibrary(*Call, {"memcpy", "memmove"}))
+      return arrayOf(Call->getArg(0));
+    return (Callee->isDefaulted() && isa<CXXOperatorCallExpr>(Call) &&
+            Callee->getOverloadedOperator() == OO_Equal) ||
+                   (Callee->isInStdNamespace() &&
+                    calleeHasInName(Call, "swap") &&
+                    Call->getArg(0)->getType()->isRecordType())
+               ? Call->getArg(0)
+               : nullptr;
+  }
+
+  void visitObject(const Expr &Object) {
+    const RecordDecl *Class = classOf(&Object);
+    if (!Class || !Class->getDefinition() || Class->isDependentType())
+      return;
+    forEachSubobject(P.Context.getCanonicalTagType(Class),
+                     [&](const Subobject &Part) {
+                       if (Part.Field && isDataPointer(Part.Type))
+                         learnMove(Object, *Part.Field, /*Rotates=*/false);
+                       return Walk::Enter;
+                     });
+  }
+
+  /// Whether the function maps \p Data, or else a section of it, after
+  /// \p Change and not before.
+  bool isMappedOnlyLater(const Expr &Change, const Expr *Data) const {
+    auto First = llvm::find_if(P.Constructs, [&](const Construct &D) {
+      return D.Function == &Function && !listingsOf(D, Data).empty();
+    });
+    if (!Data || First == P.Constructs.end() ||
+        First->Token < P.Tokens.indexOf(Change.getBeginLoc()))
+      return false;
+    return !First->isCompute() && outlastsRegion(P, listingsOf(*First, Data)[0]);
+  }
+
+  /// \p Rotates says that the new value comes from a pointer beside \p Pointer.
+  void learnMove(const Expr &Change, const ValueDecl &Pointer, bool Rotates) {
+    const auto *Field = dyn_cast<FieldDecl>(&Pointer);
+    if (U.isOnDevice(Change, nullptr))
+      U.learn(Fact::MovedOnDevice, &Pointer);
+    if (U.isOnDevice(Change, nullptr) || isa<CXXConstructorDecl>(Function) ||
+        (Field && isMappedOnlyLater(Change, rootOf(&Change))))
+      return;
+    U.learn(Fact::MovedOnHost, &Pointer);
+    // A function that knows nothing of the device, and takes the value from
+    // elsewhere, sets an object up.
+    if (Field && U.knows(Fact::Mapped, Field) &&
+        U.knows(Fact::MappedWhole, Field->getParent()) &&
+        U.knows(Fact::ComesBack, Field->getParent()) &&
+        !isMappedOnlyLater(Change, &Change) &&
+        (Rotates || U.knows(Fact::Offloads, &Function)))
+      U.decline(U.Files.placeOf(Change.getBeginLoc()),
+                fmt::format("OpenMP would undo this change of '{}' when it "
+                            "copies the object back",
+                            Field->getNameAsString()),
+                "only copy the object in, and update its other members by "
+                "name");
+  }
+
+  Unit &U;
+  const Program &P;
+  const FunctionDecl &Function;
+};
+
+} // namespace
+
+void learnMovedPointers(Unit &U) {
+  for (const FunctionDecl *Function : U.Functions)
+    if (Function->doesThisDeclarationHaveABody() && !Function->isDefaulted() &&
+        !Function->isDependentContext())
+      MoveFinder(U, *Function).run();
+}
+
+bool mayBeStale(const Unit &U, const ValueDecl *Pointer, const Expr *Root) {
+  if (!Pointer || !U.knows(Fact::MovedOnHost, Pointer))
+    return false;
+  const auto *Field = dyn_cast<FieldDecl>(Pointer);
+  if (!Field)
+    return U.isDeclareTarget(dyn_cast<VarDecl>(Pointer));
+  return U.knows(Fact::MappedWhole, Field->getParent()) ||
+         (classOf(Root) && U.knows(Fact::MappedWhole, classOf(Root))) ||
+         (Root && U.isDeclareTarget(variableOf(Root)));
+}
+
+bool attachIfStale(Rewrite &Out, const Expr *Pointer, const Section &Data,
+                   const std::string &Test, const std::string &Device,
+                   Lines &Into) {
+  if (!isDataPointer(Pointer->getType()) || Data.Dimensions.empty() ||
+      !mayBeStale(Out.U, declarationOf(Pointer), rootOf(Pointer)))
+    return false;
+  Out.requireStable(Pointer, nullptr);
+  addAttach(Out, Data.wholeRows(), Test, Device, Into);
+  return true;
+}
+
+} // namespace offloadcc::migrate

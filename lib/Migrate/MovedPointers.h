@@ -1,0 +1,30 @@
+// Member pointers and global ones that the host changes, as by swapping two
+// grids, while the device has a copy of the pointer itself.
+//
+// Each clause of either dialect points that copy at the host's present target.
+// OpenMP does so only when it first maps the pointer or the target.
+#ifndef OFFLOADCC_MIGRATE_MOVEDPOINTERS_H
+#define OFFLOADCC_MIGRATE_MOVEDPOINTERS_H
+
+#include "Sections.h"
+
+namespace offloadcc::migrate {
+
+/// Call after learnMappings() and learnOffloadingFunctions().
+void learnMovedPointers(Unit &U);
+
+/// Whether the device's copy of \p Pointer may lead to an earlier target. For a
+/// member, \p Root is its outermost object, or null.
+bool mayBeStale(const Unit &U, const clang::ValueDecl *Pointer,
+                const clang::Expr *Root);
+
+/// Adds to \p Into a call that attaches \p Pointer again, if it may be stale.
+/// \p Data is a section of it. \p Test and \p Device are as for callHelper().
+/// Returns whether it did.
+bool attachIfStale(Rewrite &Out, const clang::Expr *Pointer,
+                   const Section &Data, const std::string &Test,
+                   const std::string &Device, Lines &Into);
+
+} // namespace offloadcc::migrate
+
+#endif
