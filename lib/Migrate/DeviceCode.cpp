@@ -3,6 +3,7 @@
 #include "Lambdas.h"
 #include "Queues.h"
 #include "Symbols.h"
+#include "Teams.h"
 #include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Directive/Listings.h"
 #include "offloadcc/Lint/Lint.h"
@@ -157,46 +158,34 @@ StringRef whyNotPortable(StringRef Name) {
   return "";
 }
 
-/// Whether \p Code has an OpenMP directive that acts on the team around it.
-bool hasOrphan(const Program &P, const Stmt *Code, const FunctionDecl *In) {
-  return llvm::any_of(statementsIn(P, Code), [&](const Stmt *S) {
-    if (!isa<OMPForDirective, OMPForSimdDirective, OMPSectionsDirective,
-             OMPSingleDirective, OMPMasterDirective, OMPMaskedDirective,
-             OMPBarrierDirective>(S))
-      return false;
-    for (; S && S != Code; S = P.parent(S, In))
-      if (const auto *Team = dyn_cast<OMPExecutableDirective>(S);
-          Team && isOpenMPParallelDirective(Team->getDirectiveKind()))
-        return false;
-    return true;
-  });
-}
-
-/// Each OpenACC gang is a team by itself, which OpenMP's threads are not.
-void checkOrphans(Rewrite &Out, const Construct &Region) {
+/// A card's first thread had 12 MB of stack, and a gang's copies are on the heap.
+void checkStack(Rewrite &Out, const Construct &Region) {
+  constexpr int64_t Megabyte = 1 << 20, MostBytes = 4 * Megabyte;
   const Program &P = Out.P;
-  if (!Region.isLEO() && Region.Kind != DirectiveKind::Serial &&
-      (hasOrphan(P, Region.Body, Region.Function) ||
-       Out.U.callsAny(collectUses(P, Region.Body), Fact::BindsToTeam)))
-    Out.decline("this region reaches an OpenMP directive that would act on "
-                "the region's own threads",
-                "remove that 'omp for', 'single', 'master' or 'barrier' from "
-                "the device's code");
+  const Uses &Own = collectUses(P, Region.Body);
+  VariableSet OnStack = Own.Locals;
+  auto AddCopies = [&](const Construct &D) {
+    for (ClauseKind Kind : {ClauseKind::Private, ClauseKind::FirstPrivate,
+                            ClauseKind::Reduction})
+      OnStack.insert_range(variablesIn(D, Kind));
+  };
+  AddCopies(Region);
+  for (const Construct *Inner : Own.Constructs)
+    AddCopies(*Inner);
+  for (const VarDecl *Variable : OnStack)
+    if (QualType Type = objectType(Variable);
+        !Type->isIncompleteType() && Type->isConstantSizeType() &&
+        P.Context.getTypeSizeInChars(Type).getQuantity() > MostBytes)
+      Out.decline(
+          fmt::format("OpenMP puts '{}' on a thread's stack, which may not "
+                      "hold its {} MB",
+                      Variable->getNameAsString(),
+                      P.Context.getTypeSizeInChars(Type).getQuantity() /
+                          Megabyte),
+          "allocate it with 'malloc'");
 }
 
 } // namespace
-
-void learnOfOrphans(Unit &U) {
-  if (U.OpenMPDirectives.empty() && !U.knows(Fact::BindsToTeam))
-    return;
-  for (const FunctionDecl *Function : U.Functions)
-    if (Function->doesThisDeclarationHaveABody() &&
-        hasOrphan(U.P, Function->getBody(), Function)) {
-      U.learn(Fact::BindsToTeam);
-      U.learn(Fact::BindsToTeam, Function);
-    }
-  U.spreadToCallers(Fact::BindsToTeam);
-}
 
 void checkDeviceCode(Rewrite &Out, const Construct &Region) {
   const Program &P = Out.P;
@@ -213,7 +202,8 @@ void checkDeviceCode(Rewrite &Out, const Construct &Region) {
                       U.Variable->getNameAsString()),
           "call the function by name, choosing it with a 'switch' if need be");
   checkSections(Out, Region);
-  checkOrphans(Out, Region);
+  checkTeams(Out, Region);
+  checkStack(Out, Region);
   checkAlignmentTests(Out, Region);
   checkConstantAddresses(Out, Region);
   checkWaitsForHost(Out, Region);

@@ -9,9 +9,6 @@ namespace offloadcc::migrate {
 /// when it needs a function's address or a library's state to be the device's.
 void checkDeviceCode(Rewrite &Out, const Construct &Region);
 
-/// Learns which functions have OpenMP directives outside any team of their own.
-void learnOfOrphans(Unit &U);
-
 } // namespace offloadcc::migrate
 
 #endif

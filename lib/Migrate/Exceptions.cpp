@@ -42,12 +42,19 @@ bool mayBeLeftByException(const Unit &U, const Construct &D) {
          });
 }
 
-void finishOnException(Replacement &New) {
+void finishOnException(const Construct &D, Replacement &New) {
   if (New.After.empty())
     return;
   New.Before.emplace_back("try");
-  New.Before.emplace_back("{");
-  Lines Handler = {std::string("}"), std::string("catch (...) {")};
+  Lines Handler;
+  // A directive's marker is no block of the user's.
+  if (!isa<CompoundStmt>(D.Body) || llvm::any_of(D.Children, [&](auto *Inner) {
+        return Inner->Marker == D.Body;
+      })) {
+    New.Before.emplace_back("{");
+    Handler.emplace_back("}");
+  }
+  Handler.emplace_back("catch (...) {");
   llvm::append_range(Handler, New.After);
   llvm::append_values(Handler, std::string("throw;"), std::string("}"));
   New.After.insert(New.After.begin(), Handler.begin(), Handler.end());

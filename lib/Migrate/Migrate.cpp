@@ -1,8 +1,8 @@
 // The order of the steps for one parse.
 #include "offloadcc/Migrate/Migrate.h"
 #include "ClangFaults.h"
-#include "DeviceCode.h"
 #include "Dialect/Dialect.h"
+#include "EmptySections.h"
 #include "Exceptions.h"
 #include "HostProcess.h"
 #include "LEO/LEO.h"
@@ -14,6 +14,7 @@
 #include "Origins.h"
 #include "Queues.h"
 #include "Symbols.h"
+#include "Teams.h"
 
 using namespace clang;
 
@@ -90,6 +91,7 @@ void migrateProgram(const Program &P, const Reading &Read,
   translateRoutines(U);
   learnOfAlignment(U);
   learnOverlaps(U);
+  learnOfEmptySections(U);
   checkHostProcess(U);
   checkDeviceChoices(U);
   checkLifetimes(U);

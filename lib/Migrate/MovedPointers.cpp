@@ -69,14 +69,32 @@ private:
     if (Set && Set->getOpcode() == BO_Assign) {
       const Expr *Value = Set->getRHS()->IgnoreParenCasts();
       // OpenMP attaches a new target when it maps that.
-      if (allocates(Value) ||
-          Value->isNullPointerConstant(P.Context,
-                                       Expr::NPC_ValueDependentIsNotNull))
+      if ((allocates(Value) ||
+           Value->isNullPointerConstant(P.Context,
+                                        Expr::NPC_ValueDependentIsNotNull)) &&
+          !isLeftDetached(Pointer))
         return;
       const ValueDecl *Source = declarationOf(arrayOf(Value));
       Rotates = Source && Source->getDeclContext() == Named->getDeclContext();
     }
     learnMove(Pointer, *Named, Rotates);
+  }
+
+  /// Whether the function has \p Member's target exit for good, while the
+  /// object stays.
+  bool isLeftDetached(const Expr &Member) const {
+    const Expr *Root = isa<MemberExpr>(Member) ? rootOf(&Member) : nullptr;
+    bool HasExited = false;
+    for (const Construct &D : P.Constructs) {
+      if (!Root || D.Function != &Function)
+        continue;
+      bool Exits = D.Kind == DirectiveKind::ExitData;
+      if (Exits && !listingsOf(D, Root).empty())
+        return false;
+      if (!listingsOf(D, &Member).empty())
+        HasExited = Exits && D.Token < P.Tokens.indexOf(Member.getBeginLoc());
+    }
+    return HasExited;
   }
 
   /// The object that \p S gives another's value, without code of the user's.
@@ -125,25 +143,34 @@ private:
   /// \p Rotates says that the new value comes from a pointer beside \p Pointer.
   void learnMove(const Expr &Change, const ValueDecl &Pointer, bool Rotates) {
     const auto *Field = dyn_cast<FieldDecl>(&Pointer);
-    if (U.isOnDevice(Change, nullptr))
-      U.learn(Fact::MovedOnDevice, &Pointer);
-    if (U.isOnDevice(Change, nullptr) || isa<CXXConstructorDecl>(Function) ||
-        (Field && isMappedOnlyLater(Change, rootOf(&Change))))
+    bool IsOnDevice = U.isOnDevice(Change, nullptr);
+    if (!IsOnDevice && (isa<CXXConstructorDecl>(Function) ||
+                        (Field && isMappedOnlyLater(Change, rootOf(&Change)))))
       return;
-    U.learn(Fact::MovedOnHost, &Pointer);
+    U.learn(IsOnDevice ? Fact::MovedOnDevice : Fact::MovedOnHost, &Pointer);
     // A function that knows nothing of the device, and takes the value from
     // elsewhere, sets an object up.
-    if (Field && U.knows(Fact::Mapped, Field) &&
-        U.knows(Fact::MappedWhole, Field->getParent()) &&
-        U.knows(Fact::ComesBack, Field->getParent()) &&
-        !isMappedOnlyLater(Change, &Change) &&
-        (Rotates || U.knows(Fact::Offloads, &Function)))
+    if (!Field || !U.knows(Fact::Mapped, Field) ||
+        (isMappedOnlyLater(Change, &Change) && !isLeftDetached(Change)) ||
+        !(Rotates || U.knows(Fact::Offloads, &Function)))
+      return;
+    auto Knows = [&](Fact Kind) {
+      const RecordDecl *Outer = classOf(rootOf(&Change));
+      return U.knows(Kind, Field->getParent()) ||
+             (Outer && U.knows(Kind, Outer));
+    };
+    if (!Knows(Fact::MappedWhole))
+      return;
+    if (!IsOnDevice)
+      U.learn(Fact::HasMovingPointer, Field->getParent());
+    if (IsOnDevice ? Knows(Fact::FollowsHost)
+                   : Knows(Fact::ComesBack) || Knows(Fact::MemberComesBack))
       U.decline(U.Files.placeOf(Change.getBeginLoc()),
                 fmt::format("OpenMP would undo this change of '{}' when it "
-                            "copies the object back",
-                            Field->getNameAsString()),
-                "only copy the object in, and update its other members by "
-                "name");
+                            "copies any part of the object {}",
+                            Field->getNameAsString(),
+                            IsOnDevice ? "to the device" : "back"),
+                "give the regions plain pointers, and do not map the object");
   }
 
   Unit &U;
@@ -180,6 +207,42 @@ bool attachIfStale(Rewrite &Out, const Expr *Pointer, const Section &Data,
   Out.requireStable(Pointer, nullptr);
   addAttach(Out, Data.wholeRows(), Test, Device, Into);
   return true;
+}
+
+void keepHostPointers(Rewrite &Out, const Kernel &K, Maps &Data) {
+  const Program &P = Out.P;
+  const Construct &Region = *K.Region;
+  for (const Use &Named : llvm::concat<const Use>(K.Used.Variables, K.Used.This)) {
+    const RecordDecl *Class = classOf(Named.Where);
+    if (!Class || !Class->getDefinition() ||
+        (Named.Variable && K.declares(Named.Variable)) ||
+        Out.U.isDeclareTarget(Named.Variable) ||
+        !hasSubobject(P.Context.getCanonicalTagType(Class),
+                      [&](const Subobject &Part) {
+                        return Part.Field && Out.U.knows(Fact::HasMovingPointer,
+                                                         Part.Field->getParent());
+                      }))
+      continue;
+    std::string Object = objectItem(Out, Named.Where);
+    auto Entry = llvm::find_if(Data.entries(), [&](const Maps::Entry &Each) {
+      return Each.Item == Object;
+    });
+    bool HasEntry = Entry != Data.entries().end();
+    // By default a pointer only finds its target.
+    if (HasEntry ? !Entry->From
+                 : Data.hasSectionOf(Out.text(Named.Where)) ||
+                       (Named.Variable && isDataPointer(Named.Where->getType())))
+      continue;
+    bool IsListed = clauseCovering(P, Region, Named.Where);
+    if ((HasEntry && Entry->Always) ||
+        (!IsListed && writesObject(P, K, Named.Where)))
+      Out.decline(fmt::format("OpenMP would undo the host's changes to the "
+                              "pointers in '{}' after this region",
+                              Out.text(Named.Where)),
+                  "list it as present, and write none of its members here");
+    Data.removeAllOf(Object);
+    Data.add({Object, !IsListed});
+  }
 }
 
 } // namespace offloadcc::migrate

@@ -2,11 +2,15 @@
 // grids, while the device has a copy of the pointer itself.
 //
 // Each clause of either dialect points that copy at the host's present target.
-// OpenMP does so only when it first maps the pointer or the target.
+// OpenMP does so only when it first maps the pointer or the target. LLVM's
+// runtime also puts the pointers of that moment back: the host's at each `from`
+// of any part of their object, even one that copies nothing, and the device's
+// at each `update to`.
 #ifndef OFFLOADCC_MIGRATE_MOVEDPOINTERS_H
 #define OFFLOADCC_MIGRATE_MOVEDPOINTERS_H
 
 #include "Sections.h"
+#include "offloadcc/Plan/Kernel.h"
 
 namespace offloadcc::migrate {
 
@@ -24,6 +28,10 @@ bool mayBeStale(const Unit &U, const clang::ValueDecl *Pointer,
 bool attachIfStale(Rewrite &Out, const clang::Expr *Pointer,
                    const Section &Data, const std::string &Test,
                    const std::string &Device, Lines &Into);
+
+/// Sees to it that \p Data, the maps of \p K, has no `from`
+/// for an object whose pointers move, and leaves none to OpenMP's default.
+void keepHostPointers(Rewrite &Out, const Kernel &K, Maps &Data);
 
 } // namespace offloadcc::migrate
 

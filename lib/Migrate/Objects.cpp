@@ -223,6 +223,11 @@ void learnMappings(Unit &U) {
       if (D.Kind == DirectiveKind::Update && Item.By->copiesIn() &&
           classOf(Data))
         U.learn(Fact::FollowsHost, classOf(Data));
+      if (isInsideObject(Item) && classOf(rootOf(Data)) &&
+          (D.Kind == DirectiveKind::Update || D.isLEO()))
+        U.learn(Item.By->copiesOut() || D.isLEO() ? Fact::MemberComesBack
+                                                  : Fact::FollowsHost,
+                classOf(rootOf(Data)));
       if (!outlastsRegion(U.P, Item))
         continue;
       U.learn(Fact::KeepsData);

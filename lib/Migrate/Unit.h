@@ -38,9 +38,17 @@ enum class Fact {
   MovedOnHost,
   MovedOnDevice,
   /// A member pointer that a compute construct lists, or a class of which an
-  /// `update` sends a whole object. From then on regions may follow the host's
+  /// `update` sends an object or a member. From then on regions may follow the host's
   /// pointers.
   FollowsHost,
+  /// A class of which an `update` or a LEO clause may copy a member back.
+  MemberComesBack,
+  /// A class with a pointer that is moved while its object stays mapped.
+  HasMovingPointer,
+  /// A pointer or a number that the program expects may be null or 0.
+  MayBeZero,
+  /// A function that a call gives null or 0. The detail is the parameter's number.
+  GetsZero,
   /// A function that may throw. Of no declaration: some function may.
   Throws,
   /// A function that may choose an OpenACC device. Of no declaration: some
@@ -76,6 +84,8 @@ enum class Fact {
   StartsOwnThreads,
   /// Of no declaration: the threads of a host team choose their devices.
   SetsDeviceInTeam,
+  /// Of no declaration: some file includes `mpi.h`.
+  UsesMPI,
   /// Of no declaration: some function has a `try`.
   Catches,
   /// Of no declaration: the program spells an infinity.

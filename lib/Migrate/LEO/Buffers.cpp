@@ -1,4 +1,5 @@
 // The buffers behind pointers, which `alloc_if` and `free_if` make and free.
+#include "EmptySections.h"
 #include "Helpers.h"
 #include "MovedPointers.h"
 #include "Objects.h"
@@ -65,6 +66,10 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
       By.copiesIn())
     S.Out.note(
         fmt::format("the device gets the host's addresses in '{}'", Part.Base));
+  bool IsEmpty =
+      valueOf(S.P, Item.length()) == 0 || Part.Dimensions[0].Length == "0";
+  if (Item.length() && !IsEmpty && !With.Into)
+    guardAgainstNull(S.Out, There.Base.Value, Part);
   // A buffer starts where its pointer does.
   Section Buffer =
       With.Alloc ? sectionOf(S.Out, *With.Alloc) : Part.wholeRows();
@@ -72,8 +77,6 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
   if (!With.Alloc && !isa<CXXThisExpr>(There.Base.Value) && Allocates &&
       !Rows.startsAtZero())
     Rows = {"0", sumOf(Rows.Start, Rows.IsIndex ? "1" : Rows.Length)};
-  bool IsEmpty =
-      valueOf(S.P, Item.length()) == 0 || Part.Dimensions[0].Length == "0";
   bool In = By.copiesIn() && !IsEmpty, Back = By.copiesOut() && !IsEmpty;
   const VarDecl *Variable = variableOf(There.Base.Value);
   if (Allocates)

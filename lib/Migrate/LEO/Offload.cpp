@@ -1,5 +1,6 @@
 // Sorts the items of a LEO directive by what they name; see Steps.h.
 #include "DeviceCode.h"
+#include "MovedPointers.h"
 #include "Steps.h"
 #include <fmt/format.h>
 
@@ -61,6 +62,7 @@ void translateOffload(Rewrite &Out, const ConstructPlan &Plan, Style How) {
     checkDeviceCode(Out, D);
     checkAlignedVariables(S);
     translateImplicitData(S);
+    keepHostPointers(Out, *S.K, S.Data);
   }
   S.write();
 }

@@ -55,6 +55,11 @@ private:
     for (const Kernel &K : Plan.Kernels) {
       widenMembers(Out, K, Data, Partial);
       attachMovedMembers(Out, K, Test, New.Before);
+      // The region's own text uses the host's value of a global pointer.
+      for (const Reach &Known : K.Reaches)
+        if (variableOf(Known.Data) && listingsOf(Region, Known.Data).empty())
+          attachIfStale(Out, Known.Data, {Out.text(Known.Data), {{"0", "1"}}},
+                        Test, "", New.Before);
     }
     for (const ImplicitItem &Item : Plan.Items)
       mapImplicitly(Item);
@@ -510,6 +515,7 @@ private:
       for (const Reach &Known : K.Reaches)
         checkReach(K, Known, Own);
       attachMembers(Out, K, Own);
+      keepHostPointers(Out, K, Own);
     }
     // A variable cannot be both private and mapped, and this one is not used.
     for (const Listing &Item : listingsOf(Region))
@@ -578,7 +584,7 @@ private:
     Out.requireStable(Region.argument(CK::Self), Region.Body);
     if (!P.Opts.Managed)
       for (const Kernel &K : Plan.Kernels)
-        attachMembers(Out, K, Data);
+      {  attachMembers(Out, K, Data); keepHostPointers(Out, K, Data); }
     for (const Kernel &K : Plan.Kernels) {
       // With no clause, a kernel would map all of an object that is there in
       // part.

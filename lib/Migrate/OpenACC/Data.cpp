@@ -2,6 +2,7 @@
 // languages count references, so most clauses become one `map`.
 #include "ClangFaults.h"
 #include "Devices.h"
+#include "EmptySections.h"
 #include "Exceptions.h"
 #include "Helpers.h"
 #include "MovedPointers.h"
@@ -103,6 +104,13 @@ bool isMappedInSections(const Program &P, const Listing &Item) {
   });
 }
 
+/// The section of \p Item, which is empty for a null pointer.
+Section dataOf(Rewrite &Out, const Listing &Item) {
+  Section Data = sectionOf(Out, *Item.Ref);
+  guardAgainstNull(Out, Item.base(), Data);
+  return Data;
+}
+
 /// The list item that maps \p Item, or nothing if it needs no clause.
 std::optional<Section> itemToMap(Rewrite &Out, const Listing &Item) {
   const Program &P = Out.P;
@@ -110,7 +118,7 @@ std::optional<Section> itemToMap(Rewrite &Out, const Listing &Item) {
   // A region finds a pointer's target by itself.
   if (Kind == CK::DevicePtr || Kind == CK::NoCreate || Kind == CK::Attach)
     return std::nullopt;
-  Section Data = sectionOf(Out, *Item.Ref);
+  Section Data = dataOf(Out, Item);
   if (isBarePointer(Item, Data)) {
     QualType Target = Item.base()->getType()->getPointeeType();
     if (Kind == CK::Present || Target->isIncompleteType() ||
@@ -185,7 +193,7 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
   Lines Rows;
   for (const Listing &Item : listingsOf(D)) {
     Maps::Entry How = directionsOf(Out, Item);
-    Section Part = sectionOf(Out, *Item.Ref);
+    Section Part = dataOf(Out, Item);
     if (isBarePointer(Item, Part)) {
       if (How.From && !classOf(Item.base()))
         Out.decline(
@@ -255,7 +263,7 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
 void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
   Pragma Update = {"target update"};
   for (const Listing &Item : listingsOf(D)) {
-    Section Part = sectionOf(Out, *Item.Ref);
+    Section Part = dataOf(Out, Item);
     std::string Head = Item.By->copiesIn() ? "to(" : "from(";
     if (isBarePointer(Item, Part)) {
       if (!classOf(Item.base()))
@@ -315,7 +323,7 @@ void translateData(Rewrite &Out, const Construct &D, Replacement &New) {
   mapOverlaps(Out, D, Data, conditionOf(Out, D), "", New);
   mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
   if (mayBeLeftByException(Out.U, D))
-    finishOnException(New);
+    finishOnException(D, New);
 }
 
 /// The data lasts until the end of the block.
@@ -428,6 +436,7 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
       Part = Part->wholeRows();
     }
     How.Item = Part->str();
+    How.Present &= !mayBeEmpty(Out.U, Item);
     if (How.From && mayLeadToConstant(Out.U, Item.base())) {
       requireStable(Out, D, Item.Ref, D.Body);
       Around.Before.emplace_back(

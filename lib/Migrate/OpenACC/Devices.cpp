@@ -76,7 +76,7 @@ static void learnOfChoices(Unit &U) {
 }
 
 /// A team's choices end with its `parallel` construct.
-static void checkTeams(Unit &U) {
+static void checkHostTeams(Unit &U) {
   std::vector<const OMPExecutableDirective *> Followers;
   for (const OMPExecutableDirective *Team : U.OpenMPDirectives) {
     if (!isOpenMPParallelDirective(Team->getDirectiveKind()) ||
@@ -128,7 +128,7 @@ void checkDeviceChoices(Unit &U) {
   learnOfChoices(U);
   if (!U.knows(Fact::SetsDevice))
     return;
-  checkTeams(U);
+  checkHostTeams(U);
   if (U.knows(Fact::StartsOwnThreads))
     for (const FunctionDecl *Function : U.Functions)
       if (Function->doesThisDeclarationHaveABody() &&
