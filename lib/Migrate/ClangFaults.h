@@ -24,7 +24,8 @@ const clang::MemberExpr *findUnmappableMember(const Program &P,
 ///
 /// That is `target data`, unless a length has a branch in it, on which Clang
 /// crashes, or names what a lambda captured, which Clang reads from the wrong
-/// place. Nor may an exception leave it. Then it is `target enter data` and `target exit data`.
+/// place. Nor may an exception leave it. Then it is `target enter data` and
+/// `target exit data`.
 void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
               const Pragma &Common, Replacement &New);
 

@@ -158,15 +158,16 @@ StringRef whyNotPortable(StringRef Name) {
   return "";
 }
 
-/// A card's first thread had 12 MB of stack, and a gang's copies are on the heap.
+/// A card's first thread had 12 MB of stack, and a gang's copies are on the
+/// heap.
 void checkStack(Rewrite &Out, const Construct &Region) {
   constexpr int64_t Megabyte = 1 << 20, MostBytes = 4 * Megabyte;
   const Program &P = Out.P;
   const Uses &Own = collectUses(P, Region.Body);
   VariableSet OnStack = Own.Locals;
   auto AddCopies = [&](const Construct &D) {
-    for (ClauseKind Kind : {ClauseKind::Private, ClauseKind::FirstPrivate,
-                            ClauseKind::Reduction})
+    for (ClauseKind Kind :
+         {ClauseKind::Private, ClauseKind::FirstPrivate, ClauseKind::Reduction})
       OnStack.insert_range(variablesIn(D, Kind));
   };
   AddCopies(Region);

@@ -40,6 +40,22 @@ bool mayBeZero(const Unit &U, const Expr *E) {
          });
 }
 
+/// \p Number, which may be null, is a variable or a member.
+bool startsAsZero(const Unit &U, const ValueDecl *Number) {
+  if (const auto *Variable = dyn_cast_or_null<VarDecl>(Number))
+    return !isa<ParmVarDecl>(Variable) && Variable->hasInit() &&
+           isZero(U.P, Variable->getInit());
+  return Number && U.knows(Fact::StartsAsZero, Number);
+}
+
+void learnFromConstructor(Unit &U, const CXXConstructorDecl &Constructor) {
+  for (const CXXCtorInitializer *Each : Constructor.inits())
+    if (const FieldDecl *Field = Each->getMember();
+        Field && Field->getType()->isIntegerType() &&
+        isZero(U.P, Each->getInit()))
+      U.learn(Fact::StartsAsZero, Field);
+}
+
 void learnFromTests(Unit &U, const FunctionDecl &Function) {
   for (const Stmt *S : statementsIn(U.P, Function.getBody()))
     for (const Expr *Tested : testedBy(U.P, S)) {
@@ -61,7 +77,8 @@ void learnFromTests(Unit &U, const FunctionDecl &Function) {
 void learnFromAssignments(Unit &U, const FunctionDecl &Function) {
   const Program &P = U.P;
   auto IsChoice = [&](const Expr *Value) {
-    const auto *Choice = dyn_cast<ConditionalOperator>(Value->IgnoreParenCasts());
+    const auto *Choice =
+        dyn_cast<ConditionalOperator>(Value->IgnoreParenCasts());
     return Choice && (isZero(P, Choice->getTrueExpr()) ||
                       isZero(P, Choice->getFalseExpr()));
   };
@@ -104,6 +121,8 @@ void learnOfEmptySections(Unit &U) {
         !Function->isDependentContext()) {
       learnFromTests(U, *Function);
       learnFromAssignments(U, *Function);
+      if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Function))
+        learnFromConstructor(U, *Constructor);
     }
   for (auto [Call, In] : U.Calls) {
     const FunctionDecl *Callee = Call->getDirectCallee();
@@ -131,7 +150,7 @@ void guardAgainstNull(const Rewrite &Out, const Expr *Pointer, Section &Data) {
     return;
   Section::Bounds &Rows = Data.Dimensions.front();
   if (!Rows.IsIndex && !Rows.Length.empty() && Rows.Length != "0")
-    Rows.Length = fmt::format("({} ? {} : 0)", Data.Base, Rows.Length);
+    Rows.Length = fmt::format("{} ? {} : 0", Data.Base, Rows.Length);
 }
 
 bool mayBeEmpty(const Unit &U, const Listing &Item) {
@@ -147,10 +166,8 @@ bool mayBeEmpty(const Unit &U, const Listing &Item) {
          llvm::any_of(statementsIn(U.P, Length), [&](const Stmt *S) {
            if (!isa<DeclRefExpr, MemberExpr>(S))
              return false;
-           const VarDecl *Variable = variableOf(cast<Expr>(S));
            return mayBeZero(U, cast<Expr>(S)) ||
-                  (Variable && !isa<ParmVarDecl>(Variable) &&
-                   Variable->hasInit() && isZero(U.P, Variable->getInit()));
+                  startsAsZero(U, declarationOf(cast<Expr>(S)));
          });
 }
 

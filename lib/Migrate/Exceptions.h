@@ -13,7 +13,8 @@ void learnOfExceptions(Unit &U);
 /// \p D.
 bool mayBeLeftByException(const Unit &U, const Construct &D);
 
-/// Has the lines that \p New puts after the statement of \p D run on an exception too.
+/// Has the lines that \p New puts after the statement of \p D run on an
+/// exception too.
 void finishOnException(const Construct &D, Replacement &New);
 
 } // namespace offloadcc::migrate

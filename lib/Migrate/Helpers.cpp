@@ -62,7 +62,8 @@ std::string callAttach(Rewrite &Out, const Section &Data,
 void addAttach(Rewrite &Out, const Section &Data, const std::string &Test,
                const std::string &Device, Lines &Into) {
   std::string Call = callAttach(Out, Data, Test, Device);
-  if (!llvm::is_contained(llvm::map_range(Into, std::mem_fn(&Line::Code)), Call))
+  if (!llvm::is_contained(llvm::map_range(Into, std::mem_fn(&Line::Code)),
+                          Call))
     Into.emplace_back(Call);
 }
 

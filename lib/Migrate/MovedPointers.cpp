@@ -137,7 +137,8 @@ private:
     if (!Data || First == P.Constructs.end() ||
         First->Token < P.Tokens.indexOf(Change.getBeginLoc()))
       return false;
-    return !First->isCompute() && outlastsRegion(P, listingsOf(*First, Data)[0]);
+    return !First->isCompute() &&
+           outlastsRegion(P, listingsOf(*First, Data)[0]);
   }
 
   /// \p Rotates says that the new value comes from a pointer beside \p Pointer.
@@ -212,16 +213,17 @@ bool attachIfStale(Rewrite &Out, const Expr *Pointer, const Section &Data,
 void keepHostPointers(Rewrite &Out, const Kernel &K, Maps &Data) {
   const Program &P = Out.P;
   const Construct &Region = *K.Region;
-  for (const Use &Named : llvm::concat<const Use>(K.Used.Variables, K.Used.This)) {
+  for (const Use &Named :
+       llvm::concat<const Use>(K.Used.Variables, K.Used.This)) {
     const RecordDecl *Class = classOf(Named.Where);
     if (!Class || !Class->getDefinition() ||
         (Named.Variable && K.declares(Named.Variable)) ||
         Out.U.isDeclareTarget(Named.Variable) ||
-        !hasSubobject(P.Context.getCanonicalTagType(Class),
-                      [&](const Subobject &Part) {
-                        return Part.Field && Out.U.knows(Fact::HasMovingPointer,
-                                                         Part.Field->getParent());
-                      }))
+        !hasSubobject(
+            P.Context.getCanonicalTagType(Class), [&](const Subobject &Part) {
+              return Part.Field && Out.U.knows(Fact::HasMovingPointer,
+                                               Part.Field->getParent());
+            }))
       continue;
     std::string Object = objectItem(Out, Named.Where);
     auto Entry = llvm::find_if(Data.entries(), [&](const Maps::Entry &Each) {
@@ -229,9 +231,10 @@ void keepHostPointers(Rewrite &Out, const Kernel &K, Maps &Data) {
     });
     bool HasEntry = Entry != Data.entries().end();
     // By default a pointer only finds its target.
-    if (HasEntry ? !Entry->From
-                 : Data.hasSectionOf(Out.text(Named.Where)) ||
-                       (Named.Variable && isDataPointer(Named.Where->getType())))
+    if (HasEntry
+            ? !Entry->From
+            : Data.hasSectionOf(Out.text(Named.Where)) ||
+                  (Named.Variable && isDataPointer(Named.Where->getType())))
       continue;
     bool IsListed = clauseCovering(P, Region, Named.Where);
     if ((HasEntry && Entry->Always) ||

@@ -1,6 +1,6 @@
 #include "Origins.h"
+#include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Calls.h"
-#include "offloadcc/Directive/Listings.h"
 #include <fmt/format.h>
 
 using namespace clang;
@@ -239,6 +239,24 @@ bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
       Sources.insert(declarationOf(arrayOf(Value)));
   }
   return true;
+}
+
+std::vector<Listing> sectionsEntered(const Unit &U, const Expr *Pointer) {
+  std::vector<const ValueDecl *> Sources = sourcesOf(U, declarationOf(Pointer));
+  std::vector<Listing> Found;
+  for (const Construct &D : U.P.Constructs)
+    if (D.Kind == DirectiveKind::EnterData)
+      for (const Listing &Item : listingsOf(D))
+        if (!Item.Ref->Dimensions.empty() &&
+            llvm::is_contained(Sources, declarationOf(Item.base())))
+          Found.push_back(Item);
+  return Found;
+}
+
+bool mayBeMappedInPieces(const Unit &U, const Expr *Pointer) {
+  return llvm::any_of(sectionsEntered(U, Pointer), [&](const Listing &Item) {
+    return !startsAtZero(U.P, Item);
+  });
 }
 
 const VarDecl *onlyArrayOf(const Program &P, const VarDecl *Pointer) {

@@ -3,6 +3,7 @@
 #define OFFLOADCC_MIGRATE_ORIGINS_H
 
 #include "Rewrite.h"
+#include "offloadcc/Directive/Listings.h"
 
 namespace offloadcc::migrate {
 
@@ -17,6 +18,14 @@ sourcesOf(const Unit &U, const clang::ValueDecl *Pointer);
 /// Whether \p Pointer certainly comes, through the calls that the file shows,
 /// from data that a clause leaves mapped.
 bool isMappedByCaller(const Unit &U, const clang::Expr *Pointer);
+
+/// The items of the file's `enter data` directives that may be sections behind
+/// \p Pointer.
+std::vector<Listing> sectionsEntered(const Unit &U, const clang::Expr *Pointer);
+
+/// Whether one of those may start past the first element, as in a loop that
+/// maps an array piece by piece.
+bool mayBeMappedInPieces(const Unit &U, const clang::Expr *Pointer);
 
 /// The array with whose address the local \p Pointer starts, if nothing changes
 /// the pointer. Otherwise, and for null, null.

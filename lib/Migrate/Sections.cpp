@@ -88,6 +88,11 @@ Section Section::wholeRows() const {
   return Rows;
 }
 
+bool startsAtZero(const Program &P, const Listing &Item) {
+  return Item.Ref->Dimensions.empty() || !Item.Ref->Dimensions[0].Start ||
+         valueOf(P, Item.Ref->Dimensions[0].Start.Value) == 0;
+}
+
 Section sectionOf(Rewrite &Out, const DataRef &Ref) {
   const Program &P = Out.P;
   const Expr *Base = Ref.Base.Value;

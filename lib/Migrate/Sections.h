@@ -48,6 +48,9 @@ Section sectionOf(Rewrite &Out, const clang::Expr *Pointer,
 void requireRepeatable(Rewrite &Out, const Construct &Region,
                        const Listing &Item);
 
+/// Whether \p Item certainly starts at the first element of what it names.
+bool startsAtZero(const Program &P, const Listing &Item);
+
 /// The line that opens a loop in which \p Index counts up from 0.
 std::string loopHeader(const std::string &Index, const std::string &Count);
 

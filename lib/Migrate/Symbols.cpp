@@ -471,8 +471,11 @@ private:
   void checkInitializer(const VarDecl *Global) {
     const VarDecl *Set = Global->getInitializingDeclaration();
     if (!Set || !Set->hasInit() || Set->hasConstantInitialization() ||
-        !P.Context.getLangOpts().CPlusPlus || hasMark(Global) ||
-        hasMark(Set) || mayHoldAddress(Global->getType()))
+        !P.Context.getLangOpts().CPlusPlus || hasMark(Global) || hasMark(Set) ||
+        mayHoldAddress(Global->getType()) ||
+        llvm::any_of(U.Read.MarkedRanges, [&](TokenRange Range) {
+          return Range.contains(indexOf(Global));
+        }))
       return;
     const Uses &Used = collectUses(P, Set->getInit());
     if (!writesOnly(P, Used, [](const Expr &) { return false; }))

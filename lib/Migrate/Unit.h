@@ -38,7 +38,8 @@ enum class Fact {
   MovedOnHost,
   MovedOnDevice,
   /// A member pointer that a compute construct lists, or a class of which an
-  /// `update` sends an object or a member. From then on regions may follow the host's
+  /// `update` sends an object or a member. From then on regions may follow the
+  /// host's
   /// pointers.
   FollowsHost,
   /// A class of which an `update` or a LEO clause may copy a member back.
@@ -47,7 +48,10 @@ enum class Fact {
   HasMovingPointer,
   /// A pointer or a number that the program expects may be null or 0.
   MayBeZero,
-  /// A function that a call gives null or 0. The detail is the parameter's number.
+  /// A member that some constructor sets to 0.
+  StartsAsZero,
+  /// A function that a call gives null or 0. The detail is the parameter's
+  /// number.
   GetsZero,
   /// A function that may throw. Of no declaration: some function may.
   Throws,

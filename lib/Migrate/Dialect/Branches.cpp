@@ -144,11 +144,11 @@ bool isHiddenByOpenMP(const Unit &U, const RawFile &File, unsigned Offset) {
     std::optional<size_t> Branch = Group.branchAt(Offset);
     const RawDirective &Test = *Group.Lines.front();
     return Branch &&
-           U.Files.isSkipped(File, File.nextLine(Group.Lines[*Branch]->end())) &&
-           llvm::any_of(Test.Tokens,
-                        [](const RawToken &Word) {
-                          return Word.Text == "_OPENMP";
-                        }) &&
+           U.Files.isSkipped(File,
+                             File.nextLine(Group.Lines[*Branch]->end())) &&
+           llvm::any_of(
+               Test.Tokens,
+               [](const RawToken &Word) { return Word.Text == "_OPENMP"; }) &&
            llvm::all_of(Test.Tokens.drop_front(2), [](const RawToken &Word) {
              return !Word.isWord() || Word.Text == "defined" ||
                     Word.Text == "_OPENMP";

@@ -357,7 +357,8 @@ private:
                               "past the end of its array",
                               Name),
                   "compare indices, or work out the end inside the region");
-    if (Known.IsFollowed && Data.has(Name + "[:0]") && mapsInPieces(Known.Data))
+    if (Known.IsFollowed && Data.has(Name + "[:0]") &&
+        mayBeMappedInPieces(U, Known.Data))
       return declinePieces(Name);
     if (Own.hasSectionOf(Name) && listingsOf(Region, Known.Data).size() < 2)
       return;
@@ -400,7 +401,8 @@ private:
       }
       return;
     }
-    if (!Known.IsFollowed || Known.IsOneObject || !mapsInPieces(Known.Data))
+    if (!Known.IsFollowed || Known.IsOneObject ||
+        !mayBeMappedInPieces(U, Known.Data))
       return;
     if (Known.Touched && !Known.Touched->MayOvershoot &&
         Known.Touched->RowLength.empty())
@@ -416,21 +418,6 @@ private:
                     "cannot tell which is meant",
                     Name),
         fmt::format("name it, as in 'present({}[first:count])'", Name));
-  }
-
-  /// Whether a loop of the file may map several sections behind \p Pointer.
-  bool mapsInPieces(const Expr *Pointer) const {
-    std::vector<const ValueDecl *> Sources =
-        sourcesOf(U, declarationOf(Pointer));
-    return llvm::any_of(P.Constructs, [&](const Construct &Other) {
-      return Other.Kind == DirectiveKind::EnterData &&
-             llvm::any_of(listingsOf(Other), [&](const Listing &Item) {
-               return !Item.Ref->Dimensions.empty() &&
-                      Item.Ref->Dimensions[0].Start &&
-                      valueOf(P, Item.Ref->Dimensions[0].Start.Value) != 0 &&
-                      llvm::is_contained(Sources, declarationOf(Item.base()));
-             });
-    });
   }
 
   bool isComparedWithPointer(const Kernel &K, const Expr *Pointer) const {
@@ -583,8 +570,10 @@ private:
     Out.requireStable(Region.argument(CK::If), Region.Body);
     Out.requireStable(Region.argument(CK::Self), Region.Body);
     if (!P.Opts.Managed)
-      for (const Kernel &K : Plan.Kernels)
-      {  attachMembers(Out, K, Data); keepHostPointers(Out, K, Data); }
+      for (const Kernel &K : Plan.Kernels) {
+        attachMembers(Out, K, Data);
+        keepHostPointers(Out, K, Data);
+      }
     for (const Kernel &K : Plan.Kernels) {
       // With no clause, a kernel would map all of an object that is there in
       // part.

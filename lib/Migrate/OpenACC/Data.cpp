@@ -192,6 +192,11 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
   Pragma Fetch = {"target update"};
   Lines Rows;
   for (const Listing &Item : listingsOf(D)) {
+    // A `declare` holds such a variable for good, so it never exits.
+    if (const VarDecl *Variable = variableOf(Item.base());
+        Variable && !isDataPointer(Variable->getType()) && !Enters &&
+        !Item.By->AlwaysOut && Out.U.knows(Fact::Declared, Variable))
+      continue;
     Maps::Entry How = directionsOf(Out, Item);
     Section Part = dataOf(Out, Item);
     if (isBarePointer(Item, Part)) {
@@ -260,10 +265,28 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
                     Rows.begin(), Rows.end());
 }
 
+/// OpenMP copies nothing for a section that spans several mappings.
+void checkPieces(Rewrite &Out, const Listing &Item) {
+  const Program &P = Out.P;
+  auto HasSameLength = [&](const Listing &Other) {
+    return Item.length() && Other.length()
+               ? P.text(Item.length()) == P.text(Other.length())
+               : Item.length() == Other.length();
+  };
+  if (startsAtZero(P, Item) && mayBeMappedInPieces(Out.U, Item.base()) &&
+      listingsCovering(P, *Item.In, Item.base()).back().In == Item.In &&
+      llvm::none_of(sectionsEntered(Out.U, Item.base()), HasSameLength))
+    Out.decline(fmt::format("'{}' may be mapped in several sections, and "
+                            "OpenMP would then copy none of them",
+                            Item.Ref->Text),
+                "update each section by itself");
+}
+
 void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
   Pragma Update = {"target update"};
   for (const Listing &Item : listingsOf(D)) {
     Section Part = dataOf(Out, Item);
+    checkPieces(Out, Item);
     std::string Head = Item.By->copiesIn() ? "to(" : "from(";
     if (isBarePointer(Item, Part)) {
       if (!classOf(Item.base()))

@@ -91,7 +91,8 @@ static void checkHostTeams(Unit &U) {
                  numberChosenBy(*cast<CallExpr>(Call.first));
         }))
       U.learn(Fact::SetsDeviceInTeam);
-    else if (!Used.Constructs.empty() || U.callsAny(Used, Fact::Offloads))
+    else if (!llvm::all_of(Used.Constructs, std::mem_fn(&Construct::isLEO)) ||
+             U.callsAny(Used, Fact::Offloads))
       Followers.push_back(Team);
   }
   for (const OMPExecutableDirective *Team : Followers)

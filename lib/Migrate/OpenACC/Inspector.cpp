@@ -269,9 +269,7 @@ bool passInput(const Rewrite &Out, const ConstructPlan &Plan,
   std::vector<Listing> Outer = listingsCovering(P, Region, Input);
   return !IsValue && !Outer.empty() &&
          llvm::all_of(Outer, [&](const Listing &Item) {
-           return Item.Ref->Dimensions.size() == 1 &&
-                  valueOf(P, Item.Ref->Dimensions[0].Start.Value)
-                          .value_or(Item.Ref->Dimensions[0].Start ? 1 : 0) == 0;
+           return Item.Ref->Dimensions.size() == 1 && startsAtZero(P, Item);
          });
 }
 

@@ -109,7 +109,8 @@ bool usesDeviceAfter(const Unit &U, const Stmt *Point,
                   P.Tokens.indexOf(Call.first->getBeginLoc()) >= From &&
                   (U.knows(Fact::Offloads, Callee) ||
                    (U.isOurs(Callee->getLocation()) &&
-                    !StringRef(Callee->getNameAsString()).contains("shutdown")));
+                    !StringRef(Callee->getNameAsString())
+                         .contains("shutdown")));
          });
 }
 

@@ -18,8 +18,8 @@ void translateDataDirective(Rewrite &Out, const Construct &D);
 /// Declines each exit and shutdown that would end other mappings in OpenMP.
 void checkLifetimes(Unit &U);
 
-/// Under `-gpu=managed`, starts the main file with a `requires` directive, if it
-/// has any other change. Call last.
+/// Under `-gpu=managed`, starts the main file with a `requires` directive, if
+/// it has any other change. Call last.
 void requireSharedMemory(Unit &U);
 /// Keeps only the side effects of the data clauses of \p D.
 void dropManagedClauses(Rewrite &Out, const Construct &D);

@@ -362,7 +362,8 @@ std::string whyNotReduced(Rewrite &Out, const Reduction &Data) {
   return "";
 }
 
-void addReduction(Rewrite &Out, const Kernel &K, const Reduction &Data, Pragma &Directive) {
+void addReduction(Rewrite &Out, const Kernel &K, const Reduction &Data,
+                  Pragma &Directive) {
   if (std::string Why = whyNotReduced(Out, Data); !Why.empty())
     Out.decline(Why, "reduce plain variables, and add them to it afterwards");
   Directive.list(fmt::format("reduction({}: ", reductionOperator(Out, K, Data)),

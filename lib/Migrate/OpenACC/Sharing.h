@@ -32,7 +32,8 @@ Sharing shareLoop(Rewrite &Out, const Kernel &K,
 std::string whyNotReduced(Rewrite &Out, const Reduction &Data);
 
 /// Adds \p Data to \p Directive. Declines if OpenMP cannot reduce it.
-void addReduction(Rewrite &Out, const Kernel &K, const Reduction &Data, Pragma &Directive);
+void addReduction(Rewrite &Out, const Kernel &K, const Reduction &Data,
+                  Pragma &Directive);
 
 /// Whether the kernel uses the device's own copy of \p Variable, which all of
 /// its threads share.
