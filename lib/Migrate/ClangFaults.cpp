@@ -125,7 +125,7 @@ void mapWhile(Rewrite &Out, const Construct &D, const Maps &Data,
   }
   if (const auto *Class = dyn_cast<CXXRecordDecl>(D.Function->getParent()))
     IsFaulty |= Class->isLambda() && Class->capture_size();
-  if (!IsFaulty && !mayBeLeftByException(Out.U, D)) {
+  if (!IsFaulty && !mayBeLeftByException(Out.U, D, D.Body)) {
     Pragma Whole = {"target data"};
     Data.addTo(Whole);
     Whole.append(Common);
@@ -315,6 +315,21 @@ std::string reductionOperator(Rewrite &Out, const Kernel &K,
           "    initializer(omp_priv = {2}INFINITY)",
           Plain, Plain == "min" ? '<' : '>', Plain == "min" ? "" : "-"));
   return "device_" + Plain;
+}
+
+bool isCountedFromDevice(const Program &P, const Kernel &K,
+                         const LoopPlan &Loop) {
+  return llvm::any_of(Loop.Nest, [&](const CountedLoop &Counted) {
+    Uses Bounds = collectUses(P, {Counted.First, Counted.Bound});
+    return (Counted.Step && llvm::any_of(statementsIn(P, Counted.Step),
+                                         llvm::IsaPred<ArraySubscriptExpr>)) ||
+           (Bounds.ReadsMemory &&
+            llvm::any_of(K.Captures, [&](const Capture &C) {
+              return C.Kind == CaptureKind::Value &&
+                     isDataPointer(objectType(C.Variable)) &&
+                     !Bounds.of(C.Variable).empty();
+            }));
+  });
 }
 
 static std::vector<CountedLoop>

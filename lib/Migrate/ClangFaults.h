@@ -54,6 +54,12 @@ std::string reductionOperator(Rewrite &Out, const Kernel &K,
                               const Reduction &Data);
 void learnOfInfinities(Unit &U);
 
+/// Clang has the host count the iterations of a `target teams` loop too. That
+/// may crash if a bound is read through a device pointer, or a step from
+/// memory.
+bool isCountedFromDevice(const Program &P, const Kernel &K,
+                         const LoopPlan &Loop);
+
 /// Clang runs no iteration of some collapsed nests; see CountedLoop.h.
 bool isMiscounted(const Program &P, const clang::OMPExecutableDirective &D);
 

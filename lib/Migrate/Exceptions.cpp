@@ -20,9 +20,9 @@ void learnOfExceptions(Unit &U) {
   U.spreadToCallers(Fact::Throws);
 }
 
-bool mayBeLeftByException(const Unit &U, const Construct &D) {
+bool mayBeLeftByException(const Unit &U, const Construct &D, const Stmt *Code) {
   const Program &P = U.P;
-  if (!D.Body || D.isCompute() || !P.Context.getLangOpts().CXXExceptions ||
+  if (!Code || D.isCompute() || !P.Context.getLangOpts().CXXExceptions ||
       !U.knows(Fact::Catches))
     return false;
   // Nearly all of the library may throw for want of memory. That counts only
@@ -30,8 +30,8 @@ bool mayBeLeftByException(const Unit &U, const Construct &D) {
   bool IsInTry = false;
   for (const Stmt *S = D.Marker; S; S = P.parent(S, D.Function))
     IsInTry |= isa<CXXTryStmt>(S);
-  return llvm::any_of(statementsIn(P, D.Body), llvm::IsaPred<CXXThrowExpr>) ||
-         llvm::any_of(collectUses(P, D.Body).Calls, [&](const CallSite &Call) {
+  return llvm::any_of(statementsIn(P, Code), llvm::IsaPred<CXXThrowExpr>) ||
+         llvm::any_of(collectUses(P, Code).Calls, [&](const CallSite &Call) {
            const FunctionDecl *Callee = Call.second;
            if (U.isOnDevice(*Call.first, nullptr))
              return false;

@@ -9,9 +9,10 @@ namespace offloadcc::migrate {
 
 void learnOfExceptions(Unit &U);
 
-/// Whether an exception that the program may catch may leave the host's code in
-/// \p D.
-bool mayBeLeftByException(const Unit &U, const Construct &D);
+/// Whether an exception that the program may catch may leave \p Code, which
+/// runs while the data of \p D is mapped.
+bool mayBeLeftByException(const Unit &U, const Construct &D,
+                          const clang::Stmt *Code);
 
 /// Has the lines that \p New puts after the statement of \p D run on an
 /// exception too.

@@ -22,6 +22,23 @@ bool allocates(const Stmt *S) {
          calleeHasInName(S, "memalign");
 }
 
+/// The `table` of `table[k]`, or null.
+const ValueDecl *tableOf(const Expr *Row) {
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Row);
+  return Element ? declarationOf(Element->getBase()->IgnoreParenImpCasts())
+                 : nullptr;
+}
+
+/// Whether \p Data maps \p Table itself, and not only some of its rows.
+bool namesTable(const Maps &Data, const VarDecl &Table) {
+  return llvm::any_of(Data.entries(), [&](const Maps::Entry &Each) {
+    RawFile Item("", Each.Item);
+    return Item.word(0) == Table.getName() &&
+           (Item.Tokens.size() == 1 ||
+            Item.closing(1) + 1 == Item.Tokens.size());
+  });
+}
+
 /// Finds the host's changes to pointers in one function.
 class MoveFinder {
 public:
@@ -32,6 +49,8 @@ public:
     for (const Stmt *S : statementsIn(P, Function.getBody())) {
       if (isa<MemberExpr, DeclRefExpr>(S))
         visitPointer(*cast<Expr>(S));
+      if (const auto *Row = dyn_cast<ArraySubscriptExpr>(S))
+        visitRow(*Row);
       if (const Expr *Object = objectOverwrittenBy(*S))
         visitObject(*Object);
     }
@@ -78,6 +97,16 @@ private:
       Rotates = Source && Source->getDeclContext() == Named->getDeclContext();
     }
     learnMove(Pointer, *Named, Rotates);
+  }
+
+  void visitRow(const ArraySubscriptExpr &Row) {
+    const ValueDecl *Table = tableOf(&Row);
+    const Stmt *Writer = writerOf(Row);
+    const auto *Set = dyn_cast_or_null<BinaryOperator>(Writer);
+    if (Table && isDataPointer(Row.getType()) && Writer && !allocates(Writer) &&
+        !(Set && allocates(Set->getRHS()->IgnoreParenCasts())) &&
+        !U.isOnDevice(Row, nullptr))
+      U.learn(Fact::HasMovingRow, Table);
   }
 
   /// Whether the function has \p Member's target exit for good, while the
@@ -202,8 +231,11 @@ bool mayBeStale(const Unit &U, const ValueDecl *Pointer, const Expr *Root) {
 bool attachIfStale(Rewrite &Out, const Expr *Pointer, const Section &Data,
                    const std::string &Test, const std::string &Device,
                    Lines &Into) {
+  const ValueDecl *Table = tableOf(Pointer);
   if (!isDataPointer(Pointer->getType()) || Data.Dimensions.empty() ||
-      !mayBeStale(Out.U, declarationOf(Pointer), rootOf(Pointer)))
+      !(Table ? Out.U.knows(Fact::HasMovingRow, Table) &&
+                    Out.U.knows(Fact::Mapped, Table)
+              : mayBeStale(Out.U, declarationOf(Pointer), rootOf(Pointer))))
     return false;
   Out.requireStable(Pointer, nullptr);
   addAttach(Out, Data.wholeRows(), Test, Device, Into);
@@ -215,6 +247,13 @@ void keepHostPointers(Rewrite &Out, const Kernel &K, Maps &Data) {
   const Construct &Region = *K.Region;
   for (const Use &Named :
        llvm::concat<const Use>(K.Used.Variables, K.Used.This)) {
+    if (Named.Variable && Named.Variable->getType()->isArrayType() &&
+        !K.declares(Named.Variable) &&
+        Out.U.knows(Fact::HasMovingRow, Named.Variable) &&
+        Out.U.knows(Fact::Mapped, Named.Variable) &&
+        !Out.U.isDeclareTarget(Named.Variable) &&
+        !namesTable(Data, *Named.Variable))
+      Data.add({Named.Variable->getNameAsString() + "[:0]"});
     const RecordDecl *Class = classOf(Named.Where);
     if (!Class || !Class->getDefinition() ||
         (Named.Variable && K.declares(Named.Variable)) ||

@@ -1,6 +1,8 @@
 #include "Queues.h"
 #include "ClangFaults.h"
 #include "Lambdas.h"
+#include "Origins.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Directive/Listings.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -159,34 +161,73 @@ private:
            U.isOurs(Callee->getLocation()) || U.knows(Fact::Offloads, Callee)))
         return "a call before its wait may use the device too";
 
-    // A value is taken at the directive, but mapped data when the task runs.
-    VariableSet Mapped;
-    for (const Listing &Item : listingsOf(Task))
-      if (const VarDecl *Root = variableOf(rootOf(Item.base()));
-          Root && (!Task.isLEO() || !Task.Body || Item.By->copiesOut() ||
-                   isMapped(Task, Root)))
-        Mapped.insert(Root);
-    if (Task.Body)
-      for (const Use &Named : collectUses(P, Task.Body).Variables)
-        if (!collectUses(P, Task.Body).Declared.contains(Named.Variable) &&
-            isMapped(Task, Named.Variable))
-          Mapped.insert(Named.Variable);
-    for (const VarDecl *Variable : Mapped) {
-      bool IsPointer = isDataPointer(objectType(Variable));
+    for (auto [Variable, Name] : mappedData(Task)) {
+      bool IsPointer = !Variable || isDataPointer(objectType(Variable));
       if (!IsPointer && Between.Declared.contains(Variable))
-        return fmt::format("'{}' ends before its wait",
-                           Variable->getNameAsString());
+        return fmt::format("'{}' ends before its wait", P.text(Name));
       // A small upload reads its source at the directive.
-      bool Matters = maySend(Task, Variable) ||
+      bool Matters = !Variable || maySend(Task, Variable) ||
                      (!IsPointer && !objectType(Variable)->isArrayType());
-      if (Matters && llvm::any_of(Between.of(Variable), [&](const Use &Named) {
-            return isHostCode(Named.Where) &&
-                   (IsPointer ? Named.mayWriteTarget() : Named.mayWrite());
-          }))
-        return fmt::format("the host changes '{}' before its wait",
-                           Variable->getNameAsString());
+      if (Matters && mayChange(Between, Variable, Name))
+        return fmt::format("the host may change '{}' before its wait",
+                           Variable ? Variable->getNameAsString() : "*this");
     }
     return "";
+  }
+
+  /// The variables that OpenMP reads when \p Task runs, where it takes a value
+  /// at the directive. Each has an expression that names it. Null is `this`.
+  llvm::MapVector<const VarDecl *, const Expr *>
+  mappedData(const Construct &Task) const {
+    llvm::MapVector<const VarDecl *, const Expr *> Mapped;
+    for (const Listing &Item : listingsOf(Task)) {
+      const Expr *Root = rootOf(Item.base());
+      const VarDecl *Variable = variableOf(Root);
+      if (Variable ? !Task.isLEO() || !Task.Body || Item.By->copiesOut() ||
+                         isMapped(Task, Variable)
+                   : isa_and_nonnull<CXXThisExpr>(Root))
+        Mapped.insert({Variable, Root});
+    }
+    const Uses &Used = collectUses(P, Task.Body);
+    for (const Use &Named : llvm::concat<const Use>(Used.Variables, Used.This))
+      if (Named.Where &&
+          (!Named.Variable || (!Used.Declared.contains(Named.Variable) &&
+                               isMapped(Task, Named.Variable))))
+        Mapped.insert({Named.Variable, Named.Where});
+    return Mapped;
+  }
+
+  /// Whether the host's part of \p Code may write \p Variable, or its target if
+  /// it is a pointer, under any name or in a call. \p Name names it.
+  bool mayChange(const Uses &Code, const VarDecl *Variable,
+                 const Expr *Name) const {
+    auto Writes = [](const Use &Named) {
+      return !Named.Variable || isDataPointer(objectType(Named.Variable))
+                 ? Named.mayWriteTarget()
+                 : Named.mayWrite();
+    };
+    if (llvm::any_of(llvm::concat<const Use>(Code.Variables, Code.This),
+                     [&](const Use &Named) {
+                       return isHostCode(Named.Where) && Writes(Named) &&
+                              (Named.Variable == Variable ||
+                               mayOverlap(U, Name, Named.Where));
+                     }))
+      return true;
+    Uses OnHost;
+    llvm::copy_if(Code.Calls, std::back_inserter(OnHost.Calls),
+                  [&](const CallSite &Call) { return isHostCode(Call.first); });
+    bool Found = false;
+    if (Variable)
+      forEachCallee(P, OnHost, [&](const FunctionDecl &Callee) {
+        if (U.isUsers(&Callee))
+          Found |=
+              Callee.hasBody()
+                  ? llvm::any_of(collectUses(P, Callee.getBody()).of(Variable),
+                                 Writes)
+                  : Variable->isExternallyVisible();
+        return U.isUsers(&Callee);
+      });
+    return Found;
   }
 
   /// Whether \p Task may copy \p Variable, or its target, to the device.

@@ -2,6 +2,7 @@
 #include "ClangFaults.h"
 #include "Dialect/Dialect.h"
 #include "Text/Layout.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -255,11 +256,39 @@ static bool isOperandOf(const Directive &D, const Expr *E) {
   });
 }
 
+/// Whether \p E is a pointer that the `data` construct \p D lists, and for
+/// which another with the same value would do.
+static bool isPlainPointerOf(const Unit &U, const Directive &D, const Expr *E) {
+  return D.Kind == DirectiveKind::Data && variableOf(E) &&
+         isDataPointer(E->getType()) && !U.isDeclareTarget(variableOf(E)) &&
+         llvm::any_of(D.items(),
+                      [&](auto Item) { return Item.Ref.Base.Value == E; });
+}
+
+/// Whether \p Code calls into another file, which may change a global in \p E.
+static bool mayChangeUnseen(const Unit &U, const Expr *E, const Stmt *Code) {
+  bool Found = false;
+  if (Code && !valueOf(U.P, E) &&
+      llvm::any_of(collectUses(U.P, E).Variables, [&](const Use &Read) {
+        return Read.Variable->isExternallyVisible() &&
+               !Read.Variable->getType().isConstant(U.P.Context);
+      }))
+    forEachCallee(U.P, collectUses(U.P, Code), [&](const FunctionDecl &Callee) {
+      Found |= U.isUsers(&Callee) && !Callee.hasBody();
+      return U.isUsers(&Callee);
+    });
+  return Found;
+}
+
 void Rewrite::requireStable(const Expr *E, const Stmt *During) {
-  if (isEvaluatedOnce(E) || isStable(P, E, During))
+  if (!E || isEvaluatedOnce(E))
     return;
   // The data of a `declare` outlasts any block around the directive.
-  if (Subject.Kind != DirectiveKind::Declare && isOperandOf(Subject, E))
+  bool CanKeep = Subject.Kind != DirectiveKind::Declare &&
+                 (isOperandOf(Subject, E) || isPlainPointerOf(U, Subject, E));
+  if (isStable(P, E, During) && !(CanKeep && mayChangeUnseen(U, E, During)))
+    return;
+  if (CanKeep)
     Unstable.insert(E);
   decline(fmt::format("OpenMP takes several directives for this one, and '{}' "
                       "may differ between them",
@@ -270,6 +299,14 @@ void Rewrite::requireStable(const Expr *E, const Stmt *During) {
 void Rewrite::evaluateOnce(const Expr *Operand) {
   if (!Operand || isEvaluatedOnce(Operand) || valueOf(P, Operand))
     return;
+  if (isPlainPointerOf(U, Subject, Operand)) {
+    std::string Name = text(Operand);
+    Values[Operand] = hold(P.Context.getLangOpts().CPlusPlus11
+                               ? "auto *"
+                               : "__typeof__(&*" + Name + ") ",
+                           Name);
+    return;
+  }
   const Expr *If = Subject.argument(ClauseKind::If);
   // A directive whose condition is false evaluates nothing else.
   bool IsGuarded = If && If != Operand;
@@ -286,7 +323,7 @@ void Rewrite::evaluateOnce(const Expr *Operand) {
 }
 
 void Rewrite::keepEffects(const Expr *Operand) {
-  if (isEvaluatedOnce(Operand) || collectUses(P, Operand).Stores.empty() ||
+  if (isEvaluatedOnce(Operand) || isStable(P, Operand, nullptr) ||
       !KeptForEffects.insert(Operand).second)
     return;
   const Expr *If = Subject.argument(ClauseKind::If);

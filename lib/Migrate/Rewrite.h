@@ -56,8 +56,9 @@ public:
   /// \p During has run if that is not null. If evaluateOnce() would mend that,
   /// adds \p E to Unstable too.
   void requireStable(const clang::Expr *E, const clang::Stmt *During);
-  /// Keeps the value of \p Operand, a number or a condition in a clause of the
-  /// subject, in a new variable. From then on text() gives its name.
+  /// Keeps the value of \p Operand, a number, a condition or a pointer in a
+  /// clause of the subject, in a new variable. From then on text() gives its
+  /// name.
   void evaluateOnce(const clang::Expr *Operand);
   bool isEvaluatedOnce(const clang::Expr *E) const {
     return Values.contains(E);

@@ -1,4 +1,5 @@
 #include "Unit.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Support/Installation.h"
 #include "clang/AST/Attr.h"
@@ -267,14 +268,38 @@ bool isStable(const Program &P, const Expr *E, const Stmt *Code) {
                !(Call.second && Call.second->hasAttr<PureAttr>());
       }))
     return false;
-  return !Code ||
-         llvm::none_of(collectUses(P, Code).Stores, [&](const Expr *Set) {
-           return llvm::any_of(
-               llvm::concat<const Use>(Read.Variables, Read.Members),
-               [&](const Use &U) {
-                 return U.Where && isSameExpression(U.Where, Set);
-               });
-         });
+  if (!Code)
+    return true;
+  // A callee may reach a member of any object of its class.
+  auto Changes = [&](const Uses &Used, bool IsCallee) {
+    return llvm::any_of(
+        llvm::concat<const Use>(Read.Variables, Read.Members),
+        [&](const Use &Operand) {
+          auto IsIt = [&](const Expr *Other) {
+            return Other && (IsCallee ? declarationOf(Other) ==
+                                            declarationOf(Operand.Where)
+                                      : isSameExpression(Operand.Where, Other));
+          };
+          return Operand.Where &&
+                 (llvm::any_of(Used.Stores, IsIt) ||
+                  (Operand.Where->getType()->isScalarType() &&
+                   llvm::any_of(
+                       llvm::concat<const Use>(Used.Variables, Used.Members),
+                       [&](const Use &Other) {
+                         return Other.mayWrite() && IsIt(Other.Where);
+                       })));
+        });
+  };
+  bool IsChanged = Changes(collectUses(P, Code), /*IsCallee=*/false);
+  forEachCallee(P, collectUses(P, Code), [&](const FunctionDecl &Callee) {
+    if (IsChanged || !Callee.hasBody() ||
+        P.Context.getSourceManager().isInSystemHeader(Callee.getLocation()))
+      return false;
+    IsChanged = !isa<CXXConstructorDecl, CXXDestructorDecl>(Callee) &&
+                Changes(collectUses(P, Callee.getBody()), /*IsCallee=*/true);
+    return true;
+  });
+  return !IsChanged;
 }
 
 bool holds(const Program &P, const Stmt *Outer, const Stmt *Inner) {

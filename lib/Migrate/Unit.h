@@ -46,6 +46,8 @@ enum class Fact {
   MemberComesBack,
   /// A class with a pointer that is moved while its object stays mapped.
   HasMovingPointer,
+  /// An array of pointers of which the host may give one another's value.
+  HasMovingRow,
   /// A pointer or a number that the program expects may be null or 0.
   MayBeZero,
   /// A member that some constructor sets to 0.

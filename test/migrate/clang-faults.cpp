@@ -104,7 +104,22 @@ __attribute__((target(mic))) static int sumOfSizes() {
   return sum;
 }
 
+// The host's step is 0, by which Clang would divide.
+static void stepOnTheDevice() {
+  int step[1] = {}, cells[8] = {};
+#pragma acc data create(step)
+  {
+#pragma acc serial
+    step[0] = 2;
+#pragma acc parallel loop copy(cells)
+    for (int i = 0; i < 8; i += step[0])
+      cells[i] = 1;
+  }
+  assert(cells[6] == 1 && cells[7] == 0);
+}
+
 int main() {
+  stepOnTheDevice();
   memberAtAnOffset(1);
   int cells[4] = {};
   memberOfResult();

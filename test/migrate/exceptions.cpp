@@ -28,8 +28,23 @@ static void grow(int *Cells) {
   // CHECK-NEXT: throw;
 }
 
+static void pingPong(int *Now, int *Next) {
+#pragma acc data copy(Now[0:1]) create(Next[0:1])
+  for (int Round = 1;; ++Round) {
+#pragma acc serial present(Now, Next)
+    Next[0] = Now[0] + 1;
+    std::swap(Now, Next);
+    check(Round);
+  }
+}
+
 int main() {
-  int Cells[4] = {};
+  int Cells[4] = {}, Pair[2] = {};
+  try {
+    pingPong(Pair, Pair + 1);
+  } catch (const std::range_error &) {
+    assert(Pair[0] == 2 && Pair[1] == 0);
+  }
   try {
     grow(Cells);
   } catch (const std::range_error &) {

@@ -76,6 +76,23 @@ static void globals() {
   assert(Now[1] == 3 && Next[1] == 2);
 }
 
+struct Clock {
+  double Time = 0;
+
+  // A task would read the object after the host has changed it.
+  void run(double *Sums) {
+#pragma acc data copy(Sums[0:N])
+    {
+      for (int Round = 0; Round < 4; ++Round, ++Time)
+#pragma acc parallel loop present(Sums[0:N]) async(1)
+        for (int I = 0; I < N; ++I)
+          Sums[I] += Time;
+#pragma acc wait(1)
+    }
+    assert(Sums[1] == 6);
+  }
+};
+
 struct Steady {
   double *Cells;
 };
@@ -99,4 +116,5 @@ int main() {
   wholeObjects();
   globals();
   unmoved();
+  Clock().run(zeros());
 }

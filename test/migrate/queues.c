@@ -48,7 +48,7 @@ static void leavesItRunning(int step) {
 }
 
 // A small upload reads its source at the directive, and a task when it runs.
-// REPORT: queues.c:[[#@LINE+7]]: remark: {{.*}} the host changes 'step' before its wait
+// REPORT: queues.c:[[#@LINE+7]]: remark: {{.*}} the host may change 'step' before its wait
 static void reusesItsSource(void) {
   int step[1], seen[4];
 #pragma acc data create(step) copyout(seen)
@@ -62,6 +62,40 @@ static void reusesItsSource(void) {
 #pragma acc wait(1)
   }
   assert(seen[0] == 0 && seen[3] == 30);
+}
+
+static int factor = 1;
+static void nextFactor(void) { ++factor; }
+
+// REPORT: queues.c:[[#@LINE+7]]: remark: {{.*}} the host may change 'factor' before its wait
+static void changesItInACall(void) {
+#pragma acc data copyout(a)
+  {
+#pragma acc serial
+    a[0] = 0;
+    for (int t = 0; t < 4; ++t) {
+#pragma acc kernels async(1)
+      a[0] += factor;
+      nextFactor();
+    }
+#pragma acc wait(1)
+  }
+  assert(a[0] == 10);
+}
+
+// REPORT: queues.c:[[#@LINE+6]]: remark: {{.*}} the host may change 'limits' before its wait
+static void changesItByAnotherName(void) {
+  int limits[1] = {1}, *first = limits, sum = 0;
+#pragma acc data copy(sum)
+  {
+    for (int t = 0; t < 4; ++t) {
+#pragma acc serial copy(sum) async(1)
+      sum += limits[0];
+      ++*first;
+    }
+#pragma acc wait(1)
+  }
+  assert(sum == 10);
 }
 
 static void signals(int *p) {
@@ -94,6 +128,8 @@ int main(void) {
   keptUntilItsTasksEnd();
   twoQueues();
   numberedQueues(4);
+  changesItInACall();
+  changesItByAnotherName();
   leavesItRunning(5);
 #pragma acc wait
   reusesItsSource();

@@ -46,6 +46,37 @@ static void swappedRows(void) {
   assert(a[0][0] == 9 && a[0][1] == 3 && a[2][1] == 1);
 }
 
+static void exchange(int ***one, int ***other) {
+  int **first = *one;
+  *one = *other, *other = first;
+}
+
+// The construct ends with the tables that it began with.
+static void swappedTables(void) {
+  int cells[2][1] = {{0}}, *rows[2] = {cells[0], cells[1]}, **now = rows, **next = rows + 1;
+  // CHECK: __typeof__(&*now) now_start = now;
+#pragma acc data copy(now[0:1][0:1]) create(next[0:1][0:1])
+  for (int round = 0; round < 3; ++round) {
+#pragma acc serial present(now, next)
+    next[0][0] = now[0][0] + 1;
+    exchange(&now, &next);
+  }
+  assert(cells[0][0] == 2 && cells[1][0] == 0);
+}
+
+static void swappedSingleRows(void) {
+  int *grids[2] = {calloc(1, sizeof **grids), calloc(1, sizeof **grids)};
+#pragma acc enter data copyin(grids, grids[0][0:1], grids[1][0:1])
+  for (int round = 0; round < 3; ++round) {
+#pragma acc serial present(grids[0][0:1], grids[1][0:1])
+    grids[1][0] = grids[0][0] + 1;
+    int *first = grids[0];
+    grids[0] = grids[1], grids[1] = first;
+  }
+#pragma acc exit data copyout(grids[0][0:1], grids[1][0:1]) delete(grids)
+  assert(grids[0][0] == 3 && grids[1][0] == 2);
+}
+
 static void send(int **table, const int *lengths, int n) {
   // CHECK: #pragma omp target update to(table[row][0:lengths[row]])
 #pragma offload_transfer target(mic) in(table[0:n] : extent(0:lengths[0:n]) KEEP)
@@ -73,5 +104,7 @@ static void extents(int card) {
 int main(void) {
   rowsOfOnePool();
   swappedRows();
+  swappedTables();
+  swappedSingleRows();
   extents(1);
 }

@@ -323,10 +323,13 @@ private:
       Own.add({Name, true, IsWritten});
   }
 
-  void passPointer(const Kernel &K, const Capture &C, Pragma &Target) {
+  void passPointer(const Kernel &K, const Capture &C, Maps &Own,
+                   Pragma &Target) {
     if (C.Kind == CaptureKind::Value)
       Target.list("is_device_ptr(", nameOf(C));
-    if (C.Kind == CaptureKind::PointerVariable)
+    if (C.Kind == CaptureKind::PointerVariable && P.Opts.Managed)
+      Own.add({nameOf(C), true, true});
+    else if (C.Kind == CaptureKind::PointerVariable)
       Out.decline(fmt::format("the region sets the pointer '{}' for the host, "
                               "and OpenMP would return a device address",
                               nameOf(C)),
@@ -485,7 +488,7 @@ private:
       if (C.Form == Capture::Constant || C.Form == Capture::Constexpr)
         continue;
       if (isDataPointer(Type))
-        passPointer(K, C, Target);
+        passPointer(K, C, Own, Target);
       else if (Type->isScalarType())
         passScalar(K, C, Own, Target);
       else if (C.Kind == CaptureKind::Value && !Target.lists(nameOf(C)))

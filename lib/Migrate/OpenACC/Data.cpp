@@ -316,7 +316,7 @@ void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
 
 void translateHostData(Rewrite &Out, const Construct &D, Replacement &New) {
   Pragma Data = {"target data"};
-  if (mayBeLeftByException(Out.U, D))
+  if (mayBeLeftByException(Out.U, D, D.Body))
     Out.decline("an exception that leaves this would end an OpenMP program",
                 "throw after the construct");
   for (auto [By, Ref] : D.items()) {
@@ -345,7 +345,7 @@ void translateData(Rewrite &Out, const Construct &D, Replacement &New) {
     return;
   mapOverlaps(Out, D, Data, conditionOf(Out, D), "", New);
   mapWhile(Out, D, Data, withCondition(Out, D, {}), New);
-  if (mayBeLeftByException(Out.U, D))
+  if (mayBeLeftByException(Out.U, D, D.Body))
     finishOnException(D, New);
 }
 
@@ -377,8 +377,18 @@ void translateDeclare(Rewrite &Out, const Construct &D, Replacement &New) {
   if (const auto *Last = Block ? dyn_cast<ReturnStmt>(Rest.back()) : nullptr;
       Last && (!Last->getRetValue() || valueOf(P, Last->getRetValue())))
     Rest = Rest.drop_back();
+  // The user's destructors run before the data exits.
+  auto DestroysLater = [&](const Stmt *S) {
+    return isa<DeclStmt>(S) &&
+           llvm::any_of(collectUses(P, S).Locals, [&](const VarDecl *Local) {
+             const auto *Class = Local->getType()->getAsCXXRecordDecl();
+             return Class && Out.U.isUsers(Class) &&
+                    Class->hasUserDeclaredDestructor();
+           });
+  };
   if (!Block || llvm::any_of(Rest, [&](const Stmt *S) {
-        return jumpsOf(P, S).certain();
+        return jumpsOf(P, S).certain() || mayBeLeftByException(Out.U, D, S) ||
+               DestroysLater(S);
       }))
     return Out.decline(
         "OpenMP has no mapping that ends wherever a block is left",

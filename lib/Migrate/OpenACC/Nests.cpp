@@ -1,4 +1,5 @@
 #include "Nests.h"
+#include "ClangFaults.h"
 #include "Privates.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
@@ -137,6 +138,9 @@ std::optional<Nest> NestFinder::share(const LoopPlan &Loop, Extent Covers) {
   else if (Loop.NeedsOrder)
     Obstacle = "its result depends on the order of equal values; list its "
                "'reduction' to allow any order";
+  else if (Covers == Extent::WholeKernel && isCountedFromDevice(P, K, Loop))
+    Obstacle = "Clang would count its iterations on the host, from data that "
+               "is the device's; read its bounds into variables first";
   else if (!Loop.Nest.empty() && !Found.Depth)
     Obstacle = whyNotCanonical(P, Loop.Nest.front()).empty()
                    ? "another pragma stands before it"
