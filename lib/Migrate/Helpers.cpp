@@ -39,8 +39,9 @@ constexpr llvm::StringLiteral Attach =
 static inline void device_attach(const void *pointer, const void *inside,
                                  int device) {
   void *copy = omp_get_mapped_ptr(pointer, device);
-  char *value, *found = (char *)omp_get_mapped_ptr(inside, device);
+  char *value, *found;
   memcpy(&value, pointer, sizeof value);
+  found = value ? (char *)omp_get_mapped_ptr(inside, device) : value;
   if (found)
     value = found - ((const char *)inside - value);
   if (copy && (found || !value))

@@ -88,11 +88,13 @@ private:
     if (Set && Set->getOpcode() == BO_Assign) {
       const Expr *Value = Set->getRHS()->IgnoreParenCasts();
       // OpenMP attaches a new target when it maps that.
-      if ((allocates(Value) ||
-           Value->isNullPointerConstant(P.Context,
-                                        Expr::NPC_ValueDependentIsNotNull)) &&
-          !isLeftDetached(Pointer))
+      if (allocates(Value) ||
+          Value->isNullPointerConstant(P.Context,
+                                       Expr::NPC_ValueDependentIsNotNull)) {
+        if (isa<FieldDecl>(Named) && isLeftDetached(Pointer))
+          checkNotUndone(Pointer, *cast<FieldDecl>(Named));
         return;
+      }
       const ValueDecl *Source = declarationOf(arrayOf(Value));
       Rotates = Source && Source->getDeclContext() == Named->getDeclContext();
     }
@@ -180,25 +182,37 @@ private:
     U.learn(IsOnDevice ? Fact::MovedOnDevice : Fact::MovedOnHost, &Pointer);
     // A function that knows nothing of the device, and takes the value from
     // elsewhere, sets an object up.
-    if (!Field || !U.knows(Fact::Mapped, Field) ||
-        (isMappedOnlyLater(Change, &Change) && !isLeftDetached(Change)) ||
+    if (!Field || isMappedOnlyLater(Change, &Change) ||
         !(Rotates || U.knows(Fact::Offloads, &Function)))
       return;
-    auto Knows = [&](Fact Kind) {
-      const RecordDecl *Outer = classOf(rootOf(&Change));
-      return U.knows(Kind, Field->getParent()) ||
-             (Outer && U.knows(Kind, Outer));
-    };
-    if (!Knows(Fact::MappedWhole))
-      return;
-    if (!IsOnDevice)
+    if (!IsOnDevice && staysAttached(Change, *Field))
       U.learn(Fact::HasMovingPointer, Field->getParent());
-    if (IsOnDevice ? Knows(Fact::FollowsHost)
-                   : Knows(Fact::ComesBack) || Knows(Fact::MemberComesBack))
+    checkNotUndone(Change, *Field);
+  }
+
+  /// Whether \p Kind is true of the class of \p Field, or of the outermost
+  /// object in \p Change.
+  bool knowsOfClass(Fact Kind, const Expr &Change,
+                    const FieldDecl &Field) const {
+    const RecordDecl *Outer = classOf(rootOf(&Change));
+    return U.knows(Kind, Field.getParent()) || (Outer && U.knows(Kind, Outer));
+  }
+
+  bool staysAttached(const Expr &Change, const FieldDecl &Field) const {
+    return U.knows(Fact::Mapped, &Field) &&
+           knowsOfClass(Fact::MappedWhole, Change, Field);
+  }
+
+  void checkNotUndone(const Expr &Change, const FieldDecl &Field) {
+    bool IsOnDevice = U.isOnDevice(Change, nullptr);
+    if (staysAttached(Change, Field) &&
+        (IsOnDevice ? knowsOfClass(Fact::FollowsHost, Change, Field)
+                    : knowsOfClass(Fact::ComesBack, Change, Field) ||
+                          knowsOfClass(Fact::MemberComesBack, Change, Field)))
       U.decline(U.Files.placeOf(Change.getBeginLoc()),
                 fmt::format("OpenMP would undo this change of '{}' when it "
                             "copies any part of the object {}",
-                            Field->getNameAsString(),
+                            Field.getNameAsString(),
                             IsOnDevice ? "to the device" : "back"),
                 "give the regions plain pointers, and do not map the object");
   }

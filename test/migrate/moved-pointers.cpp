@@ -5,6 +5,7 @@
 // clang-format off
 #include <cassert>
 #include <cstdlib>
+#include <initializer_list>
 #include <utility>
 
 constexpr int N = 8;
@@ -97,6 +98,42 @@ struct Steady {
   double *Cells;
 };
 
+class List {
+public:
+  List() {
+#pragma acc enter data copyin(this)
+  }
+  void resize(int Wanted) {
+    clear();
+    Size = Wanted;
+#pragma acc update device(Size)
+    Cells = new int[Size];
+#pragma acc enter data create(Cells[0:Size])
+  }
+  void clear() {
+#pragma acc exit data delete(Cells[0:Size])
+    delete[] Cells;
+    Cells = nullptr;
+  }
+  int &operator[](int I) { return Cells[I]; }
+
+private:
+  int *Cells = nullptr, Size = 0;
+};
+
+// Each new target is attached as it enters.
+static void resized() {
+  List Numbers;
+  int Sum = 0;
+  for (int Size : {2, 200}) {
+    Numbers.resize(Size);
+#pragma acc parallel loop present(Numbers) reduction(+ : Sum)
+    for (int I = 0; I < Size; ++I)
+      Sum += Numbers[I] = 1;
+  }
+  assert(Sum == 202);
+}
+
 // A pointer that stays where it is needs no call.
 // CHECK: static void unmoved
 // CHECK-NOT: device_attach
@@ -115,6 +152,7 @@ int main() {
   members();
   wholeObjects();
   globals();
+  resized();
   unmoved();
   Clock().run(zeros());
 }

@@ -3,6 +3,7 @@
 #include "PragmaSite.h"
 #include "Rewrite.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <fmt/format.h>
@@ -292,6 +293,26 @@ void defineInlineFunctions(Unit &U) {
   }
 }
 
+/// Old C calls the library's functions with no declaration.
+void includeMissingHeaders(Unit &U) {
+  Builtin::Context &Builtins = U.P.Context.BuiltinInfo;
+  for (auto [Call, In] : U.Calls) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    unsigned Id = Callee && Callee->isImplicit() ? Callee->getBuiltinID() : 0;
+    Span Text = U.Files.expanded(Call->getSourceRange());
+    if (!Id || !Text || !Builtins.isPredefinedLibFunction(Id) ||
+        !Builtins.getHeaderName(Id) ||
+        llvm::any_of(Callee->redecls(), [&](const FunctionDecl *Other) {
+          return !Other->isImplicit() && U.isUsers(Other);
+        }))
+      continue;
+    Change Made;
+    requireHeader(U, *Text.File, Text.Begin,
+                  fmt::format("<{}>", Builtins.getHeaderName(Id)), Made);
+    U.commit(Text.place(), Made);
+  }
+}
+
 /// icc returned from the end of a C++ function, where others may crash.
 void declineMissingReturns(Unit &U) {
   const Program &P = U.P;
@@ -356,6 +377,7 @@ void translateSpellings(Unit &U) {
   applyRespellings(U);
   keepOldTargetRule(U);
   defineInlineFunctions(U);
+  includeMissingHeaders(U);
   declineMissingReturns(U);
 }
 
