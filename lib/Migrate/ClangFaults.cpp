@@ -295,25 +295,27 @@ static bool startsFinite(const Program &P, const Kernel &K,
          });
 }
 
+/// Given the operator, the type, the suffix of its functions and a sign.
+static constexpr const char *InfiniteReduction =
+    R"(/* OpenMP's '{0}' starts from a finite number, and so loses an infinity. */
+#pragma omp declare reduction(device_{0} : {1} : \
+    omp_out = f{0}{2}(omp_in, omp_out)) initializer(omp_priv = {3}INFINITY))";
+
 std::string reductionOperator(Rewrite &Out, const Kernel &K,
                               const Reduction &Data) {
   std::string Plain = spelling(Data.Operator).str();
-  const Type *Element = Data.type()->getPointeeOrArrayElementType();
+  const Type *Element =
+      Data.type()->getPointeeOrArrayElementType()->getBaseElementTypeUnsafe();
+  bool IsFloat = Element->isFloat32Type();
   if ((Plain != "min" && Plain != "max") ||
-      !Element->getBaseElementTypeUnsafe()->isRealFloatingType() ||
+      (!IsFloat && !Element->isDoubleType()) ||
       !Out.U.knows(Fact::UsesInfinity) || startsFinite(Out.P, K, Data))
     return Plain;
+  const char *Name = IsFloat ? "float" : "double";
   Out.include("<math.h>");
-  Out.addHelper(
-      "device_" + Plain,
-      fmt::format(
-          "/* OpenMP's '{0}' starts from a finite number, and so loses an "
-          "infinity. */\n"
-          "#pragma omp declare reduction(device_{0} : float, double, long "
-          "double : \\\n"
-          "    omp_out = omp_in {1} omp_out ? omp_in : omp_out) \\\n"
-          "    initializer(omp_priv = {2}INFINITY)",
-          Plain, Plain == "min" ? '<' : '>', Plain == "min" ? "" : "-"));
+  Out.addHelper(fmt::format("device_{}_{}", Plain, Name),
+                fmt::format(InfiniteReduction, Plain, Name, IsFloat ? "f" : "",
+                            Plain == "min" ? "" : "-"));
   return "device_" + Plain;
 }
 

@@ -21,23 +21,26 @@ bool leadsElsewhere(QualType Type) {
   return isDataPointer(Type) || Type->isReferenceType();
 }
 
-/// What the file's assignments and braced initialisers give to \p Field.
-std::vector<const Expr *> valuesOfMember(const Unit &U,
-                                         const FieldDecl *Field) {
+/// What the file's assignments and braced initialisers give to \p Pointer, a
+/// member or a global.
+std::vector<const Expr *> valuesAssigned(const Unit &U,
+                                         const ValueDecl *Pointer) {
   std::vector<const Expr *> Values;
-  const auto *Class = dyn_cast<CXXRecordDecl>(Field->getParent());
-  unsigned Place = Field->getFieldIndex() + (Class ? Class->getNumBases() : 0);
+  const auto *Field = dyn_cast<FieldDecl>(Pointer);
+  const auto *Class = dyn_cast<CXXRecordDecl>(Pointer->getDeclContext());
+  unsigned Place =
+      Field ? Field->getFieldIndex() + (Class ? Class->getNumBases() : 0) : 0;
   for (const FunctionDecl *Function : U.Functions)
     if (Function->doesThisDeclarationHaveABody() &&
         !Function->isDependentContext())
       for (const Stmt *S : statementsIn(U.P, Function->getBody())) {
-        const auto *List = dyn_cast<InitListExpr>(S);
+        const auto *List = Field ? dyn_cast<InitListExpr>(S) : nullptr;
         const auto *Set = dyn_cast<BinaryOperator>(S);
         if (List && List->getType()->getAsRecordDecl() == Field->getParent() &&
             Place < List->getNumInits())
           Values.push_back(List->getInit(Place));
         if (Set && Set->getOpcode() == BO_Assign &&
-            declarationOf(Set->getLHS()) == Field)
+            declarationOf(Set->getLHS()) == Pointer)
           Values.push_back(Set->getRHS());
       }
   return Values;
@@ -85,7 +88,7 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
   const auto *Variable = dyn_cast_or_null<VarDecl>(Pointer);
   const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Pointer);
   if (const auto *Field = dyn_cast_or_null<FieldDecl>(Pointer))
-    return valuesOfMember(U, Field);
+    return valuesAssigned(U, Field);
   if (!Parameter)
     return Variable && Variable->hasLocalStorage() &&
                    leadsElsewhere(Variable->getType())
@@ -101,7 +104,7 @@ std::vector<const Expr *> valuesOf(const Unit &U, const ValueDecl *Pointer) {
   return Values;
 }
 
-/// \p Pointer, and the values that its own function gives to it, and to those.
+/// \p Pointer, and the values that the file gives to it, and to those.
 /// Each is without its offset.
 std::vector<const Expr *> originsOf(const Unit &U, const Expr *Pointer) {
   std::vector<const Expr *> Found = {arrayOf(Pointer)};
@@ -109,9 +112,16 @@ std::vector<const Expr *> originsOf(const Unit &U, const Expr *Pointer) {
   for (size_t Next = 0; Next < Found.size(); ++Next)
     if (const ValueDecl *Named = declarationOf(Found[Next]);
         Named && leadsElsewhere(Named->getType()) && !isa<ParmVarDecl>(Named) &&
-        Followed.insert(Named).second)
-      for (const Expr *Value : valuesOf(U, Named))
+        Followed.insert(Named).second) {
+      const auto *Variable = dyn_cast<VarDecl>(Named);
+      bool IsGlobal = Variable && Variable->hasGlobalStorage();
+      if (const Expr *First =
+              IsGlobal ? Variable->getAnyInitializer() : nullptr)
+        Found.push_back(arrayOf(First));
+      for (const Expr *Value :
+           IsGlobal ? valuesAssigned(U, Named) : valuesOf(U, Named))
         Found.push_back(arrayOf(Value));
+    }
   return Found;
 }
 
@@ -146,6 +156,14 @@ std::pair<const Expr *, const ValueDecl *> splitMember(const Expr *Data) {
   const auto *Call = dyn_cast<CallExpr>(Data);
   return {Call ? operandsOf(*Call).first : nullptr,
           Call ? Call->getDirectCallee() : nullptr};
+}
+
+/// Whether they are as `table[i]` and `table[j]`, which is one row if `i == j`.
+bool mayBeSameRow(const Program &P, const Expr *First, const Expr *Second) {
+  const auto *One = dyn_cast<ArraySubscriptExpr>(First),
+             *Other = dyn_cast<ArraySubscriptExpr>(Second);
+  return One && Other && isSameExpression(One->getBase(), Other->getBase()) &&
+         !(valueOf(P, One->getIdx()) && valueOf(P, Other->getIdx()));
 }
 
 bool mayOverlapWithin(const Unit &U, const Expr *First, const Expr *Second,
@@ -190,7 +208,8 @@ bool mayOverlapWithin(const Unit &U, const Expr *First, const Expr *Second,
     return false;
   return llvm::any_of(Left, [&](const Expr *One) {
     return Holds(Right, One) || llvm::any_of(Right, [&](const Expr *Other) {
-             return mayBePassed(U, One, Other) || mayBePassed(U, Other, One);
+             return mayBeSameRow(U.P, One, Other) ||
+                    mayBePassed(U, One, Other) || mayBePassed(U, Other, One);
            });
   });
 }

@@ -68,7 +68,8 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
         fmt::format("the device gets the host's addresses in '{}'", Part.Base));
   bool IsEmpty =
       valueOf(S.P, Item.length()) == 0 || Part.Dimensions[0].Length == "0";
-  if (Item.length() && !IsEmpty && !With.Into)
+  bool IsOneElement = Part.Dimensions[0].Length == "1";
+  if (!IsEmpty && !With.Into)
     guardAgainstNull(S.Out, There.Base.Value, Part);
   // A buffer starts where its pointer does.
   Section Buffer =
@@ -85,8 +86,7 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
     declineCopyToConstant(S.Out, Item);
   // One element must not stand for an array.
   bool MustBePresent = By.Kind != CK::NoCopy && !With.Length &&
-                       There.Dimensions.empty() &&
-                       Part.Dimensions[0].Length == "1" &&
+                       There.Dimensions.empty() && IsOneElement &&
                        goesPastFirst(S.P, S.D.Body, There.Base.Value);
   bool Clears = Allocates == "" &&
                 (In ? Buffer.str() != Part.str() : !S.isSent(Variable)) &&
