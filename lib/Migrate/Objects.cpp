@@ -158,10 +158,14 @@ void attach(Rewrite &Out, const Kernel &K, const ImplicitItem &Item,
                    goesPastFirst(P, K.Region->Body, Root);
   if (Pointer.Text.empty() || IsIndexed || !Class) {
     if (!IsListed || !Stays)
-      Out.decline(fmt::format("the region follows '{}', which no clause can "
-                              "attach here",
-                              Name),
-                  "give the region a plain pointer to that data");
+      Out.decline(
+          fmt::format("the region follows '{}', which no clause can "
+                      "attach here",
+                      Name),
+          K.Region->isLEO()
+              ? "give the region a plain pointer to that data"
+              : "give the region a plain pointer to that data; if the "
+                "program is built with -gpu=managed, give that here too");
     return;
   }
   std::string Object = objectItem(Out, Root);

@@ -133,12 +133,14 @@ bool MigratingParse::finish(ASTContext &Context, Migration &Found) {
   if (Diags->failed())
     return false;
   migrateProgram(P, *Read, Plan, Input, KeepsHostBranches, Found);
-  // What is declined in another configuration may not even compile there.
+  // What is declined in another configuration may not compile or run there.
   if (!Input.Variation.Macros.empty() &&
       llvm::any_of(Found.Changes, [](const auto &Entry) {
         return !Entry.second.Obstacles.empty();
-      }))
+      })) {
     lintTransfers(P);
+    lintHostCode(P);
+  }
   return true;
 }
 
@@ -164,6 +166,10 @@ std::optional<Migration> proposeMigration(const CompilerInvocation &Parse,
 
   Options Planning = Opts;
   Planning.LintOnly = Planning.Info = Planning.Pipeline = false;
+  // A region that follows the pointers of a container's bare copy stops.
+  if (!Input.Variation.Macros.empty())
+    Planning.Warnings.insert(Planning.Warnings.begin(),
+                             {Warning::NotCopyable, WarningSwitch::Error});
   MigratingParse Action(Planning, Input, Diagnostics);
   CompilerInstance Compiler(Invocation);
   Compiler.createVirtualFileSystem();

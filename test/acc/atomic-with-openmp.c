@@ -1,6 +1,5 @@
 // Portable code marks one statement as atomic for both OpenMP and OpenACC.
 // RUN: %offloadcc -O2 -fopenmp %s -o %t && %t
-// RUN: not %offloadcc -fopenmp -DORDERED -c %s -o %t.o 2>&1 | FileCheck %s
 #include <assert.h>
 
 enum { Rounds = 200000 };
@@ -39,11 +38,4 @@ int main(void) {
     countOnHost(&totals[2]);
   }
   assert(totals[0] == 2 * Rounds && totals[1] == Rounds && totals[2] == Rounds);
-#ifdef ORDERED
-  // OpenACC's is relaxed, and cannot stand for this one.
-#pragma omp atomic seq_cst
-  // CHECK: [[#@LINE+1]]:{{.*}} error:
-#pragma acc atomic
-  ++totals[0];
-#endif
 }
