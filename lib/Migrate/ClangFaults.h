@@ -47,13 +47,6 @@ bool canDefer(const Unit &U, const Lines &All);
 /// Call after learnOffloadingFunctions().
 void learnOfThreads(Unit &U);
 
-/// The identifier for the `reduction` clause of \p Data. OpenMP's `min` and
-/// `max` start from a finite number, so a result that may be infinite needs a
-/// reduction that the file declares.
-std::string reductionOperator(Rewrite &Out, const Kernel &K,
-                              const Reduction &Data);
-void learnOfInfinities(Unit &U);
-
 /// Clang has the host count the iterations of a `target teams` loop too. That
 /// may crash if a bound is read through a device pointer, or a step from
 /// memory.

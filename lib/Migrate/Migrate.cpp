@@ -10,6 +10,7 @@
 #include "MovedPointers.h"
 #include "Objects.h"
 #include "OpenACC/Devices.h"
+#include "OpenACC/Infinities.h"
 #include "OpenACC/OpenACC.h"
 #include "Origins.h"
 #include "Queues.h"

@@ -2,7 +2,7 @@
 // lane. In OpenMP the threads of a team share it. So each one that a loop
 // writes needs a clause.
 #include "Sharing.h"
-#include "ClangFaults.h"
+#include "Infinities.h"
 #include "Privates.h"
 #include "Sections.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
