@@ -36,8 +36,7 @@ enum class Fact {
   MovedOnDevice,
   /// A member pointer that a compute construct lists, or a class of which an
   /// `update` sends an object or a member. From then on regions may follow the
-  /// host's
-  /// pointers.
+  /// host's pointers.
   FollowsHost,
   /// A class of which an `update` or a LEO clause may copy a member back.
   MemberComesBack,

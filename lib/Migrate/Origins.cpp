@@ -21,29 +21,43 @@ bool leadsElsewhere(QualType Type) {
   return isDataPointer(Type) || Type->isReferenceType();
 }
 
+/// Visits what \p S assigns, or each member that it initialises in braces.
+void forEachAssignment(
+    const Stmt *S,
+    llvm::function_ref<void(const ValueDecl *, const Expr *)> Visit) {
+  if (const auto *Set = dyn_cast<BinaryOperator>(S);
+      Set && Set->getOpcode() == BO_Assign)
+    Visit(declarationOf(Set->getLHS()), Set->getRHS());
+  const auto *List = dyn_cast<InitListExpr>(S);
+  const RecordDecl *Record =
+      List ? List->getType()->getAsRecordDecl() : nullptr;
+  if (!Record)
+    return;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  for (const FieldDecl *Field : Record->fields())
+    if (unsigned Place =
+            Field->getFieldIndex() + (Class ? Class->getNumBases() : 0);
+        Place < List->getNumInits())
+      Visit(Field, List->getInit(Place));
+}
+
 /// What the file's assignments and braced initialisers give to \p Pointer, a
 /// member or a global.
 std::vector<const Expr *> valuesAssigned(const Unit &U,
                                          const ValueDecl *Pointer) {
-  std::vector<const Expr *> Values;
-  const auto *Field = dyn_cast<FieldDecl>(Pointer);
-  const auto *Class = dyn_cast<CXXRecordDecl>(Pointer->getDeclContext());
-  unsigned Place =
-      Field ? Field->getFieldIndex() + (Class ? Class->getNumBases() : 0) : 0;
-  for (const FunctionDecl *Function : U.Functions)
-    if (Function->doesThisDeclarationHaveABody() &&
-        !Function->isDependentContext())
-      for (const Stmt *S : statementsIn(U.P, Function->getBody())) {
-        const auto *List = Field ? dyn_cast<InitListExpr>(S) : nullptr;
-        const auto *Set = dyn_cast<BinaryOperator>(S);
-        if (List && List->getType()->getAsRecordDecl() == Field->getParent() &&
-            Place < List->getNumInits())
-          Values.push_back(List->getInit(Place));
-        if (Set && Set->getOpcode() == BO_Assign &&
-            declarationOf(Set->getLHS()) == Pointer)
-          Values.push_back(Set->getRHS());
-      }
-  return Values;
+  struct Index : std::map<const ValueDecl *, std::vector<const Expr *>> {
+    bool IsBuilt = false;
+  };
+  Index &Values = U.P.memo<Index>();
+  if (!std::exchange(Values.IsBuilt, true))
+    for (const FunctionDecl *Function : U.Functions)
+      if (Function->doesThisDeclarationHaveABody() &&
+          !Function->isDependentContext())
+        for (const Stmt *S : statementsIn(U.P, Function->getBody()))
+          forEachAssignment(S, [&](const ValueDecl *Target, const Expr *Value) {
+            Values[Target].push_back(Value);
+          });
+  return Values[Pointer];
 }
 
 /// What its function stores in \p Pointer. A call that returns it, or that is
@@ -232,8 +246,12 @@ const Expr *arrayOf(const Expr *Pointer) {
   return Element ? arrayOf(Element->getBase()) : Pointer;
 }
 
-std::vector<const ValueDecl *> sourcesOf(const Unit &U,
-                                         const ValueDecl *Pointer) {
+const std::vector<const ValueDecl *> &sourcesOf(const Unit &U,
+                                                const ValueDecl *Pointer) {
+  struct Known : std::map<const ValueDecl *, std::vector<const ValueDecl *>> {};
+  auto [Entry, IsNew] = U.P.memo<Known>().try_emplace(Pointer);
+  if (!IsNew)
+    return Entry->second;
   llvm::SetVector<const ValueDecl *, std::vector<const ValueDecl *>> Sources;
   Sources.insert(Pointer);
   for (size_t Next = 0; Next < Sources.size(); ++Next)
@@ -241,7 +259,7 @@ std::vector<const ValueDecl *> sourcesOf(const Unit &U,
       for (const Expr *Value : valuesOf(U, Sources[Next]))
         Sources.insert(declarationOf(arrayOf(Value)));
   Sources.remove(nullptr);
-  return Sources.takeVector();
+  return Entry->second = Sources.takeVector();
 }
 
 bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
@@ -261,7 +279,7 @@ bool isMappedByCaller(const Unit &U, const Expr *Pointer) {
 }
 
 std::vector<Listing> sectionsEntered(const Unit &U, const Expr *Pointer) {
-  std::vector<const ValueDecl *> Sources = sourcesOf(U, declarationOf(Pointer));
+  ArrayRef<const ValueDecl *> Sources = sourcesOf(U, declarationOf(Pointer));
   std::vector<Listing> Found;
   for (const Construct &D : U.P.Constructs)
     if (D.Kind == DirectiveKind::EnterData)

@@ -12,7 +12,7 @@ const clang::Expr *arrayOf(const clang::Expr *Pointer);
 
 /// Those that the value of \p Pointer may have come from, through the file's
 /// calls and initialisers, and its own.
-std::vector<const clang::ValueDecl *>
+const std::vector<const clang::ValueDecl *> &
 sourcesOf(const Unit &U, const clang::ValueDecl *Pointer);
 
 /// Whether \p Pointer certainly comes, through the calls that the file shows,
