@@ -34,6 +34,12 @@ enum class Fact {
   /// at other data.
   MovedOnHost,
   MovedOnDevice,
+  /// A member pointer that is given other than a new block, so that its target
+  /// may be mapped already.
+  MayShareTarget,
+  /// A member pointer whose target enters in a function that does not map its
+  /// object first.
+  EntersAlone,
   /// A member pointer that a compute construct lists, or a class of which an
   /// `update` sends an object or a member. From then on regions may follow the
   /// host's pointers.

@@ -22,6 +22,46 @@ bool allocates(const Stmt *S) {
          calleeHasInName(S, "memalign");
 }
 
+bool isNewOrNull(const Program &P, const Expr *Value) {
+  Value = Value->IgnoreParenCasts();
+  return allocates(Value) || isa<ImplicitValueInitExpr>(Value) ||
+         Value->isNullPointerConstant(P.Context,
+                                      Expr::NPC_ValueDependentIsNotNull);
+}
+
+void learnOfSharedTargets(Unit &U, const FunctionDecl &Function) {
+  auto Learn = [&](const ValueDecl *Target, const Expr *Value) {
+    if (isa_and_nonnull<FieldDecl>(Target) && Value &&
+        isDataPointer(Target->getType()) && !isNewOrNull(U.P, Value))
+      U.learn(Fact::MayShareTarget, Target);
+  };
+  for (const Stmt *S : statementsIn(U.P, Function.getBody()))
+    forEachAssignment(S, Learn);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      if (Each->isWritten())
+        Learn(Each->getMember(), Each->getInit());
+}
+
+void learnOfLoneMembers(Unit &U, const Construct &D) {
+  for (const Listing &Item : listingsOf(D)) {
+    const Expr *Root = rootOf(Item.base());
+    // A constructor comes first, and is where `this` enters.
+    if (isa<MemberExpr>(Item.base()) && variableOf(Root) &&
+        llvm::none_of(U.P.Constructs, [&](const Construct &Earlier) {
+          return Earlier.Function == D.Function && Earlier.Token <= D.Token &&
+                 !listingsOf(Earlier, Root).empty();
+        }))
+      U.learn(Fact::EntersAlone, declarationOf(Item.base()));
+  }
+}
+
+bool staysMapped(const Unit &U, const FieldDecl &Member, const Expr *Root) {
+  return U.knows(Fact::MappedWhole, Member.getParent()) ||
+         (classOf(Root) && U.knows(Fact::MappedWhole, classOf(Root))) ||
+         (Root && U.isDeclareTarget(variableOf(Root)));
+}
+
 /// The `table` of `table[k]`, or null.
 const ValueDecl *tableOf(const Expr *Row) {
   const auto *Element = dyn_cast<ArraySubscriptExpr>(Row);
@@ -88,9 +128,7 @@ private:
     if (Set && Set->getOpcode() == BO_Assign) {
       const Expr *Value = Set->getRHS()->IgnoreParenCasts();
       // OpenMP attaches a new target when it maps that.
-      if (allocates(Value) ||
-          Value->isNullPointerConstant(P.Context,
-                                       Expr::NPC_ValueDependentIsNotNull)) {
+      if (isNewOrNull(P, Value)) {
         if (isa<FieldDecl>(Named) && isLeftDetached(Pointer))
           checkNotUndone(Pointer, *cast<FieldDecl>(Named));
         return;
@@ -227,19 +265,21 @@ private:
 void learnMovedPointers(Unit &U) {
   for (const FunctionDecl *Function : U.Functions)
     if (Function->doesThisDeclarationHaveABody() && !Function->isDefaulted() &&
-        !Function->isDependentContext())
+        !Function->isDependentContext()) {
       MoveFinder(U, *Function).run();
+      learnOfSharedTargets(U, *Function);
+    }
+  for (const Construct &D : U.P.Constructs)
+    if (D.Kind == DirectiveKind::EnterData)
+      learnOfLoneMembers(U, D);
 }
 
 bool mayBeStale(const Unit &U, const ValueDecl *Pointer, const Expr *Root) {
   if (!Pointer || !U.knows(Fact::MovedOnHost, Pointer))
     return false;
   const auto *Field = dyn_cast<FieldDecl>(Pointer);
-  if (!Field)
-    return U.isDeclareTarget(dyn_cast<VarDecl>(Pointer));
-  return U.knows(Fact::MappedWhole, Field->getParent()) ||
-         (classOf(Root) && U.knows(Fact::MappedWhole, classOf(Root))) ||
-         (Root && U.isDeclareTarget(variableOf(Root)));
+  return Field ? staysMapped(U, *Field, Root)
+               : U.isDeclareTarget(dyn_cast<VarDecl>(Pointer));
 }
 
 bool attachIfStale(Rewrite &Out, const Expr *Pointer, const Section &Data,
@@ -251,6 +291,39 @@ bool attachIfStale(Rewrite &Out, const Expr *Pointer, const Section &Data,
                     Out.U.knows(Fact::Mapped, Table)
               : mayBeStale(Out.U, declarationOf(Pointer), rootOf(Pointer))))
     return false;
+  Out.requireStable(Pointer, nullptr);
+  addAttach(Out, Data.wholeRows(), Test, Device, Into);
+  return true;
+}
+
+bool attachListed(Rewrite &Out, const Listing &Item, const Section &Data,
+                  const std::string &Test, const std::string &Device,
+                  Lines &Into) {
+  const Unit &U = Out.U;
+  const Construct &D = *Item.In;
+  const Expr *Pointer = Item.base(), *Root = rootOf(Pointer);
+  if (attachIfStale(Out, Pointer, Data, Test, Device, Into))
+    return true;
+  const auto *Member = dyn_cast_or_null<FieldDecl>(declarationOf(Pointer));
+  if (!Member || !isDataPointer(Pointer->getType()) ||
+      Data.Dimensions.empty() || !staysMapped(U, *Member, Root))
+    return false;
+  bool IsShared = U.knows(Fact::MayShareTarget, Member) &&
+                  (D.isLEO() || (Item.By->allocates() && Root &&
+                                 listingsOf(D, Root).empty()));
+  if (!IsShared && (D.Kind == DirectiveKind::EnterData ||
+                    !U.knows(Fact::EntersAlone, Member)))
+    return false;
+  // OpenMP restores only the pointers that it has attached itself.
+  if (IsShared && U.knows(Fact::ComesBack, Member->getParent()) &&
+      llvm::any_of(llvm::drop_begin(sourcesOf(U, Member)),
+                   [&](const ValueDecl *Source) {
+                     return U.knows(Fact::Mapped, Source);
+                   }))
+    Out.decline(fmt::format("the target of '{}' may be mapped already, and its "
+                            "object would then come back with a device address",
+                            Data.Base),
+                "only copy the object in");
   Out.requireStable(Pointer, nullptr);
   addAttach(Out, Data.wholeRows(), Test, Device, Into);
   return true;

@@ -29,6 +29,12 @@ bool attachIfStale(Rewrite &Out, const clang::Expr *Pointer,
                    const Section &Data, const std::string &Test,
                    const std::string &Device, Lines &Into);
 
+/// The same for \p Item, whose section is \p Data. It also attaches a member
+/// whose object and target may both be there already.
+bool attachListed(Rewrite &Out, const Listing &Item, const Section &Data,
+                  const std::string &Test, const std::string &Device,
+                  Lines &Into);
+
 /// Sees to it that \p Data, the maps of \p K, has no `from`
 /// for an object whose pointers move, and leaves none to OpenMP's default.
 void keepHostPointers(Rewrite &Out, const Kernel &K, Maps &Data);

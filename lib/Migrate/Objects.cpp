@@ -392,14 +392,21 @@ void attachMovedMembers(Rewrite &Out, const Kernel &K, const std::string &Test,
     const Expr *Root = rootOf(Item.Expression);
     MemberPointer Pointer = findPointer(Out, K, Item);
     // A program that also moves the device's copy keeps the two in step itself.
-    if (!mayBeStale(U, Pointer.Field, Root) ||
-        U.knows(Fact::MovedOnDevice, Pointer.Field) ||
-        !(U.knows(Fact::FollowsHost, Pointer.Field) ||
-          U.knows(Fact::FollowsHost, Pointer.Field->getParent()) ||
-          (classOf(Root) && U.knows(Fact::FollowsHost, classOf(Root)))) ||
+    if (!Pointer.Field || U.knows(Fact::MovedOnDevice, Pointer.Field) ||
         llvm::any_of(listingsOf(*K.Region), [&](const Listing &Own) {
           return Out.operand(Own.base()) == Pointer.Text;
         }))
+      continue;
+    bool IsStale =
+        mayBeStale(U, Pointer.Field, Root) &&
+        (U.knows(Fact::FollowsHost, Pointer.Field) ||
+         U.knows(Fact::FollowsHost, Pointer.Field->getParent()) ||
+         (classOf(Root) && U.knows(Fact::FollowsHost, classOf(Root))));
+    // Its target may have entered before its object.
+    bool IsUnattached = !Pointer.Text.empty() &&
+                        U.knows(Fact::EntersAlone, Pointer.Field) &&
+                        U.knows(Fact::MappedWhole, Pointer.Field->getParent());
+    if (!IsStale && !IsUnattached)
       continue;
     if (Pointer.Text.empty())
       return Out.decline(

@@ -40,8 +40,8 @@ void widenMembers(Rewrite &Out, const Kernel &K, Maps &Data,
 /// objects that hold them.
 void attachMembers(Rewrite &Out, const Kernel &K, Maps &Data);
 
-/// Adds to \p Before what attaches again those of them that the host may have
-/// moved since; see MovedPointers.h. \p Test is the region's condition.
+/// Adds to \p Before what attaches again those of them that may be stale or
+/// unattached; see MovedPointers.h. \p Test is the region's condition.
 void attachMovedMembers(Rewrite &Out, const Kernel &K, const std::string &Test,
                         Lines &Before);
 

@@ -21,26 +21,6 @@ bool leadsElsewhere(QualType Type) {
   return isDataPointer(Type) || Type->isReferenceType();
 }
 
-/// Visits what \p S assigns, or each member that it initialises in braces.
-void forEachAssignment(
-    const Stmt *S,
-    llvm::function_ref<void(const ValueDecl *, const Expr *)> Visit) {
-  if (const auto *Set = dyn_cast<BinaryOperator>(S);
-      Set && Set->getOpcode() == BO_Assign)
-    Visit(declarationOf(Set->getLHS()), Set->getRHS());
-  const auto *List = dyn_cast<InitListExpr>(S);
-  const RecordDecl *Record =
-      List ? List->getType()->getAsRecordDecl() : nullptr;
-  if (!Record)
-    return;
-  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  for (const FieldDecl *Field : Record->fields())
-    if (unsigned Place =
-            Field->getFieldIndex() + (Class ? Class->getNumBases() : 0);
-        Place < List->getNumInits())
-      Visit(Field, List->getInit(Place));
-}
-
 /// What the file's assignments and braced initialisers give to \p Pointer, a
 /// member or a global.
 std::vector<const Expr *> valuesAssigned(const Unit &U,
@@ -229,6 +209,25 @@ bool mayOverlapWithin(const Unit &U, const Expr *First, const Expr *Second,
 }
 
 } // namespace
+
+void forEachAssignment(
+    const Stmt *S,
+    llvm::function_ref<void(const ValueDecl *, const Expr *)> Visit) {
+  if (const auto *Set = dyn_cast<BinaryOperator>(S);
+      Set && Set->getOpcode() == BO_Assign)
+    Visit(declarationOf(Set->getLHS()), Set->getRHS());
+  const auto *List = dyn_cast<InitListExpr>(S);
+  const RecordDecl *Record =
+      List ? List->getType()->getAsRecordDecl() : nullptr;
+  if (!Record)
+    return;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  for (const FieldDecl *Field : Record->fields())
+    if (unsigned Place =
+            Field->getFieldIndex() + (Class ? Class->getNumBases() : 0);
+        Place < List->getNumInits())
+      Visit(Field, List->getInit(Place));
+}
 
 const Expr *arrayOf(const Expr *Pointer) {
   Pointer = Pointer->IgnoreParenCasts();

@@ -10,6 +10,13 @@ namespace offloadcc::migrate {
 /// The `a` of `a + i`, of `&a[i]` and, for a reference, of `a[i]`.
 const clang::Expr *arrayOf(const clang::Expr *Pointer);
 
+/// Visits what \p S assigns, or each member that it initialises in braces. The
+/// declaration is null for a target that has none.
+void forEachAssignment(
+    const clang::Stmt *S,
+    llvm::function_ref<void(const clang::ValueDecl *, const clang::Expr *)>
+        Visit);
+
 /// Those that the value of \p Pointer may have come from, through the file's
 /// calls and initialisers, and its own.
 const std::vector<const clang::ValueDecl *> &

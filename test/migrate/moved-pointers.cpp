@@ -132,6 +132,38 @@ static void resized() {
       Sum += Numbers[I] = 1;
   }
   assert(Sum == 202);
+  Numbers.clear();
+#pragma acc exit data delete(Numbers)
+}
+
+struct View {
+  double *Shared, *Own;
+};
+
+static void enter(View &One) {
+#pragma acc enter data copyin(One)
+#pragma acc enter data copyin(One.Shared[0:N])
+}
+
+static void enterOwn(View &One) {
+#pragma acc enter data copyin(One.Own[0:N])
+}
+
+// OpenMP attaches nothing if the object and the target are both there.
+static void bothThere() {
+  double *Mesh = zeros();
+  View First = {Mesh, nullptr}, Second = {Mesh, zeros()};
+  enterOwn(Second);
+  enter(First);
+  enter(Second);
+#pragma acc serial present(First)
+  First.Shared[1] = 4;
+#pragma acc serial present(Second)
+  Second.Own[1] = Second.Shared[1];
+  assert(Second.Own[1] == 0);
+#pragma acc update self(Second.Own[0:N])
+  assert(Second.Own[1] == 4);
+#pragma acc exit data delete(First, Second)
 }
 
 // A pointer that stays where it is needs no call.
@@ -153,6 +185,7 @@ int main() {
   wholeObjects();
   globals();
   resized();
+  bothThere();
   unmoved();
   Clock().run(zeros());
 }

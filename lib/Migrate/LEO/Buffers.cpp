@@ -113,8 +113,7 @@ void translateBuffer(Steps &S, const Listing &Item, const DataRef &There) {
     S.clear(Buffer);
   }
   if (!With.Into && (S.RunsCode || Frees != "") &&
-      attachIfStale(S.Out, There.Base.Value, Part, S.Test, S.DeviceNumber,
-                    S.Sends))
+      attachListed(S.Out, Item, Part, S.Test, S.DeviceNumber, S.Sends))
     llvm::append_range(S.Repeated, S.Bounds);
   bool IsOneMap =
       Part.isContiguous() && !With.Into && !S.isListedTwice(Item, Part);

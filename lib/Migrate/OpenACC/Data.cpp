@@ -220,8 +220,7 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
     }
     if (Part.hasRowPointers() || (Deletes && How.From))
       requireStable(Out, D, Item.Ref, nullptr);
-    if (Enters &&
-        attachIfStale(Out, Item.base(), Part, conditionOf(Out, D), "", Rows))
+    if (Enters && attachListed(Out, Item, Part, conditionOf(Out, D), "", Rows))
       requireStable(Out, D, Item.Ref, nullptr);
     if (Item.By->Zero && Enters && !How.To) {
       addClearing(Out, D, Item, Part, New);
@@ -442,8 +441,7 @@ Maps translateDataClauses(Rewrite &Out, const Construct &D,
     std::optional<Section> Part = itemToMap(Out, Item);
     if (!Part)
       continue;
-    if (attachIfStale(Out, Item.base(), *Part, conditionOf(Out, D), "",
-                      Around.Before))
+    if (attachListed(Out, Item, *Part, conditionOf(Out, D), "", Around.Before))
       requireStable(Out, D, Item.Ref, nullptr);
     if (How.Present && Item.Ref->Dimensions.size() > 1)
       attachPresentRows(Out, D, Item, Around.Before);
