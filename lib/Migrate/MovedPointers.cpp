@@ -127,10 +127,9 @@ private:
     bool Rotates = assignedBy(Writer) || calleeHasInName(Writer, "swap");
     if (Set && Set->getOpcode() == BO_Assign) {
       const Expr *Value = Set->getRHS()->IgnoreParenCasts();
-      // OpenMP attaches a new target when it maps that.
       if (isNewOrNull(P, Value)) {
-        if (isa<FieldDecl>(Named) && isLeftDetached(Pointer))
-          checkNotUndone(Pointer, *cast<FieldDecl>(Named));
+        if (const auto *Field = dyn_cast<FieldDecl>(Named))
+          visitReset(Pointer, *Field);
         return;
       }
       const ValueDecl *Source = declarationOf(arrayOf(Value));
@@ -149,21 +148,33 @@ private:
       U.learn(Fact::HasMovingRow, Table);
   }
 
-  /// Whether the function has \p Member's target exit for good, while the
-  /// object stays.
-  bool isLeftDetached(const Expr &Member) const {
-    const Expr *Root = isa<MemberExpr>(Member) ? rootOf(&Member) : nullptr;
-    bool HasExited = false;
-    for (const Construct &D : P.Constructs) {
-      if (!Root || D.Function != &Function)
-        continue;
-      bool Exits = D.Kind == DirectiveKind::ExitData;
-      if (Exits && !listingsOf(D, Root).empty())
-        return false;
-      if (!listingsOf(D, &Member).empty())
-        HasExited = Exits && D.Token < P.Tokens.indexOf(Member.getBeginLoc());
-    }
-    return HasExited;
+  /// The function's last directive that lists \p Data, which may be null.
+  const Construct *lastListing(const Expr *Data) const {
+    for (const Construct &D : llvm::reverse(P.Constructs))
+      if (Data && D.Function == &Function && !listingsOf(D, Data).empty())
+        return &D;
+    return nullptr;
+  }
+
+  /// \p Member gets null or a new block. OpenMP attaches a new target when it
+  /// maps that, so this matters only if the object stays and nothing does.
+  void visitReset(const Expr &Member, const FieldDecl &Field) {
+    const Construct *OfTarget = lastListing(&Member),
+                    *OfObject = lastListing(rootOf(&Member));
+    unsigned Here = P.Tokens.indexOf(Member.getBeginLoc());
+    if (!OfTarget || OfTarget->Token > Here ||
+        (OfObject && OfObject->Kind == DirectiveKind::ExitData))
+      return;
+    if (llvm::any_of(P.Constructs, [&](const Construct &D) {
+          return OfObject && D.Kind == DirectiveKind::Update &&
+                 D.Function == &Function && D.Token > Here &&
+                 !listingsOf(D, rootOf(&Member)).empty();
+        }))
+      return declineUndone(Member, Field, "");
+    if ((OfObject && OfObject->Body && holds(P, OfObject->Body, &Member)) ||
+        (OfTarget->Kind == DirectiveKind::ExitData &&
+         staysAttached(Member, Field)))
+      checkNotUndone(Member, Field);
   }
 
   /// The object that \p S gives another's value, without code of the user's.
@@ -223,7 +234,9 @@ private:
     if (!Field || isMappedOnlyLater(Change, &Change) ||
         !(Rotates || U.knows(Fact::Offloads, &Function)))
       return;
-    if (!IsOnDevice && staysAttached(Change, *Field))
+    if (!staysAttached(Change, *Field))
+      return;
+    if (!IsOnDevice)
       U.learn(Fact::HasMovingPointer, Field->getParent());
     checkNotUndone(Change, *Field);
   }
@@ -243,16 +256,19 @@ private:
 
   void checkNotUndone(const Expr &Change, const FieldDecl &Field) {
     bool IsOnDevice = U.isOnDevice(Change, nullptr);
-    if (staysAttached(Change, Field) &&
-        (IsOnDevice ? knowsOfClass(Fact::FollowsHost, Change, Field)
-                    : knowsOfClass(Fact::ComesBack, Change, Field) ||
-                          knowsOfClass(Fact::MemberComesBack, Change, Field)))
-      U.decline(U.Files.placeOf(Change.getBeginLoc()),
-                fmt::format("OpenMP would undo this change of '{}' when it "
-                            "copies any part of the object {}",
-                            Field.getNameAsString(),
-                            IsOnDevice ? "to the device" : "back"),
-                "give the regions plain pointers, and do not map the object");
+    if (IsOnDevice ? knowsOfClass(Fact::FollowsHost, Change, Field)
+                   : knowsOfClass(Fact::ComesBack, Change, Field) ||
+                         knowsOfClass(Fact::MemberComesBack, Change, Field))
+      declineUndone(Change, Field, IsOnDevice ? " to the device" : " back");
+  }
+
+  void declineUndone(const Expr &Change, const FieldDecl &Field,
+                     const char *Direction) {
+    U.decline(U.Files.placeOf(Change.getBeginLoc()),
+              fmt::format("OpenMP would undo this change of '{}' when it "
+                          "copies any part of the object{}",
+                          Field.getNameAsString(), Direction),
+              "give the regions plain pointers, and do not map the object");
   }
 
   Unit &U;

@@ -47,3 +47,10 @@ void swaps(struct Grids g, int *spare) {
   // CHECK: [[#@LINE+1]]: error: not migrated: OpenMP would undo this change of 'now'
   g.now = spare;
 }
+
+void clears(struct Grids *g) {
+#pragma acc exit data delete(g->next[0:4])
+  // CHECK: [[#@LINE+1]]: error: not migrated: OpenMP would undo this change of 'next'
+  g->next = 0;
+#pragma acc update device(g[0:1])
+}
