@@ -96,8 +96,6 @@ enum class Fact {
   UsesMPI,
   /// Of no declaration: some function has a `try`.
   Catches,
-  /// Of no declaration: the program spells an infinity.
-  UsesInfinity,
   /// Of no declaration: OpenACC data enters outside any construct.
   EntersData,
   /// Of no declaration: some clause leaves something mapped.

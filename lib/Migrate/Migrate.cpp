@@ -10,7 +10,6 @@
 #include "MovedPointers.h"
 #include "Objects.h"
 #include "OpenACC/Devices.h"
-#include "OpenACC/Infinities.h"
 #include "OpenACC/OpenACC.h"
 #include "Origins.h"
 #include "Queues.h"
@@ -82,7 +81,6 @@ void migrateProgram(const Program &P, const Reading &Read,
   learnOffloadingFunctions(U);
   learnOfThreads(U);
   learnOfExceptions(U);
-  learnOfInfinities(U);
   learnOfOrphans(U);
   if (!P.Opts.Managed)
     learnMovedPointers(U);

@@ -5,18 +5,6 @@ using namespace clang;
 
 namespace offloadcc::migrate {
 
-void learnOfInfinities(Unit &U) {
-  for (const RawFile *File : U.Files.all())
-    for (auto [Index, Word] : llvm::enumerate(File->Tokens))
-      if (llvm::is_contained({"INFINITY", "infinity"}, Word.Text) ||
-          Word.Text.starts_with("HUGE_VAL") ||
-          Word.Text.starts_with("__builtin_inf") ||
-          Word.Text.starts_with("__builtin_huge_val") ||
-          (Word.Text == "/" && File->word(Index + 1).contains('.') &&
-           File->word(Index + 1).trim("0.fFL").empty()))
-        U.learn(Fact::UsesInfinity);
-}
-
 /// Whether, outside its region, \p Data is only ever set to finite constants.
 static bool startsFinite(const Program &P, const Kernel &K,
                          const Reduction &Data) {
@@ -35,8 +23,8 @@ static bool startsFinite(const Program &P, const Kernel &K,
            const auto *Set = dyn_cast<BinaryOperator>(S);
            return !Set || !Set->isAssignmentOp() ||
                   variableOf(Set->getLHS()) != Variable ||
-                  IsFinite(Set->getRHS()) ||
-                  mentionsVariable(Set->getRHS(), Variable);
+                  holds(P, K.Region->Body, Set) ||
+                  (Set->getOpcode() == BO_Assign && IsFinite(Set->getRHS()));
          });
 }
 
@@ -51,15 +39,18 @@ std::string reductionOperator(Rewrite &Out, const Kernel &K,
   std::string Plain = spelling(Data.Operator).str();
   const Type *Element =
       Data.type()->getPointeeOrArrayElementType()->getBaseElementTypeUnsafe();
-  bool IsFloat = Element->isFloat32Type();
-  if ((Plain != "min" && Plain != "max") ||
-      (!IsFloat && !Element->isDoubleType()) ||
-      !Out.U.knows(Fact::UsesInfinity) || startsFinite(Out.P, K, Data))
+  const char *Suffix = Element->isFloat32Type()  ? "f"
+                       : Element->isDoubleType() ? ""
+                       : Element->isSpecificBuiltinType(BuiltinType::LongDouble)
+                           ? "l"
+                           : nullptr;
+  if ((Plain != "min" && Plain != "max") || !Suffix ||
+      startsFinite(Out.P, K, Data))
     return Plain;
-  const char *Name = IsFloat ? "float" : "double";
+  std::string Name = QualType(Element, 0).getCanonicalType().getAsString();
   Out.include("<math.h>");
   Out.addHelper(fmt::format("device_{}_{}", Plain, Name),
-                fmt::format(InfiniteReduction, Plain, Name, IsFloat ? "f" : "",
+                fmt::format(InfiniteReduction, Plain, Name, Suffix,
                             Plain == "min" ? "" : "-"));
   return "device_" + Plain;
 }

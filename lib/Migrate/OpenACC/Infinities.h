@@ -8,9 +8,6 @@
 
 namespace offloadcc::migrate {
 
-/// Learns whether the program spells an infinity.
-void learnOfInfinities(Unit &U);
-
 /// The identifier for the `reduction` clause of \p Data.
 std::string reductionOperator(Rewrite &Out, const Kernel &K,
                               const Reduction &Data);
