@@ -190,7 +190,8 @@ void Steps::update(const Section &Part, bool In, bool Back) {
        {std::tuple(In, "to(", &Sends), std::tuple(Back, "from(", &Fetches)}) {
     if (!Wanted)
       continue;
-    if (Part.isContiguous() && !List->empty() && List->back().Code.empty()) {
+    if (Part.isContiguous() && !List->empty() && List->back().Code.empty() &&
+        !List->back().Directive.listsArrayOf(Part.str())) {
       List->back().Directive.list(Head, Part.str());
       continue;
     }

@@ -237,6 +237,9 @@ void translateEnterOrExit(Rewrite &Out, const Construct &D, Replacement &New) {
       To.add(Entry);
     };
     if (!Part.hasRowPointers()) {
+      if (Fetch.listsArrayOf(Part.str()))
+        New.Before.emplace_back(
+            withCondition(Out, D, std::exchange(Fetch, {Fetch.Name})));
       Add(Part.str(), false, Data, Fetch);
       continue;
     }
@@ -294,7 +297,7 @@ void translateUpdate(Rewrite &Out, const Construct &D, Replacement &New) {
                     fmt::format("write '{}[0:count]'", Part.Base));
       Part.Dimensions.push_back({"0", "1"});
     }
-    if (Part.isContiguous() && !Update.lists(Part.str())) {
+    if (Part.isContiguous() && !Update.listsArrayOf(Part.str())) {
       Update.list(Head, Part.str());
       continue;
     }

@@ -42,6 +42,14 @@ bool Pragma::lists(StringRef Item) const {
   });
 }
 
+bool Pragma::listsArrayOf(StringRef Item) const {
+  return any_of(Clauses, [&](const Clause &Each) {
+    return any_of(Each.Items, [&](StringRef Other) {
+      return Other.split('[').first == Item.split('[').first;
+    });
+  });
+}
+
 std::vector<std::string> Pragma::pieces() const {
   std::vector<std::string> All = {"omp " + Name};
   for (const auto &[Head, Items] : Clauses) {

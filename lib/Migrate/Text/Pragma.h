@@ -27,6 +27,9 @@ struct Pragma {
   void append(const Pragma &Other);
   bool hasClause(llvm::StringRef Head) const;
   bool lists(llvm::StringRef Item) const;
+  /// Whether it lists some part of the array that \p Item lies in. Clang takes
+  /// only one in a `target update`.
+  bool listsArrayOf(llvm::StringRef Item) const;
   /// From `omp` on, cut wherever a line may end.
   std::vector<std::string> pieces() const;
 };
