@@ -17,22 +17,30 @@ bool calleeHasInName(const Stmt *S, StringRef Part) {
          Callee->getName().contains_insensitive(Part);
 }
 
-bool allocates(const Stmt *S) {
-  return isa_and_nonnull<CXXNewExpr>(S) || calleeHasInName(S, "alloc") ||
-         calleeHasInName(S, "memalign");
+/// A user's function may do anything, whatever its name.
+bool allocates(const Unit &U, const Stmt *S) {
+  return isa_and_nonnull<CXXNewExpr>(S) ||
+         ((calleeHasInName(S, "alloc") || calleeHasInName(S, "memalign")) &&
+          !U.isUsers(cast<CallExpr>(S)->getDirectCallee()));
 }
 
-bool isNewOrNull(const Program &P, const Expr *Value) {
+bool callsOurRoutine(const Unit &U, const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return Callee && U.isOurs(Callee->getLocation());
+}
+
+bool isNewOrNull(const Unit &U, const Expr *Value) {
   Value = Value->IgnoreParenCasts();
-  return allocates(Value) || isa<ImplicitValueInitExpr>(Value) ||
-         Value->isNullPointerConstant(P.Context,
+  return allocates(U, Value) || isa<ImplicitValueInitExpr>(Value) ||
+         Value->isNullPointerConstant(U.P.Context,
                                       Expr::NPC_ValueDependentIsNotNull);
 }
 
 void learnOfSharedTargets(Unit &U, const FunctionDecl &Function) {
   auto Learn = [&](const ValueDecl *Target, const Expr *Value) {
     if (isa_and_nonnull<FieldDecl>(Target) && Value &&
-        isDataPointer(Target->getType()) && !isNewOrNull(U.P, Value))
+        isDataPointer(Target->getType()) && !isNewOrNull(U, Value))
       U.learn(Fact::MayShareTarget, Target);
   };
   for (const Stmt *S : statementsIn(U.P, Function.getBody()))
@@ -57,8 +65,7 @@ void learnOfLoneMembers(Unit &U, const Construct &D) {
 }
 
 bool staysMapped(const Unit &U, const FieldDecl &Member, const Expr *Root) {
-  return U.knows(Fact::MappedWhole, Member.getParent()) ||
-         (classOf(Root) && U.knows(Fact::MappedWhole, classOf(Root))) ||
+  return knowsOfClass(U, Fact::MappedWhole, Member, Root) ||
          (Root && U.isDeclareTarget(variableOf(Root)));
 }
 
@@ -91,6 +98,8 @@ public:
         visitPointer(*cast<Expr>(S));
       if (const auto *Row = dyn_cast<ArraySubscriptExpr>(S))
         visitRow(*Row);
+      if (const auto *Call = dyn_cast<CallExpr>(S))
+        visitCall(*Call);
       if (const Expr *Object = objectOverwrittenBy(*S))
         visitObject(*Object);
     }
@@ -121,13 +130,13 @@ private:
         (Variable && !Variable->isFileVarDecl()))
       return;
     const Stmt *Writer = writerOf(Pointer);
-    if (!Writer || allocates(Writer) || calleeHasInName(Writer, "acc_"))
+    if (!Writer || allocates(U, Writer) || callsOurRoutine(U, Writer))
       return;
     const auto *Set = dyn_cast<BinaryOperator>(Writer);
     bool Rotates = assignedBy(Writer) || calleeHasInName(Writer, "swap");
     if (Set && Set->getOpcode() == BO_Assign) {
       const Expr *Value = Set->getRHS()->IgnoreParenCasts();
-      if (isNewOrNull(P, Value)) {
+      if (isNewOrNull(U, Value)) {
         if (const auto *Field = dyn_cast<FieldDecl>(Named))
           visitReset(Pointer, *Field);
         return;
@@ -142,10 +151,28 @@ private:
     const ValueDecl *Table = tableOf(&Row);
     const Stmt *Writer = writerOf(Row);
     const auto *Set = dyn_cast_or_null<BinaryOperator>(Writer);
-    if (Table && isDataPointer(Row.getType()) && Writer && !allocates(Writer) &&
-        !(Set && allocates(Set->getRHS()->IgnoreParenCasts())) &&
+    if (Table && isDataPointer(Row.getType()) && Writer &&
+        !allocates(U, Writer) &&
+        !(Set && allocates(U, Set->getRHS()->IgnoreParenCasts())) &&
         !U.isOnDevice(Row, nullptr))
-      U.learn(Fact::HasMovingRow, Table);
+      learnMovingRow(Table);
+  }
+
+  /// A function that this file does not show may reorder a table's rows.
+  void visitCall(const CallExpr &Call) {
+    if (definitionOnHost(Call.getDirectCallee()) || callsOurRoutine(U, &Call))
+      return;
+    for (const Expr *Argument : Call.arguments())
+      if (const Expr *Table = arrayOf(Argument);
+          isDataPointer(
+              QualType(Table->getType()->getPointeeOrArrayElementType(), 0)) &&
+          declarationOf(Table))
+        learnMovingRow(declarationOf(Table));
+  }
+
+  void learnMovingRow(const ValueDecl *Table) {
+    for (const ValueDecl *Source : sourcesOf(U, Table))
+      U.learn(Fact::HasMovingRow, Source);
   }
 
   /// The function's last directive that lists \p Data, which may be null.
@@ -241,24 +268,17 @@ private:
     checkNotUndone(Change, *Field);
   }
 
-  /// Whether \p Kind is true of the class of \p Field, or of the outermost
-  /// object in \p Change.
-  bool knowsOfClass(Fact Kind, const Expr &Change,
-                    const FieldDecl &Field) const {
-    const RecordDecl *Outer = classOf(rootOf(&Change));
-    return U.knows(Kind, Field.getParent()) || (Outer && U.knows(Kind, Outer));
-  }
-
   bool staysAttached(const Expr &Change, const FieldDecl &Field) const {
     return U.knows(Fact::Mapped, &Field) &&
-           knowsOfClass(Fact::MappedWhole, Change, Field);
+           knowsOfClass(U, Fact::MappedWhole, Field, rootOf(&Change));
   }
 
   void checkNotUndone(const Expr &Change, const FieldDecl &Field) {
+    const Expr *Root = rootOf(&Change);
     bool IsOnDevice = U.isOnDevice(Change, nullptr);
-    if (IsOnDevice ? knowsOfClass(Fact::FollowsHost, Change, Field)
-                   : knowsOfClass(Fact::ComesBack, Change, Field) ||
-                         knowsOfClass(Fact::MemberComesBack, Change, Field))
+    if (IsOnDevice ? knowsOfClass(U, Fact::FollowsHost, Field, Root)
+                   : knowsOfClass(U, Fact::ComesBack, Field, Root) ||
+                         knowsOfClass(U, Fact::MemberComesBack, Field, Root))
       declineUndone(Change, Field, IsOnDevice ? " to the device" : " back");
   }
 
@@ -277,6 +297,12 @@ private:
 };
 
 } // namespace
+
+bool knowsOfClass(const Unit &U, Fact Kind, const FieldDecl &Member,
+                  const Expr *Root) {
+  return U.knows(Kind, Member.getParent()) ||
+         (classOf(Root) && U.knows(Kind, classOf(Root)));
+}
 
 void learnMovedPointers(Unit &U) {
   for (const FunctionDecl *Function : U.Functions)

@@ -17,6 +17,11 @@ namespace offloadcc::migrate {
 /// Call after learnMappings() and learnOffloadingFunctions().
 void learnMovedPointers(Unit &U);
 
+/// Whether \p Kind is true of the class of \p Member, or of the outermost
+/// object \p Root, which may be null.
+bool knowsOfClass(const Unit &U, Fact Kind, const clang::FieldDecl &Member,
+                  const clang::Expr *Root);
+
 /// Whether the device's copy of \p Pointer may lead to an earlier target. For a
 /// member, \p Root is its outermost object, or null.
 bool mayBeStale(const Unit &U, const clang::ValueDecl *Pointer,

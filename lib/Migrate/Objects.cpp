@@ -397,11 +397,9 @@ void attachMovedMembers(Rewrite &Out, const Kernel &K, const std::string &Test,
           return Out.operand(Own.base()) == Pointer.Text;
         }))
       continue;
-    bool IsStale =
-        mayBeStale(U, Pointer.Field, Root) &&
-        (U.knows(Fact::FollowsHost, Pointer.Field) ||
-         U.knows(Fact::FollowsHost, Pointer.Field->getParent()) ||
-         (classOf(Root) && U.knows(Fact::FollowsHost, classOf(Root))));
+    bool IsStale = mayBeStale(U, Pointer.Field, Root) &&
+                   (U.knows(Fact::FollowsHost, Pointer.Field) ||
+                    knowsOfClass(U, Fact::FollowsHost, *Pointer.Field, Root));
     // Its target may have entered before its object.
     bool IsUnattached = !Pointer.Text.empty() &&
                         U.knows(Fact::EntersAlone, Pointer.Field) &&

@@ -2,7 +2,7 @@
 #include "ClangFaults.h"
 #include "Lambdas.h"
 #include "Origins.h"
-#include "offloadcc/Analysis/Syntax/Calls.h"
+#include "Stability.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Directive/Listings.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -213,21 +213,9 @@ private:
                                mayOverlap(U, Name, Named.Where));
                      }))
       return true;
-    Uses OnHost;
-    llvm::copy_if(Code.Calls, std::back_inserter(OnHost.Calls),
-                  [&](const CallSite &Call) { return isHostCode(Call.first); });
-    bool Found = false;
-    if (Variable)
-      forEachCallee(P, OnHost, [&](const FunctionDecl &Callee) {
-        if (U.isUsers(&Callee))
-          Found |=
-              Callee.hasBody()
-                  ? llvm::any_of(collectUses(P, Callee.getBody()).of(Variable),
-                                 Writes)
-                  : Variable->isExternallyVisible();
-        return U.isUsers(&Callee);
-      });
-    return Found;
+    return (!Variable || isDataPointer(objectType(Variable)) ||
+            mayBeAliased(P, Variable, Function)) &&
+           mayWriteUnseen(U, Code);
   }
 
   /// Whether \p Task may copy \p Variable, or its target, to the device.

@@ -1,8 +1,8 @@
 #include "Rewrite.h"
 #include "ClangFaults.h"
 #include "Dialect/Dialect.h"
+#include "Stability.h"
 #include "Text/Layout.h"
-#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -265,19 +265,19 @@ static bool isPlainPointerOf(const Unit &U, const Directive &D, const Expr *E) {
                       [&](auto Item) { return Item.Ref.Base.Value == E; });
 }
 
-/// Whether \p Code calls into another file, which may change a global in \p E.
-static bool mayChangeUnseen(const Unit &U, const Expr *E, const Stmt *Code) {
-  bool Found = false;
-  if (Code && !valueOf(U.P, E) &&
-      llvm::any_of(collectUses(U.P, E).Variables, [&](const Use &Read) {
-        return Read.Variable->isExternallyVisible() &&
-               !Read.Variable->getType().isConstant(U.P.Context);
-      }))
-    forEachCallee(U.P, collectUses(U.P, Code), [&](const FunctionDecl &Callee) {
-      Found |= U.isUsers(&Callee) && !Callee.hasBody();
-      return U.isUsers(&Callee);
-    });
-  return Found;
+/// Whether \p E is an array, a member pointer or a global one, at each step,
+/// and no file moves those pointers.
+static bool isNeverMoved(const Unit &U, const Expr *E) {
+  const ValueDecl *Named = declarationOf(E);
+  const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+  if (!Named)
+    return isa<CXXThisExpr>(E);
+  if (Named->getType().getNonReferenceType()->isScalarType() &&
+      (!isDataPointer(Named->getType()) || U.knows(Fact::MovedOnHost, Named) ||
+       (Variable && !Variable->isFileVarDecl() && isExposed(U.P, E))))
+    return false;
+  const auto *Member = dyn_cast<MemberExpr>(E);
+  return !Member || isNeverMoved(U, Member->getBase()->IgnoreParenImpCasts());
 }
 
 void Rewrite::requireStable(const Expr *E, const Stmt *During) {
@@ -286,7 +286,10 @@ void Rewrite::requireStable(const Expr *E, const Stmt *During) {
   // The data of a `declare` outlasts any block around the directive.
   bool CanKeep = Subject.Kind != DirectiveKind::Declare &&
                  (isOperandOf(Subject, E) || isPlainPointerOf(U, Subject, E));
-  if (isStable(P, E, During) && !(CanKeep && mayChangeUnseen(U, E, During)))
+  bool MayChangeUnseen = During && isExposed(P, E) &&
+                         (CanKeep || !isNeverMoved(U, E)) &&
+                         mayWriteUnseen(U, collectUses(P, During));
+  if (!MayChangeUnseen && isStable(P, E, During))
     return;
   if (CanKeep)
     Unstable.insert(E);

@@ -48,6 +48,23 @@ void swaps(struct Grids g, int *spare) {
   g.now = spare;
 }
 
+void tidy(int **a);
+
+void cleansUp(int *a) {
+  // CHECK: [[#@LINE+1]]: error: not migrated: OpenMP has no mapping that ends wherever a block is left
+#pragma acc declare copy(a[0:4])
+  __attribute__((cleanup(tidy))) int *last = a;
+}
+
+struct Table { int **rows; };
+
+void movesUnseen(struct Table *t, struct Table *other, int **spare) {
+  other->rows = spare;
+  // CHECK: [[#@LINE+1]]: error: not migrated: OpenMP takes several directives for this one, and 't->rows' may differ
+#pragma acc data copy(t->rows[0:4][0:4])
+  tidy(spare);
+}
+
 void clears(struct Grids *g) {
 #pragma acc exit data delete(g->next[0:4])
   // CHECK: [[#@LINE+1]]: error: not migrated: OpenMP would undo this change of 'next'

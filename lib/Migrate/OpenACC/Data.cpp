@@ -12,6 +12,7 @@
 #include "Overlaps.h"
 #include "Queues.h"
 #include "Sections.h"
+#include "offloadcc/Analysis/Syntax/Calls.h"
 #include "offloadcc/Analysis/Syntax/Jumps.h"
 #include "offloadcc/Analysis/Syntax/PointerValues.h"
 #include <fmt/format.h>
@@ -379,13 +380,11 @@ void translateDeclare(Rewrite &Out, const Construct &D, Replacement &New) {
   if (const auto *Last = Block ? dyn_cast<ReturnStmt>(Rest.back()) : nullptr;
       Last && (!Last->getRetValue() || valueOf(P, Last->getRetValue())))
     Rest = Rest.drop_back();
-  // The user's destructors run before the data exits.
+  // A local's destructor runs before the data exits.
   auto DestroysLater = [&](const Stmt *S) {
     return isa<DeclStmt>(S) &&
-           llvm::any_of(collectUses(P, S).Locals, [&](const VarDecl *Local) {
-             const auto *Class = Local->getType()->getAsCXXRecordDecl();
-             return Class && Out.U.isUsers(Class) &&
-                    Class->hasUserDeclaredDestructor();
+           llvm::any_of(collectUses(P, S).Locals, [](const VarDecl *Local) {
+             return runsCodeOfItsOwn(*Local);
            });
   };
   if (!Block || llvm::any_of(Rest, [&](const Stmt *S) {
